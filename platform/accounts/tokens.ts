@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import { type Db, now, stamp, type Tables } from '../db/schema.ts';
 import { ApiError, unauthorized } from '../http/errors.ts';
@@ -123,5 +123,5 @@ export function proxyTokenOf({ query, headers }: FastifyRequest): string {
 
 /** Tokens are 192 random bits, so a fast hash is enough: there is nothing to guess. */
 export function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
+  return hash('sha256', token);
 }

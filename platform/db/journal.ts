@@ -1,11 +1,11 @@
-import type { Expression, ExpressionBuilder, Insertable, Selectable, SqlBool } from 'kysely';
+import type { CompiledQuery, Expression, ExpressionBuilder, Insertable, Selectable, SqlBool } from 'kysely';
 import { z } from 'zod';
 import { messageOf } from '../../src/errors.ts';
 import type { Logger } from '../../src/log.ts';
 import type { Db, Tables } from './schema.ts';
 
 const FLUSH_MS = 1000;
-const ROWS_PER_INSERT = 500;
+const ROWS_PER_INSERT = 32;
 const PRUNE_MS = 10 * 60_000;
 const MAX_ROWS_PER_ACCOUNT = 100_000;
 const DAY_MS = 86_400_000;
@@ -34,6 +34,8 @@ export class Journal<Name extends JournalName> {
   readonly #unwritten: Insertable<Tables['activity']>[] = [];
   /** The accounts that may have grown past their limit. */
   readonly #grown = new Set<string>();
+  readonly #inserts: CompiledQuery[] = [];
+  #columns: string[] | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isFailing = false;
 
@@ -109,9 +111,21 @@ export class Journal<Name extends JournalName> {
     for (const { account_id } of rows) this.#grown.add(account_id);
     await this.#guarded(() =>
       this.#db.transaction().execute(async (tx) => {
-        while (rows.length > 0) await tx.insertInto(this.#table).values(rows.splice(0, ROWS_PER_INSERT)).execute();
+        for (let at = 0; at < rows.length; at += ROWS_PER_INSERT)
+          await tx.executeQuery(this.#insertOf(rows.slice(at, at + ROWS_PER_INSERT)));
       }),
     );
+  }
+
+  /** Building a query costs more than SQLite's work, so it is done once for each number of rows. */
+  #insertOf(rows: Insertable<Tables['activity']>[]): CompiledQuery {
+    this.#columns ??= Object.keys(rows[0] ?? {});
+    const columns = this.#columns;
+    const blank = (): never => Object.fromEntries(columns.map((column) => [column, ''])) as never;
+    this.#inserts[rows.length] ??= this.#db.insertInto(this.#table).values(rows.map(blank)).compile();
+    const parameters: unknown[] = [];
+    for (const row of rows) for (const column of columns) parameters.push(row[column as keyof typeof row]);
+    return { ...(this.#inserts[rows.length] as CompiledQuery), parameters };
   }
 
   /** A full disk costs rows of the log, and nothing else. It is told once. */

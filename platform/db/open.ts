@@ -10,10 +10,13 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import { codeOf, messageOf, UserError } from '../../src/errors.ts';
 import { backUpVersion, DATABASE_FILE } from './backup.ts';
 import { MIGRATIONS, type Migration, migrate } from './migrate.ts';
 import type { Db, Tables } from './schema.ts';
+
+const STATEMENT_CHARS = 50_000;
 
 /** `user add` writes while the platform serves. A transaction that read first could not wait for that writer. */
 class WriteLockingDriver extends SqliteDriver {
@@ -76,7 +79,20 @@ export function isReferenceViolation(error: unknown): boolean {
   return codeOf(error) === 'SQLITE_CONSTRAINT_FOREIGNKEY';
 }
 
-function kyselyOn(database: Sqlite.Database): Db {
+function kyselyOn(sqlite: Sqlite.Database): Db {
+  // Preparing a statement costs more than running it, and Kysely would do so for every query.
+  const statements = new LRUCache<string, Sqlite.Statement>({
+    maxSize: STATEMENT_CHARS,
+    sizeCalculation: (_statement, sql) => sql.length,
+    memoMethod: (sql) => sqlite.prepare(sql),
+  });
+  const database = {
+    prepare: (sql: string) => statements.memo(sql),
+    close: () => sqlite.close(),
+    get inTransaction(): boolean {
+      return sqlite.inTransaction;
+    },
+  };
   return new Kysely<Tables>({
     dialect: {
       createDriver: () => new WriteLockingDriver({ database }),

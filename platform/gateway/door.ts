@@ -3,7 +3,7 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyRequest } from 'fastify';
 import { DEVICE_HEADER, SESSION_HEADER, SPEAK_METHOD } from '../../src/linx/protocol.ts';
 import { isRequest } from '../../src/mcp/messages.ts';
-import type { Grant, Tokens } from '../accounts/tokens.ts';
+import { type Grant, hasExpired, hashOf, type Tokens } from '../accounts/tokens.ts';
 import { baseUrlOf } from '../http/app.ts';
 import { forbidden, invalidId } from '../http/errors.ts';
 import type { PlatformSettings } from '../settings.ts';
@@ -41,9 +41,28 @@ export class Door {
     this.#options = options;
   }
 
-  async admit(request: FastifyRequest, token: string, kinds: readonly Grant['kind'][]): Promise<Admission> {
+  /**
+   * A token is looked up once more after its session has opened, which leaves no gap: from then on, whatever revokes
+   * it ends that session. So the session's later requests need only carry the same token.
+   */
+  admit(
+    request: FastifyRequest,
+    token: string,
+    kinds: readonly Grant['kind'][],
+    sessionId: string = '',
+  ): Admission | Promise<Admission> {
+    const [session, tokenHash] = [this.sessions.get(sessionId), hashOf(token)];
+    if (session?.provenHash === tokenHash && kinds.includes(session.grant.kind) && !hasExpired(session.grant))
+      return this.#admission(request, session.grant);
+    return this.#options.tokens.grantOf(token, kinds).then((grant) => {
+      if (session?.grant.tokenId === grant.tokenId && session.grant.agentId === grant.agentId)
+        session.provenHash = tokenHash;
+      return this.#admission(request, grant);
+    });
+  }
+
+  #admission(request: FastifyRequest, grant: Grant): Admission {
     const baseUrl = baseUrlOf(request, this.#options.settings);
-    const grant = await this.#options.tokens.grantOf(token, kinds);
     const deviceId = idHeader(request, DEVICE_HEADER);
     if (grant.device && deviceId && deviceId.toLowerCase() !== grant.device.id.toLowerCase()) {
       throw forbidden(`this token belongs to the device "${grant.device.id}", not "${deviceId}"`);

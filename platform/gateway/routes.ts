@@ -17,12 +17,16 @@ import { Session } from './session.ts';
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 const MAX_BATCH = 100;
 
-type Handler = (door: Door, admission: Admission, request: FastifyRequest, reply: FastifyReply) => Promise<unknown>;
+type Handler = (door: Door, admission: Admission, request: FastifyRequest, reply: FastifyReply) => unknown;
 
 /** `/mcp` over HTTP+SSE and Streamable HTTP, and `/v1/mcpproxy/mcp` over the latter. */
 export function addMcpRoutes(app: FastifyInstance, door: Door): void {
-  const admitted = new WeakMap<FastifyRequest, Admission>();
+  app.decorateRequest('admission');
   const add = (method: 'GET' | 'POST' | 'DELETE', url: string, handler: Handler): void => {
+    const admit = (request: FastifyRequest): ReturnType<Door['admit']> =>
+      url.startsWith('/mcp')
+        ? door.admit(request, bearerOf(request.headers.authorization), ['device', 'agent'], sessionIdOf(request))
+        : door.admit(request, proxyTokenOf(request), ['proxy'], sessionIdOf(request));
     app.route({
       method,
       url,
@@ -30,12 +34,9 @@ export function addMcpRoutes(app: FastifyInstance, door: Door): void {
       // Before the body is read, so that a stranger costs nothing more.
       async onRequest(request): Promise<void> {
         door.refuseForeignOrigin(request);
-        const admission = url.startsWith('/mcp')
-          ? door.admit(request, bearerOf(request.headers.authorization), ['device', 'agent'])
-          : door.admit(request, proxyTokenOf(request), ['proxy']);
-        admitted.set(request, await admission);
+        request.setDecorator('admission', await admit(request));
       },
-      handler: (request, reply) => handler(door, admitted.get(request) as Admission, request, reply),
+      handler: (request, reply) => handler(door, request.getDecorator('admission'), request, reply),
     });
   };
 
@@ -55,13 +56,12 @@ const openSse: Handler = async (door, admission, request, reply) => {
   await door.open(admission, new SseServerTransport(reply.hijack().raw, { sessionId, endpoint }));
 };
 
-const postSse: Handler = async (door, admission, request, reply) => {
-  const { sessionId } = request.query as { sessionId?: unknown };
-  const transport = transportOf(door, admission, String(sessionId), SseServerTransport);
+const postSse: Handler = (door, admission, request, reply) => {
+  const transport = transportOf(door, admission, sessionIdOf(request), SseServerTransport);
   const message = messageOf(request.body);
   door.count(admission.grant, message);
   transport.receive(message, Session.carry(admission.envelope));
-  return reply.status(202).send();
+  reply.hijack().raw.writeHead(202, ['Content-Length', '0']).end();
 };
 
 const postStreamable: Handler = async (door, admission, request, reply) => {
@@ -100,6 +100,10 @@ const endStreamable: Handler = async (door, admission, request, reply) => {
   await streamableOf(door, admission, request).close();
   return reply.status(200).send();
 };
+
+function sessionIdOf({ query, headers }: FastifyRequest): string {
+  return String((query as { sessionId?: unknown }).sessionId ?? headers['mcp-session-id']);
+}
 
 function streamableOf(door: Door, admission: Admission, { headers }: FastifyRequest): StreamableServerTransport {
   const { 'mcp-session-id': sessionId, 'mcp-protocol-version': version } = headers;

@@ -64,6 +64,8 @@ export class Session {
   readonly grant: Grant;
   readonly transport: SessionTransport;
   state: DeviceState | undefined;
+  /** Of its token, once the database has vouched for that with this session open. */
+  provenHash: string | undefined;
   /** The base of the URLs that this client can reach. */
   readonly baseUrl: string;
   readonly #server = new Server({ name: 'linxbox', version: VERSION }, SERVER_OPTIONS);

@@ -10,6 +10,7 @@ import { ApiError, internalError, invalidBody, invalidId } from './errors.ts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 const REQUEST_MS = 60_000;
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /**
  * Node 20 takes every request with an `Upgrade` header for a socket, and reads no body. Java's HTTP client offers
@@ -55,16 +56,18 @@ export function createApp({ trustProxy }: PlatformSettings, log: Logger): Fastif
   });
   // Every body is JSON, whatever its type says: `curl -d` calls it a form.
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (_request: FastifyRequest, body: Buffer) =>
-    parseBody(body),
+  app.addContentTypeParser(
+    ['application/json', '*'],
+    { parseAs: 'buffer' },
+    async (_request: FastifyRequest, body: Buffer) => parseBody(body),
   );
   return app;
 }
 
 /** The base of the URLs that we hand to this client. */
 export function baseUrlOf(request: FastifyRequest, { publicUrl }: PlatformSettings): string {
-  const dialled = `${request.protocol}://${request.host}`;
-  if (publicUrl || URL.canParse(dialled)) return publicUrl ?? new URL(dialled).origin;
+  const base = publicUrl ?? URL.parse(`${request.protocol}://${request.host}`)?.origin;
+  if (base) return base;
   throw new ApiError(400, 'invalid host', 'the Host header names no host');
 }
 
@@ -76,7 +79,7 @@ export function folderOf({ url }: FastifyRequest, name: string): string {
 function parseBody(bytes: Buffer): unknown {
   let body: unknown;
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    const text = UTF8.decode(bytes);
     body = text.trim() === '' ? undefined : JSON.parse(text);
   } catch (error) {
     throw invalidBody(`the body is not JSON in UTF-8: ${messageOf(error)}`);

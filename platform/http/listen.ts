@@ -8,7 +8,8 @@ export class PortInUse extends UserError {}
 
 export async function listen(app: FastifyInstance, { host, port }: PlatformSettings): Promise<void> {
   try {
-    await app.listen({ host, port });
+    // After a restart every device dials within seconds.
+    await app.listen({ host, port, backlog: 4096 });
   } catch (error) {
     switch (codeOf(error)) {
       case 'EADDRINUSE':

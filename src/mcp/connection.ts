@@ -3,7 +3,7 @@ import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../json.ts';
 import { LinkError, plainMessage } from './errors.ts';
 import type { LinkTransport } from './link.ts';
-import { anyResult } from './sdk.ts';
+import { type CallOptions, Requests } from './requests.ts';
 
 export interface LinkTimings {
   /** For opening and the whole handshake. It is above the transports' own deadlines, whose errors say more. */
@@ -16,15 +16,11 @@ export interface LinkTimings {
 
 export const LINK_TIMINGS: LinkTimings = { handshakeMs: 15_000, quietMs: 20_000, pingMs: 20_000 };
 
-export interface CallOptions {
-  timeoutMs: number;
-  signal?: AbortSignal;
-}
-
 /** One MCP session, from its handshake to its end. It watches its own health, and is never reopened. */
 export class Connection {
   readonly client: Client;
   readonly #transport: LinkTransport;
+  readonly #requests: Requests;
   readonly #timings: LinkTimings;
   readonly #onEnd: (cause: LinkError) => void;
   #cause: LinkError | undefined;
@@ -35,14 +31,10 @@ export class Connection {
   constructor(client: Client, transport: LinkTransport, timings: LinkTimings, onEnd: (cause: LinkError) => void) {
     this.client = client;
     this.#transport = transport;
+    this.#requests = new Requests(transport);
     this.#timings = timings;
     this.#onEnd = onEnd;
-    const heard = (): void => {
-      this.#activity++;
-      this.#quiet?.refresh();
-    };
-    transport.onactivity = heard;
-    transport.onmessage = heard;
+    transport.onactivity = () => this.#heard();
     client.onclose = () => this.end(transport.failure ?? new LinkError('dropped', 'the server closed the connection'));
   }
 
@@ -65,17 +57,25 @@ export class Connection {
       clearTimeout(deadline);
     }
     if (this.#cause) throw this.#cause;
+    const toSdk = this.#transport.onmessage;
+    this.#transport.onmessage = (message) => {
+      this.#heard();
+      if (!this.#requests.take(message)) toSdk?.(message);
+    };
     this.#quiet = setTimeout(() => void this.#probe(), quietMs).unref();
   }
 
   /** Sends a request once. Throws an `McpError` that the server sent, or a `LinkError`. */
   async request(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
     try {
-      return await this.#send(method, params, options);
+      if (this.#cause) throw this.#cause;
+      return await this.#requests.send(method, params, options);
     } catch (error) {
-      if (!(error instanceof LinkError)) throw error;
-      if (error.fault === 'expired') this.end(error);
-      else if (error.fault !== 'cancelled' && error.status !== 429) void this.#probe();
+      if (!(error instanceof LinkError) || error.fault === 'cancelled') throw error;
+      // Only a call's own refusal shows that it did not run.
+      if (error.fault === 'expired' && error !== this.#cause) this.end(error);
+      else if (this.#cause) throw dropOf(this.#cause);
+      else if (error.status !== 429) void this.#probe();
       throw error;
     }
   }
@@ -85,35 +85,14 @@ export class Connection {
     this.#cause = cause;
     clearTimeout(this.#quiet);
     this.#quiet = undefined;
+    this.#requests.failAll(cause);
     void this.#transport.close();
     this.#onEnd(cause);
   }
 
-  async #send(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
-    const { timeoutMs, signal } = options;
-    // The SDK never removes its abort listener, and would send a cancellation for a call that ended long ago.
-    const call = signal && new AbortController();
-    const cancel = (): void => call?.abort('cancelled');
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
-    try {
-      return await this.client.request({ method, params }, anyResult, {
-        timeout: timeoutMs,
-        signal: call?.signal,
-      });
-    } catch (error) {
-      if (signal?.aborted) throw new LinkError('cancelled', 'the call was cancelled');
-      // Only a call's own refusal shows that it did not run.
-      if (error instanceof LinkError && error.fault === 'expired' && error !== this.#cause) throw error;
-      if (this.#cause) {
-        const { fault, message } = this.#cause;
-        throw new LinkError(fault === 'expired' ? 'dropped' : fault, `the link dropped during the call: ${message}`);
-      }
-      if (isOurTimeout(error, timeoutMs)) throw new LinkError('timeout', `no answer within ${timeoutMs / 1000} s`);
-      throw error;
-    } finally {
-      signal?.removeEventListener('abort', cancel);
-    }
+  #heard(): void {
+    this.#activity++;
+    this.#quiet?.refresh();
   }
 
   /** Any answer to a ping proves life, even an error: some servers do not know the method. */
@@ -122,7 +101,7 @@ export class Connection {
     this.#probing = true;
     const before = this.#activity;
     try {
-      await this.#send('ping', undefined, { timeoutMs: this.#timings.pingMs });
+      await this.#requests.send('ping', undefined, { timeoutMs: this.#timings.pingMs });
     } catch (error) {
       // Bytes that arrived meanwhile show a server that is only busy, or a long message on a slow line.
       if (error instanceof LinkError && error.fault !== 'timeout') this.end(error);
@@ -134,9 +113,8 @@ export class Connection {
   }
 }
 
-function isOurTimeout(error: unknown, timeoutMs: number): boolean {
-  if (!(error instanceof McpError) || error.code !== ErrorCode.RequestTimeout) return false;
-  return (error.data as { timeout?: number } | undefined)?.timeout === timeoutMs;
+function dropOf({ fault, message }: LinkError): LinkError {
+  return new LinkError(fault === 'expired' ? 'dropped' : fault, `the link dropped during the call: ${message}`);
 }
 
 function isClosedError(error: unknown): boolean {

@@ -4,8 +4,9 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
 import { backoffMs, MAX_BACKOFF_MS } from '../backoff.ts';
 import type { JsonObject } from '../json.ts';
-import { type CallOptions, Connection, LINK_TIMINGS, type LinkTimings } from './connection.ts';
+import { Connection, LINK_TIMINGS, type LinkTimings } from './connection.ts';
 import { LinkError } from './errors.ts';
+import type { CallOptions } from './requests.ts';
 
 export interface LinkTransport extends Transport {
   /** Called for any bytes from the server, heartbeats included. */
