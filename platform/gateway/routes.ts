@@ -12,7 +12,7 @@ import { bearerOf, proxyTokenOf } from '../accounts/tokens.ts';
 import { folderOf } from '../http/app.ts';
 import { ApiError, forbidden, invalidBody } from '../http/errors.ts';
 import type { Admission, Door } from './door.ts';
-import { Session } from './session.ts';
+import type { Envelope } from './session.ts';
 
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 const MAX_BATCH = 100;
@@ -57,10 +57,10 @@ const openSse: Handler = async (door, admission, request, reply) => {
 };
 
 const postSse: Handler = (door, admission, request, reply) => {
-  const transport = transportOf(door, admission, sessionIdOf(request), SseServerTransport);
+  const transport = transportOf(door, admission, sessionIdOf(request), SseServerTransport<Envelope>);
   const message = messageOf(request.body);
   door.count(admission.grant, message);
-  transport.receive(message, Session.carry(admission.envelope));
+  transport.receive(message, admission.envelope);
   reply.hijack().raw.writeHead(202, ['Content-Length', '0']).end();
 };
 
@@ -74,7 +74,7 @@ const postStreamable: Handler = async (door, admission, request, reply) => {
   const messages = [body].flat().map(messageOf);
   const requests = messages.filter(isRequest);
 
-  let transport: StreamableServerTransport;
+  let transport: StreamableServerTransport<Envelope>;
   if (requests[0]?.method === 'initialize') {
     door.sessions.makeRoom(grant);
     transport = new StreamableServerTransport({ sessionId: randomUUID() });
@@ -89,7 +89,7 @@ const postStreamable: Handler = async (door, admission, request, reply) => {
   }
   for (const message of requests) door.count(grant, message);
   const takesEvents = /text\/event-stream/i.test(request.headers.accept ?? '');
-  transport.receive({ messages, isBatch, takesEvents }, reply.hijack().raw, Session.carry(envelope));
+  transport.receive({ messages, isBatch, takesEvents }, reply.hijack().raw, envelope);
 };
 
 const listen: Handler = async (door, admission, request, reply) => {
@@ -105,7 +105,11 @@ function sessionIdOf({ query, headers }: FastifyRequest): string {
   return String((query as { sessionId?: unknown }).sessionId ?? headers['mcp-session-id']);
 }
 
-function streamableOf(door: Door, admission: Admission, { headers }: FastifyRequest): StreamableServerTransport {
+function streamableOf(
+  door: Door,
+  admission: Admission,
+  { headers }: FastifyRequest,
+): StreamableServerTransport<Envelope> {
   const { 'mcp-session-id': sessionId, 'mcp-protocol-version': version } = headers;
   if (!sessionId) {
     throw new ApiError(400, 'no session', 'POST "initialize" first, then send its Mcp-Session-Id with every request');
@@ -113,7 +117,7 @@ function streamableOf(door: Door, admission: Admission, { headers }: FastifyRequ
   if (version && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(version))) {
     throw new ApiError(400, 'unsupported protocol version', `use one of ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}`);
   }
-  return transportOf(door, admission, String(sessionId), StreamableServerTransport);
+  return transportOf(door, admission, String(sessionId), StreamableServerTransport<Envelope>);
 }
 
 function transportOf<Kind>(door: Door, { grant }: Admission, id: string, kind: new (...args: never[]) => Kind): Kind {

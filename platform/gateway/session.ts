@@ -1,15 +1,16 @@
-import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
+  type ClientCapabilities,
   ErrorCode,
+  InitializeRequestParamsSchema,
+  type JSONRPCErrorResponse,
+  type JSONRPCRequest,
+  LATEST_PROTOCOL_VERSION,
   type LoggingLevel,
   LoggingLevelSchema,
-  type Notification,
-  type Request,
   type RequestId,
+  SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/sdk/types.js';
+import { describeIssues } from '../../src/errors.ts';
 import type { JsonObject } from '../../src/json.ts';
 import { type Diagnosis, DOCTOR_METHOD, DOCTOR_MS, diagnosis } from '../../src/linx/doctor.ts';
 import {
@@ -22,7 +23,7 @@ import {
   STATE_METHOD,
 } from '../../src/linx/protocol.ts';
 import { LIST_NAMES, LISTS, type ListName } from '../../src/mcp/paging.ts';
-import { anyResult, noSchemaCompiler } from '../../src/mcp/sdk.ts';
+import { type Handlers, Responder, type ServerTransport } from '../../src/mcp/responder.ts';
 import { VERSION } from '../../src/version.ts';
 import type { Grant } from '../accounts/tokens.ts';
 import type { Caller } from './caller.ts';
@@ -34,9 +35,11 @@ import type { Call, Peer, Source } from './source.ts';
 import { Watches } from './watches.ts';
 
 const ACKNOWLEDGE_MS = 10_000;
+/** For a server's question to the client. The call that it belongs to ends sooner. */
+const RELAYED_MS = 60_000;
 
-const SERVER_OPTIONS = {
-  jsonSchemaValidator: noSchemaCompiler,
+const WELCOME = {
+  serverInfo: { name: 'linxbox', version: VERSION },
   capabilities: {
     ...LINX_CAPABILITY,
     tools: { listChanged: true },
@@ -56,11 +59,10 @@ export interface Envelope {
   sessionId?: string;
 }
 
-export type SessionTransport = Transport & { sessionId: string };
-type Extra = RequestHandlerExtra<Request, Notification>;
+export type SessionTransport = ServerTransport<Envelope>;
 
 /** One client's MCP session, over any transport. */
-export class Session {
+export class Session implements Handlers<Envelope> {
   readonly grant: Grant;
   readonly transport: SessionTransport;
   state: DeviceState | undefined;
@@ -68,57 +70,44 @@ export class Session {
   provenHash: string | undefined;
   /** The base of the URLs that this client can reach. */
   readonly baseUrl: string;
-  readonly #server = new Server({ name: 'linxbox', version: VERSION }, SERVER_OPTIONS);
+  readonly #responder: Responder<Envelope>;
   readonly #source: Source;
+  /** Known after the handshake. */
+  #capabilities: ClientCapabilities | undefined;
   #watches: Watches | undefined;
   #logLevel: LoggingLevel | undefined;
+  #onClose: (() => void) | undefined;
 
   constructor(grant: Grant, baseUrl: string, transport: SessionTransport, source: Source) {
     this.baseUrl = baseUrl;
     this.grant = grant;
     this.transport = transport;
     this.#source = source;
-    // The SDK's typed handlers would check, and so narrow, what passes through.
-    this.#server.removeRequestHandler('logging/setLevel');
-    this.#server.fallbackRequestHandler = ({ method, params = {} }, extra) =>
-      this.#answer(method, params, extra).catch((error) => {
-        throw RpcError.from(error);
-      });
-    this.#server.fallbackNotificationHandler = async ({ method, params }) => {
-      if (method === STATE_METHOD && grant.device) this.state = deviceState.safeParse(params).data ?? this.state;
-    };
-  }
-
-  /** How an `Envelope` travels with a message through the SDK. */
-  static carry(envelope: Envelope): { authInfo: AuthInfo } {
-    return { authInfo: { token: '', clientId: '', scopes: [], extra: { envelope } } };
+    this.#responder = new Responder(transport, this);
   }
 
   get takesPushes(): boolean {
-    return this.#server.getClientCapabilities()?.experimental?.linx !== undefined;
+    return this.#capabilities?.experimental?.linx !== undefined;
   }
 
-  async open(onClose: () => void): Promise<void> {
-    this.#server.onclose = () => {
-      this.#watches?.clear();
-      onClose();
-    };
-    await this.#server.connect(this.transport);
+  open(onClose: () => void): Promise<void> {
+    this.#onClose = onClose;
+    return this.transport.start();
   }
 
-  push(result: JsonObject, turnId?: string, relatedRequestId?: RequestId): Promise<Report> {
-    const params = { result, turn_id: turnId };
-    return this.#server.request({ method: PUSH_METHOD, params }, report, { timeout: ACKNOWLEDGE_MS, relatedRequestId });
+  async push(result: JsonObject, turnId?: string, relatedRequestId?: RequestId): Promise<Report> {
+    const options = { timeoutMs: ACKNOWLEDGE_MS, relatedRequestId };
+    return report.parse(await this.#responder.ask(PUSH_METHOD, { result, turn_id: turnId }, options));
   }
 
-  examine(): Promise<Diagnosis> {
-    return this.#server.request({ method: DOCTOR_METHOD }, diagnosis, { timeout: DOCTOR_MS });
+  async examine(): Promise<Diagnosis> {
+    return diagnosis.parse(await this.#responder.ask(DOCTOR_METHOD, undefined, { timeoutMs: DOCTOR_MS }));
   }
 
   /** These lists may have changed, and so may the servers behind this client's subscriptions. */
   announce(lists: readonly ListName[]): void {
-    if (!this.#server.getClientVersion()) return;
-    for (const method of new Set(lists.map(listChangedMethod))) this.#notify({ method });
+    if (!this.#capabilities) return;
+    for (const method of new Set(lists.map(listChangedMethod))) this.#responder.notify(method);
     if (lists.includes('resources')) this.#watches?.renew();
   }
 
@@ -126,17 +115,21 @@ export class Session {
     void this.transport.close();
   }
 
-  async #answer(method: string, { _meta, ...params }: JsonObject, extra: Extra): Promise<JsonObject> {
+  async answer(request: JSONRPCRequest, envelope: Envelope, signal: AbortSignal): Promise<JsonObject> {
+    const { _meta, ...params }: JsonObject = request.params ?? {};
     const hops = hopsOf({ _meta });
     refuseLoop(hops);
-    const caller = this.#caller(extra.authInfo?.extra?.envelope as Envelope);
-    const call: Call = { caller, signal: extra.signal, peer: this.#peer(extra), hops };
-    const list = LIST_OF.get(method);
+    const call: Call = { caller: this.#caller(envelope), signal, peer: this.#peer(request, signal), hops };
+    const list = LIST_OF.get(request.method);
     if (list) return pageOf(list, await this.#source.list(list, call), params.cursor, hops);
-    switch (method) {
+    switch (request.method) {
+      case 'initialize':
+        return this.#welcome(params);
+      case 'ping':
+        return {};
       case 'resources/subscribe':
         this.#watches ??= new Watches(this.#source, (uri) =>
-          this.#notify({ method: 'notifications/resources/updated', params: { uri } }),
+          this.#responder.notify('notifications/resources/updated', { uri }),
         );
         await this.#watches.add(params.uri, call);
         return {};
@@ -150,33 +143,53 @@ export class Session {
         return {};
       }
       default:
-        return this.#source.request(method, params, call);
+        return this.#source.request(request.method, params, call);
     }
   }
 
-  #peer({ _meta, requestId, sendNotification, sendRequest }: Extra): Peer {
-    const progressToken = _meta?.progressToken;
-    const notify = (method: string, params: JsonObject): void =>
-      void sendNotification({ method, params }).catch(() => {});
-    const rank = (level: unknown): number => LoggingLevelSchema.options.indexOf(level as LoggingLevel);
+  errorOf(thrown: unknown): JSONRPCErrorResponse['error'] {
+    const { code, message, data } = RpcError.from(thrown);
+    return { code, message, data };
+  }
+
+  notified(method: string, params: JsonObject | undefined): void {
+    if (method === STATE_METHOD && this.grant.device) this.state = deviceState.safeParse(params).data ?? this.state;
+  }
+
+  closed(): void {
+    this.#watches?.clear();
+    this.#onClose?.();
+  }
+
+  #welcome(params: JsonObject): JsonObject {
+    const { data: hello, error } = InitializeRequestParamsSchema.safeParse(params);
+    if (error) throw new RpcError(ErrorCode.InvalidParams, describeIssues(error));
+    this.#capabilities = hello.capabilities;
+    const isKnown = SUPPORTED_PROTOCOL_VERSIONS.includes(hello.protocolVersion);
+    return { protocolVersion: isKnown ? hello.protocolVersion : LATEST_PROTOCOL_VERSION, ...WELCOME };
+  }
+
+  #peer({ id, params }: JSONRPCRequest, asked: AbortSignal): Peer {
+    const progressToken = params?._meta?.progressToken;
+    const notify = (method: string, params: JsonObject): void => {
+      if (!asked.aborted) this.#responder.notify(method, params, id);
+    };
     return {
-      capabilities: this.#server.getClientCapabilities() ?? {},
+      capabilities: this.#capabilities ?? {},
       logLevel: this.#logLevel,
       progress:
         progressToken === undefined
           ? undefined
           : (params) => notify('notifications/progress', { ...params, progressToken }),
       log: (params) => {
-        if (rank(params.level) >= rank(this.#logLevel)) notify('notifications/message', params);
+        if (rankOf(params.level) >= rankOf(this.#logLevel)) notify('notifications/message', params);
       },
-      push: this.takesPushes ? (result, turnId) => this.push(result, turnId, requestId) : undefined,
-      request: (method, params, signal) => sendRequest({ method, params }, anyResult, { signal }),
+      push: this.takesPushes ? (result, turnId) => this.push(result, turnId, id) : undefined,
+      request: async (method, params, signal) => {
+        asked.throwIfAborted();
+        return this.#responder.ask(method, params, { timeoutMs: RELAYED_MS, signal, relatedRequestId: id });
+      },
     };
-  }
-
-  /** A client that has gone needs no news. */
-  #notify(notification: Notification): void {
-    this.#server.notification(notification).catch(() => {});
   }
 
   #caller({ baseUrl, deviceId, sessionId }: Envelope): Caller {
@@ -192,4 +205,8 @@ export class Session {
       state: this.state,
     };
   }
+}
+
+function rankOf(level: unknown): number {
+  return LoggingLevelSchema.options.indexOf(level as LoggingLevel);
 }

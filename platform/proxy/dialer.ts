@@ -7,7 +7,7 @@ import type { SocketTransport } from '../../src/mcp/socket.ts';
 import { shorten } from '../../src/text.ts';
 import { identityOf } from '../gateway/caller.ts';
 import type { Admission, Door } from '../gateway/door.ts';
-import { Session, type SessionTransport } from '../gateway/session.ts';
+import type { SessionTransport } from '../gateway/session.ts';
 import { SingleLink } from '../gateway/single.ts';
 import type { ApiError } from '../http/errors.ts';
 import type { Pipes } from './pipes.ts';
@@ -75,7 +75,7 @@ function serveClient({ grant, envelope, socket }: Dialer, door: Door): void {
       if (isRequest(message)) socket.send({ jsonrpc: '2.0', id: message.id, error: refusal }).catch(() => {});
       return;
     }
-    transport.onmessage?.(message, Session.carry(envelope));
+    transport.onmessage?.(message, envelope);
   };
   void door.open({ grant, envelope }, transport);
 }

@@ -1,6 +1,7 @@
-import http, { type IncomingMessage } from 'node:http';
+import http, { type IncomingMessage, type RequestOptions } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
+import { urlToHttpOptions } from 'node:url';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { codeOf, messageOf } from '../errors.ts';
 import { isObject, parseJson } from '../json.ts';
@@ -48,6 +49,7 @@ export class OriginClient {
   readonly #module: typeof http | typeof https;
   readonly #agent: http.Agent;
   readonly #addresses: AddressRule | undefined;
+  #last: { url: URL; target: RequestOptions } | undefined;
   #notices = 0;
   #closed = false;
 
@@ -115,12 +117,21 @@ export class OriginClient {
   #send(url: URL, { method, headers, body, signal }: HttpRequest): Promise<IncomingMessage> {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw new LinkError('dropped', 'the connection is closed');
-      this.#addresses?.checkLiteral(url);
+      const { hostname, port, path, auth } = this.#targetOf(url);
       this.#module
-        .request(url, { method, headers, signal, agent: this.#agent }, resolve)
+        .request({ hostname, port, path, auth, method, headers, signal, agent: this.#agent }, resolve)
         .on('error', (error) => reject(error instanceof LinkError ? error : unreachable(this.#origin, error)))
         .end(body);
     });
+  }
+
+  /** Given a URL, Node would take it apart for each request, and copy the parts several times. */
+  #targetOf(url: URL): RequestOptions {
+    if (this.#last?.url !== url) {
+      this.#addresses?.checkLiteral(url);
+      this.#last = { url, target: urlToHttpOptions(url) };
+    }
+    return this.#last.target;
   }
 }
 

@@ -1,30 +1,33 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { type JSONRPCMessage, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { type JSONRPCMessage, McpError, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../json.ts';
 import { LinkError } from './errors.ts';
 
 export interface CallOptions {
   timeoutMs: number;
   signal?: AbortSignal;
+  /** For a server: the client's request that this one is part of. */
+  relatedRequestId?: RequestId;
 }
 
 type Settle = (error: unknown, result?: JsonObject) => void;
 
 /**
- * The requests that a client has sent after its handshake. The SDK's own bookkeeping checks every reply against several
+ * The requests that one end has sent after the handshake. The SDK's own bookkeeping checks every reply against several
  * schemas, and never lets go of an abort signal.
  */
 export class Requests {
-  readonly #transport: Transport;
+  readonly #transport: Pick<Transport, 'send'>;
   readonly #waiting = new Map<number, Settle>();
   /** The SDK's `initialize` was 0. */
   #lastId = 0;
 
-  constructor(transport: Transport) {
+  constructor(transport: Pick<Transport, 'send'>) {
     this.#transport = transport;
   }
 
-  send(method: string, params: JsonObject | undefined, { timeoutMs, signal }: CallOptions): Promise<JsonObject> {
+  send(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
+    const { timeoutMs, signal, relatedRequestId } = options;
     if (signal?.aborted) return Promise.reject(cancelled());
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
@@ -38,7 +41,7 @@ export class Requests {
       const giveUp = (cause: LinkError): void => {
         settle(cause);
         const notice = { method: 'notifications/cancelled', params: { requestId: id, reason: cause.message } };
-        this.#transport.send({ jsonrpc: '2.0', ...notice }).catch(() => {});
+        this.#transport.send({ jsonrpc: '2.0', ...notice }, { relatedRequestId }).catch(() => {});
       };
       const onAbort = (): void => giveUp(cancelled());
       const deadline = setTimeout(
@@ -47,7 +50,7 @@ export class Requests {
       );
       signal?.addEventListener('abort', onAbort);
       this.#waiting.set(id, settle);
-      this.#transport.send({ jsonrpc: '2.0', id, method, params }).catch(settle);
+      this.#transport.send({ jsonrpc: '2.0', id, method, params }, { relatedRequestId }).catch(settle);
     });
   }
 

@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { JSONRPCMessage, MessageExtraInfo } from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { LinkError } from './errors.ts';
 import { EventStream } from './event-stream.ts';
+import type { ServerTransport } from './responder.ts';
 
 export interface SseServerOptions {
   sessionId: string;
@@ -12,10 +12,9 @@ export interface SseServerOptions {
 }
 
 /** The server side of MCP's HTTP+SSE transport. The session lasts as long as its one stream. */
-export class SseServerTransport implements Transport {
+export class SseServerTransport<Context> implements ServerTransport<Context> {
   onclose?: () => void;
-  onerror?: (error: Error) => void;
-  onmessage?: (message: JSONRPCMessage, extra?: MessageExtraInfo) => void;
+  onmessage?: (message: JSONRPCMessage, context: Context) => void;
   readonly sessionId: string;
 
   readonly #stream: EventStream;
@@ -32,8 +31,8 @@ export class SseServerTransport implements Transport {
   }
 
   /** Hands over a message that the client POSTed. */
-  receive(message: JSONRPCMessage, extra?: MessageExtraInfo): void {
-    if (this.#stream.hear(message)) this.onmessage?.(message, extra);
+  receive(message: JSONRPCMessage, context: Context): void {
+    if (this.#stream.hear(message)) this.onmessage?.(message, context);
   }
 
   async send(message: JSONRPCMessage): Promise<void> {

@@ -1,14 +1,10 @@
 import type { ServerResponse } from 'node:http';
-import type { Transport, TransportSendOptions } from '@modelcontextprotocol/sdk/shared/transport.js';
-import {
-  ErrorCode,
-  type JSONRPCMessage,
-  type MessageExtraInfo,
-  type RequestId,
-} from '@modelcontextprotocol/sdk/types.js';
+import type { TransportSendOptions } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { LinkError } from './errors.ts';
 import { EventStream, HEARTBEAT, HEARTBEAT_MS, MAX_UNREAD_BYTES } from './event-stream.ts';
 import { cancels, isRequest, repliesTo } from './messages.ts';
+import type { ServerTransport } from './responder.ts';
 import { StreamableReply } from './streamable-reply.ts';
 
 /** Many clients leave without a DELETE. */
@@ -28,10 +24,9 @@ export interface Post {
 }
 
 /** The server side of MCP's Streamable HTTP transport, for one session. Streams are not resumable. */
-export class StreamableServerTransport implements Transport {
+export class StreamableServerTransport<Context> implements ServerTransport<Context> {
   onclose?: () => void;
-  onerror?: (error: Error) => void;
-  onmessage?: (message: JSONRPCMessage, extra?: MessageExtraInfo) => void;
+  onmessage?: (message: JSONRPCMessage, context: Context) => void;
   readonly sessionId: string;
   lastUsed = performance.now();
 
@@ -72,7 +67,7 @@ export class StreamableServerTransport implements Transport {
     for (const message of this.#backlog.splice(0)) stream.write(message);
   }
 
-  receive({ messages, isBatch, takesEvents }: Post, response: ServerResponse, extra?: MessageExtraInfo): void {
+  receive({ messages, isBatch, takesEvents }: Post, response: ServerResponse, context: Context): void {
     this.lastUsed = performance.now();
     this.#idle.refresh();
     const ids = messages.filter(isRequest).map(({ id }) => id);
@@ -94,7 +89,7 @@ export class StreamableServerTransport implements Transport {
     for (const message of messages) {
       const cancelled = cancels(message);
       if (cancelled !== undefined) this.#take(cancelled)?.settle(cancelled);
-      if (this.#stream?.hear(message) ?? true) this.onmessage?.(message, extra);
+      if (this.#stream?.hear(message) ?? true) this.onmessage?.(message, context);
     }
   }
 
