@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../src/json.ts';
 import { tokensOf, withHomophones } from '../../services/fold.ts';
 import type { ServiceId } from '../../services/service.ts';
@@ -46,7 +46,8 @@ export class Reader {
   /** V8 compiles a pattern when it is first used, once for Latin text and once for other. That would delay a first turn. */
   async warmUp(): Promise<void> {
     for (const { patterns } of this.#rules) {
-      await setImmediate(undefined, { ref: false });
+      // An unreferenced immediate would not wake an idle process.
+      await sleep(0, undefined, { ref: false });
       for (const pattern of patterns) for (const text of ['a', 'a', '啊']) pattern.test(text);
     }
   }
