@@ -50,11 +50,15 @@ const DEAF: Record<Language, { notSetUp: string; failed: string }> = {
 
 /** What `/mcp` serves: the agent's bound instances, and `linx_chat`. */
 export function withChatTool(agents: Source, engine: Engine, recogniser: Recogniser): Source {
+  const extended = new WeakMap<Items, Items>();
   return {
     subscribe: agents.subscribe,
     async list(list, call, freshness): Promise<Items> {
       const items = await agents.list(list, call, freshness);
-      return list === 'tools' ? new Map([[CHAT_TOOL, chatTool], ...items]) : items;
+      if (list !== 'tools') return items;
+      const all = extended.get(items) ?? new Map([[CHAT_TOOL, chatTool], ...items]);
+      extended.set(items, all);
+      return all;
     },
     async request(method, params, call): Promise<JsonObject> {
       if (method !== 'tools/call' || params.name !== CHAT_TOOL) return agents.request(method, params, call);

@@ -1,7 +1,16 @@
-import type { CompiledQuery, Expression, ExpressionBuilder, Insertable, Selectable, SqlBool } from 'kysely';
+import {
+  type CompiledQuery,
+  type Expression,
+  type ExpressionBuilder,
+  type Insertable,
+  type Selectable,
+  type SqlBool,
+  sql,
+} from 'kysely';
 import { z } from 'zod';
 import { messageOf } from '../../src/errors.ts';
 import type { Logger } from '../../src/log.ts';
+import type { Outcome } from '../activity/log.ts';
 import type { Db, Tables } from './schema.ts';
 
 const FLUSH_MS = 1000;
@@ -144,9 +153,12 @@ export class Journal<Name extends JournalName> {
 export function matching(
   eb: ExpressionBuilder<Tables, 'activity'>,
   accountId: string,
-  filter: { device_id?: string },
+  filter: { device_id?: string; outcome?: Outcome },
 ): Expression<SqlBool> {
   const { device_id, ...exact } = filter;
-  const own = eb.and({ ...exact, account_id: accountId });
-  return device_id === undefined ? own : own.and(eb.fn('lower', ['device_id']), '=', device_id.toLowerCase());
+  const terms: Expression<SqlBool>[] = [eb.and({ ...exact, account_id: accountId })];
+  if (device_id !== undefined) terms.push(eb(eb.fn('lower', ['device_id']), '=', device_id.toLowerCase()));
+  // SQLite uses a partial index only for a query that repeats its condition.
+  if ((filter.outcome ?? 'ok') !== 'ok') terms.push(sql`outcome != 'ok'`);
+  return eb.and(terms);
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { backoffMs } from '../../src/backoff.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
-import type { Call, Freshness, Items } from './source.ts';
+import { type Call, type Freshness, type Items, NO_ITEMS } from './source.ts';
 
 /** Past `cached`, a list is still served while the next is fetched: not every server announces its changes. */
 const MAX_AGE_MS = { cached: 60_000, recent: 2000 };
@@ -10,8 +10,6 @@ const MAX_AGE_MS = { cached: 60_000, recent: 2000 };
 const WAIT_MS = 5000;
 /** For a server that failed last time, and for a gateway that asks, which may be this one waiting for itself. */
 const BRIEF_WAIT_MS = 500;
-
-const NONE: Items = new Map();
 
 interface Entry {
   /** Undefined until somebody has been given an answer. */
@@ -54,7 +52,7 @@ export class Catalog {
       const late = sleep(entry.failed || hops ? BRIEF_WAIT_MS : WAIT_MS, true, { ref: false });
       if ((await Promise.race([entry.pending, late])) && !hops) entry.failed = true;
     }
-    entry.items ??= NONE;
+    entry.items ??= NO_ITEMS;
     return entry.items;
   }
 

@@ -11,6 +11,7 @@ import {
   type Freshness,
   type Items,
   type Member,
+  NO_ITEMS,
   OWN_NAME,
   type Source,
   type Unsubscribe,
@@ -29,6 +30,8 @@ export class Merged implements Source {
   readonly #names: Names;
   /** In order of precedence for a name that is still free. */
   readonly #membersFor: (caller: Caller) => readonly Member[];
+  /** Each list as it was last merged, and from what. A member's list is replaced, never changed. */
+  readonly #last = new Map<ListName, { basis: unknown[]; merged: Items }>();
 
   constructor(book: NameBook, membersFor: (caller: Caller) => readonly Member[]) {
     this.#names = new Names(book);
@@ -42,9 +45,18 @@ export class Merged implements Source {
     );
     // One that left meanwhile must claim nothing.
     const members = this.#membersFor(call.caller);
+    const parts = members.map((member) => [member, lists.get(member) ?? NO_ITEMS] as const);
+    const [last, basis] = [this.#last.get(list), [this.#names.book.releases, ...parts.flat()]];
+    const isSame = last?.basis.length === basis.length && last.basis.every((part, at) => part === basis[at]);
+    const merged = isSame ? last.merged : this.#merge(list, parts, members);
+    this.#last.set(list, { basis, merged });
+    await this.#names.book.save();
+    return merged;
+  }
+
+  #merge(list: ListName, parts: (readonly [Member, Items])[], members: readonly Member[]): Items {
     const merged = new Map<string, JsonObject>();
-    for (const member of members) {
-      const items = lists.get(member) ?? new Map();
+    for (const [member, items] of parts) {
       this.#names.claim(list, member, items, members);
       const claims = this.#names.book.of(list, member.id);
       for (const [original, item] of items) {
@@ -52,7 +64,6 @@ export class Merged implements Source {
         merged.set(name, name === original ? item : { [OWN_NAME]: original, ...item, [LISTS[list].key]: name });
       }
     }
-    await this.#names.book.save();
     return merged;
   }
 

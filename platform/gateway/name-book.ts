@@ -18,6 +18,8 @@ interface Page {
 
 /** The names that one merged server has given out. They are stored, so that a restart moves none. */
 export class NameBook {
+  /** Rises whenever a name is given up. */
+  releases = 0;
   readonly #db: Db;
   readonly #scope: string;
   readonly #pages = Object.fromEntries(
@@ -68,6 +70,7 @@ export class NameBook {
       const { byName, byMember } = this.#pages[list];
       for (const claim of byName.values()) {
         if (!isOver(claim, list)) continue;
+        this.releases++;
         byName.delete(claim.name);
         const siblings = byMember.get(claim.member);
         siblings?.delete(claim.original);

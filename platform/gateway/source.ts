@@ -6,6 +6,7 @@ import type { Caller } from './caller.ts';
 
 /** A list's items, by name or URI. */
 export type Items = ReadonlyMap<string, JsonObject>;
+export const NO_ITEMS: Items = new Map();
 
 /** On an item that has an alias: what its server calls it. As a symbol, it is never sent. */
 export const OWN_NAME = Symbol('own name');

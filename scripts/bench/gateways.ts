@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Caller } from './caller.ts';
-import { benchDir, each, median, percentile, printTable, ROUNDS, timesOf, verdict } from './harness.ts';
+import { benchDir, each, median, percentile, printTable, ROUNDS, timesOf, until, verdict } from './harness.ts';
 import { type Paired, ServedPlatform } from './platform.ts';
 import { cpuMs, rssKib } from './proc.ts';
 import { Program } from './program.ts';
@@ -66,7 +66,11 @@ async function underLoad({ url, program }: Gateway, devices: Paired[]): Promise<
 }
 
 async function idleKib({ url, program }: Gateway, devices: Paired[]): Promise<number> {
-  await sleep(2000);
+  // What it does after starting is not the devices' cost.
+  await until(
+    'the gateway to rest',
+    async () => cpuMs(program.pid) === (await sleep(2000).then(() => cpuMs(program.pid))),
+  );
   const before = rssKib(program.pid);
   const callers = await each(devices.length, 16, (index) => Caller.open(url, devices[index] as Paired));
   await sleep(SETTLE_MS);

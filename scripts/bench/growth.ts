@@ -71,15 +71,19 @@ async function filled(scale: number): Promise<Filled> {
   await platform.indexed();
   const caller = await platform.connect(agent);
   const get = (path: string) => () => platform.api('GET', `/v1/${path}`);
+  let searches = 0;
   const probes: Probe[] = [
     ['a page of the store', 2, get('mcp-store/public/servers?page=2')],
     ['a page of a store search', 2, get('mcp-store/public/servers?page=1&q=room&tag=kind3')],
     ['a page of tools', 2, () => caller.request('tools/list')],
     ['a page of tracks', 2, get('music/tracks?page=3')],
-    ['a page of a track search', 2, get('music/tracks?q=love')],
+    ['a further page of a track search', 2, get('music/tracks?q=love&page=2')],
+    // Each is new to the platform, which must find and count ten times the matches.
+    ['a new search for a common word', GROWTH, () => get(`music/tracks?q=love${'.'.repeat(++searches % 100)}`)()],
     ['a page of albums', 2, get('music/albums?page=3')],
     ['a page of activity', 2, get('activity')],
     ["a quiet device's activity", 2, get(`activity?device_id=${quiet.deviceId}`)],
+    ["a quiet service's activity", 2, get('activity?mcp_id=none')],
     ['the failed calls', 2, get('activity?outcome=failed')],
     ['a call of a remote tool', 2, () => caller.echo()],
     ['a typed turn', 2, () => caller.call('linx_chat', { text: 'volume 40' })],

@@ -1,5 +1,5 @@
-import type { Kysely } from 'kysely';
-import { addIndex, owner, required, stampedTable, withTexts } from './columns.ts';
+import { type Kysely, sql } from 'kysely';
+import { addDeviceIndex, addIndex, owner, required, stampedTable, withTexts } from './columns.ts';
 
 export async function initial(db: Kysely<unknown>): Promise<void> {
   await accountsAndDevices(db);
@@ -81,7 +81,8 @@ async function storeAndBindings(db: Kysely<unknown>): Promise<void> {
     .addPrimaryKeyConstraint('bindings_key', ['agent_id', 'instance_id'])
     .execute();
   await addIndex(db, 'servers', 'account_id');
-  await addIndex(db, 'servers', 'status', 'created_at', 'id');
+  // It holds all that a search reads, which spares that the long descriptions.
+  await addIndex(db, 'servers', 'status', 'created_at', 'id', 'tag_keys', 'search_text');
   await addIndex(db, 'instances', 'server_id');
   await addIndex(db, 'bindings', 'instance_id');
 }
@@ -101,6 +102,15 @@ async function gateway(db: Kysely<unknown>): Promise<void> {
     .execute();
   await addIndex(db, 'activity', 'account_id', 'id');
   await addIndex(db, 'activity', 'time');
+  for (const column of ['agent_id', 'mcp_id']) await addIndex(db, 'activity', 'account_id', column, 'id');
+  await addDeviceIndex(db, 'activity');
+  // Nearly all calls go well, and those need not pay for this one.
+  await db.schema
+    .createIndex('activity_by_outcome')
+    .on('activity')
+    .columns(['account_id', 'outcome', 'id'])
+    .where(sql.ref('outcome'), '!=', 'ok')
+    .execute();
 }
 
 async function music(db: Kysely<unknown>): Promise<void> {
@@ -159,6 +169,8 @@ async function assistant(db: Kysely<unknown>): Promise<void> {
     .execute();
   await addIndex(db, 'transcripts', 'account_id', 'id');
   await addIndex(db, 'transcripts', 'time');
+  await addIndex(db, 'transcripts', 'account_id', 'agent_id', 'id');
+  await addDeviceIndex(db, 'transcripts');
   await withTexts(db.schema.createTable('apis'), 'job', 'sealed_config')
     .addPrimaryKeyConstraint('apis_key', ['job'])
     .execute();

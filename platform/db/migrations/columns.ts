@@ -1,4 +1,4 @@
-import type { ColumnDefinitionBuilder, CreateTableBuilder, Kysely } from 'kysely';
+import { type ColumnDefinitionBuilder, type CreateTableBuilder, type Kysely, sql } from 'kysely';
 
 export function required(column: ColumnDefinitionBuilder): ColumnDefinitionBuilder {
   return column.notNull();
@@ -29,5 +29,14 @@ export async function addIndex(db: Kysely<unknown>, table: string, ...columns: s
     .createIndex(`${table}_by_${columns.join('_')}`)
     .on(table)
     .columns(columns)
+    .execute();
+}
+
+/** For a journal, whose device ids match in any letter case. */
+export async function addDeviceIndex(db: Kysely<unknown>, table: string): Promise<void> {
+  await db.schema
+    .createIndex(`${table}_by_device`)
+    .on(table)
+    .expression(sql`account_id, lower(device_id), id`)
     .execute();
 }

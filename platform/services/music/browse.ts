@@ -12,38 +12,24 @@ export const trackFilter = z.object({
 });
 export type TrackFilter = z.output<typeof trackFilter>;
 
-/** The library as pages show it. Sorting is slow, so it is done once for each change. */
-export class Shelves {
-  readonly #index: SearchIndex;
-  #sorted: { version: number; tracks: Track[]; albums: Album[] } | undefined;
-
-  constructor(index: SearchIndex) {
-    this.#index = index;
-  }
-
-  get albums(): Album[] {
-    return this.#current().albums;
-  }
-
-  /** Best first for a search, and otherwise in the order of folders and albums. */
-  tracks({ q, artist, album }: TrackFilter): Track[] {
+/** Best first for a search, and otherwise in the order of folders and albums. */
+export function tracksIn(index: SearchIndex, { q, artist, album }: TrackFilter): readonly Track[] {
+  return index.remembered(JSON.stringify([q, artist, album]), () => {
+    const inOrder = index.inOrder();
     const all = q
-      ? [...new Set([...this.#index.search({ query: q })].flatMap(({ tracks }) => tracks))]
-      : this.#current().tracks;
-    if (artist === undefined && album === undefined) return all;
+      ? [...new Set(([] as Track[]).concat(...[...index.search({ query: q })].map(({ tracks }) => tracks)))]
+      : inOrder;
     return all.filter((track) => track.artist === (artist ?? track.artist) && track.album === (album ?? track.album));
-  }
+  });
+}
 
-  #current(): { tracks: Track[]; albums: Album[] } {
-    const { version } = this.#index;
-    if (this.#sorted?.version === version) return this.#sorted;
-    const tracks = this.#index.inOrder();
+export function albumsIn(index: SearchIndex): readonly Album[] {
+  return index.remembered('albums', () => {
     const albums = new Map<string, Album>();
-    for (const { album: name, artist } of tracks.filter((track) => track.album)) {
+    for (const { album: name, artist } of index.inOrder().filter((track) => track.album)) {
       const key = JSON.stringify([name, artist]);
       albums.set(key, { name, artist, tracks: (albums.get(key)?.tracks ?? 0) + 1 });
     }
-    this.#sorted = { version, tracks, albums: [...albums.values()] };
-    return this.#sorted;
-  }
+    return [...albums.values()];
+  });
 }

@@ -48,7 +48,7 @@ export class Jukebox {
 
   /** `announce` is given the number of tracks queued. */
   play(
-    tracks: Track[],
+    tracks: readonly Track[],
     shuffle: boolean,
     { baseUrl }: Pick<Caller, 'baseUrl'>,
     announce: (count: number) => string,
@@ -64,9 +64,13 @@ export class Jukebox {
   }
 }
 
+/** A shuffle that stops after `count`, and notes its swaps apart, so that a large library is not copied. */
 export function pickAtRandom<Item>(items: readonly Item[], count: number): Item[] {
-  const pool = [...items];
-  const picked: Item[] = [];
-  while (picked.length < count && pool.length > 0) picked.push(...pool.splice(randomInt(pool.length), 1));
-  return picked;
+  const swapped = new Map<number, number>();
+  return items.slice(0, count).map((_, at) => {
+    const drawn = randomInt(at, items.length);
+    const picked = swapped.get(drawn) ?? drawn;
+    swapped.set(drawn, swapped.get(at) ?? at);
+    return items[picked] as Item;
+  });
 }

@@ -18,7 +18,7 @@ export function addLibraryResources(server: McpServer, library: Library): void {
     { description: 'How many tracks there are, by whom', mimeType },
     async (uri) => {
       await library.ready();
-      const [artists, albums] = [index.names('artist').sort(), index.names('album').sort()];
+      const [artists, albums] = [index.names('artist'), index.names('album')];
       return json(uri, {
         counts: { tracks: index.size, artists: artists.length, albums: albums.length },
         artists: artists.slice(0, MAX_LISTED),
@@ -31,10 +31,8 @@ export function addLibraryResources(server: McpServer, library: Library): void {
     const complete = async (typed: string): Promise<string[]> => {
       await library.ready();
       const part = folded(typed);
-      return index
-        .names(field)
-        .filter((name) => folded(name).includes(part))
-        .sort();
+      const keys = index.remembered(`${field} keys`, () => index.names(field).map(folded));
+      return index.names(field).filter((_, at) => keys[at]?.includes(part));
     };
     const template = new ResourceTemplate(`music://${field}s/{${field}}`, {
       list: undefined,

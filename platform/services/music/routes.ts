@@ -6,7 +6,7 @@ import type { Account } from '../../accounts/accounts.ts';
 import type { Devices } from '../../devices/devices.ts';
 import { ApiError } from '../../http/errors.ts';
 import { type Route, route } from '../../http/route.ts';
-import { album, Shelves, trackFilter } from './browse.ts';
+import { album, albumsIn, trackFilter, tracksIn } from './browse.ts';
 import { type Jukebox, MAX_QUEUE } from './jukebox.ts';
 import { type LibraryStatus, libraryStatus } from './library.ts';
 import type { Playlists } from './playlists.ts';
@@ -36,11 +36,13 @@ export type PlayRequest = z.input<typeof playBody>;
 
 export function musicRoutes({ jukebox, playlists, radios }: Music, devices: Devices): Route[] {
   const { library } = jukebox;
-  const shelves = new Shelves(library.index);
-  const tracksFor = async (accountId: string, { track_ids, playlist_id, filter }: PlayRequest): Promise<Track[]> => {
+  const tracksFor = async (
+    accountId: string,
+    { track_ids, playlist_id, filter }: PlayRequest,
+  ): Promise<readonly Track[]> => {
     await library.ready();
     if (playlist_id === undefined)
-      return track_ids?.flatMap((id) => library.index.get(id) ?? []) ?? shelves.tracks(filter ?? {});
+      return track_ids?.flatMap((id) => library.index.get(id) ?? []) ?? tracksIn(library.index, filter ?? {});
     const entries = await playlists.entries((await playlists.get(accountId, playlist_id)).id);
     return (await jukebox.resolve(entries)).flatMap(({ track }) => track ?? []);
   };
@@ -67,7 +69,7 @@ export function musicRoutes({ jukebox, playlists, radios }: Music, devices: Devi
       data: z.object({ tracks: z.array(trackSummary), total: z.int() }),
       async handle({ query }) {
         await library.ready();
-        const all = shelves.tracks(query);
+        const all = tracksIn(library.index, query);
         return { tracks: pageOf(all, query).map(summaryOf), total: all.length };
       },
     }),
@@ -79,7 +81,8 @@ export function musicRoutes({ jukebox, playlists, radios }: Music, devices: Devi
       data: z.object({ albums: z.array(album), total: z.int() }),
       async handle({ query }) {
         await library.ready();
-        return { albums: pageOf(shelves.albums, query), total: shelves.albums.length };
+        const all = albumsIn(library.index);
+        return { albums: pageOf(all, query), total: all.length };
       },
     }),
     route({
@@ -104,7 +107,7 @@ export function musicRoutes({ jukebox, playlists, radios }: Music, devices: Devi
   ];
 }
 
-function pageOf<Item>(items: Item[], { page, page_size }: z.output<typeof paging>): Item[] {
+function pageOf<Item>(items: readonly Item[], { page, page_size }: z.output<typeof paging>): Item[] {
   return items.slice((page - 1) * page_size, page * page_size);
 }
 

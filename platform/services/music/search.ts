@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { hasHan, tokensOf } from '../fold.ts';
 import {
   isNear,
@@ -17,12 +18,15 @@ import type { Track } from './track.ts';
 /** Words between an artist and a title: 周璇的夜上海, Yesterday by the Beatles. */
 const JOINERS = new Set(['的', '唱', 'by', 'from', 'the']);
 const MAX_SPLIT_TOKENS = 16;
+const MAX_REMEMBERED = 32;
 
 interface Entry {
   track: Track;
   groups: Group[];
   /** Sorts tracks as albums list them. */
   order: string;
+  /** Its place in that order, which compares faster. It holds while `#isPlaced`. */
+  place: number;
 }
 
 /** The tracks that share a name. Comparing names, not tracks, is what keeps a large library quick. */
@@ -53,8 +57,8 @@ interface Ranked {
 
 /** The library in memory, searchable as speech would name it. */
 export class SearchIndex {
-  /** Rises with every change. */
-  version = 0;
+  readonly #remembered = new LRUCache<string, object>({ max: MAX_REMEMBERED });
+  #isPlaced = false;
   readonly #entries = new Map<string, Entry>();
   /** By field and text. A group stays when its last track goes, which spares `#byWord` a search for it. */
   readonly #groups = new Map<string, Group>();
@@ -69,12 +73,24 @@ export class SearchIndex {
     return this.#entries.get(id)?.track;
   }
 
-  all(): Track[] {
-    return Array.from(this.#entries.values(), ({ track }) => track);
+  /** What takes a look at every track is made once, until the library changes. */
+  remembered<Value extends object>(key: string, make: () => Value): Readonly<Value> {
+    const value = (this.#remembered.get(key) as Value | undefined) ?? make();
+    this.#remembered.set(key, value);
+    return value;
   }
 
-  inOrder(): Track[] {
-    return sorted(this.#entries.values());
+  all(): readonly Track[] {
+    return this.remembered('all', () => Array.from(this.#entries.values(), ({ track }) => track));
+  }
+
+  inOrder(): readonly Track[] {
+    return this.remembered('in order', () => {
+      const entries = this.#sorted(this.#entries.values());
+      for (const [place, entry] of entries.entries()) entry.place = place;
+      this.#isPlaced = true;
+      return entries.map(({ track }) => track);
+    });
   }
 
   /** The tracks with just this title. It is a lookup, not a search. */
@@ -82,18 +98,16 @@ export class SearchIndex {
     return Array.from(this.#groups.get(`title${textKey(tokensOf(title))}`)?.entries ?? [], ({ track }) => track);
   }
 
-  /** Every artist or album, as it is written. */
-  names(field: 'artist' | 'album'): string[] {
-    const names = new Set<string>();
-    for (const { track } of this.#entries.values()) if (track[field]) names.add(track[field]);
-    return [...names];
+  /** Every artist or album, as it is written, sorted. */
+  names(field: 'artist' | 'album'): readonly string[] {
+    return this.remembered(field, () => [...new Set(this.all().map((track) => track[field]))].filter(Boolean).sort());
   }
 
   add(track: Track, keys: StoredKeys): void {
     this.remove(track.id);
-    this.version++;
+    this.#changed();
     const order = [dirname(track.path), track.album, String(track.position).padStart(6, '0'), track.path].join('\0');
-    const entry: Entry = { track, order, groups: [] };
+    const entry: Entry = { track, order, place: 0, groups: [] };
     entry.groups = keys.map(([field, text, sound, loose]) => {
       const group =
         this.#groups.get(`${field}${text}`) ?? this.#addGroup({ field, text, sound, loose, entries: new Set() });
@@ -106,14 +120,24 @@ export class SearchIndex {
   remove(id: string): void {
     const entry = this.#entries.get(id);
     if (!entry) return;
-    this.version++;
+    this.#changed();
     this.#entries.delete(id);
     for (const group of entry.groups) group.entries.delete(entry);
   }
 
   /** The matches from best to worst. Each is sorted only when it is asked for, and a track may be in several. */
   *search(query: Query): Generator<Matches> {
-    for (const { field, entries } of this.#rank(query)) yield { field, tracks: sorted(entries) };
+    for (const { field, entries } of this.#rank(query))
+      yield { field, tracks: this.#sorted(entries).map(({ track }) => track) };
+  }
+
+  #changed(): void {
+    this.#isPlaced = false;
+    if (this.#remembered.size > 0) this.#remembered.clear();
+  }
+
+  #sorted(entries: Iterable<Entry>): Entry[] {
+    return [...entries].sort(this.#isPlaced ? (a, b) => a.place - b.place : (a, b) => (a.order < b.order ? -1 : 1));
   }
 
   #addGroup(group: Group): Group {
@@ -214,10 +238,6 @@ export class SearchIndex {
     }
     return ranks.filter(Boolean);
   }
-}
-
-function sorted(entries: Iterable<Entry>): Track[] {
-  return [...entries].sort((a, b) => (a.order < b.order ? -1 : 1)).map(({ track }) => track);
 }
 
 function wordsIn(key: string): string[] {
