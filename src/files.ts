@@ -1,6 +1,15 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf, UserError } from './errors.ts';
 
 /** A file that a user wrote. A BOM is dropped. */
@@ -12,16 +21,26 @@ export function readText(path: string): string {
   }
 }
 
-/** Replaces a file so that a power cut leaves the old content or the new one, whole. Only its owner can read it. */
-export function writeDurably(path: string, content: string | Buffer): void {
-  writeFileAtomic.sync(path, content, { mode: 0o600 });
-  // The rename is on the disk only once its folder is.
-  flush(dirname(path));
+/**
+ * Replaces a file so that a power cut or a full disk leaves the old content or the new one, whole. By default only its
+ * owner can read it.
+ */
+export function writeDurably(path: string, content: string | Buffer, mode: number = 0o600): void {
+  const target = existsSync(path) ? realpathSync(path) : path;
+  // Two processes may write the same file at once.
+  const partial = `${target}.${process.pid}.partial`;
+  try {
+    writeFileSync(partial, content, { mode });
+    renameDurably(partial, target);
+  } finally {
+    rmSync(partial, { force: true });
+  }
 }
 
 export function renameDurably(from: string, to: string): void {
   flush(from);
   renameSync(from, to);
+  // The rename is on the disk only once its folder is.
   flush(dirname(to));
 }
 

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, createWriteStream, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { backoffMs } from '../backoff.ts';
 import { messageOf, UserError } from '../errors.ts';
+import { renameDurably } from '../files.ts';
 import type { ModelFile } from './catalog.ts';
 
 const SILENCE_MS = 30_000;
@@ -39,7 +40,7 @@ export async function download(job: Download): Promise<void> {
     rmSync(part);
     throw new UserError(`${url}: its checksum is wrong, so it was not kept`);
   }
-  renameSync(part, target);
+  renameDurably(part, target);
 }
 
 async function fetchRest({ url, bytes, onProgress }: Download, part: string): Promise<void> {

@@ -5,7 +5,13 @@ import { delimiter, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createLogger } from '../../src/log.ts';
 
-const PACKAGES = { ip: 'iproute2', arecord: 'alsa-utils libasound2-plugins', parec: 'pulseaudio-utils', ps: 'procps' };
+const PACKAGES = {
+  ip: 'iproute2',
+  arecord: 'alsa-utils libasound2-plugins',
+  parec: 'pulseaudio-utils',
+  ps: 'procps',
+  prlimit: 'util-linux',
+};
 
 /** Skips the test unless these programs are installed. */
 export function needs({ skip }, ...programs) {

@@ -2,12 +2,15 @@
 // is what makes a wake check cheap and a short request quick.
 import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { writeDurably } from '../../files.ts';
 import { Graph } from './graph.ts';
 import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, WEIGHTS_FILE } from './layout.ts';
 import { spectrogram } from './spectrogram.ts';
 import { type Weights, weightsIn } from './weights.ts';
+
+/** Like the files that were fetched, these may be loaded by another account. */
+const SHARED = 0o666;
 
 const whisperConfig = z.object({
   d_model: z.int(),
@@ -23,8 +26,8 @@ export async function convertWhisper(dir: string): Promise<void> {
   const file = await open(join(dir, WEIGHTS_FILE));
   try {
     const weights = await weightsIn(file);
-    await writeFileAtomic(join(dir, ENCODER_FILE), await new Builder(config, weights).encoder());
-    await writeFileAtomic(join(dir, DECODER_FILE), await new Builder(config, weights).decoder());
+    writeDurably(join(dir, ENCODER_FILE), await new Builder(config, weights).encoder(), SHARED);
+    writeDurably(join(dir, DECODER_FILE), await new Builder(config, weights).decoder(), SHARED);
   } finally {
     await file.close();
   }
