@@ -8,7 +8,13 @@ const STOP_MS = 4700;
 /** Node has no datagram sockets in the file system, so systemd's own tool sends the news. Elsewhere it does nothing. */
 function notify(news: string, log: Logger): void {
   if (!process.env.NOTIFY_SOCKET) return;
-  execFile('systemd-notify', [news], (error) => error && log.debug(`systemd-notify failed: ${messageOf(error)}`));
+  const complain = (error: unknown): void => log.debug(`systemd-notify failed: ${messageOf(error)}`);
+  try {
+    execFile('systemd-notify', [news], (error) => error && complain(error));
+  } catch (error) {
+    // As when memory has run out.
+    complain(error);
+  }
 }
 
 /**

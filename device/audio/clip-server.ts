@@ -15,13 +15,16 @@ export class ClipServer {
   async offer(bytes: Buffer): Promise<string> {
     const path = `/${randomUUID()}`;
     this.#clip = { path, bytes };
-    this.#server ??= this.#listen();
+    this.#server ??= this.#listen().catch((error) => {
+      this.#server = undefined;
+      throw error;
+    });
     const { port } = (await this.#server).address() as AddressInfo;
     return `http://127.0.0.1:${port}${path}`;
   }
 
   async close(): Promise<void> {
-    (await this.#server)?.close().closeAllConnections();
+    (await this.#server?.catch(() => undefined))?.close().closeAllConnections();
   }
 
   async #listen(): Promise<Server> {

@@ -4,6 +4,7 @@ import type { Duplex } from 'node:stream';
 import playSound from 'play-sound';
 import { codeOf, messageOf } from '../../src/errors.ts';
 import { isObject, type JsonObject, parseJson } from '../../src/json.ts';
+import { tryLaunch } from '../../src/launch.ts';
 import { outputOf } from './cards.ts';
 
 /** An mpv that owes an answer for this long is hung, and is killed. Its start on a cold Pi gets longer. */
@@ -46,6 +47,10 @@ export function launchMpv(last: string, options: string[], stdio: StdioOptions):
   return playSound({ player: 'mpv' }).play(last, launch);
 }
 
+export function startFault(error: unknown): string {
+  return codeOf(error) === 'ENOENT' ? 'mpv is not installed' : `mpv cannot be started (${messageOf(error)})`;
+}
+
 export interface MpvListener {
   event(event: JsonObject): void;
   exited(cause: string): void;
@@ -57,31 +62,22 @@ export interface MpvListener {
  */
 export class MpvProcess {
   readonly exited: Promise<void>;
-  readonly #child: ChildProcess;
-  readonly #channel: Duplex;
+  readonly #child: ChildProcess | undefined;
+  readonly #channel: Duplex | undefined;
   readonly #waiting = new Map<number, { onAnswer?: (answer: JsonObject) => void; deadline: NodeJS.Timeout }>();
   #nextId = 1;
   #hasAnswered = false;
   #killedFor: string | undefined;
 
   constructor(listener: MpvListener) {
-    this.#child = launchMpv('--idle=yes', ['--input-ipc-client=fd://3'], ['ignore', 'ignore', 'ignore', 'pipe']);
-    this.#channel = this.#child.stdio[3] as Duplex;
-    // A broken channel means a dead mpv, which 'exit' reports.
-    createInterface({ input: this.#channel })
-      .on('error', () => {})
-      .on('line', (line) => this.#read(line, listener));
-    this.#channel.on('error', () => {});
-    this.exited = new Promise<string>((resolve) => {
-      this.#child.on('error', (error) =>
-        resolve(codeOf(error) === 'ENOENT' ? 'mpv is not installed' : messageOf(error)),
-      );
-      this.#child.on('exit', (code, signal) =>
-        resolve(this.#killedFor ?? `mpv died (${signal ?? `exit code ${code}`})`),
-      );
-    }).then((cause) => {
+    const { child, failure } = tryLaunch(() =>
+      launchMpv('--idle=yes', ['--input-ipc-client=fd://3'], ['ignore', 'ignore', 'ignore', 'pipe']),
+    );
+    this.#child = child;
+    this.#channel = child?.stdio[3] as Duplex | undefined;
+    this.exited = (child ? this.#watch(child, listener) : failure.then(startFault)).then((cause) => {
       for (const { deadline } of this.#waiting.values()) clearTimeout(deadline);
-      this.#channel.destroy();
+      this.#channel?.destroy();
       listener.exited(cause);
     });
   }
@@ -94,21 +90,35 @@ export class MpvProcess {
       this.#hasAnswered ? ANSWER_MS : FIRST_ANSWER_MS,
     );
     this.#waiting.set(id, { onAnswer, deadline });
-    this.#channel.write(`${JSON.stringify({ command, request_id: id })}\n`);
+    this.#channel?.write(`${JSON.stringify({ command, request_id: id })}\n`);
   }
 
   /** Calls back when it has answered, or has gone. */
   ping(done: (outcome: unknown) => void): void {
-    this.#child.once('exit', done);
+    if (!this.#child) void this.exited.then(done);
+    this.#child?.once('exit', done);
     this.send(['get_version'], (answer) => {
-      this.#child.off('exit', done);
+      this.#child?.off('exit', done);
       done(answer);
     });
   }
 
   kill(cause: string): void {
     this.#killedFor ??= cause;
-    this.#child.kill('SIGKILL');
+    this.#child?.kill('SIGKILL');
+  }
+
+  /** Gives the cause of its end. */
+  #watch(child: ChildProcess, listener: MpvListener): Promise<string> {
+    // A broken channel means a dead mpv, which 'exit' reports.
+    const input = (this.#channel as Duplex).on('error', () => {});
+    createInterface({ input })
+      .on('error', () => {})
+      .on('line', (line) => this.#read(line, listener));
+    return new Promise((resolve) => {
+      child.on('error', (error) => resolve(messageOf(error)));
+      child.on('exit', (code, signal) => resolve(this.#killedFor ?? `mpv died (${signal ?? `exit code ${code}`})`));
+    });
   }
 
   #read(line: string, listener: MpvListener): void {

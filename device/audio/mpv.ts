@@ -1,4 +1,5 @@
 import { backoffMs } from '../../src/backoff.ts';
+import { messageOf } from '../../src/errors.ts';
 import { isObject, type JsonObject } from '../../src/json.ts';
 import type { Logger } from '../../src/log.ts';
 import { audioDevice, MpvProcess } from './mpv-process.ts';
@@ -44,7 +45,13 @@ export class MpvPlayer implements Player {
     }, this.#startMs);
     const track: Track = { listener, deadline, entriesLeft: 1, started: false };
     this.#track = track;
-    this.#running().send(['set_property', 'audio-device', audioDevice(this.#speaker)]);
+    try {
+      this.#running().send(['set_property', 'audio-device', audioDevice(this.#speaker)]);
+    } catch (error) {
+      this.#mpv?.send(['stop']);
+      queueMicrotask(() => this.#end(track, `the sound cards cannot be listed (${messageOf(error)})`));
+      return;
+    }
     this.#running().send(['loadfile', url], ({ data, error }) => {
       if (isObject(data)) track.entry = Number(data.playlist_entry_id);
       else this.#end(track, `mpv refused the URL: ${error}`);

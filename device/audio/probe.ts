@@ -1,5 +1,7 @@
 import { once } from 'node:events';
-import { audioDevice, launchMpv } from './mpv-process.ts';
+import { codeOf } from '../../src/errors.ts';
+import { tryLaunch } from '../../src/launch.ts';
+import { audioDevice, launchMpv, startFault } from './mpv-process.ts';
 
 const PROBE_MS = 20_000;
 
@@ -12,7 +14,10 @@ export interface SoundProblem {
 
 /** Plays a moment of silence, to learn whether this machine can make sound. */
 export async function probeSound(speaker: string | undefined): Promise<SoundProblem | undefined> {
-  const mpv = launchMpv('av://lavfi:anullsrc', ['--length=0.05', `--audio-device=${audioDevice(speaker)}`], 'ignore');
+  const { child: mpv, failure } = tryLaunch(() =>
+    launchMpv('av://lavfi:anullsrc', ['--length=0.05', `--audio-device=${audioDevice(speaker)}`], 'ignore'),
+  );
+  if (!mpv) return cannotStart(await failure);
   const deadline = setTimeout(() => mpv.kill('SIGKILL'), PROBE_MS);
   try {
     const [code] = await once(mpv, 'exit');
@@ -22,10 +27,15 @@ export async function probeSound(speaker: string | undefined): Promise<SoundProb
       what: 'mpv finds no sound output',
       mend: 'connect one, check it with `aplay -l`, run `sudo usermod -aG audio $USER` and log in again',
     };
-  } catch {
-    const install = process.platform === 'darwin' ? 'brew install mpv' : 'sudo apt install mpv';
-    return { kind: 'no-mpv', what: 'mpv is not installed', mend: `run \`${install}\`` };
   } finally {
     clearTimeout(deadline);
   }
+}
+
+function cannotStart(error: unknown): SoundProblem {
+  const install = process.platform === 'darwin' ? 'brew install mpv' : 'sudo apt install mpv';
+  // A folder on the PATH that cannot be read makes a missing program EACCES.
+  const isMissing = ['ENOENT', 'EACCES'].includes(codeOf(error) ?? '');
+  const mend = isMissing ? `run \`${install}\`` : 'check the free memory, and the limits on processes and open files';
+  return { kind: 'no-mpv', what: startFault(error), mend };
 }

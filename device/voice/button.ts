@@ -8,6 +8,7 @@ const OPTIONS = ['--bias=pull-up', '--edges=falling', '--debounce-period=30ms', 
 export function gpioButton(line: string, onPress: () => void, log: Logger): Supervised {
   let told: string | undefined;
   return new Supervised({
+    name: 'gpiomon',
     launch: () => spawn('gpiomon', [...OPTIONS, line]),
     aptPackage: 'gpiod',
     onOutput: onPress,

@@ -29,7 +29,9 @@ export class Ears {
   readonly #models: EarModels;
   readonly #log: Logger;
   readonly #onWakeChange: ((fault: string | undefined) => void) | undefined;
+  /** Retries go on for ever, so each fault is told once in an outage. */
   readonly #told = new Set<string>();
+  #fault: string | undefined;
   #helper: Helper<EarsApi> | undefined;
   #loaded = { vad: false, wake: false };
   #retry: NodeJS.Timeout | undefined;
@@ -46,7 +48,7 @@ export class Ears {
 
   /** Why a model is not loaded, if that is known. */
   get fault(): string | undefined {
-    return this.#loaded.wake && this.#loaded.vad ? undefined : [...this.#told].at(-1);
+    return this.#isLoaded ? undefined : this.#fault;
   }
 
   get canWake(): boolean {
@@ -74,23 +76,24 @@ export class Ears {
     await this.#helper?.end('closed');
   }
 
+  get #isLoaded(): boolean {
+    const { vad, wake } = this.#models;
+    return (!wake || this.#loaded.wake) && (!vad || this.#loaded.vad);
+  }
+
   /** Starts a helper, and another whenever that one ends. */
   async #open(): Promise<void> {
     const since = performance.now();
-    const again = (cause: unknown): void => {
+    const again = (cause: string): void => {
       clearTimeout(this.#retry);
       this.#loaded = { vad: false, wake: false };
       if (this.#closed) return;
       this.#complain(cause);
-      this.#onWakeChange?.(messageOf(cause));
+      this.#onWakeChange?.(cause);
       if (performance.now() - since > MAX_RETRY_MS) this.#deaths = 0;
       this.#retry = setTimeout(() => void this.#open(), backoffMs(this.#deaths++, MAX_RETRY_MS));
     };
-    try {
-      this.#helper = new Helper<EarsApi>('#ears', LEAN);
-    } catch (error) {
-      return again(error);
-    }
+    this.#helper = new Helper<EarsApi>('#ears', LEAN);
     void this.#helper.exited.then(again);
     await this.#load(this.#helper, this.#loaded);
   }
@@ -109,14 +112,15 @@ export class Ears {
     if (vad) loaded.vad ||= await succeeds(helper.call(OPEN_MS, 'openVad', vad));
     if (loaded !== this.#loaded || this.#closed) return;
     if (loaded.wake && !couldWake) this.#onWakeChange?.(undefined);
-    if ((wake && !loaded.wake) || (vad && !loaded.vad))
-      this.#retry = setTimeout(() => void this.#load(helper, loaded), MAX_RETRY_MS);
+    if (this.#isLoaded) this.#told.clear();
+    else this.#retry = setTimeout(() => void this.#load(helper, loaded), MAX_RETRY_MS);
   }
 
   readonly #complain = (error: unknown): undefined => {
     const cause = messageOf(error);
     if (!this.#closed && !this.#told.has(cause)) this.#log.warn(`The listening models failed: ${cause}.`);
     this.#told.add(cause);
+    this.#fault = cause;
     return undefined;
   };
 }

@@ -21,6 +21,7 @@ export interface MicrophoneListener {
 export function alsaMicrophone(device: string, { onAudio, onFailure }: MicrophoneListener): Microphone {
   const load = createRequire(import.meta.url);
   return new Supervised({
+    name: 'arecord',
     launch(): ReturnType<Recorder['record']>['process'] {
       const { record }: Recorder = load('node-record-lpcm16');
       return record({ recorder: load.resolve('#arecord'), device: inputOf(device), sampleRate: RATE }).process;

@@ -1,9 +1,11 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { backoffMs } from '../../src/backoff.ts';
 import { codeOf, messageOf } from '../../src/errors.ts';
+import { tryLaunch } from '../../src/launch.ts';
 import { printable, shorten } from '../../src/text.ts';
 
 export interface Program {
+  name: string;
   launch(): ChildProcessWithoutNullStreams;
   /** Has the program, on Debian. */
   aptPackage: string;
@@ -45,23 +47,27 @@ export class Supervised {
 
   #launch(): void {
     clearTimeout(this.#retry);
-    try {
-      this.#watch(this.#program.launch());
-    } catch (error) {
-      // As when memory has run out.
-      this.#retry = setTimeout(() => this.#launch(), backoffMs(this.#failures++));
-      queueMicrotask(() => this.#program.onFailure(messageOf(error)));
+    const { child, failure } = tryLaunch(this.#program.launch);
+    if (child) {
+      this.#watch(child);
+      return;
     }
+    const { name, aptPackage, onFailure } = this.#program;
+    this.#retry = setTimeout(() => this.#launch(), backoffMs(this.#failures++));
+    void failure.then((error) => {
+      const missing = `${name} is not installed: run \`sudo apt install ${aptPackage}\``;
+      if (this.#isWanted) onFailure(codeOf(error) === 'ENOENT' ? missing : messageOf(error));
+    });
   }
 
   #watch(child: ChildProcessWithoutNullStreams): void {
-    const { aptPackage, quietMs, onOutput, onFailure } = this.#program;
+    const { name, quietMs, onOutput, onFailure } = this.#program;
     const since = performance.now();
     let cause: string | undefined;
     let complaint = '';
     let verdict: NodeJS.Immediate | undefined;
     const hung = (): void => {
-      cause = `${child.spawnfile} sent nothing for ${(quietMs ?? 0) / 1000} s`;
+      cause = `${name} sent nothing for ${(quietMs ?? 0) / 1000} s`;
       child.kill('SIGKILL');
     };
     // If it was we who stalled, its output is waiting, and is read before an immediate runs.
@@ -70,8 +76,7 @@ export class Supervised {
     };
     const quiet = quietMs === undefined ? undefined : setTimeout(suspect, quietMs);
     child.on('error', (error) => {
-      const missing = `${child.spawnfile} is not installed: run \`sudo apt install ${aptPackage}\``;
-      cause = codeOf(error) === 'ENOENT' ? missing : messageOf(error);
+      cause = messageOf(error);
     });
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       complaint = shorten(printable(text).trim().split('\n').at(-1) ?? '', 200);
@@ -89,8 +94,7 @@ export class Supervised {
         this.#run = undefined;
         if (run.isOver || performance.now() - since > STEADY_MS) this.#failures = 0;
         if (this.#isWanted) this.#retry = setTimeout(() => this.#launch(), backoffMs(this.#failures++));
-        if (!run.isOver)
-          onFailure(cause ?? (complaint || `${child.spawnfile} ended (${signal ?? `exit code ${code}`})`));
+        if (!run.isOver) onFailure(cause ?? (complaint || `${name} ended (${signal ?? `exit code ${code}`})`));
         resolve();
       }),
     );

@@ -1,6 +1,7 @@
 import { type ChildProcess, type ForkOptions, fork } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { messageOf, UserError } from '../errors.ts';
+import { tryLaunch } from '../launch.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: it only constrains, so that each method keeps its own types.
 type Methods = Record<string, (...args: any[]) => Promise<unknown>>;
@@ -13,24 +14,24 @@ type Answer = { id: number; value?: unknown; error?: string };
 export class Helper<Api extends Methods> {
   /** Gives the cause. */
   readonly exited: Promise<string>;
-  readonly #child: ChildProcess;
+  readonly #child: ChildProcess | undefined;
   readonly #waiting = new Map<number, (answer: Omit<Answer, 'id'>) => void>();
   #nextId = 1;
   #endedFor: string | undefined;
 
   /** `entry` is a name under "imports" in package.json, so that it is found from the source and from a bundle. */
   constructor(entry: '#ears' | '#speech', { execArgv = [], env }: Pick<ForkOptions, 'execArgv' | 'env'> = {}) {
-    this.#child = fork(createRequire(import.meta.url).resolve(entry), {
-      serialization: 'advanced',
-      execArgv,
-      env: { ...process.env, ...env },
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-    });
-    this.#child.on('message', (answer: Answer) => this.#waiting.get(answer.id)?.(answer));
-    this.exited = new Promise<string>((resolve) => {
-      this.#child.on('error', (error) => this.#child.pid === undefined && resolve(messageOf(error)));
-      this.#child.on('exit', (code, signal) => resolve(`its process died (${signal ?? `exit code ${code}`})`));
-    }).then((cause) => {
+    const { child, failure } = tryLaunch(() =>
+      fork(createRequire(import.meta.url).resolve(entry), {
+        serialization: 'advanced',
+        execArgv,
+        env: { ...process.env, ...env },
+        stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      }),
+    );
+    this.#child = child;
+    child?.on('message', (answer: Answer) => this.#waiting.get(answer.id)?.(answer));
+    this.exited = (child ? deathOf(child) : failure.then(messageOf)).then((cause) => {
       this.#endedFor ??= cause;
       for (const settle of this.#waiting.values()) settle({ error: this.#endedFor });
       return this.#endedFor;
@@ -53,15 +54,23 @@ export class Helper<Api extends Methods> {
         if (error === undefined) resolve(value as never);
         else reject(new UserError(error));
       });
-      this.#child.send({ id, method, args });
+      this.#child?.send({ id, method, args });
     });
   }
 
   async end(cause: string): Promise<void> {
     this.#endedFor ??= cause;
-    this.#child.kill('SIGKILL');
+    this.#child?.kill('SIGKILL');
     await this.exited;
   }
+}
+
+function deathOf(child: ChildProcess): Promise<string> {
+  // A message that cannot be sent means a dead child, which 'exit' reports.
+  child.on('error', () => {});
+  return new Promise((resolve) =>
+    child.on('exit', (code, signal) => resolve(`its process died (${signal ?? `exit code ${code}`})`)),
+  );
 }
 
 /** The child's side. */

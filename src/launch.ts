@@ -1,0 +1,32 @@
+import type { ChildProcess } from 'node:child_process';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { once } from 'node:events';
+import { codeOf } from './errors.ts';
+
+export type Launch<Child> = { child: Child; failure?: undefined } | { child?: undefined; failure: Promise<unknown> };
+
+/**
+ * Gives the child that `start` spawns, or else the promise of why there is none. Node tells that in three ways: it throws
+ * when memory has run out, emits an error later for a missing program, and with no file descriptors left does the
+ * latter on a child that has no pipes.
+ */
+export function tryLaunch<Child extends ChildProcess>(start: () => Child): Launch<Child> {
+  // A library that trips over the missing pipes never hands its child over, and that child's error would end us.
+  let child: Child | undefined;
+  const note = (message: unknown): void => {
+    child = (message as { process: Child }).process;
+  };
+  subscribe('child_process', note);
+  try {
+    child = start();
+    if (child.pid !== undefined) return { child };
+  } catch (error) {
+    // Node's own errors have a code, and leave no other to come.
+    if (!child || codeOf(error)) return { failure: Promise.resolve(error) };
+  } finally {
+    unsubscribe('child_process', note);
+  }
+  // The library's listener would trip over them too.
+  child.removeAllListeners('close');
+  return { failure: once(child, 'error').then(([error]) => error) };
+}
