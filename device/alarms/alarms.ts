@@ -4,7 +4,7 @@ import type { Logger } from '../../src/log.ts';
 import type { Events } from '../events.ts';
 import type { StateFile } from '../state.ts';
 import type { Ringer } from './ringer.ts';
-import { alarmFrom, dueMs, nextAfter, type SavedAlarm } from './times.ts';
+import { alarmFrom, dueMs, isFromFuture, nextAfter, type SavedAlarm } from './times.ts';
 
 /** The wall clock can jump, so no wait for it is longer than this. */
 const TICK_MS = 5000;
@@ -37,7 +37,7 @@ export class Alarms {
   /** Soonest first. */
   get pending(): AlarmState[] {
     return this.#alarms
-      .map((alarm) => ({ ...alarm, at: new Date(dueMs(alarm, this.#zone)).toISOString() }))
+      .map(({ reckoned: _, ...alarm }) => ({ ...alarm, at: new Date(dueMs(alarm, this.#zone)).toISOString() }))
       .sort((a, b) => a.at.localeCompare(b.at));
   }
 
@@ -106,6 +106,7 @@ export class Alarms {
     const [{ ringer, state, log }, zone] = [this.#options, this.#zone];
     const due: [SavedAlarm, number][] = [];
     const kept = this.#alarms.flatMap((alarm) => {
+      if (isFromFuture(alarm)) return [nextAfter(alarm, Date.now(), zone)];
       const left = this.#leftMs(alarm);
       if (left > 0) {
         const hasJumped = this.#deadlines.has(alarm.id) && Math.abs(dueMs(alarm, zone) - Date.now() - left) > JUMP_MS;

@@ -5,9 +5,17 @@ import { type AlarmArguments, alarmState, WEEKDAYS } from '../../src/linx/alarms
 const MAX_TIMER_SECONDS = 366 * 86_400;
 /** A time that passed while the func was on its way still rings. */
 const JUST_PASSED_MS = 60_000;
+/** A Pi has no battery for its clock, and may boot this far behind. That must not ring an alarm twice. */
+const SETBACK_MS = 60 * 60_000;
+
+const time = z.iso.datetime({ local: true });
 
 /** Its `at` is an instant, ending in Z, or else a time on the clock face, which follows the device's time zone. */
-export const savedAlarm = alarmState.extend({ at: z.iso.datetime({ local: true }) });
+export const savedAlarm = alarmState.extend({
+  at: time,
+  /** For one that repeats: the first time that was asked for, and what the clock said when `at` was worked out. */
+  reckoned: z.object({ from: time, clock: z.iso.datetime() }).optional(),
+});
 export type SavedAlarm = z.output<typeof savedAlarm>;
 
 /** Throws a sentence for a time that cannot be kept. */
@@ -31,13 +39,19 @@ export function dueMs({ at }: SavedAlarm, zone: string): number {
 
 /** A repeating alarm at its first turn after `ms`. */
 export function nextAfter(alarm: SavedAlarm, ms: number, zone: string): SavedAlarm {
-  const first = Temporal.PlainDateTime.from(alarm.at);
+  const reckoned = { from: alarm.reckoned?.from ?? alarm.at, clock: new Date(ms).toISOString() };
+  const first = Temporal.PlainDateTime.from(reckoned.from);
   const today = Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(zone).toPlainDate();
   const start = Temporal.PlainDate.compare(today, first) > 0 ? today.toPlainDateTime(first.toPlainTime()) : first;
   for (let day = start; ; day = day.add({ days: 1 })) {
-    const next = { ...alarm, at: day.toString() };
+    const next = { ...alarm, at: day.toString(), reckoned };
     if (alarm.repeat.some((name) => name === WEEKDAYS[day.dayOfWeek - 1]) && dueMs(next, zone) > ms) return next;
   }
+}
+
+/** Whether its turn was worked out by a clock that was ahead, and so may lie beyond turns that are still to come. */
+export function isFromFuture({ reckoned }: SavedAlarm): boolean {
+  return reckoned !== undefined && Date.parse(reckoned.clock) - Date.now() > SETBACK_MS;
 }
 
 function readTime(at: string): Pick<SavedAlarm, 'at' | 'seconds'> {
@@ -47,8 +61,8 @@ function readTime(at: string): Pick<SavedAlarm, 'at' | 'seconds'> {
       if (seconds <= MAX_TIMER_SECONDS) return { at: new Date(Date.now() + seconds * 1000).toISOString(), seconds };
     } else if (/^\d{4}-\d\d-\d\d[T ]\d/i.test(at)) {
       const hasOffset = /(Z|[+-]\d\d(:?\d\d)?)(\[.*\])?$/i.test(at.slice(10));
-      const time = hasOffset ? Temporal.Instant.from(at) : Temporal.PlainDateTime.from(at);
-      return { at: savedAlarm.shape.at.parse(time.toString({ smallestUnit: 'second' })) };
+      const given = hasOffset ? Temporal.Instant.from(at) : Temporal.PlainDateTime.from(at);
+      return { at: time.parse(given.toString({ smallestUnit: 'second' })) };
     }
   } catch {
     // The sentence below says more than the parser's.

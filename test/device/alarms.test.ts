@@ -92,6 +92,37 @@ test('a boot with a clock that is a month behind does not stretch a timer', () =
   expect(heard).toHaveLength(1);
 });
 
+test.for([8 * HOUR, 30 * DAY])('a clock that is %i ms ahead for a while does not silence a repeating alarm', (jump) => {
+  const first = boot();
+  first.set({ id: 'now', at: '2030-03-08T10:30', repeat: 'daily' });
+  first.set({ id: 'later', at: '2030-03-20T07:00', repeat: 'daily' });
+  const pending = first.alarms.pending;
+  vi.setSystemTime(Date.now() + jump);
+  vi.advanceTimersByTime(MINUTE);
+  const { alarms, heard } = first.reboot(-jump);
+  expect(alarms.pending).toEqual(pending);
+  vi.advanceTimersByTime(HOUR);
+  expect(heard).toEqual(['alarm.rang now 03-08T15:30:00']);
+});
+
+test('a repeating alarm that was set while the clock was ahead rings once the clock is right', () => {
+  const { set, heard } = boot();
+  vi.setSystemTime(Date.now() + 30 * DAY);
+  set({ id: 'a', at: '2030-03-08T10:30', repeat: 'daily' });
+  vi.setSystemTime(Date.now() - 30 * DAY);
+  vi.advanceTimersByTime(HOUR);
+  expect(heard).toEqual(['alarm.rang a 03-08T15:30:00']);
+});
+
+test('a clock that is put back a little does not ring an alarm twice', () => {
+  const { set, heard } = boot();
+  set({ id: 'a', at: '2030-03-08T10:01', repeat: 'daily' });
+  vi.advanceTimersByTime(2 * MINUTE);
+  vi.setSystemTime(Date.now() - 50 * MINUTE);
+  vi.advanceTimersByTime(2 * HOUR);
+  expect(heard).toHaveLength(1);
+});
+
 test('after a power cut, what was just due rings, and what is long past is told once', () => {
   const first = boot();
   first.set({ id: 'pills', at: 'PT1H', label: 'Pills' });
