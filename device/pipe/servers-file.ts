@@ -1,6 +1,6 @@
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { z } from 'zod';
-import { path } from '../../src/cli/setting.ts';
+import { path, pathFrom } from '../../src/cli/setting.ts';
 import { describeIssues, messageOf, UserError } from '../../src/errors.ts';
 import { readText } from '../../src/files.ts';
 import { isObject } from '../../src/json.ts';
@@ -89,7 +89,7 @@ export function readServersFile(given: string): LocalServer[] {
       // Other clients have keys of their own, so these earn only a warning.
       const ignored = Object.keys(rest);
       const named = { name: key.trim(), ...(ignored.length > 0 && { ignored }) };
-      const folder = cwd ? resolve(dirname(file), cwd.startsWith('~') ? path(cwd) : cwd) : undefined;
+      const folder = cwd ? pathFrom(dirname(file), cwd) : undefined;
       if (command) return { ...named, command, args: args ?? [], env: env ?? {}, cwd: folder };
       return {
         ...named,

@@ -9,9 +9,19 @@ import { VERSION } from '../../src/version.ts';
 import { inspectCard, prepareCard } from './card.ts';
 import { ARCHITECTURES, type Architecture, writePackage } from './packages.ts';
 
+/** npm runs scripts in the project's folder, not where the user stands. */
+function typedPath(text: string): string {
+  return setting.pathFrom(process.env.INIT_CWD ?? '.', text);
+}
+
+/** Its default is in the project. */
+function folder(help: string, fallback: string): setting.Setting<string> {
+  return setting.withDefault('dir', help, typedPath, resolve(fallback));
+}
+
 /** The time makes each build newer than the last, so that a Pi installs it. */
 const version = `${VERSION}+${new Date().toISOString().replace(/\D/g, '').slice(0, 14)}`;
-const out = setting.withDefault('dir', 'where the packages go', setting.path, 'packages');
+const out = folder('where the packages go', 'packages');
 const program = new Command('npm run');
 
 withSettings(program.command('package').description('build the Debian packages'), { out }, async ({ settings }) => {
@@ -35,14 +45,13 @@ withSettings(
       setting.httpUrl('http://192.168.1.20:8790/mcp'),
     ),
     mirror: setting.optional('url', 'a mirror of Debian', setting.httpUrl('https://mirrors.example.com/debian')),
-    deb: setting.optional('file', 'a device package that is already built', setting.path),
-    modelsDir: setting.withDefault('dir', "where the device's models are fetched to", setting.path, '.cache/models'),
+    deb: setting.optional('file', 'a device package that is already built', typedPath),
+    modelsDir: folder("where the device's models are fetched to", '.cache/models'),
     withoutModels: setting.toggle('leave the wake phrase out'),
     out,
   },
   async ({ settings }, [given = '']) => {
-    // npm runs scripts in the project's folder, not where the user stands.
-    const boot = resolve(process.env.INIT_CWD ?? '.', given.replace(/^([a-z]:)$/i, '$1/'));
+    const boot = typedPath(given.replace(/^([a-z]:)$/i, '$1/'));
     inspectCard(boot);
     const modelsDir = settings.withoutModels ? undefined : settings.modelsDir;
     if (modelsDir) await pull([VAD, 'whisper-tiny'], { modelsDir, dataDir: '' });

@@ -1,7 +1,7 @@
 import { UserError } from '../errors.ts';
 import { printable, shorten } from '../text.ts';
 import { readEnvFile } from './env-file.ts';
-import type { Settings, SettingTable } from './setting.ts';
+import type { Setting, Settings, SettingTable } from './setting.ts';
 
 export function flagName(key: string): string {
   return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -19,6 +19,12 @@ export interface Resolved<Table extends SettingTable> {
   unused: string[];
 }
 
+interface Value {
+  text: string;
+  /** Where the user wrote it. */
+  source: string;
+}
+
 /** Flags beat the environment, which beats the `--config` file. Reports every bad setting at once. */
 export function resolveSettings<Table extends SettingTable>(
   table: Table,
@@ -33,22 +39,24 @@ export function resolveSettings<Table extends SettingTable>(
 
   for (const [key, setting] of Object.entries(table)) {
     const name = envName(key);
-    const inFile = entries.filter((entry) => entry.name === name);
-    const sources: [string, string[]][] = [
-      [flagName(key), flags[key] ?? []],
-      [name, [env[name] ?? '']],
-      [`${name} (${file}, line ${inFile.at(-1)?.line})`, inFile.map((entry) => entry.value)],
+    const sources: Value[][] = [
+      (flags[key] ?? []).map((text) => ({ text, source: flagName(key) })),
+      [{ text: env[name] ?? '', source: name }],
+      entries
+        .filter((entry) => entry.name === name)
+        .map(({ value, line }) => ({ text: value, source: `${name} (${file}, line ${line})` })),
     ];
-    const [source, values] = sources
-      .map(([label, texts]): [string, string[]] => [label, texts.map((text) => text.trim()).filter(Boolean)])
-      .find(([, texts]) => texts.length > 0) ?? [undefined, []];
-    if (source) given.add(key);
+    const values = sources.map((source) => valuesThatCount(setting, source)).find(({ length }) => length > 0) ?? [];
+    if (values.length > 0) given.add(key);
     try {
-      settings[key] = setting.read(values);
+      settings[key] = setting.read(values.map(({ text }) => text));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      const fault = setting.secret ? 'is not valid' : `cannot be "${printable(shorten(values.at(-1) ?? '', 200))}"`;
-      problems.push(`${source ? `${source} ${fault}` : `${flagName(key)} (or ${name}) is missing`}: ${error.message}.`);
+      const bad = values.find((value) => values.length === 1 || isRefused(setting, value));
+      const fault = setting.secret ? 'is not valid' : `cannot be "${printable(shorten(bad?.text ?? '', 200))}"`;
+      problems.push(
+        `${bad ? `${bad.source} ${fault}` : `${flagName(key)} (or ${name}) is missing`}: ${error.message}.`,
+      );
     }
   }
   if (problems.length > 0) throw new UserError(problems.join('\n'));
@@ -58,4 +66,20 @@ export function resolveSettings<Table extends SettingTable>(
     .filter(({ name }) => !known.has(name))
     .map(({ name, line }) => `${name} (${file}, line ${line}) is no setting of this command. --help lists them.`);
   return { settings: settings as Settings<Table>, given, unused };
+}
+
+function valuesThatCount({ repeats }: Setting<unknown>, written: Value[]): Value[] {
+  const values = written
+    .flatMap(({ text, source }) => (repeats ? text.split('\n') : [text]).map((line) => ({ text: line.trim(), source })))
+    .filter(({ text }) => text !== '');
+  return repeats ? values : values.slice(-1);
+}
+
+function isRefused(setting: Setting<unknown>, { text }: Value): boolean {
+  try {
+    setting.read([text]);
+    return false;
+  } catch {
+    return true;
+  }
 }

@@ -10,6 +10,8 @@ export interface Setting<T> {
   placeholder?: string;
   /** Its value may hold a key, so errors do not repeat it. */
   secret?: boolean;
+  /** Every value counts, and not only the last. One that has several lines is a value for each. */
+  repeats?: boolean;
   /** Gets every value given, in order, and throws a `UserError` that says what it expected. */
   read(values: string[]): T;
 }
@@ -39,7 +41,7 @@ export function required<T>(placeholder: string, help: string, parse: Parser<T>)
 }
 
 export function repeated<T>(placeholder: string, help: string, parse: Parser<T>): Setting<T[]> {
-  return { placeholder, help, read: (values) => values.flatMap((value) => value.split(/\r?\n/)).map(parse) };
+  return { placeholder, help, repeats: true, read: (values) => values.map(parse) };
 }
 
 export function secret<T>(setting: Setting<T>): Setting<T> {
@@ -97,9 +99,13 @@ export function httpUrl(example: string): Parser<URL> {
   };
 }
 
-/** An absolute path. No shell expands `~` in an env file, so it is done here. */
 export function path(text: string): string {
-  return resolve(/^~($|\/)/.test(text) ? join(homedir(), text.slice(1)) : text);
+  return pathFrom('.', text);
+}
+
+/** An absolute path. No shell expands `~` in an env file, so it is done here. */
+export function pathFrom(folder: string, text: string): string {
+  return resolve(folder, /^~($|\/)/.test(text) ? join(homedir(), text.slice(1)) : text);
 }
 
 export const DEFAULT_DATA_DIR = '~/.local/share/linxbox';

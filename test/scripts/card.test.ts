@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { withInstallCommand } from '../../scripts/package/user-data.ts';
 import { readEnvFile } from '../../src/cli/env-file.ts';
+import { writeFile } from '../support/audio.ts';
 import { ROOT, run } from '../support/binaries.ts';
 import { needs, tempDir } from '../support/system.ts';
 
@@ -61,4 +62,13 @@ test('a card gets a package that dpkg reads, and keeps its own files and setting
     encoding: 'utf8',
   });
   expect(help).toContain('doctor');
+});
+
+test('paths are taken from where the user ran npm', async () => {
+  const [home, deb] = [tempDir(), 'linx-device_1_arm64.deb'];
+  for (const name of ['config.txt', 'cmdline.txt', 'kernel8.img', 'meta-data']) writeFile(home, `boot/${name}`, '');
+  writeFile(home, deb, 'package');
+  const args = ['card', 'boot', '--without-models', '--deb', deb];
+  expect(await run('linx-package', args, { cwd: ROOT, env: { INIT_CWD: home } })).toMatchObject({ code: 0 });
+  expect(readFileSync(join(home, 'boot/linxbox', deb), 'utf8')).toBe('package');
 });

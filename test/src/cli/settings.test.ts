@@ -8,10 +8,10 @@ import { resolveSettings } from '../../../src/cli/resolve.ts';
 import { settingsOf } from '../../support/settings.ts';
 import { tempDir } from '../../support/system.ts';
 
-function fromFile(content, flags = {}, env = {}) {
+function fromFile(content, flags = {}, env = {}, table = platformSettings) {
   const file = join(tempDir(), 'linx.env');
   writeFileSync(file, content);
-  return resolveSettings(platformSettings, { config: [file], ...flags }, env);
+  return resolveSettings(table, { config: [file], ...flags }, env);
 }
 
 test('flags beat the environment, which beats the file', () => {
@@ -64,6 +64,15 @@ test('every bad setting is named at once, with its mend, and a secret is not rep
     /--url cannot be "pi": use an http.*\n--token is not valid: give it alone.*\n--audio cannot be "alsa": use one of mpv, mock.*\n--header is not valid/,
   );
   expect(read).not.toThrow('hunter2');
+});
+
+test('of several values, the bad one is named, with its own line', () => {
+  const phrases = ['Hello Marigold', 'Hi', 'Hello Linxbox'];
+  expect(() => settingsOf(deviceSettings, { wakePhrase: phrases })).toThrow('--wake-phrase cannot be "Hi"');
+  expect(() => settingsOf(deviceSettings, { wakePhrase: phrases.join('\n') })).toThrow('cannot be "Hi"');
+  const file = phrases.map((phrase) => `LINX_WAKE_PHRASE=${phrase}\n`).join('');
+  expect(() => fromFile(file, {}, {}, deviceSettings)).toThrow('line 2) cannot be "Hi"');
+  expect(() => fromFile('LINX_PORT=x\nLINX_PORT=y\nLINX_PORT=')).toThrow('line 2) cannot be "y"');
 });
 
 test.for([
