@@ -15,7 +15,7 @@ import { renderer } from './audio/voices.ts';
 import { Calls } from './calls.ts';
 import type { ControlServer } from './control/server.ts';
 import { Conversation } from './conversation.ts';
-import { type DeviceEvent, Events } from './events.ts';
+import { Events } from './events.ts';
 import { Executor } from './executor.ts';
 import { defaultDeviceId } from './identity.ts';
 import { Home } from './pairing/home.ts';
@@ -24,7 +24,7 @@ import { offerOwnServers } from './pipe/own-servers.ts';
 import { isPlainStop } from './plain-stop.ts';
 import { Profile } from './profile.ts';
 import { Reporter } from './reporter.ts';
-import { createServerLink } from './server-link.ts';
+import { causeOf, createServerLink } from './server-link.ts';
 import { type DeviceSettings, stateDirOf } from './settings.ts';
 import { StateFile } from './state.ts';
 import { withStateDir } from './state-dir.ts';
@@ -95,6 +95,10 @@ export class Device {
       onDoctor: () => this.examine(),
       onPush: (result, turnId) => this.#push(result, turnId),
     });
+    // Every attempt counts here, where the events tell each kind of fault once. These go first, so that a status
+    // that an event prompts agrees with it.
+    link.prependListener('up', () => (this.#linkError = null));
+    link.prependListener('down', (error) => (this.#linkError = causeOf(error, home)));
     const { volume, muted } = this.#state.saved;
     const render = settings.audio === 'mpv' ? renderer(link, profile, log) : undefined;
     const speaker = new Speaker({ createPlayer, render, events, volume, profile });
@@ -128,7 +132,7 @@ export class Device {
       interrupt: () => this.#interrupt(),
     });
     this.controls = new Controls({ ...shared, settings: voiceSettings, voice: this.voice });
-    this.events.subscribe((event) => this.#onEvent(event));
+    this.events.subscribe(() => this.#reporter.report());
     control.serve(this, log);
   }
 
@@ -243,12 +247,6 @@ export class Device {
   #interrupt(): void {
     if (this.calls.isInTurn || !this.#speaker.speech.isQuiet) this.calls.cancelAll();
     this.#speaker.interrupt();
-  }
-
-  #onEvent(event: DeviceEvent): void {
-    if (event.event === 'link.up') this.#linkError = null;
-    if (event.event === 'link.down') this.#linkError = event.cause;
-    this.#reporter.report();
   }
 
   #liveState(): DeviceState {

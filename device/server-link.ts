@@ -69,11 +69,16 @@ export function createServerLink({
     const kind = `${error.fault} ${error.status}`;
     if (told.has(kind)) return;
     told.add(kind);
-    const cause = `${error.message.replace(/\.$/, '')}${home.url ? adviceFor(error, home.hasToken) : ''}`;
+    const cause = causeOf(error, home);
     if (home.url) log.warn(`No link: ${cause}. The device keeps trying.`);
     events.emit({ event: 'link.down', reason: error.fault, cause });
   });
   return link;
+}
+
+/** Why there is no link, and how to mend it. */
+export function causeOf(error: LinkError, home: Home): string {
+  return `${error.message.replace(/\.$/, '')}${home.url ? adviceFor(error, home.hasToken) : ''}`;
 }
 
 function nowhere(): LinkTransport {

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Conversation } from '../../device/conversation.ts';
 import { play, toneServer } from '../support/audio.ts';
 import { deviceWithEcho, startDevice } from '../support/device.ts';
-import { closedPort } from '../support/http.ts';
+import { closedPort, serve } from '../support/http.ts';
 import { SILENCE, scriptedServer } from '../support/scripted-server.ts';
 import { stockServer } from '../support/sdk-peers.ts';
 
@@ -60,6 +60,14 @@ test('a server that is not there yet is reported with the mend', async () => {
   const { wait, device } = await startDevice({ url: `http://127.0.0.1:${await closedPort()}/mcp` }, { linked: false });
   await wait('link.down');
   expect(device.status().link_error).toMatch(/cannot reach .*ECONNREFUSED.*Check --url/);
+});
+
+test('the status has the latest fault, even one that the log has told before', async () => {
+  let status = 500;
+  const { url } = await serve((_request, response) => response.writeHead(status).end());
+  const { device, named } = await startDevice({ url: `${url}/mcp` }, { linked: false });
+  for (status of [500, 404, 500]) await expect.poll(() => device.status().link_error).toContain(`HTTP ${status}`);
+  expect(named('link.down')).toHaveLength(2);
 });
 
 test('an answer that arrives after a stop starts nothing', async () => {
