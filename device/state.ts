@@ -1,13 +1,12 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { describeIssues, messageOf, UserError } from '../src/errors.ts';
-import { writeDurably } from '../src/files.ts';
-import { isObject, parseJson } from '../src/json.ts';
+import { UserError } from '../src/errors.ts';
+import { isObject } from '../src/json.ts';
 import { funcArguments } from '../src/linx/funcs.ts';
 import { MAX_ROLE_PROMPT } from '../src/linx/protocol.ts';
 import type { Logger } from '../src/log.ts';
 import { savedAlarm } from './alarms/times.ts';
+import { loadSaved, save } from './saved-file.ts';
 
 const FORMAT = 1;
 
@@ -31,7 +30,8 @@ export class StateFile {
 
   constructor(stateDir: string, log: Logger) {
     this.#file = join(stateDir, 'state.json');
-    this.#saved = load(this.#file, log) ?? savedState.parse({});
+    const schema = z.preprocess((value) => refuseNewer(value, this.#file), savedState);
+    this.#saved = loadSaved(this.#file, schema, log) ?? savedState.parse({});
   }
 
   get saved(): Readonly<SavedState> {
@@ -42,29 +42,15 @@ export class StateFile {
   save(change: Partial<SavedState>): void {
     const next = { ...this.#saved, ...change };
     if (JSON.stringify(next) === JSON.stringify(this.#saved)) return;
-    writeDurably(this.#file, `${JSON.stringify(next, null, 2)}\n`);
+    save(this.#file, next);
     this.#saved = next;
   }
 }
 
-function load(file: string, log: Logger): SavedState | undefined {
-  if (!existsSync(file)) return undefined;
-  const value = parseJson(new TextDecoder().decode(readFileSync(file)));
+/** It throws past the schema, so that the file is not taken for a corrupt one. */
+function refuseNewer(value: unknown, file: string): unknown {
   if (isObject(value) && typeof value.version === 'number' && value.version > FORMAT) {
     throw new UserError(`${file} was written by a newer Linxbox. Upgrade this one, or use another --state-dir.`);
   }
-  const parsed = savedState.safeParse(value);
-  if (parsed.success) return parsed.data;
-  setAside(file, value === undefined ? 'it is not JSON' : describeIssues(parsed.error), log);
-  return undefined;
-}
-
-export function setAside(file: string, cause: string, log: Logger): void {
-  const aside = `${file}.corrupt-${Date.now()}`;
-  try {
-    renameSync(file, aside);
-    log.warn(`${file} is corrupt (${cause}). It was set aside as ${aside}, and the device starts without it.`);
-  } catch (error) {
-    log.warn(`${file} is corrupt (${cause}), and could not be set aside: ${messageOf(error)}`);
-  }
+  return value;
 }

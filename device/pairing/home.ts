@@ -1,13 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { describeIssues, messageOf, UserError } from '../../src/errors.ts';
-import { writeDurably } from '../../src/files.ts';
-import { parseJson } from '../../src/json.ts';
+import { messageOf, UserError } from '../../src/errors.ts';
 import type { Logger } from '../../src/log.ts';
 import { isHttpUrl } from '../../src/text.ts';
+import { loadSaved, save } from '../saved-file.ts';
 import { type DeviceSettings, stateDirOf } from '../settings.ts';
-import { setAside } from '../state.ts';
 
 const savedPairing = z.object({
   url: z.string().refine(isHttpUrl),
@@ -36,7 +33,7 @@ export class Home {
     this.#deviceId = deviceId;
     this.#file = join(stateDirOf(settings), 'pairing.json');
     this.#log = log;
-    const saved = this.#load();
+    const saved = loadSaved(this.#file, savedPairing, log);
     const fits = saved?.device_id === deviceId && (!url || baseOf(url) === baseOf(new URL(saved.url)));
     this.url = url ?? (fits ? new URL(saved.url) : undefined);
     this.#tokens = [token, fits ? saved.token : undefined].filter((known) => known !== undefined);
@@ -67,17 +64,10 @@ export class Home {
     this.url = url;
     this.#tokens = [token];
     try {
-      writeDurably(this.#file, `${JSON.stringify({ url, device_id: this.#deviceId, token }, null, 2)}\n`);
+      save(this.#file, { url, device_id: this.#deviceId, token });
     } catch (error) {
       this.#log.warn(`The pairing could not be saved, so a restart will need a new one: ${messageOf(error)}`);
     }
-  }
-
-  #load(): z.output<typeof savedPairing> | undefined {
-    if (!existsSync(this.#file)) return undefined;
-    const { data, error } = savedPairing.safeParse(parseJson(new TextDecoder().decode(readFileSync(this.#file))));
-    if (error) setAside(this.#file, describeIssues(error), this.#log);
-    return data;
   }
 }
 

@@ -74,6 +74,26 @@ test('the default id is the first physical MAC address, or a random one per fold
   };
   for (const [name, address] of Object.entries(cards)) writeFile(net, `${name}/address`, `${address}\n`);
   for (const name of ['eth0', 'wlan0']) mkdirSync(join(net, name, 'device'));
-  expect(macAddress(net)).toBe(cards.eth0);
+  expect(macAddress(tempDir(), recordingLog(), net)).toBe(cards.eth0);
   expect(storedRandomId(tempDir(), recordingLog())).not.toBe(storedRandomId(tempDir(), recordingLog()));
+});
+
+test('the id outlasts a network card that is plugged in or out, but does not follow a copy to another machine', () => {
+  const stateDir = tempDir();
+  const idWith = (cards) => {
+    const net = tempDir();
+    for (const [name, last] of Object.entries(cards)) {
+      writeFile(net, `${name}/address`, `b8:27:eb:00:00:${last}\n`);
+      mkdirSync(join(net, name, 'device'));
+    }
+    return macAddress(stateDir, recordingLog(), net).slice(-2);
+  };
+  const boots = [
+    { eth0: 11, wlan0: 12 },
+    { enx1: 13, eth0: 11, wlan0: 12 },
+    { wlan0: 12 },
+    {},
+    { eth0: 21, wlan0: 22 },
+  ];
+  expect(boots.map(idWith)).toEqual(['11', '11', '11', '11', '21']);
 });
