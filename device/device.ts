@@ -29,6 +29,7 @@ import { type DeviceSettings, stateDirOf } from './settings.ts';
 import { StateFile } from './state.ts';
 import { withStateDir } from './state-dir.ts';
 import { Controls, type VoiceStatus } from './voice/controls.ts';
+import { micOf } from './voice/settings.ts';
 import { answerTo } from './voice/spoken-turn.ts';
 import { Voice } from './voice/voice.ts';
 
@@ -112,10 +113,7 @@ export class Device {
     this.#withdraw = offerOwnServers(settings.servers, home, link, log);
     this.#reporter = new Reporter(link, () => this.#liveState());
     this.calls = new Calls(link, this.#conversation, this.#reporter, () => this.#state.saved.role_prompt);
-    const voiceSettings = {
-      ...settings,
-      mic: settings.mic ?? (settings.audio === 'mock' ? 'mock' : 'auto'),
-    };
+    const voiceSettings = { ...settings, mic: micOf(settings) };
     this.voice = new Voice({
       ...shared,
       settings: voiceSettings,

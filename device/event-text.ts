@@ -1,6 +1,6 @@
 import type { Language } from '../src/linx/protocol.ts';
 import { printable, shorten } from '../src/text.ts';
-import type { DeviceEvent } from './events.ts';
+import type { DeviceEvent, Events } from './events.ts';
 
 const WORDS = {
   en: {
@@ -41,10 +41,16 @@ const WORDS = {
   },
 } satisfies Record<Language, Record<string, string>>;
 
-/** An event as a line for a person, or undefined if it needs none. The link's state goes to the log instead. */
-export function eventText(event: DeviceEvent, language: Language): string | undefined {
-  const line = describe(event, WORDS[language]);
-  return line && printable(line);
+/** Prints each event: as JSON, or else as a line for a person if it needs one. The link's state goes to the log instead. */
+export function printEvents(
+  device: { events: Events; language: Language },
+  asJson: boolean,
+  print: (line: string) => void,
+): void {
+  device.events.subscribe((event) => {
+    const line = asJson ? JSON.stringify(event) : printable(describe(event, WORDS[device.language]) ?? '');
+    if (line) print(line);
+  });
 }
 
 function describe(event: DeviceEvent, words: (typeof WORDS)[Language]): string | undefined {

@@ -33,10 +33,16 @@ export type EventBody =
   | { event: 'content.skipped'; type: string; reason: string }
   | { event: 'func.skipped'; name: string; reason: string };
 
-export type DeviceEvent = EventBody & { time: string; device_id: string; seq: number };
+/** With the names' own type in it, `emit` does not compile while an event is missing from `EVENT_NAMES`. */
+export type DeviceEvent = EventBody & {
+  event: (typeof EVENT_NAMES)[number];
+  time: string;
+  device_id: string;
+  seq: number;
+};
 export type EventListener = (event: DeviceEvent) => void;
 
-export const EVENT_NAMES: readonly EventBody['event'][] = [
+export const EVENT_NAMES = [
   'link.up',
   'link.down',
   'pairing.code',
@@ -69,7 +75,7 @@ export const EVENT_NAMES: readonly EventBody['event'][] = [
   'content.reported',
   'content.skipped',
   'func.skipped',
-];
+] as const satisfies EventBody['event'][];
 
 const RECENT_MS = 60_000;
 const RECENT_COUNT = 256;

@@ -4,8 +4,10 @@ import { runProgram, withSettings } from '../src/cli/command.ts';
 import { httpUrl } from '../src/cli/setting.ts';
 import { addModelCommands } from '../src/speech/commands.ts';
 import { VERSION } from '../src/version.ts';
+import { checkSettings } from './check/settings.ts';
 import { addControlCommands } from './control/commands.ts';
-import { checkSettings, deviceSettings, jsonSetting, pipeSettings, placeSettings } from './settings.ts';
+import { pipeSettings } from './pipe/settings.ts';
+import { deviceSettings, jsonSetting, placeSettings } from './settings.ts';
 import { deviceModels, earModelSettings } from './voice/settings.ts';
 
 const program = new Command('linx-device').description('The Linxbox speaker').version(VERSION);

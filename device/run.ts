@@ -8,7 +8,7 @@ import { createServiceLogger } from '../src/log.ts';
 import { runService } from '../src/systemd.ts';
 import { probeSound } from './audio/probe.ts';
 import { Device } from './device.ts';
-import { eventText } from './event-text.ts';
+import { printEvents } from './event-text.ts';
 import type { deviceSettings } from './settings.ts';
 
 /** `linx-device run` */
@@ -26,10 +26,7 @@ export async function run({ settings, unused }: Resolved<typeof deviceSettings>)
 
   const stopped = untilSignal();
   const device = await Device.open(settings, log);
-  device.events.subscribe((event) => {
-    const line = settings.events ? JSON.stringify(event) : eventText(event, device.language);
-    if (line) console.log(line);
-  });
+  printEvents(device, settings.events, console.log);
   device.connect();
   const { vad, wake, phrases } = device.voice.capture.models;
   if (settings.audio === 'mpv' && settings.mic !== 'off' && phrases.length > 0 && !wake) {

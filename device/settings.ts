@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { logLevelSetting } from '../src/cli/command.ts';
 import * as setting from '../src/cli/setting.ts';
 import { UserError } from '../src/errors.ts';
-import { isObject, type JsonObject, parseJson } from '../src/json.ts';
 import { isTimeZone } from '../src/linx/alarms.ts';
 import { DEVICE_ID, DEVICE_ID_RULE, LANGUAGES } from '../src/linx/protocol.ts';
 import { isHeader } from '../src/mcp/headers.ts';
@@ -19,7 +18,11 @@ export function stateDirOf({ stateDir, dataDir }: setting.Settings<typeof placeS
   return stateDir ?? join(dataDir, 'device');
 }
 
-const serversSetting = setting.optional('file', 'an mcpServers file of local MCP servers to offer', readServersFile);
+export const serversSetting = setting.optional(
+  'file',
+  'an mcpServers file of local MCP servers to offer',
+  readServersFile,
+);
 
 /** What a device is like, wherever its server is. */
 export const speakerSettings = {
@@ -56,37 +59,6 @@ export const deviceSettings = {
 export type DeviceSettings = setting.Settings<typeof deviceSettings>;
 
 export const jsonSetting = setting.toggle('print JSON');
-
-/** Named apart from the device's own, so that its env file gives a stranger's server none of its keys. */
-export const checkSettings = {
-  serverToken: setting.secret(setting.optional('token', "the server's bearer token", setting.bareToken)),
-  serverHeader: speakerSettings.header,
-  call: setting.repeated('tool [json]', 'call this tool, and check its result; repeatable', parseCall),
-  json: jsonSetting,
-};
-export type CheckSettings = setting.Settings<typeof checkSettings>;
-
-export const pipeSettings = {
-  url: setting.secret(setting.required('url', "the proxy's endpoint, or with --api-key the platform", parseProxyUrl)),
-  apiKey: setting.secret(setting.optional('key', 'an API key, to get the endpoint and renew it', setting.bareToken)),
-  servers: serversSetting,
-  name: setting.optional('name', "what the command's server is called (default: what it calls itself)", String),
-  logLevel: logLevelSetting('info'),
-};
-
-function parseCall(text: string): [string, JsonObject] {
-  const [, name = '', json] = /^([^\s{]+)\s*(.*)$/s.exec(text) ?? [];
-  const args = parseJson(json || '{}');
-  if (!name || !isObject(args)) throw new UserError(`write it as 'TOOL {"argument": 1}'`);
-  return [name, args];
-}
-
-function parseProxyUrl(text: string): URL {
-  if (/^(ws|http)s?:\/\//i.test(text) && URL.canParse(text)) return new URL(text.replace(/#.*/, ''));
-  throw new UserError(
-    'use the wss_endpoint from GET /v1/mcpproxy/token, such as ws://192.168.1.20:8790/v1/mcpproxy/connect?token=…',
-  );
-}
 
 function parseTimeZone(text: string): string {
   if (!isTimeZone(text)) throw new UserError('use a name such as Asia/Shanghai or Europe/London');

@@ -24,7 +24,8 @@ export function listCards(root: string = ASOUND): Card[] {
 }
 
 /** A desktop's sound server mixes and converts by itself, and holds the cards. A service has none. */
-export function hasSoundServer({ PULSE_SERVER, XDG_RUNTIME_DIR: runtime }: NodeJS.ProcessEnv = process.env): boolean {
+export function hasSoundServer(): boolean {
+  const { PULSE_SERVER, XDG_RUNTIME_DIR: runtime } = process.env;
   return Boolean(
     PULSE_SERVER || (runtime && ['pulse/native', 'pipewire-0'].some((name) => existsSync(join(runtime, name)))),
   );

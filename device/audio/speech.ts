@@ -1,9 +1,10 @@
 import { messageOf } from '../../src/errors.ts';
 import type { EndReason, Events } from '../events.ts';
 import { ClipPlayer } from './clip-player.ts';
+import { piecesOf } from './pieces.ts';
 import type { Player } from './player.ts';
 import type { Clip } from './tones.ts';
-import { piecesOf, type Render, type Rendering } from './voices.ts';
+import type { Render, Rendering } from './voices.ts';
 
 export type Utterance = { text: string } | Clip;
 

@@ -10,8 +10,8 @@ import { listAll } from '../../src/mcp/paging.ts';
 import { noSchemaCompiler } from '../../src/mcp/sdk.ts';
 import { VERSION } from '../../src/version.ts';
 import { failed, ok, printFindings, skipped, type Verdict } from '../doctor/findings.ts';
-import type { CheckSettings } from '../settings.ts';
 import { departuresOf } from './result.ts';
+import type { CheckSettings } from './settings.ts';
 
 const CALL_MS = 30_000;
 

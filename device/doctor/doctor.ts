@@ -8,6 +8,7 @@ import type { Speaker } from '../audio/speaker.ts';
 import type { Device } from '../device.ts';
 import { baseOf, type Home } from '../pairing/home.ts';
 import type { DeviceSettings } from '../settings.ts';
+import { isRealMic, micOf } from '../voice/settings.ts';
 import { failed, ok, skipped, type Verdict } from './findings.ts';
 import { checkCards, checkMicrophone, checkMpv, checkTone } from './sound.ts';
 
@@ -56,8 +57,7 @@ function checkNode(): Verdict {
 
 function checkModels({ device: { voice }, settings }: Patient): Verdict {
   const { models, ears } = voice.capture;
-  if (models.phrases.length === 0 || /^(off|mock)$/.test(settings.mic ?? settings.audio))
-    return skipped('no wake phrase is used');
+  if (models.phrases.length === 0 || !isRealMic(micOf(settings))) return skipped('no wake phrase is used');
   const mend = 'run "linx-device models pull", and start the device again';
   if (!models.wake || !models.vad) return failed(`${models.wake ? 'silero-vad' : settings.wakeModel} is missing`, mend);
   return ears?.fault ? failed(ears.fault, mend) : ok(`it wakes at "${models.phrases.join('" or "')}"`);

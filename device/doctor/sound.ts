@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasSoundServer, inputOf, listCards, outputOf } from '../audio/cards.ts';
 import { probeSound } from '../audio/probe.ts';
 import { TEST_TONE } from '../audio/tones.ts';
+import { isRealMic, micOf } from '../voice/settings.ts';
 import type { Patient } from './doctor.ts';
 import { failed, ok, skipped, type Verdict } from './findings.ts';
 
@@ -16,15 +17,14 @@ export async function checkMpv({ settings }: Patient): Promise<Verdict> {
   return problem?.kind === 'no-mpv' ? failed(problem.what, problem.mend) : ok('installed');
 }
 
-export function checkCards({ settings: { audio, speaker, mic = 'auto' } }: Patient): Verdict {
+export function checkCards({ settings }: Patient): Verdict {
+  const [{ audio, speaker }, mic] = [settings, micOf(settings)];
   if (audio === 'mock') return skipped('mock audio');
   const cards = listCards();
   if (cards.length === 0 && !speaker && !hasSoundServer())
     return failed('there is no sound card', 'plug in a USB one, or turn the HAT or the jack on in config.txt');
   const all = cards.map(({ id, name }) => `${id} (${name})`).join(', ') || 'no card';
-  return ok(
-    `${all}. Output: ${outputOf(speaker) ?? 'default'}. Input: ${/^(off|mock)$/.test(mic) ? mic : inputOf(mic)}`,
-  );
+  return ok(`${all}. Output: ${outputOf(speaker) ?? 'default'}. Input: ${isRealMic(mic) ? inputOf(mic) : mic}`);
 }
 
 export async function checkTone({ settings, device, speaker }: Patient): Promise<Verdict> {
@@ -47,7 +47,7 @@ export async function checkTone({ settings, device, speaker }: Patient): Promise
 
 export async function checkMicrophone({ settings, device: { voice } }: Patient): Promise<Verdict> {
   const { capture } = voice;
-  if (/^(off|mock)$/.test(settings.mic ?? settings.audio)) return skipped('no real microphone is used');
+  if (!isRealMic(micOf(settings))) return skipped('no real microphone is used');
   if (voice.isMuted) return failed('it is muted', 'run "linx-device unmute"');
   const wasOff = capture.state === 'off';
   const hearing = capture.start();

@@ -3,10 +3,10 @@ import type { Resolved } from '../../src/cli/resolve.ts';
 import { UserError } from '../../src/errors.ts';
 import { createServiceLogger } from '../../src/log.ts';
 import { isHttpUrl } from '../../src/text.ts';
-import type { pipeSettings } from '../settings.ts';
 import { fixedEndpoint, renewingEndpoint } from './endpoint.ts';
 import { offerServers } from './pipe.ts';
 import type { LocalServer } from './servers-file.ts';
+import type { pipeSettings } from './settings.ts';
 
 /** `linx-device pipe` */
 export async function pipe({ settings, unused }: Resolved<typeof pipeSettings>, words: string[]): Promise<void> {

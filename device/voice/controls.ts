@@ -4,7 +4,7 @@ import type { Logger } from '../../src/log.ts';
 import type { Events } from '../events.ts';
 import type { StateFile } from '../state.ts';
 import { gpioButton } from './button.ts';
-import type { VoiceSettings } from './settings.ts';
+import { isRealMic, type VoiceSettings } from './settings.ts';
 import { StateCommand } from './state-command.ts';
 import type { Supervised } from './supervised.ts';
 import type { Voice } from './voice.ts';
@@ -38,7 +38,7 @@ export class Controls {
   /** A device with nothing that could start a spoken turn leaves the microphone alone until it is told to listen. */
   get #isAlwaysOn(): boolean {
     const { voice, settings } = this.#options;
-    return !/^(off|mock)$/.test(settings.mic) && Boolean(voice.capture.models.wake ?? settings.button);
+    return isRealMic(settings.mic) && Boolean(voice.capture.models.wake ?? settings.button);
   }
 
   get status(): VoiceStatus {

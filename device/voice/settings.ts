@@ -5,9 +5,11 @@ import { DEFAULT_PHRASES, NO_PHRASE, parseWakePhrase } from './wake-phrase.ts';
 const gpioLine: setting.Parser<string> = (text) =>
   setting.matching(/^\w[\w.-]*$/, 'name a GPIO line, such as GPIO17')(text.replace(/^(?:gpio ?)?(\d+)$/i, 'GPIO$1'));
 
+export const DEFAULT_WAKE_MODEL = 'whisper-tiny';
+
 export const earModelSettings = {
   modelsDir: modelsDirSetting,
-  wakeModel: setting.withDefault('model', 'what hears the wake phrase', modelChoice('whisper'), 'whisper-tiny'),
+  wakeModel: setting.withDefault('model', 'what hears the wake phrase', modelChoice('whisper'), DEFAULT_WAKE_MODEL),
 };
 
 export const voiceSettings = {
@@ -30,6 +32,15 @@ export const voiceSettings = {
 };
 
 export type VoiceSettings = setting.Settings<typeof voiceSettings> & ModelsPlace;
+
+/** `--mic`, or its default. */
+export function micOf({ mic, audio }: { mic: string | undefined; audio: 'mpv' | 'mock' }): string {
+  return mic ?? (audio === 'mock' ? 'mock' : 'auto');
+}
+
+export function isRealMic(mic: string): boolean {
+  return mic !== 'off' && mic !== 'mock';
+}
 
 export function deviceModels({ wakeModel }: { wakeModel: string }): string[] {
   return [VAD, wakeModel];

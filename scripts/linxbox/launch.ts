@@ -1,6 +1,6 @@
 import { probeSound } from '../../device/audio/probe.ts';
 import { Device } from '../../device/device.ts';
-import { eventText } from '../../device/event-text.ts';
+import { printEvents } from '../../device/event-text.ts';
 import { PortInUse } from '../../platform/http/listen.ts';
 import { Platform } from '../../platform/platform.ts';
 import { untilSignal } from '../../src/cli/command.ts';
@@ -51,10 +51,7 @@ export async function launch(resolved: Given): Promise<void> {
       log,
     );
     device = speaker;
-    speaker.events.subscribe((event) => {
-      const line = settings.events ? JSON.stringify(event) : eventText(event, speaker.language);
-      if (line) prompt.print(line);
-    });
+    printEvents(speaker, settings.events, (line) => prompt.print(line));
     speaker.connect();
     tell(WELCOME[speaker.language](platform.url));
     const tellLink = async (): Promise<void> => tell(CONSOLE_HINT[speaker.language](await ownerLink(platform)));

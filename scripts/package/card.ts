@@ -9,17 +9,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { DEFAULT_WAKE_MODEL, deviceModels } from '../../device/voice/settings.ts';
 import { messageOf, UserError } from '../../src/errors.ts';
 import { readText } from '../../src/files.ts';
 import type { Language } from '../../src/linx/protocol.ts';
-import { DECODER_FILE, ENCODER_FILE } from '../../src/speech/whisper/layout.ts';
+import { loadedFilesOf } from '../../src/speech/installed.ts';
 import { withInstallCommand } from './user-data.ts';
 
-/** What the device loads. The publisher's weights are not needed once converted. */
-const MODEL_FILES = [
-  'silero-vad/silero_vad_16k_op15.onnx',
-  ...['tokenizer.json', ENCODER_FILE, DECODER_FILE].map((name) => `whisper-tiny/${name}`),
-];
+export const CARD_MODELS: string[] = deviceModels({ wakeModel: DEFAULT_WAKE_MODEL });
 
 export interface Card {
   /** The boot partition. */
@@ -64,7 +61,8 @@ export function prepareCard({ boot, deb, modelsDir, language, url, mirror }: Car
     copy(deb, basename(deb));
     for (const old of readdirSync(folder))
       if (/^linx-device_.*\.deb$/.test(old) && old !== basename(deb)) rmSync(join(folder, old));
-    for (const name of modelsDir ? MODEL_FILES : []) copy(join(modelsDir ?? '', name), join('models', name));
+    for (const name of modelsDir ? CARD_MODELS.flatMap(loadedFilesOf) : [])
+      copy(join(modelsDir ?? '', name), join('models', name));
     if (mirror) writeFileSync(join(folder, 'mirror.txt'), `${mirror}\r\n`);
     writeSettings(join(boot, 'linx.env'), { LINX_LANGUAGE: language, LINX_URL: url?.href });
     writeFileSync(join(boot, 'user-data'), userData);

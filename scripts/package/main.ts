@@ -3,10 +3,9 @@ import { Command } from 'commander';
 import { runProgram, withSettings } from '../../src/cli/command.ts';
 import * as setting from '../../src/cli/setting.ts';
 import { LANGUAGES } from '../../src/linx/protocol.ts';
-import { VAD } from '../../src/speech/catalog.ts';
 import { pull } from '../../src/speech/pull.ts';
 import { VERSION } from '../../src/version.ts';
-import { inspectCard, prepareCard } from './card.ts';
+import { CARD_MODELS, inspectCard, prepareCard } from './card.ts';
 import { ARCHITECTURES, type Architecture, writePackage } from './packages.ts';
 
 /** npm runs scripts in the project's folder, not where the user stands. */
@@ -54,7 +53,7 @@ withSettings(
     const boot = typedPath(given.replace(/^([a-z]:)$/i, '$1/'));
     inspectCard(boot);
     const modelsDir = settings.withoutModels ? undefined : settings.modelsDir;
-    if (modelsDir) await pull([VAD, 'whisper-tiny'], { modelsDir, dataDir: '' });
+    if (modelsDir) await pull(CARD_MODELS, { modelsDir, dataDir: '' });
     const deb =
       settings.deb ?? (await writePackage({ half: 'device', architecture: 'arm64', version, folder: settings.out }));
     prepareCard({ ...settings, boot, deb, modelsDir });

@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
 export type Weekday = (typeof WEEKDAYS)[number];
 export const MAX_ALARMS = 100;
-export const MAX_ALARM_LABEL = 200;
+const MAX_ALARM_LABEL = 200;
 
 export const ALARM_FAILED = {
   en: 'That did not work, so the timers and alarms are not as you asked.',

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
 import { CATALOG, type ModelsPlace, modelPath, modelsDirOf } from './catalog.ts';
-import { DECODER_FILE, WEIGHTS_FILE } from './whisper/layout.ts';
+import { DECODER_FILE, ENCODER_FILE, WEIGHTS_FILE } from './whisper/layout.ts';
 
 /** Whether the chosen model is there to load. A Whisper that has been converted no longer needs its weights. */
 export function isInstalled(choice: string, place: ModelsPlace): boolean {
@@ -11,6 +11,14 @@ export function isInstalled(choice: string, place: ModelsPlace): boolean {
   return (
     CATALOG.get(choice)?.files.every((file) => existsSync(join(modelsDirOf(place), file.path))) ?? existsSync(path)
   );
+}
+
+/** The files of a catalog's model that are loaded, under the models folder. */
+export function loadedFilesOf(name: string): string[] {
+  const { kind, path, files = [] } = CATALOG.get(name) ?? {};
+  return kind === 'whisper'
+    ? ['tokenizer.json', ENCODER_FILE, DECODER_FILE].map((file) => `${path}/${file}`)
+    : files.map((file) => file.path);
 }
 
 /** Converts the Whisper in `dir`, unless that was done. */

@@ -3,8 +3,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { prepareCard } from '../../scripts/package/card.ts';
 import { withInstallCommand } from '../../scripts/package/user-data.ts';
 import { readEnvFile } from '../../src/cli/env-file.ts';
+import { DECODER_FILE, ENCODER_FILE, WEIGHTS_FILE } from '../../src/speech/whisper/layout.ts';
 import { writeFile } from '../support/audio.ts';
 import { ROOT, run } from '../support/binaries.ts';
 import { needs, tempDir } from '../support/system.ts';
@@ -64,10 +66,25 @@ test('a card gets a package that dpkg reads, and keeps its own files and setting
   expect(help).toContain('doctor');
 });
 
-test('paths are taken from where the user ran npm', async () => {
+function cardAndPackage() {
   const [home, deb] = [tempDir(), 'linx-device_1_arm64.deb'];
   for (const name of ['config.txt', 'cmdline.txt', 'kernel8.img', 'meta-data']) writeFile(home, `boot/${name}`, '');
   writeFile(home, deb, 'package');
+  return { home, deb };
+}
+
+test("a card gets what the device loads of its models, and not Whisper's weights", () => {
+  const [{ home, deb }, modelsDir] = [cardAndPackage(), tempDir()];
+  const whisper = ['tokenizer.json', ENCODER_FILE, DECODER_FILE].map((name) => `whisper-tiny/${name}`);
+  const loaded = ['silero-vad/silero_vad_16k_op15.onnx', ...whisper];
+  for (const name of [...loaded, `whisper-tiny/${WEIGHTS_FILE}`]) writeFile(modelsDir, name, '');
+  prepareCard({ boot: join(home, 'boot'), deb: join(home, deb), modelsDir });
+  const copied = readdirSync(join(home, 'boot/linxbox/models'), { recursive: true });
+  expect(copied.filter((name) => name.includes('/')).sort()).toEqual(loaded.sort());
+});
+
+test('paths are taken from where the user ran npm', async () => {
+  const { home, deb } = cardAndPackage();
   const args = ['card', 'boot', '--without-models', '--deb', deb];
   expect(await run('linx-package', args, { cwd: ROOT, env: { INIT_CWD: home } })).toMatchObject({ code: 0 });
   expect(readFileSync(join(home, 'boot/linxbox', deb), 'utf8')).toBe('package');

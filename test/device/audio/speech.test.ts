@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { piecesOf } from '../../../device/audio/voices.ts';
+import { piecesOf } from '../../../device/audio/pieces.ts';
 import { MAX_SPOKEN_TEXT } from '../../../src/linx/protocol.ts';
 import { play, toneServer } from '../../support/audio.ts';
 import { deviceWithEcho } from '../../support/device.ts';
