@@ -52,6 +52,21 @@ test('it never listens while muted, and never enters listening without opening t
   });
 });
 
+test('only mute and unmute change the mute, and while it lasts nothing opens the ear or sends what it heard', () => {
+  forAnyHistory((before, { type }, after, effects) => {
+    expect(after.isMuted).toBe(type.endsWith('mute') ? type === 'mute' : before.isMuted);
+    // While muted, `recorded` can only be a tester's file.
+    if (after.isMuted && type !== 'recorded') expect(effects.join()).not.toMatch(/listen|send|finish/);
+  });
+});
+
+test('from any state, once unmuted, the wake phrase and the button each lead to listening', () => {
+  forAnyHistory((_, __, machine) => {
+    const [unmuted] = step(machine, { type: 'unmute' });
+    for (const input of [WAKE, { type: 'button' }]) expect(step(unmuted, input)[0].state).toBe('listening');
+  });
+});
+
 test('a turn that is no longer waited for was answered or cut off', () => {
   forAnyHistory((before, input, after, effects) => {
     const isDropped = before.isWaiting && (!after.isWaiting || effects.includes('send'));

@@ -1,12 +1,12 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Alarms } from '../../device/alarms/alarms.ts';
-import { Ringer } from '../../device/alarms/ringer.ts';
-import { Events } from '../../device/events.ts';
-import { StateFile } from '../../device/state.ts';
-import { alarmArguments } from '../../src/linx/alarms.ts';
-import { recordingLog, tempDir } from '../support/system.ts';
+import { Alarms } from '../../../device/alarms/alarms.ts';
+import { Ringer } from '../../../device/alarms/ringer.ts';
+import { Events } from '../../../device/events.ts';
+import { StateFile } from '../../../device/state.ts';
+import { alarmArguments } from '../../../src/linx/alarms.ts';
+import { recordingLog, tempDir } from '../../support/system.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 
