@@ -47,6 +47,9 @@ export interface Fetched<Data> {
   reload(): void;
 }
 
+/** For `everyMs`: what a user watches for a change, and what may lag. */
+export const [OFTEN_MS, SELDOM_MS] = [2000, 5000];
+
 export interface Freshness {
   /** Fetch it again this often, while the page is visible. */
   everyMs?: number;

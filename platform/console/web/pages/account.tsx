@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import type { ApiKey } from '../../../accounts/keys.ts';
 import { change, Refusal, request, useApi } from '../api.ts';
 import { when } from '../format.ts';
+import { MAX_NAME } from '../limits.ts';
 import { t } from '../preferences.ts';
 import { signal, toast } from '../signals.ts';
 import { Button } from '../ui/button.tsx';
@@ -99,7 +100,7 @@ function Keys(): VNode {
         verb={t('Make a key', '生成密钥')}
         onSubmit={async (values) => setMade(await change('POST', '/keys', { name: values.text('name') }))}
       >
-        <Input label={t('What it is for', '用途')} name="name" maxLength={100} required />
+        <Input label={t('What it is for', '用途')} name="name" maxLength={MAX_NAME} required />
       </Form>
     </Section>
   );

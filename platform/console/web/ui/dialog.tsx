@@ -12,7 +12,7 @@ interface DialogProps {
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, children, onClose }: DialogProps): VNode {
+function Dialog({ title, children, onClose }: DialogProps): VNode {
   const [dialog, id] = [useRef<HTMLDialogElement>(null), useId()];
   useLayoutEffect(() => {
     const element = dialog.current;

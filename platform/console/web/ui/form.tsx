@@ -118,26 +118,19 @@ interface AreaProps extends Labelled {
   defaultValue?: string;
   placeholder?: string;
   rows?: number;
-  required?: boolean;
 }
 
-export function TextArea({ defaultValue, placeholder, rows = 3, required, ...labelled }: AreaProps): VNode {
-  return (
-    <Field
-      {...labelled}
-      control={(props) => <textarea {...{ defaultValue, placeholder, rows, required }} {...props} />}
-    />
-  );
+export function TextArea({ defaultValue, placeholder, rows = 3, ...labelled }: AreaProps): VNode {
+  return <Field {...labelled} control={(props) => <textarea {...{ defaultValue, placeholder, rows }} {...props} />} />;
 }
 
 interface SelectProps extends Labelled {
   options: [value: string, text: string][];
   initial?: string;
-  required?: boolean;
   onPick?(value: string): void;
 }
 
-export function Select({ options, initial, required, onPick, ...labelled }: SelectProps): VNode {
+export function Select({ options, initial, onPick, ...labelled }: SelectProps): VNode {
   const [picked, setPicked] = useState(initial);
   const pick = (value: string): void => {
     setPicked(value);
@@ -148,7 +141,7 @@ export function Select({ options, initial, required, onPick, ...labelled }: Sele
     <Field
       {...labelled}
       control={(props) => (
-        <select {...props} required={required} value={value} onChange={(event) => pick(event.currentTarget.value)}>
+        <select {...props} value={value} onChange={(event) => pick(event.currentTarget.value)}>
           {options.map(([option, text]) => (
             <option key={option} value={option}>
               {text}

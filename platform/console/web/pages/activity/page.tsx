@@ -6,7 +6,7 @@ import type { Agent } from '../../../../agents/agents.ts';
 import type { Transcript } from '../../../../conversation/transcript-routes.ts';
 import type { Device } from '../../../../devices/devices.ts';
 import type { Instance } from '../../../../instances/instances.ts';
-import { change, query, useApi } from '../../api.ts';
+import { change, query, SELDOM_MS, useApi } from '../../api.ts';
 import { duration, when } from '../../format.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
@@ -17,8 +17,6 @@ import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Pager, Tabs } from '../../ui/page.tsx';
 import { shownName } from '../store/listing.tsx';
 import { Chart } from './chart.tsx';
-
-const LIVE_MS = 5000;
 
 const OUTCOMES: Record<Outcome, [en: string, zh: string, tone?: 'good' | 'bad' | 'warn']> = {
   ok: ['OK', '成功', 'good'],
@@ -116,7 +114,7 @@ function Paged<Data>({
   const [cursors, setCursors] = useState<number[]>([]);
   const found = useApi<Data & { next_cursor: number | null }>(
     `${path}${query({ ...filter, cursor: cursors.at(-1) })}`,
-    { everyMs: LIVE_MS },
+    { everyMs: SELDOM_MS },
   );
   const page = cursors.length + 1;
   return (

@@ -2,6 +2,7 @@ import { Bot, Plus } from 'lucide';
 import type { VNode } from 'preact';
 import type { Agent } from '../../../../agents/agents.ts';
 import { request, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { Opener } from '../../ui/dialog.tsx';
@@ -31,7 +32,7 @@ function Agents(): VNode {
   const title = t('New agent', '新建智能体');
   const form = (): VNode => (
     <Form verb={t('Create', '创建')} onSubmit={create}>
-      <Input label={t('Name', '名称')} name="name" maxLength={100} required />
+      <Input label={t('Name', '名称')} name="name" maxLength={MAX_NAME} required />
       <Tick
         name="builtins"
         label={t('Give it music, alarms and the other built-in services', '启用音乐、闹钟等内置服务')}

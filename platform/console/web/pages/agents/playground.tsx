@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ChatAnswer } from '../../../../conversation/chat-route.ts';
 import { Refusal, request } from '../../api.ts';
+import { MAX_TURN_TEXT } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { toastError } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
@@ -129,7 +130,7 @@ export function Playground({ agentId }: { agentId: string }): VNode {
           label={t('Message', '消息')}
           placeholder={recording ? t('Listening…', '请说…') : t('Say something', '说点什么')}
           name="text"
-          maxLength={2000}
+          maxLength={MAX_TURN_TEXT}
           required
         />
       </Form>

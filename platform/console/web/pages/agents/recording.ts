@@ -1,8 +1,9 @@
 import { RATE, toIntegers, wavHeader } from '../../../../../src/wav.ts';
 import { Refusal } from '../../api.ts';
+import { MAX_UTTERANCE_SECONDS } from '../../limits.ts';
 
 /** A little under the platform's limit. */
-const MAX_SECONDS = 28;
+const MAX_SECONDS = MAX_UTTERANCE_SECONDS - 2;
 
 export interface Recording {
   stop(): void;

@@ -3,6 +3,7 @@ import type { Language } from '../../../../../src/linx/protocol.ts';
 import type { Agent } from '../../../../agents/agents.ts';
 import type { ModelsView } from '../../../../models/routes.ts';
 import { change, request, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { go } from '../../router.ts';
 import { toast } from '../../signals.ts';
@@ -48,7 +49,7 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
           <Form onSubmit={save}>
             <Section title={t('Character', '人设')}>
               <div class="columns">
-                <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={100} required />
+                <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
                 <Input
                   label={t('Home city', '所在城市')}
                   name="home"

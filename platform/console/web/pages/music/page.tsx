@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Device } from '../../../../devices/devices.ts';
 import type { PlayRequest } from '../../../../services/music/routes.ts';
-import { change, useApi } from '../../api.ts';
+import { change, SELDOM_MS, useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
@@ -13,13 +13,11 @@ import { Albums, Library } from './library.tsx';
 import { Playlists } from './playlists.tsx';
 import { Radios } from './radios.tsx';
 
-const LIVE_MS = 5000;
-
 /** Plays on the chosen speaker. There is none while all are offline. */
 export type Player = ((what: PlayRequest) => Promise<void>) | undefined;
 
 export function MusicPage({ path: [tab, id] }: PageProps): VNode {
-  const devices = useApi<{ devices: Device[] }>('/devices', { everyMs: LIVE_MS }).data?.devices;
+  const devices = useApi<{ devices: Device[] }>('/devices', { everyMs: SELDOM_MS }).data?.devices;
   const online = devices?.filter((device) => device.online) ?? [];
   const [chosen, setChosen] = useState(localStorage.getItem('linx-speaker'));
   const speaker = online.find(({ device_id }) => device_id === chosen) ?? online[0];

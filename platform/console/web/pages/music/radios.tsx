@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Radio } from '../../../../services/music/radios.ts';
 import { change, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { Delete } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
@@ -38,7 +39,7 @@ export function Radios({ play }: { play: Player }): VNode {
         verb={t('Add', '添加')}
         onSubmit={(values) => change('POST', '/music/radios', { name: values.text('name'), url: values.text('url') })}
       >
-        <Input label={t('Name', '名称')} name="name" maxLength={100} required />
+        <Input label={t('Name', '名称')} name="name" maxLength={MAX_NAME} required />
         <Input label={t('Stream URL', '直播流网址')} name="url" type="url" required />
       </Form>
     </Section>

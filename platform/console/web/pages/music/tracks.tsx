@@ -4,6 +4,7 @@ import type { Playlist } from '../../../../services/music/playlists.ts';
 import type { PlayRequest } from '../../../../services/music/routes.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
 import { change, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
@@ -61,7 +62,7 @@ function AddTo({ trackId, onDone }: { trackId: string; onDone(): void }): VNode 
         ))}
       </div>
       <Form inline verb={t('Create', '创建')} onSubmit={(values) => add(values.text('name'))}>
-        <Input label={t('Or a new playlist', '或新建歌单')} name="name" maxLength={100} required />
+        <Input label={t('Or a new playlist', '或新建歌单')} name="name" maxLength={MAX_NAME} required />
       </Form>
     </div>
   );

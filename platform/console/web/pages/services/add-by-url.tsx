@@ -2,6 +2,7 @@ import { Link } from 'lucide';
 import type { VNode } from 'preact';
 import type { Server } from '../../../../store/servers.ts';
 import { request } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { Opener } from '../../ui/dialog.tsx';
 import { Input, type Values } from '../../ui/form.tsx';
@@ -34,7 +35,7 @@ export function AddByUrl(): VNode {
   const title = t('Add a server by URL', '通过网址添加服务器');
   const form = (): VNode => (
     <SubscribeForm verb={t('Test and add', '测试并添加')} run={add}>
-      <Input label={t('Name', '名称')} name="name" maxLength={100} required />
+      <Input label={t('Name', '名称')} name="name" maxLength={MAX_NAME} required />
       <EndpointFields />
     </SubscribeForm>
   );

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Agent } from '../../../../agents/agents.ts';
 import type { Instance } from '../../../../instances/instances.ts';
 import { change, request, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { toast } from '../../signals.ts';
@@ -52,7 +53,7 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
     <div class="columns top">
       <Section title={t('Connection', '连接')}>
         <Form verb={t('Save and test', '保存并测试')} onSubmit={save} more={removal}>
-          <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={100} required />
+          <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
           {hasEndpoint && <EndpointFields endpoint={config.sse} />}
           {allowed_funcs && (
             <Input

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Instance } from '../../../../instances/instances.ts';
-import { useApi } from '../../api.ts';
+import { OFTEN_MS, useApi } from '../../api.ts';
 import { when } from '../../format.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
@@ -10,8 +10,6 @@ import { aboutOf, shownName } from '../store/listing.tsx';
 import { InstanceSettings } from './instance-settings.tsx';
 import { Prompts, Resources } from './resources.tsx';
 import { Tools } from './tools.tsx';
-
-const LIVE_MS = 2000;
 
 export function StatusBadge({ instance: { status } }: { instance: Instance }): VNode {
   if (status.state === 'ok') return <Badge tone="good">{t('Working', '正常')}</Badge>;
@@ -23,7 +21,7 @@ export function StatusBadge({ instance: { status } }: { instance: Instance }): V
 }
 
 export function InstancePage({ id, tab }: { id: string; tab: string | undefined }): VNode {
-  const found = useApi<Instance>(`/mcps/${id}`, { everyMs: LIVE_MS });
+  const found = useApi<Instance>(`/mcps/${id}`, { everyMs: OFTEN_MS });
   const { data } = found;
   const error = data?.status.last_error;
   return (

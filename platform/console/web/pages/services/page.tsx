@@ -1,7 +1,7 @@
 import { Plug } from 'lucide';
 import type { VNode } from 'preact';
 import type { Instance } from '../../../../instances/instances.ts';
-import { useApi } from '../../api.ts';
+import { SELDOM_MS, useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Empty, Loaded } from '../../ui/notices.tsx';
@@ -11,8 +11,6 @@ import { AddByUrl } from './add-by-url.tsx';
 import { InstancePage, StatusBadge } from './instance.tsx';
 import { LocalServers } from './proxy.tsx';
 import { Publishing } from './publishing.tsx';
-
-const LIVE_MS = 5000;
 
 export function ServicesPage({ account, path: [first, tab] }: PageProps): VNode {
   const tabs: Parameters<typeof Tabs>[0]['tabs'] = [
@@ -33,7 +31,7 @@ export function ServicesPage({ account, path: [first, tab] }: PageProps): VNode 
 }
 
 function Subscribed(): VNode {
-  const instances = useApi<{ mcps: Instance[] }>('/mcps', { everyMs: LIVE_MS });
+  const instances = useApi<{ mcps: Instance[] }>('/mcps', { everyMs: SELDOM_MS });
   return (
     <Loaded from={instances}>
       {({ mcps }) =>

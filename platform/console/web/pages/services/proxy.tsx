@@ -1,6 +1,6 @@
 import { Cable } from 'lucide';
 import type { VNode } from 'preact';
-import { change, useApi } from '../../api.ts';
+import { change, OFTEN_MS, useApi } from '../../api.ts';
 import { when } from '../../format.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
@@ -9,13 +9,11 @@ import { Confirm } from '../../ui/dialog.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
-const LIVE_MS = 2000;
-
 export function LocalServers(): VNode {
   const endpoint = useApi<{ wss_endpoint: string; expires_at: string }>('/mcpproxy/token');
   const pipes = useApi<{ pipes: { name: string; device_id: string | null; connected_at: string }[] }>(
     '/mcpproxy/pipes',
-    { everyMs: LIVE_MS },
+    { everyMs: OFTEN_MS },
   );
   const revoke = (
     <Confirm

@@ -2,6 +2,7 @@ import { PackagePlus, Pencil, Plus } from 'lucide';
 import type { VNode } from 'preact';
 import type { Server } from '../../../../store/servers.ts';
 import { change, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
@@ -97,7 +98,7 @@ function ServerForm({ server, admin, onDone }: { server?: Server; admin: boolean
   return (
     <Form onSubmit={save}>
       <div class="columns">
-        <Input label={t('Name', '名称')} name="name" defaultValue={server?.name} maxLength={100} required />
+        <Input label={t('Name', '名称')} name="name" defaultValue={server?.name} maxLength={MAX_NAME} required />
         <Input
           label={t('Tags, with commas between', '标签，用逗号分隔')}
           name="tags"

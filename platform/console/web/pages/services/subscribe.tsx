@@ -9,7 +9,7 @@ import { go } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Form, Tick, type Values } from '../../ui/form.tsx';
 
-export async function boundTo(agentId: string): Promise<string[]> {
+async function boundTo(agentId: string): Promise<string[]> {
   const { selecteds } = await request<{ selecteds: { mcp_id: string }[] }>('GET', `/agents/${agentId}/mcps`);
   return selecteds.map(({ mcp_id }) => mcp_id);
 }

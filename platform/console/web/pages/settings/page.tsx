@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Agent } from '../../../../agents/agents.ts';
 import type { Feed } from '../../../../services/news/feeds.ts';
 import { change, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
@@ -98,7 +99,7 @@ function Feeds(): VNode {
         verb={t('Add', '添加')}
         onSubmit={(values) => change('POST', '/feeds', { name: values.text('name'), url: values.text('url') })}
       >
-        <Input label={t('What you will call it', '你对它的称呼')} name="name" maxLength={100} required />
+        <Input label={t('What you will call it', '你对它的称呼')} name="name" maxLength={MAX_NAME} required />
         <Input label={t('Feed URL', '订阅源网址')} name="url" type="url" required />
       </Form>
     </Section>

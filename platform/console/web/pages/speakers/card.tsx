@@ -6,6 +6,7 @@ import type { Agent } from '../../../../agents/agents.ts';
 import type { Device } from '../../../../devices/devices.ts';
 import { request } from '../../api.ts';
 import { formatTime } from '../../format.ts';
+import { MAX_TURN_TEXT } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
@@ -65,7 +66,7 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
               label={t('Words to announce', '要播报的话')}
               placeholder={t('Dinner is ready', '开饭啦')}
               name="text"
-              maxLength={2000}
+              maxLength={MAX_TURN_TEXT}
               required
             />
           </Form>

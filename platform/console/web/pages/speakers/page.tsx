@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import type { Agent } from '../../../../agents/agents.ts';
 import type { Device } from '../../../../devices/devices.ts';
 import { BASE, change, Refusal, useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
@@ -86,7 +87,7 @@ function PairForm({ agents = [], onDone }: { agents: Agent[] | undefined; onDone
         placeholder="000000"
         required
       />
-      <Input label={t('Name', '名称')} name="name" placeholder={t('Kitchen', '厨房')} maxLength={100} />
+      <Input label={t('Name', '名称')} name="name" placeholder={t('Kitchen', '厨房')} maxLength={MAX_NAME} />
       {agents.length > 0 && (
         <Select label={t('Agent', '智能体')} name="agent" options={agents.map(({ id, name }) => [id, name])} />
       )}

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Agent } from '../../../../agents/agents.ts';
 import type { Device } from '../../../../devices/devices.ts';
 import { change } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Confirm } from '../../ui/dialog.tsx';
@@ -38,7 +39,7 @@ export function SpeakerSettings({
     <div class="stack">
       <Form onSubmit={save}>
         <div class="columns">
-          <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={100} required />
+          <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
           <Select
             label={t('Agent', '智能体')}
             name="agent"

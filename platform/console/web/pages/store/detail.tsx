@@ -4,6 +4,7 @@ import { isHttpUrl } from '../../../../../src/text.ts';
 import type { Instance } from '../../../../instances/instances.ts';
 import type { Server } from '../../../../store/servers.ts';
 import { useApi } from '../../api.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Input } from '../../ui/form.tsx';
@@ -75,7 +76,7 @@ function Subscribe({ server, mine }: { server: Server; mine: Instance[] }): VNod
           label={t('Name', '名称')}
           name="name"
           defaultValue={mine.length > 0 ? `${server.name} ${mine.length + 1}` : server.name}
-          maxLength={100}
+          maxLength={MAX_NAME}
           required
         />
         {!isShared(sse) && <EndpointFields endpoint={sse} isTemplate />}

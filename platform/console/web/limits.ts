@@ -1,0 +1,7 @@
+import type * as protocol from '../../../src/linx/protocol.ts';
+import type * as route from '../../http/route.ts';
+
+// The platform's limits. Importing them would bring its schemas into the page, so the compiler checks these copies.
+export const MAX_NAME: typeof route.MAX_NAME = 100;
+export const MAX_TURN_TEXT: typeof protocol.MAX_TURN_TEXT = 2000;
+export const MAX_UTTERANCE_SECONDS: typeof protocol.MAX_UTTERANCE_SECONDS = 30;
