@@ -1,20 +1,7 @@
-import { isObject, type JsonObject } from '../../src/json.ts';
-import { refusalOf, wordsOf } from '../../src/linx/funcs.ts';
-import { plainMessage } from '../../src/mcp/errors.ts';
-import { shorten } from '../../src/text.ts';
-import type { Upstream } from '../gateway/upstream.ts';
-import { isNotFound } from '../services/service.ts';
+import { isObject } from '../../src/json.ts';
 import type { OnYes } from './conversations.ts';
-import type { CallNote, Turn } from './turn.ts';
-
-const MAX_NOTE = 2000;
-
-/** A call as it will run: no later change of names can turn it into another. */
-export interface Planned {
-  upstream: Upstream;
-  name: string;
-  args: JsonObject;
-}
+import { note, type Planned } from './planned.ts';
+import type { Turn } from './turn.ts';
 
 /** Whether the user must say yes first. Nothing may stand between them and silence, so a stop never asks. */
 export async function needsApproval({ upstream, name }: Planned, turn: Turn): Promise<boolean> {
@@ -37,28 +24,10 @@ export function describe({ name, args }: Planned): string {
   return [spaced(name), ...details].join(', ');
 }
 
-export async function run(planned: Planned, turn: Turn, isGuess?: boolean): Promise<JsonObject> {
-  const { upstream, name, args } = planned;
-  const { agent, call } = turn.context;
-  try {
-    if (!agent.has(upstream)) throw new Error('it is no longer bound to this agent');
-    const result = await upstream.request('tools/call', { name, arguments: args }, { ...call, isGuess });
-    if (!isGuess || !isNotFound(result)) note(planned, turn, refusalOf(result) ? 'error' : 'ok', wordsOf(result));
-    return result;
-  } catch (error) {
-    note(planned, turn, 'error', plainMessage(error));
-    throw error;
-  }
-}
-
 /** Holds these calls until the user's next turn. */
 export function awaitYes(calls: Planned[], turn: Turn, onYes: OnYes): void {
   for (const planned of calls) note(planned, turn, 'waiting', '');
   turn.context.conversation.ask(onYes);
-}
-
-function note({ upstream, name, args }: Planned, turn: Turn, outcome: CallNote['outcome'], text: string): void {
-  turn.calls.push({ mcp_name: upstream.spec.name, name, arguments: args, outcome, text: shorten(text, MAX_NOTE) });
 }
 
 function spaced(name: string): string {

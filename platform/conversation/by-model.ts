@@ -5,7 +5,8 @@ import { plainMessage } from '../../src/mcp/errors.ts';
 import type { ToolCall } from '../models/answer.ts';
 import { ModelFailure } from '../models/chat-model.ts';
 import { CapReached, type Model } from '../models/models.ts';
-import { awaitYes, describe, needsApproval, type Planned, run } from './approval.ts';
+import { awaitYes, describe, needsApproval } from './approval.ts';
+import { type Planned, run } from './planned.ts';
 import { resultForModel, systemMessage, toolDefinitions, userMessage } from './prompt.ts';
 import { Sentences, sentencesOf } from './sentences.ts';
 import type { Turn } from './turn.ts';
@@ -63,7 +64,8 @@ export class ModelExchange {
       }
       if (closing === undefined && turn.said === '') closing = this.#forSilence();
     } catch (error) {
-      if (!(error instanceof ModelFailure) || !(this.#hasActed || turn.said)) throw error; // An apology for a tool that worked would have the user ask for it again.
+      if (!(error instanceof ModelFailure) || !(this.#hasActed || turn.said)) throw error;
+      // An apology for a tool that worked would have the user ask for it again.
       isError = !this.#last || refusalOf(this.#last) !== undefined;
       closing = isError ? apologyFor(error, turn) : this.#forSilence();
     } finally {

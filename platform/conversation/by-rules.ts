@@ -3,7 +3,8 @@ import { blocksOf, errorResult, funcsOf, funcsResult, refusalOf, textResult, wor
 import { shorten } from '../../src/text.ts';
 import { ToolDisabled } from '../gateway/errors.ts';
 import { isNotFound, notFound } from '../services/service.ts';
-import { awaitYes, describe, needsApproval, type Planned, run } from './approval.ts';
+import { awaitYes, describe, needsApproval } from './approval.ts';
+import { type Planned, run } from './planned.ts';
 import { phraseKey, type Reader, type Reading } from './rules/reader.ts';
 import { sentencesOf } from './sentences.ts';
 import type { Turn } from './turn.ts';

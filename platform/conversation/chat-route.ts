@@ -1,38 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { messageOf } from '../../src/errors.ts';
 import { isObject } from '../../src/json.ts';
 import { blocksOf, funcsOf, refusalOf } from '../../src/linx/funcs.ts';
-import { deviceState, type Language, MAX_TURN_TEXT, MAX_UTTERANCE_SECONDS } from '../../src/linx/protocol.ts';
-import { checkWav } from '../../src/speech/read-wav.ts';
+import { deviceState } from '../../src/linx/protocol.ts';
 import type { Agents } from '../agents/agents.ts';
 import type { RateLimit } from '../gateway/rate-limit.ts';
 import { ApiError, invalidBody, refuseIf } from '../http/errors.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Recogniser } from '../speech/recogniser.ts';
-import { turnText } from './chat-tool.ts';
 import { type Engine, TurnCancelled } from './engine.ts';
+import { type Hearing, hear, textOrAudio } from './hearing.ts';
 import { callNote } from './turn.ts';
 
 const BODY_BYTES = 4 << 20;
 
-const chatBody = z
-  .object({
-    text: turnText.optional(),
-    audio: z
-      .string()
-      .optional()
-      .describe(`In place of text: a WAV file of up to ${MAX_UTTERANCE_SECONDS} s, in base64`),
-    session_id: z
-      .string()
-      .regex(/^[!-~]{1,128}$/, 'use up to 128 ASCII characters')
-      .optional()
-      .describe('Send the last one to go on with that conversation'),
-    state: deviceState
-      .optional()
-      .describe('From a caller that acts as a speaker: what it plays, its role and language'),
-  })
-  .refine(({ text, audio }) => (text === undefined) !== (audio === undefined), 'give either text or audio');
+const chatBody = textOrAudio.safeExtend({
+  session_id: z
+    .string()
+    .regex(/^[!-~]{1,128}$/, 'use up to 128 ASCII characters')
+    .optional()
+    .describe('Send the last one to go on with that conversation'),
+  state: deviceState.optional().describe('From a caller that acts as a speaker: what it plays, its role and language'),
+});
 
 const chatAnswer = z.object({
   session_id: z.string(),
@@ -56,7 +45,8 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
       const agent = await agents.get(account.id, params.agent_id);
       limit.take(account.id);
       const language = state?.language ?? 'en';
-      const heard = audio === undefined ? undefined : await wordsIn(audio, language, recogniser, signal);
+      const heard =
+        audio === undefined ? undefined : wordsOrRefusal(await hear(audio, { language }, recogniser, signal));
       if (heard === '') return { session_id, heard, reply: '', funcs: [], clips: [], calls: [] };
       const who = { accountId: account.id, agentId: agent.id, deviceId: session_id, sessionId: session_id };
       const cancelled = (): Error =>
@@ -73,21 +63,9 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
   });
 }
 
-async function wordsIn(
-  audio: string,
-  language: Language,
-  recogniser: Recogniser,
-  signal: AbortSignal,
-): Promise<string> {
-  const wav = Buffer.from(audio, 'base64');
-  try {
-    checkWav(wav);
-  } catch (error) {
-    throw invalidBody(`audio: ${messageOf(error)}`);
-  }
-  if (!recogniser.isSetUp) throw new ApiError(409, 'no recogniser', 'the platform cannot understand speech yet');
-  const words = await recogniser.recognise({ wav, language }, signal).catch((error) => {
-    throw new ApiError(502, 'recognition failed', messageOf(error));
-  });
-  return words.slice(0, MAX_TURN_TEXT);
+function wordsOrRefusal(hearing: Hearing): string {
+  if (!hearing.fault) return hearing.words;
+  if (hearing.fault === 'invalid') throw invalidBody(hearing.cause);
+  if (hearing.fault === 'notSetUp') throw new ApiError(409, 'no recogniser', hearing.cause);
+  throw new ApiError(502, 'recognition failed', hearing.cause);
 }

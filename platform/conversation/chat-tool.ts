@@ -1,37 +1,20 @@
 import { z } from 'zod';
-import { describeIssues, messageOf } from '../../src/errors.ts';
+import { describeIssues } from '../../src/errors.ts';
 import { isObject, type JsonObject } from '../../src/json.ts';
 import { errorResult } from '../../src/linx/funcs.ts';
-import {
-  CHAT_TOOL,
-  HEARD_META,
-  type Language,
-  MAX_ROLE_PROMPT,
-  MAX_TURN_TEXT,
-  MAX_UTTERANCE_SECONDS,
-  MAX_WAKE_PHRASE,
-} from '../../src/linx/protocol.ts';
-import { checkWav } from '../../src/speech/read-wav.ts';
+import { CHAT_TOOL, HEARD_META, type Language, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
 import type { Call, Items, Source } from '../gateway/source.ts';
 import type { Recogniser } from '../speech/recogniser.ts';
 import type { Engine, TurnInput } from './engine.ts';
+import { hear, textOrAudio } from './hearing.ts';
 
-export const turnText = z.string().trim().min(1).max(MAX_TURN_TEXT);
-
-const chatInput = z
-  .object({
-    text: turnText.optional().describe('What the user said'),
-    audio: z
-      .string()
-      .optional()
-      .describe(`In place of text: a WAV file of up to ${MAX_UTTERANCE_SECONDS} s, in base64`),
-    wake_phrase: z.string().trim().max(MAX_WAKE_PHRASE).optional().describe('Left out, if the audio begins with it'),
-    woken: z.boolean().optional().describe('The device heard it there'),
-    role_prompt: z.string().max(MAX_ROLE_PROMPT).optional().describe("The device's role prompt"),
-    after_stop: z.boolean().optional().describe('The device was stopped since its last turn'),
-    turn_id: z.string().max(64).optional().describe("Comes back on this turn's pushes"),
-  })
-  .refine(({ text, audio }) => (text === undefined) !== (audio === undefined), 'give either text or audio');
+const chatInput = textOrAudio.safeExtend({
+  wake_phrase: z.string().trim().max(MAX_WAKE_PHRASE).optional().describe('Left out, if the audio begins with it'),
+  woken: z.boolean().optional().describe('The device heard it there'),
+  role_prompt: z.string().max(MAX_ROLE_PROMPT).optional().describe("The device's role prompt"),
+  after_stop: z.boolean().optional().describe('The device was stopped since its last turn'),
+  turn_id: z.string().max(64).optional().describe("Comes back on this turn's pushes"),
+});
 type ChatInput = z.output<typeof chatInput>;
 
 const chatTool = {
@@ -72,18 +55,12 @@ export function withChatTool(agents: Source, engine: Engine, recogniser: Recogni
 
 async function spokenTurn(input: ChatInput, call: Call, engine: Engine, recogniser: Recogniser): Promise<JsonObject> {
   const { language } = call.caller;
-  const wav = Buffer.from(input.audio ?? '', 'base64');
-  try {
-    checkWav(wav);
-  } catch (error) {
-    return refusal(`audio: ${messageOf(error)}`);
-  }
-  if (!recogniser.isSetUp) return errorResult(DEAF[language].notSetUp);
   const start = performance.now();
-  const utterance = { wav, language, wakePhrase: input.wake_phrase, woken: input.woken };
-  const words = await recogniser.recognise(utterance, call.signal).catch(() => undefined);
-  if (words === undefined) return errorResult(DEAF[language].failed);
-  const heard = { text: words.slice(0, MAX_TURN_TEXT), recognition_ms: Math.round(performance.now() - start) };
+  const about = { language, wakePhrase: input.wake_phrase, woken: input.woken };
+  const hearing = await hear(input.audio ?? '', about, recogniser, call.signal);
+  if (hearing.fault === 'invalid') return refusal(hearing.cause);
+  if (hearing.fault) return errorResult(DEAF[language][hearing.fault]);
+  const heard = { text: hearing.words, recognition_ms: Math.round(performance.now() - start) };
   // Silence, or the wake phrase alone, is no turn: a question stays open.
   if (heard.text === '') return { content: [], _meta: { [HEARD_META]: heard } };
 

@@ -1,7 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { type PairingOffer, POLL_SECONDS } from '../../src/linx/pairing.ts';
 import { RateLimit } from '../gateway/rate-limit.ts';
-import { ApiError, noSuch, tooMany } from '../http/errors.ts';
+import { absent, noSuch, tooMany } from '../http/errors.ts';
 import type { Device, Devices } from './devices.ts';
 
 const CODE_SECONDS = 600;
@@ -55,7 +55,7 @@ export class Pairings {
   /** Waits a while for the claim. A newer poll ends the one before, so a device holds one request at most. */
   async poll(secret: string, signal: AbortSignal): Promise<string | null> {
     const pairing = this.#bySecret.get(secret);
-    if (!pairing) throw new ApiError(404, 'no such pairing', 'the code has expired. Ask for a new one', 612);
+    if (!pairing) throw absent('pairing', 'the code has expired. Ask for a new one');
     pairing.wake?.();
     if (pairing.token) return pairing.token;
     let timer: NodeJS.Timeout | undefined;

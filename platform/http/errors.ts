@@ -45,9 +45,16 @@ export function forbidden(detail: string): ApiError {
   return new ApiError(403, 'forbidden', detail);
 }
 
+/** The Linx code for a thing that is not there, in REST and in a tool's result. */
+export const NOT_FOUND = 612;
+
+export function absent(thing: string, detail: string): ApiError {
+  return new ApiError(404, `no such ${thing}`, detail, NOT_FOUND);
+}
+
 /** Also the answer for another account's thing, which must look like one that does not exist. */
 export function noSuch(thing: string, id: string): ApiError {
-  return new ApiError(404, `no such ${thing}`, `there is no ${thing} "${id}"`, 612);
+  return absent(thing, `there is no ${thing} "${id}"`);
 }
 
 export function tooMany(things: string, detail: string): ApiError {

@@ -46,7 +46,9 @@ export interface Route<Path extends string = string, Body = unknown, Query = unk
 }
 
 export const nothing = z.object({});
-export const displayName = z.string().trim().min(1).max(100);
+export const anyObject = z.record(z.string(), z.unknown());
+export const MAX_NAME = 100;
+export const displayName = z.string().trim().min(1).max(MAX_NAME);
 /** A switch in a query. */
 export const flag = z.stringbool().default(false);
 export const timestamps = { created_at: z.string(), updated_at: z.string() };

@@ -3,8 +3,8 @@ import type { JsonObject } from '../../src/json.ts';
 import { plainMessage } from '../../src/mcp/errors.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
 import { ApiError } from '../http/errors.ts';
-import { omittable, type Route, route } from '../http/route.ts';
-import { anyObject, type Reach } from './tool-routes.ts';
+import { anyObject, omittable, type Route, route } from '../http/route.ts';
+import type { Reach } from './reach.ts';
 
 /** An instance's resources and prompts, asked for live. */
 export function resourceRoutes(reach: Reach): Route[] {

@@ -1,29 +1,11 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../src/json.ts';
 import { plainMessage } from '../../src/mcp/errors.ts';
-import { accountAsAgent } from '../accounts/tokens.ts';
 import { ToolDisabled } from '../gateway/errors.ts';
-import type { Gateway } from '../gateway/gateway.ts';
-import type { RateLimit } from '../gateway/rate-limit.ts';
-import type { Call, Items } from '../gateway/source.ts';
-import type { Upstream } from '../gateway/upstream.ts';
+import type { Items } from '../gateway/source.ts';
 import { ApiError, forbidden, noSuch } from '../http/errors.ts';
-import { flag, omittable, type Route, type RouteCall, route } from '../http/route.ts';
-
-export const anyObject = z.record(z.string(), z.unknown());
-
-/** Finds the caller's instance, and counts the call. */
-export type Reach = (request: RouteCall<'/:mcp_id', unknown, unknown>) => Promise<[Upstream, Call]>;
-
-export function reachBy(gateway: Gateway, calls: RateLimit): Reach {
-  return async ({ account, params, baseUrl, signal }) => {
-    const upstream = await gateway.instance(params.mcp_id);
-    if (upstream?.spec.accountId !== account.id) throw noSuch('mcp', params.mcp_id);
-    calls.take(account.id);
-    const who = { accountId: account.id, agentId: accountAsAgent(account.id), deviceId: 'api', sessionId: 'api' };
-    return [upstream, { caller: { ...who, baseUrl, language: 'en' }, signal }];
-  };
-}
+import { anyObject, flag, omittable, type Route, route } from '../http/route.ts';
+import type { Reach } from './reach.ts';
 
 /** Tools go by the server's own names here. */
 export function toolRoutes(reach: Reach): Route[] {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { isObject, type JsonObject } from '../../src/json.ts';
 import { errorResult } from '../../src/linx/funcs.ts';
 import { CALLER_META, type Caller } from '../gateway/caller.ts';
+import { NOT_FOUND } from '../http/errors.ts';
 
 export type ServiceId = 'music' | 'player' | 'roles' | 'schedule' | 'weather' | 'news' | 'announcements';
 
@@ -49,8 +50,6 @@ export function callerOf(extra: { _meta?: JsonObject }): Caller {
 export function words(description: string): z.ZodOptional<z.ZodString> {
   return z.string().trim().max(200).optional().describe(description);
 }
-
-const NOT_FOUND = 612;
 
 /** What was asked for is not there. The rules then try another reading of the phrase. */
 export function notFound(text: string): CallToolResult {

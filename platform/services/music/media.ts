@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import send from '@fastify/send';
 import type { FastifyInstance } from 'fastify';
 import type { Caller } from '../../gateway/caller.ts';
-import { ApiError, forbidden } from '../../http/errors.ts';
+import { absent, forbidden } from '../../http/errors.ts';
 import type { Library } from './library.ts';
 import { AUDIO_TYPES, type Track } from './track.ts';
 
@@ -46,7 +46,7 @@ export class Media {
           ? await send(request.raw, path, { dotfiles: 'allow', index: false, contentType: false, cacheControl: false })
           : undefined;
         if (!sent || sent.type === 'directory' || sent.statusCode === 404 || sent.statusCode >= 500) {
-          throw new ApiError(404, 'no such track', 'the file is gone or unreadable, or its mount is away', 612);
+          throw absent('track', 'the file is gone or unreadable, or its mount is away');
         }
         const type = sent.type === 'file' && { 'Content-Type': AUDIO_TYPES[extname(file)] };
         return reply

@@ -6,8 +6,9 @@ import type { Caller } from '../../gateway/caller.ts';
 import { findNamed } from '../fold.ts';
 import { addTool, notFound, words } from '../service.ts';
 import type { Jukebox } from './jukebox.ts';
+import { LimitReached } from './limit.ts';
 import { playingTrack } from './media.ts';
-import { FAVOURITES, LimitReached, playlistName as name, type Playlists } from './playlists.ts';
+import { FAVOURITES, playlistName as name, type Playlists } from './playlists.ts';
 import type { Track } from './track.ts';
 import { MUSIC_WORDS } from './words.ts';
 

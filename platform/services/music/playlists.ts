@@ -4,9 +4,10 @@ import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
 import { existing, noSuch, refuseIf } from '../../http/errors.ts';
 import { displayName } from '../../http/route.ts';
 import { findNamed, nameKey } from '../fold.ts';
+import { LimitReached } from './limit.ts';
 import type { Track } from './track.ts';
 
-export const MAX_PLAYLISTS = 200;
+const MAX_PLAYLISTS = 200;
 export const MAX_ENTRIES = 5000;
 /** Favourites are the playlist with no name, which no name that a user gives can equal. */
 export const FAVOURITES = '';
@@ -26,15 +27,6 @@ export const playlist = z.object({
 });
 export type Playlist = z.output<typeof playlist>;
 export type PlaylistEntry = Pick<Tables['playlist_entries'], 'track_id' | 'title' | 'artist'>;
-
-export class LimitReached extends Error {
-  readonly limit: number;
-
-  constructor(limit: number) {
-    super(`the limit is ${limit}`);
-    this.limit = limit;
-  }
-}
 
 /** Each account's playlists and favourites. */
 export class Playlists {

@@ -4,7 +4,7 @@ import { audioUrl, errorResult, type Func, funcsResult, textResult } from '../..
 import { displayName } from '../../http/route.ts';
 import { findNamed } from '../fold.ts';
 import { addTool, notFound, words } from '../service.ts';
-import { LimitReached } from './playlists.ts';
+import { LimitReached } from './limit.ts';
 import type { Radio, Radios } from './radios.ts';
 import { MUSIC_WORDS } from './words.ts';
 

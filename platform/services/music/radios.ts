@@ -3,7 +3,7 @@ import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp } from '../../db/schema.ts';
 import { existing, noSuch, refuseIf } from '../../http/errors.ts';
 import { nameKey } from '../fold.ts';
-import { LimitReached } from './playlists.ts';
+import { LimitReached } from './limit.ts';
 
 const MAX_RADIOS = 200;
 

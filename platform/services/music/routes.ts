@@ -4,7 +4,7 @@ import { funcsResult } from '../../../src/linx/funcs.ts';
 import { report } from '../../../src/linx/protocol.ts';
 import type { Account } from '../../accounts/accounts.ts';
 import type { Devices } from '../../devices/devices.ts';
-import { ApiError } from '../../http/errors.ts';
+import { absent } from '../../http/errors.ts';
 import { type Route, route } from '../../http/route.ts';
 import { album, albumsIn, trackFilter, tracksIn } from './browse.ts';
 import { type Jukebox, MAX_QUEUE } from './jukebox.ts';
@@ -100,7 +100,7 @@ export function musicRoutes({ jukebox, playlists, radios }: Music, devices: Devi
         const station = body.radio_id === undefined ? undefined : await radios.get(account.id, body.radio_id);
         if (station) return push(() => funcsResult([playOf(station)]));
         const tracks = await tracksFor(account.id, body);
-        if (tracks.length === 0) throw new ApiError(404, 'no such track', 'the library has none of those tracks', 612);
+        if (tracks.length === 0) throw absent('track', 'the library has none of those tracks');
         return push((baseUrl) => jukebox.play(tracks, body.shuffle, { baseUrl }, () => ''));
       },
     }),

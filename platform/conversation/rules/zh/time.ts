@@ -43,7 +43,8 @@ export function chineseSeconds(text: string): number | undefined {
     new RegExp(`(${NUMBER})?个?(半)?个?(${UNIT}|$)(半(?!个?${UNIT}))?`, 'g'),
   )) {
     const count = amount ? chineseNumber(amount) : 0;
-    if (count === undefined) return undefined; // With no unit, 一小时二十 ends in the next smaller.
+    if (count === undefined) return undefined;
+    // With no unit, 一小时二十 ends in the next smaller.
     unit = UNITS.find(([names]) => names.split('|').includes(name ?? ''))?.[1] ?? unit / 60;
     total += (count + (halfBefore || halfAfter ? 0.5 : 0)) * unit;
   }

@@ -1,9 +1,10 @@
 import { ListMusic, Pencil, Shuffle, X } from 'lucide';
 import type { VNode } from 'preact';
-import type { WholePlaylist } from '../../../../services/music/list-routes.ts';
+import type { WholePlaylist } from '../../../../services/music/playlist-routes.ts';
 import type { Playlist } from '../../../../services/music/playlists.ts';
 import { change, request, useApi } from '../../api.ts';
 import { trackCount } from '../../format.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
@@ -69,7 +70,7 @@ function One({ id, play }: { id: string; play: Player }): VNode {
         title={t('Rename', '重命名')}
         content={(close) => (
           <Form onSubmit={(values) => change('PUT', path, { name: values.text('name') }).then(close)}>
-            <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={100} required />
+            <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
           </Form>
         )}
       />

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { audioUrl } from '../../../src/linx/funcs.ts';
-import { ApiError, noSuch } from '../../http/errors.ts';
-import { displayName, nothing, type Route, route } from '../../http/route.ts';
-import { LimitReached, MAX_ENTRIES, playlist, playlistName } from './playlists.ts';
-import { radio } from './radios.ts';
+import { noSuch } from '../../http/errors.ts';
+import { nothing, type Route, route } from '../../http/route.ts';
+import { refuseFull } from './limit.ts';
+import { MAX_ENTRIES, playlist, playlistName } from './playlists.ts';
 import type { Music } from './routes.ts';
 import { type Track, trackSummary } from './track.ts';
 
@@ -12,7 +11,6 @@ const wholePlaylist = playlist.extend({
   entries: z.array(trackSummary.extend({ missing: z.boolean().describe('Its file is not in the library now') })),
 });
 export type WholePlaylist = z.output<typeof wholePlaylist>;
-const radioFields = z.object({ name: displayName, url: audioUrl });
 
 export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
   const whole = async (accountId: string, id: string): Promise<WholePlaylist> => ({
@@ -80,50 +78,4 @@ export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
       },
     }),
   ];
-}
-
-export function radioRoutes({ radios }: Music): Route[] {
-  return [
-    route({
-      method: 'GET',
-      path: '/v1/music/radios',
-      summary: 'List your radio stations',
-      data: z.object({ radios: z.array(radio) }),
-      handle: async ({ account }) => ({ radios: await radios.list(account.id) }),
-    }),
-    route({
-      method: 'POST',
-      path: '/v1/music/radios',
-      summary: 'Save a station. One of that name is replaced',
-      body: radioFields,
-      data: radio,
-      handle: ({ account, body }) => radios.save(account.id, body).catch(refuseFull),
-    }),
-    route({
-      method: 'GET',
-      path: '/v1/music/radios/:radio_id',
-      summary: 'Get a station',
-      data: radio,
-      handle: ({ account, params }) => radios.get(account.id, params.radio_id),
-    }),
-    route({
-      method: 'PUT',
-      path: '/v1/music/radios/:radio_id',
-      summary: 'Change a station',
-      body: radioFields.partial(),
-      data: radio,
-      handle: ({ account, params, body }) => radios.update(account.id, params.radio_id, body),
-    }),
-    route({
-      method: 'DELETE',
-      path: '/v1/music/radios/:radio_id',
-      summary: 'Delete a station',
-      data: nothing,
-      handle: ({ account, params }) => radios.delete(account.id, params.radio_id).then(() => ({})),
-    }),
-  ];
-}
-
-function refuseFull(error: unknown): never {
-  throw error instanceof LimitReached ? new ApiError(409, 'list is full', error.message) : error;
 }

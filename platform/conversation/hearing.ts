@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { messageOf } from '../../src/errors.ts';
+import { MAX_TURN_TEXT, MAX_UTTERANCE_SECONDS } from '../../src/linx/protocol.ts';
+import { checkWav } from '../../src/speech/read-wav.ts';
+import type { Recogniser } from '../speech/recogniser.ts';
+
+/** What the user said, as every front door takes it. `safeExtend` adds a door's own fields. */
+export const textOrAudio = z
+  .object({
+    text: z.string().trim().min(1).max(MAX_TURN_TEXT).optional().describe('What the user said'),
+    audio: z
+      .string()
+      .optional()
+      .describe(`In place of text: a WAV file of up to ${MAX_UTTERANCE_SECONDS} s, in base64`),
+  })
+  .refine(({ text, audio }) => (text === undefined) !== (audio === undefined), 'give either text or audio');
+
+/** The words in the audio, which may be none, or why they are not known. Each door tells a fault in its own way. */
+export type Hearing =
+  { fault?: undefined; words: string } | { fault: 'invalid' | 'notSetUp' | 'failed'; cause: string };
+
+export async function hear(
+  audio: string,
+  about: Omit<Parameters<Recogniser['recognise']>[0], 'wav'>,
+  recogniser: Recogniser,
+  signal: AbortSignal | undefined,
+): Promise<Hearing> {
+  const wav = Buffer.from(audio, 'base64');
+  try {
+    checkWav(wav);
+  } catch (error) {
+    return { fault: 'invalid', cause: `audio: ${messageOf(error)}` };
+  }
+  if (!recogniser.isSetUp) return { fault: 'notSetUp', cause: 'the platform cannot understand speech yet' };
+  try {
+    return { words: (await recogniser.recognise({ ...about, wav }, signal)).slice(0, MAX_TURN_TEXT) };
+  } catch (error) {
+    return { fault: 'failed', cause: messageOf(error) };
+  }
+}
