@@ -2,7 +2,8 @@ import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
 import { WEEKDAYS } from '../../src/linx/alarms.ts';
 
-const RELATIVE = ['today', 'tomorrow', 'day_after_tomorrow'];
+const RELATIVE = ['today', 'tomorrow'];
+const DAY_AFTER = 'day_after_';
 
 /** A day as people name it, so that a model need do no arithmetic. */
 export const dayName = z
@@ -16,6 +17,8 @@ export const dayName = z
 /** The dates that a name may mean, soonest first. None if it is no date. */
 export function datesOf(name: string, today: Temporal.PlainDate): Temporal.PlainDate[] {
   if (RELATIVE.includes(name)) return [today.add({ days: RELATIVE.indexOf(name) })];
+  if (name.startsWith(DAY_AFTER))
+    return datesOf(name.slice(DAY_AFTER.length), today).map((date) => date.add({ days: 1 }));
   const [, later, rest = ''] = /^(next[_ ]week[_ ]|next[_ ])?(.*)$/s.exec(name) ?? [];
   const weekday = WEEKDAYS.findIndex((day) => rest.startsWith(day)) + 1;
   // "Next Friday" is never today, and 下周五 is in the week that starts next Monday.

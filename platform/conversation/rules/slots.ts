@@ -79,18 +79,20 @@ function isMorning({ hour = 0, day = 'today', repeat }: SaidTime): boolean {
 function timeArguments({ hour = 0, minute = 0, isExact, part, day, repeat }: SaidTime): JsonObject | undefined {
   if (!Number.isInteger(hour) || !Number.isInteger(minute) || hour > 24 || minute > 59) return undefined;
   const exact = hour === 0 || hour > 12 ? hour : inPart(hour, part);
-  // "Tonight at one" is tomorrow.
-  const isAfterMidnight = part === 'night' && exact % 24 < 5;
-  const shifted = isAfterMidnight && day ? dayAfter(day) : day;
+  // "Tonight at one" is tomorrow, and "every Friday at midnight" is every Saturday.
+  const isAfterMidnight = exact === 24 || (part === 'night' && exact < 5);
+  const on = isAfterMidnight && day ? dayAfter(day) : day;
+  const days = isAfterMidnight && repeat ? WEEKDAYS.filter((each) => repeat.map(dayAfter).includes(each)) : repeat;
   const time = new Date(Date.UTC(2000, 0, 1, exact, minute)).toISOString().slice(11, 16);
   const isEitherHalf = !part && !isExact && hour >= 1 && hour <= 12;
-  return { time, ...(shifted && { day: shifted }), ...(repeat && { repeat }), ...(isEitherHalf && { am_or_pm: true }) };
+  return { time, ...(on && { day: on }), ...(days && { repeat: days }), ...(isEitherHalf && { am_or_pm: true }) };
 }
 
 function dayAfter(day: string): string {
   const weekday = WEEKDAYS.indexOf(day as Weekday);
-  const next = weekday >= 0 ? WEEKDAYS[(weekday + 1) % 7] : { today: 'tomorrow', tomorrow: 'day_after_tomorrow' }[day];
-  return next ?? day;
+  if (weekday >= 0) return WEEKDAYS[(weekday + 1) % 7] as Weekday;
+  // What follows "next Friday" or a date depends on the device's calendar, so the tool works it out.
+  return day === 'today' ? 'tomorrow' : `day_after_${day}`;
 }
 
 function inPart(hour: number, part: DayPart | undefined): number {
