@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { JsonObject } from '../../src/json.ts';
 import { errorResult, funcsOf, funcsResult, refusalOf, textResult, wordsOf } from '../../src/linx/funcs.ts';
-import { type Language, MAX_TURN_TEXT } from '../../src/linx/protocol.ts';
+import { type Language, MAX_TURN_TEXT, type Report } from '../../src/linx/protocol.ts';
 import type { Device, Devices } from '../devices/devices.ts';
 import type { Caller } from '../gateway/caller.ts';
 import type { Gateway } from '../gateway/gateway.ts';
@@ -13,6 +13,8 @@ import { addTool, notFound, type Service, words } from './service.ts';
 const en = {
   reached: (names: string[]): string => `Done on ${new Intl.ListFormat('en').format(names)}.`,
   missed: (names: string[]): string => `I could not reach ${new Intl.ListFormat('en').format(names)}.`,
+  declined: (names: string[]): string => `${new Intl.ListFormat('en').format(names)} could not do that.`,
+  noText: 'Tell me what to announce.',
   noSpeaker: (name: string): string => `You have no speaker called ${name}.`,
   none: 'You have no speakers.',
   noMusic: 'This agent has no music.',
@@ -24,6 +26,8 @@ const WORDS: Record<Language, typeof en> = {
   zh: {
     reached: (names) => `已发送到${names.join('、')}。`,
     missed: (names) => `联系不上${names.join('、')}。`,
+    declined: (names) => `${names.join('、')}没能执行。`,
+    noText: '请告诉我要广播什么。',
     noSpeaker: (name) => `没有叫“${name}”的音箱。`,
     none: '你还没有音箱。',
     noMusic: '这个智能体没有绑定音乐。',
@@ -62,7 +66,8 @@ export function announcementsService(devices: Devices, gateway: () => Gateway): 
                 .find((each) => addressed.startsWith(each.name))
             : undefined;
           const message = named ? addressed?.slice(named.name.length).replace(/^(的人|的?音箱)?[\s,:说]*/, '') : text;
-          if (!message) return notFound(WORDS[caller.language].noSpeaker(addressed ?? name ?? ''));
+          const say = WORDS[caller.language];
+          if (!message) return notFound(addressed && !named ? say.noSpeaker(addressed) : say.noText);
           return send(devices, named?.name ?? name, caller, async () => textResult(message));
         },
       });
@@ -117,22 +122,28 @@ async function send(
 
   const isOwn = (device: Device): boolean => deviceRef !== undefined && device.device_id === deviceId;
   const others = targets.filter((device) => !isOwn(device));
-  const outcomes = await Promise.allSettled(
-    others.map(({ device_id }) => devices.push(accountId, device_id, resultFor)),
+  const outcomes = await Promise.all(
+    others.map(({ device_id }) => devices.push(accountId, device_id, resultFor).then(outcomeOf, () => 'missed')),
   );
-  const namesWith = (status: string): string[] =>
-    others.filter((_, index) => outcomes[index]?.status === status).map((device) => device.name);
-  const [reached, missed] = [namesWith('fulfilled'), namesWith('rejected')];
+  const namesWith = (outcome: string): string[] =>
+    others.filter((_, index) => outcomes[index] === outcome).map((device) => device.name);
+  const [reached, declined, missed] = [namesWith('reached'), namesWith('declined'), namesWith('missed')];
   const hasOwn = targets.some(isOwn);
   const text = [
     hasOwn && wordsOf(own),
     reached.length > 0 && say.reached(reached),
+    declined.length > 0 && say.declined(declined),
     missed.length > 0 && say.missed(missed),
   ]
     .filter(Boolean)
     .join(' ');
   if (hasOwn) return funcsResult(funcsOf(own) as { name: string }[], text);
   return reached.length > 0 ? textResult(text) : errorResult(text);
+}
+
+/** A queue with one bad track still plays, so only a speaker that ran no func has declined. */
+function outcomeOf({ funcs }: Report): 'reached' | 'declined' {
+  return funcs.length > 0 && funcs.every(({ status }) => status === 'skipped') ? 'declined' : 'reached';
 }
 
 function speakersCalled(all: Device[], name: string): Device[] {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startPlatform } from '../../support/platform.ts';
+import { rawClient } from '../../support/raw-client.ts';
 
 async function house() {
   const { addUser, mcpUrl } = await startPlatform();
@@ -37,4 +38,25 @@ test('music plays on another speaker, or on all, each at the address that it kno
   expect(titles()).toEqual(['Morning Bells', 'Morning Bells', undefined]);
   await study.ask('stop the music everywhere');
   expect(titles()).toEqual([undefined, undefined, undefined]);
+});
+
+test('an announcement with no words asks for them', async () => {
+  const client = await (await house()).ann.client();
+  const answerTo = async (args) => (await client.callTool({ name: 'announce', arguments: args })).content[0].text;
+  for (const args of [{}, { speaker: 'Kitchen', text: ' ' }, { addressed: 'Kitchen' }])
+    expect(await answerTo(args)).toBe('Tell me what to announce.');
+  expect(await answerTo({ addressed: 'Cellar hello' })).toBe('You have no speaker called Cellar hello.');
+});
+
+test('a speaker that skipped the func is not said to have done it', async () => {
+  const { addUser, mcpUrl } = await startPlatform();
+  const ann = await addUser('ann');
+  const attic = await rawClient(mcpUrl, (await ann.pair('attic')).token);
+  await attic.handshake({ experimental: { linx: {} } });
+  await attic.post({ method: 'notifications/initialized' });
+  const answer = (await ann.client()).callTool({ name: 'stop_on_speaker', arguments: { speaker: 'attic' } });
+  const push = () => attic.messages.find(({ method }) => method === 'linx/push');
+  await expect.poll(push).toBeDefined();
+  await attic.post({ id: push().id, result: { funcs: [{ name: 'linx_stop', status: 'skipped' }], said: [] } });
+  expect(await answer).toMatchObject({ isError: true, content: [{ text: 'attic could not do that.' }] });
 });
