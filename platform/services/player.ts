@@ -1,5 +1,6 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { errorResult, type Func, funcsResult, textResult } from '../../src/linx/funcs.ts';
 import type { Language } from '../../src/linx/protocol.ts';
@@ -79,22 +80,25 @@ function addControls(server: McpServer): void {
 }
 
 const UNMUTED = 50;
+const MAX_MUTED = 1000;
 
 function addVolume(server: McpServer): void {
-  /** By device: its volume before it was muted. */
-  const muted = new Map<string | undefined, number>();
+  /** By device, or by the label of a caller that acts as one: its volume before it was muted. */
+  const muted = new LRUCache<string, number>({ max: MAX_MUTED });
+  const keyOf = ({ accountId, deviceRef, deviceId }: Caller): string => deviceRef ?? `${accountId} ${deviceId}`;
   addTool(server, 'set_volume', {
     description: 'Set the volume to a level, or change it by an amount.',
     input: {
       level: z.number().optional().describe('From 0 to 100'),
       delta: z.number().optional().describe('From -100 to 100. 10 is a little louder, -10 a little quieter'),
     },
-    run({ level, delta }, { language, state, deviceRef }): CallToolResult {
+    run({ level, delta }, caller): CallToolResult {
+      const { language, state } = caller;
       if ((level === undefined) === (delta === undefined)) return errorResult(WORDS[language].oneOfTwo);
       // Checked here and not by the schema, so that "volume 150" gets a sentence.
       const size = level ?? Math.abs(delta ?? 0);
       if (size < 0 || size > 100) return errorResult(WORDS[language].range);
-      if (level === 0 && state?.volume) muted.set(deviceRef, state.volume);
+      if (level === 0 && state?.volume) muted.set(keyOf(caller), state.volume);
       const func: Func = { name: 'linx_volume', arguments: level === undefined ? { delta } : { level } };
       return funcsResult([func]);
     },
@@ -102,10 +106,10 @@ function addVolume(server: McpServer): void {
   addTool(server, 'unmute', {
     description: 'Go back to the volume from before it was set to 0.',
     input: {},
-    run(_args, { state, deviceRef }): CallToolResult {
+    run(_args, caller): CallToolResult {
       const func: Func = {
         name: 'linx_volume',
-        arguments: { level: state?.volume || muted.get(deviceRef) || UNMUTED },
+        arguments: { level: caller.state?.volume || muted.get(keyOf(caller)) || UNMUTED },
       };
       return funcsResult([func]);
     },
