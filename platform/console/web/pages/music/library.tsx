@@ -141,5 +141,7 @@ export function Albums({ play }: { play: Player }): VNode {
 
 function AlbumTracks({ album: { name, artist }, play }: { album: Album; play: Player }): VNode {
   const found = useApi<Tracks>(`/music/tracks${query({ album: name, artist, page_size: 200 })}`);
-  return <Loaded from={found}>{({ tracks }) => <TrackRows tracks={tracks} play={play} />}</Loaded>;
+  // A blank in a query counts as left out, so an album with no artist comes with all of its namesakes.
+  const own = ({ tracks }: Tracks): TrackSummary[] => tracks.filter((track) => track.artist === artist);
+  return <Loaded from={found}>{(all) => <TrackRows tracks={own(all)} play={play} />}</Loaded>;
 }
