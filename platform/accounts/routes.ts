@@ -47,7 +47,10 @@ export function accountRoutes({ accounts, agents, sessions, usage, defaultCap }:
       access: 'admin',
       summary: 'For admins: list the accounts, with their use of models',
       data: z.object({ accounts: z.array(listed) }),
-      handle: async () => ({ accounts: await Promise.all((await accounts.list()).map(view)) }),
+      async handle() {
+        const [all, used] = [await accounts.list(), await usage.allTokensToday()];
+        return { accounts: all.map((account) => ({ ...account, tokens_today: used.get(account.id) ?? 0 })) };
+      },
     }),
     route({
       method: 'GET',

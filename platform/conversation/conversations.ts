@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '../../src/json.ts';
 import { type Caller, conversationKey } from '../gateway/caller.ts';
 import type { Turn } from './turn.ts';
@@ -16,7 +17,6 @@ export type OnYes = (turn: Turn) => Promise<JsonObject>;
 export class Conversation {
   /** A role that a caller with no device of its own has switched to. */
   rolePrompt = '';
-  lastUsed = performance.now();
   /** Each turn's messages, kept together so that a tool's result never loses its call. */
   readonly #turns: JsonObject[][] = [];
   #question: { onYes: OnYes; at: number } | undefined;
@@ -37,10 +37,9 @@ export class Conversation {
     this.#question = undefined;
     this.#running?.abort();
     this.#running = new AbortController();
-    this.lastUsed = performance.now();
     return {
       abort: this.#running,
-      onYes: question && this.lastUsed - question.at < ANSWER_MS ? question.onYes : undefined,
+      onYes: question && performance.now() - question.at < ANSWER_MS ? question.onYes : undefined,
     };
   }
 
@@ -69,22 +68,18 @@ export class Conversation {
 }
 
 export class Conversations {
-  /** In order of last use. */
-  readonly #byKey = new Map<string, Conversation>();
+  readonly #byKey = new LRUCache<string, Conversation>({ max: MAX_CONVERSATIONS, ttl: IDLE_MS, ttlAutopurge: true });
 
   of(caller: Caller): Conversation {
-    for (const [key, { lastUsed }] of this.#byKey) {
-      if (this.#byKey.size < MAX_CONVERSATIONS && performance.now() - lastUsed < IDLE_MS) break;
-      this.#byKey.delete(key);
-    }
     const key = conversationKey(caller);
     const conversation = this.#byKey.get(key) ?? new Conversation();
-    this.#byKey.delete(key);
+    // Setting it again starts its idle time anew.
     this.#byKey.set(key, conversation);
     return conversation;
   }
 
   close(): void {
     for (const conversation of this.#byKey.values()) conversation.cancel();
+    this.#byKey.clear();
   }
 }

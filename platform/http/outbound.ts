@@ -1,16 +1,23 @@
 import { TransformStream } from 'node:stream/web';
+import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
 import { messageOf } from '../../src/errors.ts';
 import { publicOnly } from './public-addresses.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
 const CONNECT_MS = 5000;
+const MAX_ORIGINS = 100;
 
 /** `fetch` for what the platform gets on somebody's behalf. The private-address rule holds for every hop. */
 export class Outbound {
   readonly #allowPrivate: boolean;
   /** By the one origin that each may reach at any address. */
-  readonly #agents = new Map<string, Agent>();
+  readonly #agents = new LRUCache<string, Agent>({
+    max: MAX_ORIGINS,
+    memoMethod: (origin) => this.#agentFor(origin),
+    // Closing lets its requests finish.
+    dispose: (agent) => agent.close(() => {}),
+  });
 
   constructor(allowPrivate: boolean) {
     this.#allowPrivate = allowPrivate;
@@ -18,9 +25,7 @@ export class Outbound {
 
   /** With `trusted`, an admin set the URL. That covers its own origin, and not where it redirects to. */
   async fetch(url: string | URL, init: RequestInit, trusted: boolean): Promise<Response> {
-    const origin = trusted ? new URL(url).origin : '';
-    const dispatcher = this.#agents.get(origin) ?? this.#agentFor(origin);
-    this.#agents.set(origin, dispatcher);
+    const dispatcher = this.#agents.memo(trusted ? new URL(url).origin : '');
     const {
       body,
       status,

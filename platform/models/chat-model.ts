@@ -34,6 +34,7 @@ export async function askModel(options: ModelOptions, request: ModelRequest): Pr
   const { messages, tools, signal } = request;
   const client = await openAiClient(options);
 
+  // Not `AbortSignal.any`: Node 20 never frees one that has a listener, and the library leaves its own on.
   const stop = new AbortController();
   const abort = (): void => stop.abort();
   const silence = setTimeout(abort, silenceMs);

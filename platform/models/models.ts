@@ -7,10 +7,8 @@ import type { PlatformSettings } from '../settings.ts';
 import type { Answer } from './answer.ts';
 import type { Apis, ModelConfig } from './apis.ts';
 import { askModel, ModelFailure, type ModelOptions, type ModelRequest } from './chat-model.ts';
+import { newSuspects } from './suspects.ts';
 import type { Usage } from './usage.ts';
-
-/** For this long after a failure, the rules go first, so that not every turn waits for a model that is down. */
-const SUSPECT_MS = 30_000;
 
 export class CapReached extends ModelFailure {}
 
@@ -28,7 +26,7 @@ export class Models {
   readonly #usage: Usage;
   readonly #log: Logger;
   /** By agent. */
-  readonly #failedAt = new Map<string, number>();
+  readonly #suspects = newSuspects();
 
   constructor(settings: PlatformSettings, apis: Apis, outbound: Outbound, usage: Usage, log: Logger) {
     this.#settings = settings;
@@ -48,16 +46,16 @@ export class Models {
         .add(profile.accountId, tokens)
         .catch((error) => this.#log.warn(`Model use was not counted: ${messageOf(error)}`));
     return {
-      isSuspect: performance.now() - (this.#failedAt.get(profile.id) ?? Number.NEGATIVE_INFINITY) < SUSPECT_MS,
+      isSuspect: this.#suspects.has(profile.id),
       ask: async (request) => {
         await this.#requireAllowance(profile);
         try {
           const answer = await askModel(options, { ...request, onUsage });
-          this.#failedAt.delete(profile.id);
+          this.#suspects.delete(profile.id);
           return answer;
         } catch (error) {
           if (!(error instanceof ModelFailure)) throw error;
-          this.#failedAt.set(profile.id, performance.now());
+          this.#suspects.set(profile.id, true);
           this.#log.warn(
             { agent: profile.id },
             `The model "${config.model}" at ${new URL(config.url).origin} failed: ${error.message}`,

@@ -49,6 +49,12 @@ export class Usage {
     const [latest] = await this.recent(accountId, 1);
     return latest?.day === today() ? latest.input_tokens + latest.output_tokens : 0;
   }
+
+  /** By account, for those that used any. */
+  async allTokensToday(): Promise<Map<string, number>> {
+    const rows = await this.#db.selectFrom('usage').selectAll().where('day', '=', today()).execute();
+    return new Map(rows.map((row) => [row.account_id, row.input_tokens + row.output_tokens]));
+  }
 }
 
 function today(): string {

@@ -1,8 +1,6 @@
 import { messageOf, UserError } from '../../src/errors.ts';
 import type { Logger } from '../../src/log.ts';
-
-/** For this long after a failure a back end goes last, and its further failures are not logged. */
-const SUSPECT_MS = 30_000;
+import { newSuspects } from '../models/suspects.ts';
 
 export interface BackEnd<T> {
   name: string;
@@ -13,7 +11,8 @@ export interface BackEnd<T> {
 export class Fallback {
   readonly #job: string;
   readonly #log: Logger;
-  readonly #failedAt = new Map<string, number>();
+  /** These go last, and their further failures are not logged. */
+  readonly #suspects = newSuspects();
 
   constructor(job: string, log: Logger) {
     this.#job = job;
@@ -21,8 +20,7 @@ export class Fallback {
   }
 
   async first<T>(backEnds: BackEnd<T>[], signal?: AbortSignal): Promise<T> {
-    const isSuspect = ({ name }: BackEnd<T>): boolean =>
-      performance.now() - (this.#failedAt.get(name) ?? Number.NEGATIVE_INFINITY) < SUSPECT_MS;
+    const isSuspect = ({ name }: BackEnd<T>): boolean => this.#suspects.has(name);
     for (const backEnd of backEnds.toSorted((a, b) => Number(isSuspect(a)) - Number(isSuspect(b)))) {
       try {
         return await backEnd.run();
@@ -35,7 +33,7 @@ export class Fallback {
   }
 
   report(name: string, error: unknown): void {
-    this.#failedAt.set(name, performance.now());
+    this.#suspects.set(name, true);
     this.#log.warn(`${this.#job} by ${name} failed: ${messageOf(error)}`);
   }
 }

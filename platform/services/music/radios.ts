@@ -28,7 +28,11 @@ export class Radios {
   }
 
   async get(accountId: string, id: string): Promise<Radio> {
-    const found = (await this.list(accountId)).find((station) => station.id === id);
+    const found = await this.#db
+      .selectFrom('radios')
+      .select(['id', 'name', 'url'])
+      .where((eb) => eb.and({ id, account_id: accountId }))
+      .executeTakeFirst();
     if (!found) throw noSuch('radio', id);
     return found;
   }
@@ -36,8 +40,13 @@ export class Radios {
   /** A station of that name is replaced. */
   async save(account_id: string, { name, url }: Omit<Radio, 'id'>): Promise<Radio> {
     const name_key = nameKey(name);
-    const others = (await this.list(account_id)).filter((station) => nameKey(station.name) !== name_key);
-    if (others.length >= MAX_RADIOS) throw new LimitReached(MAX_RADIOS);
+    const { others } = await this.#db
+      .selectFrom('radios')
+      .select(({ fn }) => fn.countAll<number>().as('others'))
+      .where('account_id', '=', account_id)
+      .where('name_key', '!=', name_key)
+      .executeTakeFirstOrThrow();
+    if (others >= MAX_RADIOS) throw new LimitReached(MAX_RADIOS);
     return this.#db
       .insertInto('radios')
       .values({ ...stamp(), account_id, name, name_key, url })

@@ -1,8 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { messageOf } from '../../../src/errors.ts';
 import { VERSION } from '../../../src/version.ts';
 import { isUniqueViolation } from '../../db/open.ts';
-import { type Db, now, stamp } from '../../db/schema.ts';
+import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
 import { ApiError, existing, invalidBody, noSuch, refuseIf } from '../../http/errors.ts';
 import type { Outbound } from '../../http/outbound.ts';
@@ -12,6 +13,7 @@ import { type Content, readFeed } from './read-feed.ts';
 
 const MAX_FEEDS = 100;
 const FETCH_MS = 15_000;
+const MAX_FRESH = 500;
 const FRESH_MS = 5 * 60_000;
 
 export const feed = z.object({
@@ -31,7 +33,15 @@ export class Feeds {
   readonly #db: Db;
   readonly #vault: Vault;
   readonly #outbound: Outbound;
-  readonly #fresh = new Map<string, Promise<Content>>();
+  /** By the sealed address, which is new whenever a URL is saved. */
+  readonly #fresh = new LRUCache<string, Content>({
+    max: MAX_FRESH,
+    ttl: FRESH_MS,
+    ttlAutopurge: true,
+    // Whoever waits for a feed still gets it when it is pushed out.
+    ignoreFetchAbort: true,
+    fetchMethod: (sealed) => this.#fetch(this.#vault.unseal(sealed)),
+  });
 
   constructor(db: Db, vault: Vault, outbound: Outbound) {
     this.#db = db;
@@ -46,27 +56,21 @@ export class Feeds {
       .where('account_id', '=', accountId)
       .orderBy('created_at')
       .execute();
-    return rows.map(({ id, name, sealed_address, podcast, created_at, updated_at }) => {
-      return {
-        id,
-        name,
-        url: this.#vault.unseal<Address>(sealed_address).url,
-        podcast: podcast === 1,
-        created_at,
-        updated_at,
-      };
-    });
+    return rows.map((row) => this.#view(row));
   }
 
   async get(accountId: string, id: string): Promise<Feed> {
-    const found = (await this.list(accountId)).find((each) => each.id === id);
-    if (!found) throw noSuch('feed', id);
-    return found;
+    return this.#view(await this.#row(accountId, id));
   }
 
   /** It is fetched first, so that a wrong URL is told now. `trusted`: an admin gave it, and not a model or a guest. */
   async add(accountId: string, { name, url }: Fields, trusted: boolean): Promise<Feed> {
-    if ((await this.list(accountId)).length >= MAX_FEEDS) throw invalidBody(`an account may have ${MAX_FEEDS} feeds`);
+    const { held } = await this.#db
+      .selectFrom('feeds')
+      .select(({ fn }) => fn.countAll<number>().as('held'))
+      .where('account_id', '=', accountId)
+      .executeTakeFirstOrThrow();
+    if (held >= MAX_FEEDS) throw invalidBody(`an account may have ${MAX_FEEDS} feeds`);
     const row = {
       ...stamp(),
       account_id: accountId,
@@ -83,7 +87,7 @@ export class Feeds {
   }
 
   async update(accountId: string, id: string, { name, url }: Partial<Fields>, trusted: boolean): Promise<Feed> {
-    await this.get(accountId, id);
+    await this.#row(accountId, id);
     await this.#db
       .updateTable('feeds')
       .set({
@@ -95,28 +99,31 @@ export class Feeds {
       .where('id', '=', id)
       .execute()
       .catch(refuseIf(isUniqueViolation, () => nameTaken(name ?? '')));
-    this.#fresh.delete(id);
     return this.get(accountId, id);
   }
 
   async delete(accountId: string, id: string): Promise<void> {
-    await this.get(accountId, id);
+    await this.#row(accountId, id);
     await this.#db.deleteFrom('feeds').where('id', '=', id).execute();
   }
 
-  content({ id }: Feed): Promise<Content> {
-    const known = this.#fresh.get(id);
-    if (known) return known;
-    const forget = (): void => void (this.#fresh.get(id) === content && this.#fresh.delete(id));
-    const content = this.#db
+  async content(accountId: string, id: string): Promise<Content> {
+    return this.#fresh.forceFetch((await this.#row(accountId, id)).sealed_address);
+  }
+
+  async #row(account_id: string, id: string): Promise<Tables['feeds']> {
+    const row = await this.#db
       .selectFrom('feeds')
-      .select('sealed_address')
-      .where('id', '=', id)
-      .executeTakeFirstOrThrow()
-      .then(({ sealed_address }) => this.#fetch(this.#vault.unseal(sealed_address)));
-    this.#fresh.set(id, content);
-    content.then(() => setTimeout(forget, FRESH_MS).unref(), forget);
-    return content;
+      .selectAll()
+      .where((eb) => eb.and({ id, account_id }))
+      .executeTakeFirst();
+    if (!row) throw noSuch('feed', id);
+    return row;
+  }
+
+  #view({ id, name, sealed_address, podcast, created_at, updated_at }: Tables['feeds']): Feed {
+    const { url } = this.#vault.unseal<Address>(sealed_address);
+    return { id, name, url, podcast: podcast === 1, created_at, updated_at };
   }
 
   async #checked(address: Address): Promise<{ sealed_address: string; podcast: number }> {

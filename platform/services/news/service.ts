@@ -48,8 +48,8 @@ const WORDS: Record<Language, typeof en> = {
 };
 
 export function newsService(feeds: Feeds, log: Logger): Service {
-  const read = (feed: Feed): Promise<Content | undefined> =>
-    feeds.content(feed).catch((error) => {
+  const read = (accountId: string, feed: Feed): Promise<Content | undefined> =>
+    feeds.content(accountId, feed.id).catch((error) => {
       log.warn(
         `The feed "${feed.name}" could not be read: ${error instanceof ApiError ? error.detail : messageOf(error)}`,
       );
@@ -69,7 +69,7 @@ export function newsService(feeds: Feeds, log: Logger): Service {
           const [say, all] = [WORDS[language], await feeds.list(accountId)];
           const chosen = forHeadlines(all, name);
           if (chosen.length === 0) return notFound(name && all.length > 0 ? say.noFeed(name) : say.none);
-          const contents = await Promise.all(chosen.map(read));
+          const contents = await Promise.all(chosen.map((each) => read(accountId, each)));
           const found = chosen
             .map((each, index) => ({
               feed: each.name,
@@ -92,7 +92,7 @@ export function newsService(feeds: Feeds, log: Logger): Service {
           const podcasts = (await feeds.list(accountId)).filter(({ podcast }) => podcast);
           const chosen = name ? findNamed(podcasts, name) : podcasts[0];
           if (!chosen) return notFound(name && podcasts.length > 0 ? say.noFeed(name) : say.noPodcast);
-          const content = await read(chosen);
+          const content = await read(accountId, chosen);
           const { audioUrl, title = '' } = content?.newestEpisode ?? {};
           if (!audioUrl) return errorResult(content ? say.noEpisode(chosen.name) : say.failed);
           const func: Func = { name: 'linx_play', arguments: { audio_url: audioUrl, title: title || chosen.name } };
