@@ -28,14 +28,15 @@ export class Jukebox {
     return best;
   }
 
-  /** An entry whose file was moved or renamed is found again by its title and artist. */
   async resolve(entries: PlaylistEntry[]): Promise<(PlaylistEntry & { track: Track | undefined })[]> {
-    const { index } = this.library;
     await this.library.ready();
-    return entries.map((entry) => ({
-      ...entry,
-      track: index.get(entry.track_id) ?? index.titled(entry.title).find(({ artist }) => artist === entry.artist),
-    }));
+    return entries.map((entry) => ({ ...entry, track: this.trackOf(entry) }));
+  }
+
+  /** An entry whose file was moved or renamed is found again by its title and artist. */
+  trackOf({ track_id, title, artist }: PlaylistEntry): Track | undefined {
+    const { index } = this.library;
+    return index.get(track_id) ?? index.titled(title).find((track) => track.artist === artist);
   }
 
   noMatch({ query, title, artist, album }: Query, { language }: Caller): CallToolResult {

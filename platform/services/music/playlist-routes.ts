@@ -13,16 +13,17 @@ const wholePlaylist = playlist.extend({
 export type WholePlaylist = z.output<typeof wholePlaylist>;
 
 export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
-  const whole = async (accountId: string, id: string): Promise<WholePlaylist> => ({
-    ...(await playlists.get(accountId, id)),
-    entries: (await jukebox.resolve(await playlists.entries(id))).map(({ track_id, title, artist, track }) => ({
+  const whole = async (accountId: string, id: string): Promise<WholePlaylist> => {
+    const { name } = await playlists.get(accountId, id);
+    const entries = (await jukebox.resolve(await playlists.entries(id))).map(({ track_id, title, artist, track }) => ({
       id: track_id,
       title,
       artist,
       album: track?.album ?? '',
       missing: !track,
-    })),
-  });
+    }));
+    return { id, name, tracks: entries.length, entries };
+  };
   const trackOf = (id: string): Track => {
     const track = jukebox.library.index.get(id);
     if (!track) throw noSuch('track', id);
@@ -43,7 +44,9 @@ export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
       body: z.object({ name: playlistName, track_ids: trackIds }),
       data: wholePlaylist,
       async handle({ account, body }) {
-        const { id } = await playlists.add(account.id, body.name, body.track_ids.map(trackOf)).catch(refuseFull);
+        const { id } = await playlists
+          .add(account.id, body.name, body.track_ids.map(trackOf), jukebox)
+          .catch(refuseFull);
         return whole(account.id, id);
       },
     }),

@@ -88,7 +88,7 @@ class PlaylistTools {
     const tracks = await this.#meant(query, caller);
     if (tracks.length === 0) return query ? this.#jukebox.noMatch({ query }, caller) : errorResult(say.whichSong);
     try {
-      const saved = await this.#playlists.add(caller.accountId, name, tracks);
+      const saved = await this.#playlists.add(caller.accountId, name, tracks, this.#jukebox);
       return textResult(say.added(describe(tracks, caller), saved.name || say.favourites));
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;

@@ -4,6 +4,7 @@ import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
 import { existing, noSuch, refuseIf } from '../../http/errors.ts';
 import { displayName } from '../../http/route.ts';
 import { findNamed, nameKey } from '../fold.ts';
+import type { Jukebox } from './jukebox.ts';
 import { LimitReached } from './limit.ts';
 import type { Track } from './track.ts';
 
@@ -26,6 +27,7 @@ export const playlist = z.object({
   tracks: z.int(),
 });
 export type Playlist = z.output<typeof playlist>;
+type Named = Omit<Playlist, 'tracks'>;
 export type PlaylistEntry = Pick<Tables['playlist_entries'], 'track_id' | 'title' | 'artist'>;
 
 /** Each account's playlists and favourites. */
@@ -36,8 +38,8 @@ export class Playlists {
     this.#db = db;
   }
 
-  list(accountId: string, db: Db = this.#db): Promise<Playlist[]> {
-    return db
+  list(accountId: string): Promise<Playlist[]> {
+    return this.#db
       .selectFrom('playlists')
       .leftJoin('playlist_entries', 'playlist_id', 'id')
       .select(({ fn }) => ['id', 'name', fn.count<number>('track_id').as('tracks')])
@@ -47,12 +49,16 @@ export class Playlists {
       .execute();
   }
 
-  async find(accountId: string, name: string): Promise<Playlist | undefined> {
-    return findNamed(await this.list(accountId), name);
+  async find(accountId: string, name: string): Promise<Named | undefined> {
+    return findNamed(await namesOf(this.#db, accountId), name);
   }
 
-  async get(accountId: string, id: string): Promise<Playlist> {
-    const found = (await this.list(accountId)).find((own) => own.id === id);
+  async get(accountId: string, id: string): Promise<Named> {
+    const found = await this.#db
+      .selectFrom('playlists')
+      .select(['id', 'name'])
+      .where((eb) => eb.and({ id, account_id: accountId }))
+      .executeTakeFirst();
     if (!found) throw noSuch('playlist', id);
     return found;
   }
@@ -66,11 +72,11 @@ export class Playlists {
       .execute();
   }
 
-  /** Makes the playlist if there is none. Tracks that it has already stay where they are. */
-  add(account_id: string, name: string, tracks: Track[]): Promise<Omit<Playlist, 'tracks'>> {
+  /** Makes the playlist if there is none. Tracks that it has already stay where they are, also if their files moved. */
+  add(account_id: string, name: string, tracks: Track[], jukebox: Jukebox): Promise<Named> {
     return this.#db.transaction().execute(async (tx) => {
-      const all = await this.list(account_id, tx);
-      let playlist: Omit<Playlist, 'tracks'> | undefined = findNamed(all, name);
+      const all = await namesOf(tx, account_id);
+      let playlist = findNamed(all, name);
       if (!playlist) {
         if (all.length >= MAX_PLAYLISTS) throw new LimitReached(MAX_PLAYLISTS);
         const row = { ...stamp(), account_id, name, name_key: nameKey(name) };
@@ -79,7 +85,7 @@ export class Playlists {
       }
       const playlist_id = playlist.id;
       const entries = await this.entries(playlist_id, tx);
-      const held = new Set(entries.map(({ track_id }) => track_id));
+      const held = new Set(entries.map((entry) => jukebox.trackOf(entry)?.id ?? entry.track_id));
       const next = (entries.at(-1)?.position ?? 0) + 1;
       const rows = [...new Set(tracks)]
         .filter(({ id }) => !held.has(id))
@@ -110,4 +116,13 @@ export class Playlists {
   async delete(playlistId: string): Promise<void> {
     await this.#db.deleteFrom('playlists').where('id', '=', playlistId).execute();
   }
+}
+
+function namesOf(db: Db, accountId: string): Promise<Named[]> {
+  return db
+    .selectFrom('playlists')
+    .select(['id', 'name'])
+    .where('account_id', '=', accountId)
+    .orderBy('name')
+    .execute();
 }

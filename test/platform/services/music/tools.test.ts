@@ -96,6 +96,7 @@ test('playlists keep their order, belong to one account, and follow a moved file
   renameSync(join(musicDir, '周璇/金嗓子'), join(musicDir, '周璇/精选'));
   rmSync(join(musicDir, 'Queen'), { recursive: true });
   await user.ok('POST', '/v1/music/rescan');
+  await user.chat('add 夜上海 to my Road Trip playlist');
   expect(await plays('play playlist road trip')).toEqual(['Yesterday', '夜上海']);
   for (const song of ['yesterday', "don't stop me now"]) await user.chat(`remove ${song} from playlist road trip`);
   expect((await (await user.client()).callTool({ name: 'list_playlists' })).structuredContent).toEqual({
