@@ -85,14 +85,17 @@ export class Platform {
   /** Resolves once it serves. The music is indexed in the background. */
   static async start(settings: PlatformSettings, log: Logger): Promise<Platform> {
     checkTogether(settings);
-    const db = await openDatabase(settings.dataDir);
+    // First, or a newer Linxbox would migrate the database under one that still serves it.
+    const unlock = lockDataDir(settings.dataDir);
+    let db: Db | undefined;
     let platform: Platform | undefined;
     try {
+      db = await openDatabase(settings.dataDir);
       const vault = await Vault.open(db, settings.dataDir);
       const apis = new Apis(db, vault, settings);
       await apis.load();
       platform = new Platform(db, vault, apis, settings, log);
-      platform.#unlock = lockDataDir(settings.dataDir);
+      platform.#unlock = unlock;
       await listOwnEntries(db, vault, [...platform.#services, LOCAL]).catch((error) => {
         // What is stored can still be served.
         if (!isDiskFault(error)) throw error;
@@ -108,18 +111,20 @@ export class Platform {
       void platform.#engine.warmUp();
       return platform;
     } catch (error) {
-      await (platform?.close() ?? db.destroy());
+      await (platform?.close() ?? db?.destroy());
+      unlock();
       throw error;
     }
   }
 
   private constructor(db: Db, vault: Vault, apis: Apis, settings: PlatformSettings, log: Logger) {
     const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes } = settings;
-    const library = new Library(db, { root: musicDir, tagEncoding, rescanMinutes }, log);
+    const library = new Library(db, { root: musicDir, isDemo: !settings.musicDir, tagEncoding, rescanMinutes }, log);
     const media = new Media(library, secretKey(dataDir, 'media'));
     const music = { jukebox: new Jukebox(library, media), playlists: new Playlists(db), radios: new Radios(db) };
     const sessions = new Sessions(settings.streamsPerToken);
-    const devices = new Devices(db, sessions);
+    const pipes = new Pipes(db, sessions);
+    const devices = new Devices(db, sessions, (ref) => pipes.forgetDevice(ref));
     const outbound = new Outbound(settings.allowPrivateUpstreams);
     const feeds = new Feeds(db, vault, outbound);
     const services = [
@@ -131,7 +136,6 @@ export class Platform {
       newsService(feeds, log),
       announcementsService(devices, () => this.#gateway),
     ];
-    const pipes = new Pipes(db, sessions);
     const callLog = new Journal(db, 'activity', settings.activityDays, log);
     const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
     const activity = new ActivityLog(callLog);

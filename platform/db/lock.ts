@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { codeOf, UserError } from '../../src/errors.ts';
+import { codeOf, messageOf, UserError } from '../../src/errors.ts';
+import { isDiskFault } from './open.ts';
 
 /**
  * Lets one platform serve a data folder, as each keeps its agents and links in memory. SQLite's file lock goes with
@@ -9,15 +10,22 @@ import { codeOf, UserError } from '../../src/errors.ts';
  */
 export function lockDataDir(dataDir: string): () => void {
   const file = join(dataDir, 'serve.lock');
-  // Closing any other handle on the file would drop a lock that this process holds, so only a new file is opened.
-  if (!existsSync(file)) appendFileSync(file, '', { mode: 0o600 });
-  const lock = new Sqlite(file, { timeout: 0 });
+  let lock: Sqlite.Database | undefined;
   try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    // Closing any other handle on the file would drop a lock that this process holds, so only a new file is opened.
+    if (!existsSync(file)) appendFileSync(file, '', { mode: 0o600 });
+    lock = new Sqlite(file, { timeout: 0 });
     lock.exec('pragma journal_mode = memory; begin exclusive');
   } catch (error) {
-    lock.close();
-    if (codeOf(error) !== 'SQLITE_BUSY') throw error;
-    throw new UserError(`Linxbox is already running on ${dataDir}. Stop it, or give this one its own --data-dir.`);
+    lock?.close();
+    if (codeOf(error) === 'SQLITE_BUSY')
+      throw new UserError(`Linxbox is already running on ${dataDir}. Stop it, or give this one its own --data-dir.`);
+    if (isDiskFault(error))
+      throw new UserError(`${file} cannot be written (${messageOf(error)}). Free some space on its disk.`);
+    throw new UserError(
+      `--data-dir ${dataDir} cannot be used (${messageOf(error)}). Name a folder that you can write to.`,
+    );
   }
   return () => void lock.close();
 }

@@ -14,7 +14,6 @@ const FILES = [`${DATABASE_FILE}-wal`, `${DATABASE_FILE}-shm`, DATABASE_FILE, 's
 
 /** Replaces nothing until the backup has opened whole. Gives the folder that now holds what was there, if anything was. */
 export async function restore(dataDir: string, backup: string): Promise<string | undefined> {
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const unlock = lockDataDir(dataDir);
   const trial = mkdtempSync(join(dataDir, 'restoring-'));
   try {

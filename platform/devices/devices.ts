@@ -29,10 +29,12 @@ type Row = Tables['devices'];
 export class Devices {
   readonly #db: Db;
   readonly #sessions: Sessions;
+  readonly #onDeleted: (ref: string) => Promise<void>;
 
-  constructor(db: Db, sessions: Sessions) {
+  constructor(db: Db, sessions: Sessions, onDeleted: (ref: string) => Promise<void>) {
     this.#db = db;
     this.#sessions = sessions;
+    this.#onDeleted = onDeleted;
   }
 
   async list(accountId: string): Promise<Device[]> {
@@ -63,9 +65,10 @@ export class Devices {
   /** Creates it, or gives a new token to one that was unpaired at its own end, as a card that is written anew is. */
   async adopt(accountId: string, fields: Omit<DeviceFields, 'name'> & { name?: string }): Promise<PairedDevice> {
     const { device_id, ...change } = fields;
-    const known = (await this.list(accountId)).find((own) => own.device_id.toLowerCase() === device_id.toLowerCase());
+    const known = await rowIfAny(this.#db, accountId, device_id);
     if (!known) return this.create(accountId, { ...fields, name: fields.name ?? device_id });
-    if (known.online) throw existing('device', `"${known.name}" is online with the same id, ${device_id}`);
+    if (this.#sessions.ofDevice(known.id))
+      throw existing('device', `"${known.name}" is online with the same id, ${device_id}`);
     await this.update(accountId, device_id, change);
     return this.replaceToken(accountId, device_id);
   }
@@ -100,6 +103,7 @@ export class Devices {
     const { id } = await findRow(this.#db, accountId, deviceId);
     await this.#db.deleteFrom('devices').where('id', '=', id).execute();
     this.#sessions.end((grant) => grant.device?.ref === id);
+    await this.#onDeleted(id);
   }
 
   /** Sends a result once. With no acknowledgement nobody knows whether it ran, so it is never sent again. */
@@ -144,13 +148,17 @@ export class Devices {
   }
 }
 
-async function findRow(db: Db, accountId: string, deviceId: string): Promise<Row> {
-  const row = await db
+function rowIfAny(db: Db, accountId: string, deviceId: string): Promise<Row | undefined> {
+  return db
     .selectFrom('devices')
     .selectAll()
     .where('account_id', '=', accountId)
     .where('device_key', '=', deviceId.toLowerCase())
     .executeTakeFirst();
+}
+
+async function findRow(db: Db, accountId: string, deviceId: string): Promise<Row> {
+  const row = await rowIfAny(db, accountId, deviceId);
   if (!row) throw noSuch('device', deviceId);
   return row;
 }

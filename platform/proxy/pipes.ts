@@ -66,12 +66,14 @@ export class Pipes {
   /** Lets the connected servers choose again, as after one was renamed or retired. */
   async forgetNames(accountId: string): Promise<void> {
     const devices = await this.#db.selectFrom('devices').select('id').where('account_id', '=', accountId).execute();
-    for (const id of [accountId, ...devices.map((device) => device.id)]) {
-      const { book } = await this.#hub(id);
-      book.release(() => true);
-      await book.save();
-    }
+    for (const id of [accountId, ...devices.map((device) => device.id)]) await this.#releaseNames(id);
     this.#sessions.announce(LIST_NAMES, accountId);
+  }
+
+  /** For a device that was deleted. Its ref is never given out again. */
+  async forgetDevice(ref: string): Promise<void> {
+    await this.#releaseNames(ref);
+    this.#hubs.forget(ref);
   }
 
   /** A server is known again by its name, so that its tools keep their names across its reconnections. */
@@ -110,6 +112,12 @@ export class Pipes {
 
   noteFault({ accountId }: Grant, message: string): void {
     this.#lastErrors.set(accountId, new Health().fail(message).status.last_error);
+  }
+
+  async #releaseNames(audience: string): Promise<void> {
+    const { book } = await this.#hub(audience);
+    book.release(() => true);
+    await book.save();
   }
 
   async #hub(audience: string): Promise<Hub> {

@@ -27,6 +27,8 @@ export type LibraryStatus = z.output<typeof libraryStatus>;
 
 export interface LibraryOptions {
   root: string;
+  /** The tunes only stand in, so one start with no `--music-dir` must not cost the real folder its index. */
+  isDemo?: boolean;
   tagEncoding: string | undefined;
   rescanMinutes: number;
 }
@@ -143,6 +145,7 @@ export class Library {
     const returned = new Set(files.map(({ id }) => id).filter((id) => this.#known.has(id) && !this.index.get(id)));
     if (returned.size > 0) await this.#load((id) => returned.has(id));
     await this.#dropMissing(listing);
+    if (!this.#options.isDemo) await this.#store.forgetOtherRoots();
 
     const [first] = listing.unreadable;
     this.#report(

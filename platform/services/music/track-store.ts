@@ -63,6 +63,13 @@ export class TrackStore {
     for (let start = 0; start < ids.length; start += PAGE) await this.#delete(this.#db, ids.slice(start, start + PAGE));
   }
 
+  /** Drops what is kept of folders that were the music folder before. */
+  async forgetOtherRoots(): Promise<void> {
+    // Two ranges, as `!=` would read every row of this one.
+    for (const side of ['<', '>'] as const)
+      await this.#db.deleteFrom('tracks').where('root', side, this.#root).execute();
+  }
+
   async #delete(db: Db, ids: string[]): Promise<void> {
     await db.deleteFrom('tracks').where('root', '=', this.#root).where('id', 'in', ids).execute();
   }

@@ -8,9 +8,9 @@ import { encodeTone, writeFile } from '../../../support/audio.ts';
 import { LIBRARY, musicFolder } from '../../../support/platform.ts';
 import { needs, recordingLog, tempDir } from '../../../support/system.ts';
 
-async function openLibrary(root, { dataDir = tempDir(), tagEncoding, rescanMinutes = 0 } = {}) {
+async function openLibrary(root, { dataDir = tempDir(), tagEncoding, rescanMinutes = 0, isDemo } = {}) {
   const [db, log] = [await openDatabase(dataDir), recordingLog()];
-  const library = new Library(db, { root, tagEncoding, rescanMinutes }, log);
+  const library = new Library(db, { root, isDemo, tagEncoding, rescanMinutes }, log);
   onTestFinished(() => library.stop().then(() => db.destroy()));
   library.start();
   const settled = () => vi.waitUntil(() => library.status.scanning === null, { timeout: 30_000, interval: 5 });
@@ -138,4 +138,13 @@ test('indexing shows its progress, and a restart reads no file again', async () 
   const watcher = setInterval(() => seen.push({ ...library.status.scanning }), 1);
   await library.rescan().finally(() => clearInterval(watcher));
   expect(seen.some(({ done, total }) => done > 0 && done < 1200 && total === 1200)).toBe(true);
+});
+
+test("a former folder's index is dropped for another folder's music, but not for a mistyped path or the tunes", async () => {
+  const { dataDir, stored } = await openLibrary(musicFolder(['a.wav', 'b.wav']));
+  await openLibrary(join(tempDir(), 'mistyped'), { dataDir });
+  await openLibrary(musicFolder(['tune.wav']), { dataDir, isDemo: true });
+  expect(await stored()).toBe(3);
+  await openLibrary(musicFolder(['c.wav']), { dataDir });
+  expect(await stored()).toBe(1);
 });
