@@ -11,6 +11,7 @@ export class LiveDevice {
   readonly id: string;
   readonly stateDir: string;
   readonly program: Program;
+  onEvent?: (event: DeviceEvent) => unknown;
 
   /** `url` is the platform's. */
   constructor(url: string, paired: Paired, flags: Record<string, string>, options: ProgramOptions = {}) {
@@ -20,7 +21,11 @@ export class LiveDevice {
     const args = Object.entries(all).map(([flag, value]) => `--${flag}=${value}`);
     this.program = new Program(['dist/linx-device.js', 'run', '--events', `--data-dir=${this.stateDir}`, ...args], {
       ...options,
-      onLine: (line) => this.events.push(JSON.parse(line)),
+      onLine: (line) => {
+        const event = JSON.parse(line);
+        this.events.push(event);
+        this.onEvent?.(event);
+      },
     });
   }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Each figure is the median of this many rounds. */
-export const ROUNDS = Number(process.env.R ?? 3);
+export const ROUNDS = 3;
 
 const scratch = mkdtempSync(join(tmpdir(), 'linx-bench-'));
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));

@@ -59,11 +59,12 @@ export class ServedPlatform {
   }
 
   /** Gives the envelope's `data`. */
-  async api<Data = JsonObject>(method: string, path: string, body?: JsonObject): Promise<Data> {
+  async api<Data = JsonObject>(method: string, path: string, body?: JsonObject, signal?: AbortSignal): Promise<Data> {
     const response = await fetch(`${this.url}${path}`, {
       method,
       headers: { Authorization: `Bearer ${this.key}` },
       body: JSON.stringify(body),
+      signal,
     });
     if (!response.ok) throw new Refused(`${method} ${path}`, response.status, await response.text());
     return ((await response.json()) as { data: Data }).data;

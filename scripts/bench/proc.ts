@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 /** Linux counts CPU time in hundredths of a second. */
 const TICK_MS = 10;
@@ -20,11 +20,33 @@ export function cpuMs(pid: number): number {
   return (Number(fields[11]) + Number(fields[12])) * TICK_MS;
 }
 
-export function openFiles(pid: number): number {
-  return readdirSync(`/proc/${pid}/fd`).length;
+export function socketsOf(pid: number): number {
+  const targets = readdirSync(`/proc/${pid}/fd`).map((fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)));
+  return targets.filter((target) => target.startsWith('socket:')).length;
+}
+
+export function commandOf(pid: number): string {
+  return unlessGone(() => readFileSync(`/proc/${pid}/comm`, 'utf8')).trim();
+}
+
+/** The living processes with this `NAME=value` in their environment. It finds orphans too. */
+export function processesWith(variable: string): number[] {
+  const environOf = (pid: number): string[] =>
+    unlessGone(() => readFileSync(`/proc/${pid}/environ`, 'utf8')).split('\0');
+  return readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0 && environOf(pid).includes(variable));
 }
 
 /** Node starts programs from its main thread, so only that thread's are read. */
 export function childrenOf(pid: number): number[] {
   return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
+}
+
+function unlessGone(read: () => string): string {
+  try {
+    return read();
+  } catch {
+    return '';
+  }
 }

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { until } from './harness.ts';
@@ -17,6 +17,10 @@ export interface ProgramOptions {
   env?: NodeJS.ProcessEnv;
   /** Takes what it prints on stdout. */
   onLine?(line: string): void;
+  /** Also gets what it prints on stderr. */
+  onLog?(line: string): void;
+  /** A module that runs in it first, and that `child.send` talks to. */
+  preload?: string;
 }
 
 /** A child process, which ends with us at the latest. */
@@ -26,15 +30,21 @@ export class Program {
   readonly lines: string[] = [];
   readonly #closed: Promise<unknown>;
 
-  constructor(args: string[], { command = process.execPath, env, onLine }: ProgramOptions = {}) {
+  constructor(args: string[], { command = process.execPath, env, onLine, onLog, preload }: ProgramOptions = {}) {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('LINX_'));
-    const child = spawn(command, args, { env: { ...Object.fromEntries(inherited), ...env } });
+    const child = spawn(command, preload ? ['--expose-gc', `--import=${preload}`, ...args] : args, {
+      env: { ...Object.fromEntries(inherited), ...env },
+      stdio: ['pipe', 'pipe', 'pipe', preload ? 'ipc' : 'ignore'],
+    }) as ChildProcessWithoutNullStreams;
     const keep = (line: string): unknown => this.lines.push(line) > KEPT_LINES && this.lines.shift();
     createInterface({ input: child.stdout }).on('line', onLine ?? keep);
-    createInterface({ input: child.stderr }).on('line', keep);
+    createInterface({ input: child.stderr }).on('line', (line) => {
+      keep(line);
+      onLog?.(line);
+    });
     running.add(child);
     this.child = child;
-    this.#closed = once(child, 'exit').then(() => running.delete(child));
+    this.#closed = Promise.all([once(child, 'exit'), once(child.stdout, 'close')]).then(() => running.delete(child));
   }
 
   get pid(): number {
