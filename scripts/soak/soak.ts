@@ -138,7 +138,10 @@ export class Soak {
     let last = { ability: '', trouble: '' };
     const insist = async (ability: string, work: Ability): Promise<void> => {
       let trouble = '';
-      const fail = (error: unknown): boolean => Boolean((trouble = messageOf(error)));
+      const fail = (error: unknown): boolean => {
+        trouble = messageOf(error);
+        return true;
+      };
       while (await work(AbortSignal.timeout(TRY_MS)).then(() => false, fail)) {
         if (performance.now() - since > GIVE_UP_MS) {
           const logs = [speaker, this.#world.platform].flatMap(({ program }) => program.lines.slice(-10));

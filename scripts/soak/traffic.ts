@@ -8,8 +8,8 @@ const WRITER_PAUSE_MS = 50;
 /** It is above the gateway's own deadline, so some calls meet that. */
 const PATIENCE_MS = 35_000;
 const MAX_UNDER_WAY = 3;
-/** The platform's answer while its disk is full. */
-const NO_SPACE = 507;
+/** The platform's answers while it is stopping, and while its disk is full. */
+const FAIR_REFUSALS = [503, 507];
 
 /** Has a device do one thing after another until `stop`, failing or not, so that faults find calls in flight. */
 export async function keepBusy(abilities: readonly Ability[], stop: AbortSignal): Promise<void> {
@@ -34,7 +34,7 @@ export async function keepWriting(platform: ServedPlatform, ledger: Ledger, stop
       if (turn % 2 === 0) ledger.wrote(id, true);
       else await platform.api('DELETE', `/v1/agents/${id}`).then(() => ledger.wrote(id, false));
     } catch (error) {
-      if (error instanceof Refused && error.status !== NO_SPACE) ledger.breach(error.message);
+      if (error instanceof Refused && !FAIR_REFUSALS.includes(error.status)) ledger.breach(error.message);
     }
     await sleep(WRITER_PAUSE_MS);
   }

@@ -21,7 +21,7 @@ const TRACK_SECONDS = 4;
 export interface Restartable {
   name: string;
   program: Program;
-  launch(): Promise<unknown> | void;
+  launch(): unknown;
 }
 
 export interface Upstream extends Restartable {
@@ -69,7 +69,9 @@ export async function buildWorld(devices: number, ledger: Ledger): Promise<World
     tool: 'piped',
     line: pipeLine,
     program: startPipe(),
-    launch: () => void (pipe.program = startPipe()),
+    launch(): void {
+      pipe.program = startPipe();
+    },
   };
 
   const speakers = await each(devices, 1, async (index) => {
@@ -90,7 +92,10 @@ async function startRemote(transport: string, folder: string): Promise<Upstream>
     tool: transport,
     line: await Line.to(url),
     program,
-    launch: () => (remote.program = start(new URL(url).port)).url(),
+    launch(): Promise<string> {
+      remote.program = start(new URL(url).port);
+      return remote.program.url();
+    },
   };
   return remote;
 }
