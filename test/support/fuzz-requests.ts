@@ -1,8 +1,17 @@
 import fc from 'fast-check';
-import { anyText, ODD_TEXTS } from './arbitrary.ts';
+import { awkwardText, textOf } from './property.ts';
+
+/** Texts that code tends to forget. None is a URL or a host. */
+const ODD_TEXTS = [
+  ...['', ' ', '\0', 'a\0b', '\ud800', 'a\udfffb', '\n', 'a\r\nb', '\t', '\u202e', '\ufeff', '\u0301', 'ﷺ', 'İ', 'ß'],
+  ...['__proto__', 'constructor', 'toString', 'null', '-1', '1e999', '%', '%zz', '_', '\\', "'", '"', '..', '$&', '(['],
+  ...['夜上海', '𠮷', '🎵', '１２', '<b>', '{x}'],
+];
 
 /** No generated text may be a URL: those come only from the hints, whole. */
-const text = anyText.filter((value) => !/https?:/i.test(value));
+const text = fc
+  .oneof(fc.string(), awkwardText, textOf([...ODD_TEXTS, ...'abc 12-._'], { maxLength: 6 }))
+  .filter((value) => !/https?:/i.test(value));
 const key = fc.oneof(fc.constantFrom('name', 'query', 'text', 'level', 'day', 'time', 'X-Key', ...ODD_TEXTS), text);
 const scalar = fc.oneof(text, fc.integer(), fc.double({ noNaN: true }), fc.boolean(), fc.constant(null));
 const objectOf = (keys, values) => fc.array(fc.tuple(keys, values), { maxLength: 3 }).map(Object.fromEntries);

@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { UserError } from '../../src/errors.ts';
 
-/** The same cases at every run. To search further: `PROPERTY_SEED=7 PROPERTY_EFFORT=20 npm test -- property`. */
+/** The same cases at every run. To search further: `PROPERTY_SEED=7 PROPERTY_EFFORT=20 npm test -- property fuzz`. */
+export const SEED = Number(process.env.PROPERTY_SEED ?? 1);
+export const EFFORT = Number(process.env.PROPERTY_EFFORT ?? 1);
+
 export function forAll(arbitrary, check, runs = 100) {
-  const { PROPERTY_SEED = 1, PROPERTY_EFFORT = 1 } = process.env;
   return fc.assert(
     fc.asyncProperty(arbitrary, async (value) => void (await check(value))),
-    { seed: Number(PROPERTY_SEED), numRuns: runs * Number(PROPERTY_EFFORT) },
+    { seed: SEED, numRuns: runs * EFFORT },
   );
 }
 
@@ -49,3 +51,11 @@ export function damaged(value) {
     );
   return fc.oneof({ weight: 9, arbitrary: inside }, json);
 }
+
+/** A way to cut a text as a stream might: anywhere, even inside a character. */
+export const cutting = fc.array(fc.integer({ min: 1, max: 12 }), { minLength: 1 }).map((lengths) => (text) => {
+  const pieces = [];
+  for (let at = 0; at < text.length; at += pieces.at(-1).length)
+    pieces.push(text.slice(at, at + lengths[pieces.length % lengths.length]));
+  return pieces;
+});

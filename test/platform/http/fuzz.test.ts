@@ -5,9 +5,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { parseJson } from '../../../src/json.ts';
-import { RUNS, SEED } from '../../support/arbitrary.ts';
 import { fitting, inUrl, jsonOf, spoiling } from '../../support/fuzz-requests.ts';
 import { fuzzWorld } from '../../support/fuzz-world.ts';
+import { EFFORT, SEED } from '../../support/property.ts';
 
 /** For each operation. One that takes a body or a query gets three times as many. */
 const [VALID, SPOILT] = [2, 4];
@@ -72,7 +72,9 @@ async function send({ operation, path, query, body, headers, garble = (bytes) =>
   return { status: response.statusCode, answer: await text(response), sent };
 }
 
-const rounds = Array.from({ length: RUNS }, (_, run) => ['a user', 'an admin'].map((who) => [who, SEED + run])).flat();
+const rounds = Array.from({ length: EFFORT }, (_, run) =>
+  ['a user', 'an admin'].map((who) => [who, SEED + run]),
+).flat();
 
 test.for(rounds)('no request of %s gets a 500, or an answer outside its schema: seed %i', async ([who, seed]) => {
   const admin = who === 'an admin';
