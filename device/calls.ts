@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import { UserError } from '../src/errors.ts';
 import type { JsonObject } from '../src/json.ts';
-import { CHAT_TOOL, heardIn, MAX_TURN_TEXT, TURN_MS } from '../src/linx/protocol.ts';
+import { CHAT_TOOL, declaresLinx, heardIn, MAX_TURN_TEXT, TURN_MS } from '../src/linx/protocol.ts';
 import { plainMessage } from '../src/mcp/errors.ts';
 import type { Link } from '../src/mcp/link.ts';
 import { listAll } from '../src/mcp/paging.ts';
@@ -110,7 +110,7 @@ export class Calls {
 
   async #requireChat(): Promise<void> {
     await this.#link.ready();
-    if (this.#link.capabilities?.experimental?.linx) return;
+    if (declaresLinx(this.#link.capabilities)) return;
     if ((await listAll(this.#link, 'tools')).has(CHAT_TOOL)) return;
     throw new UserError(`This server has no ${CHAT_TOOL} tool, so it takes no turns. Use "tools" and "call" instead.`);
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type DeviceState, STATE_METHOD } from '../src/linx/protocol.ts';
+import { type DeviceState, declaresLinx, STATE_METHOD } from '../src/linx/protocol.ts';
 import type { Link } from '../src/mcp/link.ts';
 
 const RETRY_MS = 2000;
@@ -37,7 +37,7 @@ export class Reporter {
     clearTimeout(this.#retry);
     try {
       // A third-party server is sent nothing that the cloud guide does not have.
-      while (this.#link.capabilities?.experimental?.linx) {
+      while (declaresLinx(this.#link.capabilities)) {
         const state = this.#read();
         if (JSON.stringify(state) === this.#known) break;
         this.#known = JSON.stringify(state);

@@ -1,5 +1,5 @@
 import { messageOf } from '../../src/errors.ts';
-import { type Language, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
+import { declaresLinx, type Language, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
 import type { Logger } from '../../src/log.ts';
 import type { Link } from '../../src/mcp/link.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
@@ -23,7 +23,7 @@ export function renderer(link: Link, profile: { language: Language }, log: Logge
   let told: string | undefined;
   return async (text, isUrgent, signal) => {
     const start = performance.now();
-    if (link.capabilities?.experimental?.linx && start - gaveUpAt > GIVE_UP_MS) {
+    if (declaresLinx(link.capabilities) && start - gaveUpAt > GIVE_UP_MS) {
       try {
         const options = { timeoutMs: isUrgent ? URGENT_MS : PATIENCE_MS, signal };
         const said = spoken.parse(await link.request(SPEAK_METHOD, { text }, options));

@@ -15,6 +15,7 @@ import type { JsonObject } from '../../src/json.ts';
 import { type Diagnosis, DOCTOR_METHOD, DOCTOR_MS, diagnosis } from '../../src/linx/doctor.ts';
 import {
   type DeviceState,
+  declaresLinx,
   deviceState,
   LINX_CAPABILITY,
   PUSH_METHOD,
@@ -87,7 +88,7 @@ export class Session implements Handlers<Envelope> {
   }
 
   get takesPushes(): boolean {
-    return this.#capabilities?.experimental?.linx !== undefined;
+    return declaresLinx(this.#capabilities);
   }
 
   open(onClose: () => void): Promise<void> {

@@ -14,6 +14,11 @@ export const PROXY_CONNECT_PATH = '/v1/mcpproxy/connect';
 
 /** Declared by both ends, it allows pushes one way and state reports the other. */
 export const LINX_CAPABILITY = { experimental: { linx: {} } };
+
+export function declaresLinx(capabilities: { experimental?: JsonObject } | undefined): boolean {
+  return capabilities?.experimental?.linx !== undefined;
+}
+
 export const PUSH_METHOD = 'linx/push';
 export const STATE_METHOD = 'notifications/linx/state';
 export const CHAT_TOOL = 'linx_chat';
