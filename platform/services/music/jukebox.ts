@@ -5,8 +5,9 @@ import type { Caller } from '../../gateway/caller.ts';
 import { notFound } from '../service.ts';
 import type { Library } from './library.ts';
 import type { Media } from './media.ts';
+import type { Query } from './name-index.ts';
 import type { PlaylistEntry } from './playlists.ts';
-import type { Matches, Query } from './search.ts';
+import type { Matches } from './search.ts';
 import type { Track } from './track.ts';
 import { MUSIC_WORDS } from './words.ts';
 

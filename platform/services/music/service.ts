@@ -5,11 +5,11 @@ import { errorResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../gateway/caller.ts';
 import { addTool, type Service, words } from '../service.ts';
 import { type Jukebox, pickAtRandom } from './jukebox.ts';
+import type { Query } from './name-index.ts';
 import { addPlaylistTools } from './playlist-tools.ts';
 import { addRadioTools } from './radio-tools.ts';
 import { addLibraryResources } from './resources.ts';
 import type { Music } from './routes.ts';
-import type { Query } from './search.ts';
 import { summaryOf, type Track } from './track.ts';
 import { MUSIC_WORDS } from './words.ts';
 
