@@ -7,6 +7,17 @@ export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
 }
 
+/** Up to `length` UTF-16 units. Never half of a character, which strict JSON readers and `encodeURI` refuse. */
+export function startOf(text: string, length: number): string {
+  const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
+  return text.slice(0, splitsPair ? length - 1 : length);
+}
+
 export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  return text.length > length ? `${startOf(text, length - 1)}…` : text;
+}
+
+/** Other people's text as a title. */
+export function oneLine(text: string, length: number): string {
+  return shorten(printable(text).replace(/\s+/g, ' ').trim(), length);
 }

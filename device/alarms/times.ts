@@ -11,11 +11,17 @@ const SETBACK_MS = 60 * 60_000;
 const time = z.iso.datetime({ local: true });
 
 /** Its `at` is an instant, ending in Z, or else a time on the clock face, which follows the device's time zone. */
-export const savedAlarm = alarmState.extend({
-  at: time,
-  /** For one that repeats: the first time that was asked for, and what the clock said when `at` was worked out. */
-  reckoned: z.object({ from: time, clock: z.iso.datetime() }).optional(),
-});
+export const savedAlarm = alarmState
+  .extend({
+    at: time,
+    /** For one that repeats: the first time that was asked for, and what the clock said when `at` was worked out. */
+    reckoned: z.object({ from: time, clock: z.iso.datetime() }).optional(),
+  })
+  .refine(
+    ({ at, repeat, seconds, reckoned }) =>
+      repeat.length === 0 ? !reckoned : seconds === undefined && !at.endsWith('Z') && !reckoned?.from.endsWith('Z'),
+    'only an alarm on the clock face can repeat',
+  );
 export type SavedAlarm = z.output<typeof savedAlarm>;
 
 /** Throws a sentence for a time that cannot be kept. */
@@ -41,8 +47,9 @@ export function dueMs({ at }: SavedAlarm, zone: string): number {
 export function nextAfter(alarm: SavedAlarm, ms: number, zone: string): SavedAlarm {
   const reckoned = { from: alarm.reckoned?.from ?? alarm.at, clock: new Date(ms).toISOString() };
   const first = Temporal.PlainDateTime.from(reckoned.from);
-  const today = Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(zone).toPlainDate();
-  const start = Temporal.PlainDate.compare(today, first) > 0 ? today.toPlainDateTime(first.toPlainTime()) : first;
+  // Where the clocks skip the last hour of a day, that day's turn falls in the next.
+  const eve = Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(zone).toPlainDate().subtract({ days: 1 });
+  const start = Temporal.PlainDate.compare(eve, first) > 0 ? eve.toPlainDateTime(first.toPlainTime()) : first;
   for (let day = start; ; day = day.add({ days: 1 })) {
     const next = { ...alarm, at: day.toString(), reckoned };
     if (alarm.repeat.some((name) => name === WEEKDAYS[day.dayOfWeek - 1]) && dueMs(next, zone) > ms) return next;
@@ -55,6 +62,8 @@ export function isFromFuture({ reckoned }: SavedAlarm): boolean {
 }
 
 function readTime(at: string): Pick<SavedAlarm, 'at' | 'seconds'> {
+  // A zone or a repeat could take these past four digits.
+  if (/^(0000|9999)-/.test(at)) throw new Error('at: that year is out of range');
   try {
     if (/^P/i.test(at)) {
       const seconds = Temporal.Duration.from(at).total('seconds');

@@ -14,7 +14,7 @@ export interface Card {
 
 export function listCards(root: string = ASOUND): Card[] {
   const list = existsSync(join(root, 'cards')) ? readFileSync(join(root, 'cards'), 'utf8') : '';
-  return [...list.matchAll(/^ *(\d+) \[(\S+) *\]: (\S+) - (.*)$/gm)].map(
+  return [...list.matchAll(/^ *(\d+) \[(\S+) *\]: (.*?) - (.*)$/gm)].map(
     ([, number, id = '', driver = '', name = '']) => {
       const folder = join(root, `card${number}`);
       const streams = existsSync(folder) ? readdirSync(folder).join() : '';

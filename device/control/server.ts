@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { connect } from 'node:net';
-import { json } from 'node:stream/consumers';
-import { messageOf, UserError } from '../../src/errors.ts';
+import { text } from 'node:stream/consumers';
+import { describeIssues, messageOf, UserError } from '../../src/errors.ts';
+import { parseJson } from '../../src/json.ts';
 import type { Logger } from '../../src/log.ts';
+import { oneLine } from '../../src/text.ts';
 import { toSamples } from '../../src/wav.ts';
 import type { Device } from '../device.ts';
 import { controlSocketPath } from './address.ts';
@@ -57,12 +59,20 @@ async function answer(device: Device, request: IncomingMessage, response: Server
   response.on('close', () => gone.abort());
   let reply: ControlReply;
   try {
-    reply = { value: await run(device, controlRequest.parse(await json(request)), gone.signal) };
+    reply = { value: await run(device, await commandIn(request), gone.signal) };
   } catch (error) {
     if (!(error instanceof UserError)) log.error({ err: error }, 'A control command failed');
     reply = { error: messageOf(error) };
   }
   response.end(JSON.stringify(reply));
+}
+
+async function commandIn(request: IncomingMessage): Promise<ControlRequest> {
+  const { data, error } = controlRequest.safeParse(parseJson(await text(request)));
+  if (data) return data;
+  throw new UserError(
+    `The device knows no such command (${oneLine(describeIssues(error), 300)}). Restart it if it was upgraded.`,
+  );
 }
 
 async function run(device: Device, request: ControlRequest, signal: AbortSignal): Promise<unknown> {

@@ -55,7 +55,7 @@ const entry = z.preprocess(
       enabled: z.boolean().nullish(),
     })
     .refine(
-      (given) => given.disabled || !given.command !== !(given.url ?? given.serverurl),
+      (given) => isOff(given) || !given.command !== !(given.url ?? given.serverurl),
       'give either a "command" or a "url"',
     ),
 );
@@ -70,7 +70,7 @@ export function readServersFile(given: string): LocalServer[] {
   if (parsed.error) throw new UserError(describeIssues(parsed.error));
 
   const servers = Object.entries(parsed.data)
-    .filter(([, { disabled, enabled }]) => !disabled && enabled !== false)
+    .filter(([, given]) => !isOff(given))
     .map(([key, given]): LocalServer => {
       const {
         command,
@@ -100,6 +100,10 @@ export function readServersFile(given: string): LocalServer[] {
     });
   if (servers.length === 0) throw new UserError('it lists no server that is enabled');
   return servers;
+}
+
+function isOff({ disabled, enabled }: { disabled?: boolean | null; enabled?: boolean | null }): boolean {
+  return disabled === true || enabled === false;
 }
 
 function parse(json: string): unknown {

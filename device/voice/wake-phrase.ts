@@ -21,7 +21,7 @@ export function parseWakePhrase(text: string): string {
       .normalize('NFKC')
       .toLowerCase()
       .replaceAll('’', "'")
-      .match(/[\p{L}\p{N}][\p{L}\p{N}']*/gu) ?? [];
+      .match(/[\p{L}\p{N}]+(?:'[\p{L}\p{N}]+)*/gu) ?? [];
   if (words.join() === NO_PHRASE) return NO_PHRASE;
   const phrase = words
     .map((word) => word.replace(/^./, (letter) => letter.toUpperCase()))
@@ -43,6 +43,6 @@ export function parseWakePhrase(text: string): string {
 export function namesAny(text: string, phrases: readonly string[]): boolean {
   const letters = (words: string): string => words.toLowerCase().replace(/\P{L}/gu, '');
   const nameIn = (phrase: string): string =>
-    /\p{Script=Han}{1,2}$|\P{Script=Han}{0,4}$/u.exec(letters(phrase))?.[0] ?? '';
+    /(?:\p{Script=Han}{2}|\p{Script=Han}?\P{Script=Han}{0,3}|\P{Script=Han}{4})$/u.exec(letters(phrase))?.[0] ?? '';
   return phrases.some((phrase) => letters(text).includes(nameIn(phrase)));
 }

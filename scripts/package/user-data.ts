@@ -20,10 +20,12 @@ export function withInstallCommand(given: string): string {
   if (!isSeq(list)) {
     if (isMap(contents) && contents.flow)
       throw new UserError('user-data is written in braces. Write it as a list of lines');
-    // A `runcmd:` with nothing under it goes.
-    const [from = 0, to = 0] = [pair?.key.range[0], list?.range[1] ?? pair?.key.range[1]];
-    if (isScalar(list) && list.value !== null) throw new UserError("user-data's runcmd must be a list");
-    return `${(text.slice(0, from) + text.slice(to)).trimEnd()}\n\nruncmd:\n  - ${COMMAND}\n`;
+    if (list && !(isScalar(list) && list.value === null)) throw new UserError("user-data's runcmd must be a list");
+    // A `runcmd:` with nothing under it is filled where it stands.
+    if (pair)
+      return `${text.slice(0, pair.key.range[0])}runcmd: [${COMMAND}] ${text.slice(list?.range[1] ?? pair.key.range[1])}`;
+    // Spaces and blank lines at the end may belong to a block of text.
+    return `${text}${text.endsWith('\n') ? '' : '\n'}runcmd:\n  - ${COMMAND}\n`;
   }
   const [start] = list.range;
   if (list.flow) return `${text.slice(0, start + 1)}${COMMAND}, ${text.slice(start + 1)}`;

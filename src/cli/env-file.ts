@@ -7,8 +7,8 @@ export interface EnvEntry {
   line: number;
 }
 
-const ASSIGNMENT = /^(?:export\s+)?([\w-]+)\s*=\s*(.*)$/i;
-const QUOTED = /^(["'])(.*?)\1\s*(?:#.*)?$/;
+const ASSIGNMENT = /^(?:export\s+)?([\w-]+)\s*=\s*(.*)$/is;
+const QUOTED = /^(["'])(.*?)\1\s*(?:#.*)?$/s;
 
 /**
  * Reads `NAME=value` lines. Node's own `parseEnv` will not do: it joins a malformed line to the next name, and cuts
@@ -27,7 +27,7 @@ export function readEnvFile(path: string): EnvEntry[] {
       if (quoted === undefined && /^["'“”‘’]/.test(rest)) {
         throw new UserError(`${where}: the quotes around ${name}'s value must be a pair of straight ones ("…").`);
       }
-      const value = quoted ?? rest.replace(/(^|\s)#\s.*$/, '').trim();
+      const value = quoted ?? rest.replace(/(^|\s)#(\s.*)?$/s, '').trim();
       // A shell and systemd read both of these in different ways.
       if (quoted === undefined && /\s#/.test(value)) {
         throw new UserError(`${where}: put a space after the # to start a comment, or quote ${name}'s value.`);

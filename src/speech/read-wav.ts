@@ -27,11 +27,15 @@ export function checkWav(bytes: Uint8Array, maxSeconds: number = MAX_UTTERANCE_S
   }
   const { numChannels, sampleRate, bitsPerSample } = wav.fmt as Format;
   const coding = codingOf(wav.fmt as Format);
-  if ((coding !== INTEGERS && coding !== FLOATS) || bitsPerSample < 8 || numChannels < 1 || sampleRate < 8000) {
+  const isPlain =
+    coding === FLOATS
+      ? [32, 64].includes(bitsPerSample)
+      : coding === INTEGERS && bitsPerSample >= 8 && bitsPerSample <= 32;
+  if (!isPlain || numChannels < 1 || sampleRate < 8000) {
     throw new UserError('save it as uncompressed WAV, at 8 kHz or more');
   }
   const frames = (wav.data as { samples: Uint8Array }).samples.length / numChannels / (bitsPerSample / 8);
-  if (frames === 0) throw new UserError('it holds no sound');
+  if (Math.floor(frames) * RATE < sampleRate) throw new UserError('it holds no sound');
   if (frames > maxSeconds * sampleRate) throw new UserError(`it is longer than ${maxSeconds} s`);
   return wav;
 }

@@ -207,7 +207,7 @@ test('no junk throws, plays anything but http(s), or leaves a state that cannot 
     }
     const { playing, queued } = speaker.queue;
     deviceState.parse({
-      ...state.saved,
+      role_prompt: state.saved.role_prompt,
       playing,
       queued,
       volume: speaker.volume,

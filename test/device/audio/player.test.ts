@@ -166,8 +166,12 @@ describe('mpv alone', () => {
     await expect.poll(() => heard).toEqual(['started']);
     const loudness = ear.peak();
     process.kill(mpvs()[0], signal);
-    player.setPaused(false);
-    await expect.poll(() => heard).toEqual(['started', cause]);
+    // On a busy machine, mpv can answer one more command before the signal has stopped all of its threads.
+    const afterCommand = () => {
+      player.setPaused(false);
+      return heard;
+    };
+    await expect.poll(afterCommand).toEqual(['started', cause]);
     await ear.hears('silence');
     await expect.poll(mpvs).toHaveLength(1);
     play(url);
