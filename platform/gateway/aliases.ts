@@ -19,6 +19,19 @@ export function* uriAliases(prefix: string, original: string): Generator<string,
   for (let n = 2; ; n++) yield `${prefix}.${n}+${original}`;
 }
 
+/** The prefix and the original of what may be an alias of a URI. */
+export function readUriAlias(uri: string): { prefix?: string; original?: string } {
+  return /^(?<prefix>[a-z0-9]+)(?:\.\d+)?\+(?<original>.*)$/s.exec(uri)?.groups ?? {};
+}
+
+/** The first of these candidates that fits. */
+export function firstOf(aliases: Generator<string, never>, fits: (alias: string) => boolean): string {
+  for (;;) {
+    const { value } = aliases.next();
+    if (fits(value)) return value;
+  }
+}
+
 /** What every URI of a template starts with. Routing needs no more, and so runs no stranger's pattern. */
 export function headOf(template: string): string {
   return template.split('{', 1)[0] ?? '';

@@ -11,7 +11,7 @@ import { type InstanceSpec, specOf } from '../instances/spec.ts';
 import type { Pipes } from '../proxy/pipes.ts';
 import type { Service } from '../services/service.ts';
 import type { PlatformSettings } from '../settings.ts';
-import { LOCAL } from '../store/builtins.ts';
+import { LOCAL, LOCAL_PREFIX } from '../store/builtins.ts';
 import { AgentServer } from './agent-server.ts';
 import { Health, type Status } from './health.ts';
 import { Loaded } from './loaded.ts';
@@ -161,5 +161,5 @@ export class Gateway {
 function localSpec(allowedFuncs: InstanceSpec['allowedFuncs']): InstanceSpec {
   const { id: builtin, name } = LOCAL;
   const blank = { accountId: '', serverId: name, target: null, toolConfig: { tools: [] } };
-  return { ...blank, id: name, name, prefix: 'local', builtin, allowedFuncs };
+  return { ...blank, id: name, name, prefix: LOCAL_PREFIX, builtin, allowedFuncs };
 }

@@ -1,6 +1,6 @@
 import { CHAT_TOOL } from '../../src/linx/protocol.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
-import { headOf, nameAliases, uriAliases, VALID_NAME } from './aliases.ts';
+import { firstOf, headOf, nameAliases, readUriAlias, uriAliases, VALID_NAME } from './aliases.ts';
 import type { Claim, NameBook } from './name-book.ts';
 import type { Items, Member } from './source.ts';
 
@@ -22,7 +22,8 @@ export class Names {
   claim(list: ListName, member: Member, items: Items, members: readonly Member[]): void {
     const held = this.book.of(list, member.id);
     const fresh = [...items.keys()].filter((original) => !held?.has(original));
-    const mayKeep = this.#keeper(list, member, members);
+    const isFree = this.#freeFor(list, member);
+    const mayKeep = (original: string): boolean => isFree(original) && isFit(list, original, members);
     const add = (name: string, original: string): void => this.book.add(list, { name, member: member.id, original });
     // Aliases come last, so that none takes a name that an item has by right.
     const displaced = fresh.filter((original) => {
@@ -32,10 +33,7 @@ export class Names {
     });
     for (const original of displaced) {
       const aliases = (list === 'tools' || list === 'prompts' ? nameAliases : uriAliases)(member.prefix, original);
-      let alias: string;
-      do alias = aliases.next().value;
-      while (this.book.named(list, alias) || alias === CHAT_TOOL);
-      add(alias, original);
+      add(firstOf(aliases, isFree), original);
     }
     if ((held?.size ?? 0) > items.size + MAX_UNLISTED) {
       this.book.release((claim, of) => of === list && claim.member === member.id && !items.has(claim.original));
@@ -44,14 +42,12 @@ export class Names {
 
   /** Whose a URI is, and what that member calls it. */
   resolve(uri: string, members: readonly Member[]): Claim | undefined {
-    const listed = this.book.named('resources', uri);
-    if (listed) return listed;
-    const aliased = members.find(({ prefix }) => uri.startsWith(`${prefix}+`));
-    if (aliased) return { name: uri, member: aliased.id, original: uri.slice(aliased.prefix.length + 1) };
-    for (const { name, member, original } of this.book.all('resourceTemplates')) {
-      if (uri.startsWith(headOf(name)))
-        return { name: uri, member, original: uri.slice(name.length - original.length) };
-    }
+    const claim = this.#claimOn(uri);
+    if (claim) return claim;
+    // A claim comes first, as it may be older than the member whose alias it looks like.
+    const { prefix, original = '' } = readUriAlias(uri);
+    const aliased = members.find((member) => member.prefix === prefix);
+    if (aliased) return { name: uri, member: aliased.id, original };
     const member = this.#links.get(uri);
     return member === undefined ? undefined : { name: uri, member, original: uri };
   }
@@ -60,25 +56,51 @@ export class Names {
   outward(uri: string, member: Member, members: readonly Member[]): string {
     const listed = this.book.of('resources', member.id)?.get(uri);
     if (listed) return listed.name;
+    const isOwn = (owner: Claim): boolean => owner.member === member.id && owner.original === uri;
+    const isUsable = (alias: string): boolean => {
+      const claim = this.#claimOn(alias);
+      return !claim || isOwn(claim);
+    };
     const owner = this.resolve(uri, members);
-    if (owner) return owner.member === member.id && owner.original === uri ? uri : `${member.prefix}+${uri}`;
+    if (owner) return isOwn(owner) ? uri : firstOf(uriAliases(member.prefix, uri), isUsable);
     this.#links.set(uri, member.id);
     if (this.#links.size > MAX_LINKS) this.#links.delete(this.#links.keys().next().value as string);
     return uri;
   }
 
-  /** The test of whether an item of this member may keep its own name. */
-  #keeper(list: ListName, member: Member, members: readonly Member[]): (original: string) => boolean {
-    const isFree = (name: string): boolean => !this.book.named(list, name);
-    if (list === 'tools') return (name) => isFree(name) && VALID_NAME.test(name) && name !== CHAT_TOOL;
-    if (list === 'prompts') return isFree;
+  /** The listed resource or the template that a URI belongs to. */
+  #claimOn(uri: string): Claim | undefined {
+    const listed = this.book.named('resources', uri);
+    if (listed) return listed;
+    for (const { name, member, original } of this.book.all('resourceTemplates')) {
+      if (uri.startsWith(headOf(name)))
+        return { name: uri, member, original: uri.slice(name.length - original.length) };
+    }
+    return undefined;
+  }
+
+  /** The test of whether this member can have a name without taking anything from another. */
+  #freeFor(list: ListName, member: Member): (name: string) => boolean {
+    const isUnused = (name: string): boolean => !this.book.named(list, name);
+    if (list === 'tools') return (name) => isUnused(name) && name !== CHAT_TOOL;
+    if (list === 'prompts') return isUnused;
     const foreign = [...this.book.all('resourceTemplates')].filter((claim) => claim.member !== member.id);
-    const taken = [...foreign.map(({ name }) => headOf(name)), ...members.map(({ prefix }) => `${prefix}+`)];
-    if (list === 'resources') return (uri) => isFree(uri) && !taken.some((head) => uri.startsWith(head));
-    // A template with no scheme of its own, or one that overlaps another member's, would take that member's reads.
+    const heads = foreign.map(({ name }) => headOf(name));
+    if (list === 'resources') return (uri) => isUnused(uri) && !heads.some((head) => uri.startsWith(head));
+    // A template that overlaps another member's would take that member's reads.
     return (template) => {
       const own = headOf(template);
-      return own.includes(':') && !taken.some((head) => own.startsWith(head) || head.startsWith(own));
+      return isUnused(template) && !heads.some((head) => own.startsWith(head) || head.startsWith(own));
     };
   }
+}
+
+/** Whether an item's own name can be shown, if it is free. */
+function isFit(list: ListName, original: string, members: readonly Member[]): boolean {
+  if (list === 'tools') return VALID_NAME.test(original);
+  if (list === 'prompts') return true;
+  const alias = readUriAlias(original);
+  if (members.some(({ prefix }) => prefix === alias.prefix)) return false;
+  // A template with no scheme of its own would match any URI.
+  return list === 'resources' || headOf(original).includes(':');
 }

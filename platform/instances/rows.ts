@@ -1,5 +1,6 @@
 import { type Db, keyOf, stamp, type Tables } from '../db/schema.ts';
 import { noSuch } from '../http/errors.ts';
+import { LOCAL_PREFIX } from '../store/builtins.ts';
 import { prefixOf } from './prefix.ts';
 
 type ServerColumns = Pick<Tables['servers'], 'builtin' | 'logo_url' | 'is_private' | 'sealed_template'>;
@@ -41,7 +42,7 @@ export async function insertInstance(tx: Db, fields: NewInstance): Promise<strin
     .select('name_prefix')
     .where('account_id', '=', fields.account_id)
     .execute();
-  const taken = new Set(siblings.map(({ name_prefix }) => name_prefix));
+  const taken = new Set([LOCAL_PREFIX, ...siblings.map(({ name_prefix }) => name_prefix)]);
   const name_prefix = prefixOf(fields.name, (prefix) => taken.has(prefix));
   const row = { ...stamp(), ...fields, name_key: keyOf(fields.name), name_prefix };
   await tx.insertInto('instances').values(row).execute();

@@ -18,6 +18,9 @@ export const LOCAL: Builtin = {
   description: 'Your own MCP servers, connected through the proxy',
 };
 
+/** Of a device's own servers, where `linx-local` is not bound. No instance may have it. */
+export const LOCAL_PREFIX = 'local';
+
 /** Writes the store entries that come with Linxbox. */
 export async function listOwnEntries(db: Db, vault: Vault, builtins: readonly Builtin[]): Promise<void> {
   const entries = [

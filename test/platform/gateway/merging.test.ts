@@ -284,3 +284,9 @@ describe('two servers with the same prompts and URIs', () => {
       .toEqual([[], ['subscribe', 'subscribe', 'unsubscribe'].map((verb) => `resources/${verb} notes://today`)]);
   });
 });
+
+test("an instance does not get the prefix of a device's own servers", async () => {
+  const { user } = await startGateway();
+  const { url } = await toolServer('a', []);
+  expect((await user.subscribe('Local', url)).name_prefix).toBe('local2');
+});
