@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '../../src/json.ts';
+import { startOf } from '../../src/text.ts';
 import { type Caller, conversationKey } from '../gateway/caller.ts';
 import type { Turn } from './turn.ts';
 
@@ -26,7 +27,7 @@ export class Conversation {
     // A turn that alone is too long keeps only its question and its answer.
     const ends = (turn: JsonObject[]): JsonObject[] => [
       turn[0] ?? {},
-      { role: 'assistant', content: String(turn.at(-1)?.content).slice(0, MAX_HISTORY_CHARS / 2) },
+      { role: 'assistant', content: startOf(String(turn.at(-1)?.content), MAX_HISTORY_CHARS / 2) },
     ];
     return this.#turns.flatMap((turn) => (JSON.stringify(turn).length > MAX_HISTORY_CHARS ? ends(turn) : turn));
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../src/errors.ts';
 import { MAX_TURN_TEXT, MAX_UTTERANCE_SECONDS } from '../../src/linx/protocol.ts';
 import { checkWav } from '../../src/speech/read-wav.ts';
+import { startOf } from '../../src/text.ts';
 import type { Recogniser } from '../speech/recogniser.ts';
 
 /** What the user said, as every front door takes it. `safeExtend` adds a door's own fields. */
@@ -33,7 +34,7 @@ export async function hear(
   }
   if (!recogniser.isSetUp) return { fault: 'notSetUp', cause: 'the platform cannot understand speech yet' };
   try {
-    return { words: (await recogniser.recognise({ ...about, wav }, signal)).slice(0, MAX_TURN_TEXT) };
+    return { words: startOf(await recogniser.recognise({ ...about, wav }, signal), MAX_TURN_TEXT) };
   } catch (error) {
     return { fault: 'failed', cause: messageOf(error) };
   }

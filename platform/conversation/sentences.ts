@@ -1,3 +1,5 @@
+import { startOf } from '../../src/text.ts';
+
 /** What a model may write that is not for the listener, by its opening. */
 const HIDDEN: Record<string, string> = {
   '<think>': '</think>',
@@ -52,11 +54,11 @@ export class Sentences {
   }
 
   #wholeLength(): number {
-    const head = this.#sentence.slice(0, MAX_SENTENCE);
+    const head = startOf(this.#sentence, MAX_SENTENCE);
     if (JSON_START.test(head)) return this.#sentence.indexOf('\n') + 1;
     const end = END.exec(head);
     if (end) return end.index + end[0].length;
-    return head.length < MAX_SENTENCE ? 0 : head.lastIndexOf(' ') + 1 || MAX_SENTENCE;
+    return this.#sentence.length <= MAX_SENTENCE ? 0 : head.lastIndexOf(' ') + 1 || head.length;
   }
 
   #take(length: number): string {
@@ -110,5 +112,5 @@ function speakable(sentence: string): string {
 /** The start of a whole text, as it can be said. */
 export function sentencesOf(text: string): string[] {
   const sentences = new Sentences();
-  return [...sentences.add(text.slice(0, 20 * MAX_SENTENCE)), ...sentences.finish()];
+  return [...sentences.add(startOf(text, 20 * MAX_SENTENCE)), ...sentences.finish()];
 }

@@ -3,7 +3,8 @@ import { UserError } from '../../src/errors.ts';
 
 export function parseBaseUrl(text: string): string {
   const url = setting.httpUrl('https://example.com/linx')(text);
-  if (url.search || url.hash || url.username) throw new UserError('give only the scheme, host and path');
+  if (url.search || url.hash || url.username || url.password)
+    throw new UserError('give only the scheme, host and path');
   return `${url.origin}${url.pathname.replace(/\/+$/, '')}`;
 }
 

@@ -38,6 +38,14 @@ export function digits(text: string): number | undefined {
   return /^\d{1,6}(\.\d+)?$/.test(text) ? Number(text) : undefined;
 }
 
+/** The days of a list such as "Monday to Wednesday and Friday". Each entry is one day, or the ends of a range. */
+export function weekdaysIn(entries: Weekday[][]): Weekday[] {
+  const ranges = entries.map((days) => days.map((day) => WEEKDAYS.indexOf(day)));
+  return WEEKDAYS.filter((_, index) =>
+    ranges.some(([from = 0, to = from]) => (index - from + 7) % 7 <= (to - from + 7) % 7),
+  );
+}
+
 /** The groups that are read. Any other group becomes the argument of its name, as text. */
 export function slotsOf({ number, seconds, time }: Quantities): Record<string, Slot> {
   const reading =

@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path';
 import { type ICommonTagsResult, parseFile } from 'music-metadata';
-import { printable, shorten } from '../../../src/text.ts';
+import { oneLine } from '../../../src/text.ts';
 import type { SearchField } from './search-keys.ts';
 import { type Track, trackId } from './track.ts';
 
@@ -19,7 +19,7 @@ export interface Described {
 /** What a file is: by its tags, and where they are missing or broken, by its name and folders. */
 export async function describeFile(root: string, path: string, tagEncoding: string | undefined): Promise<Described> {
   const { tags, text } = await readTags(join(root, path), tagEncoding);
-  const { dir, name } = parse(path);
+  const { dir, name, base } = parse(path);
   const folders = dir.split('/').filter((folder) => folder && !DISC_FOLDER.test(folder));
   const { disc, number, rest = name } = NUMBERED.exec(name)?.groups ?? {};
   const [, before, after] = /^(.+?)\s+[-–—]\s+(.+)$/.exec(rest.replaceAll('_', ' ')) ?? [];
@@ -29,7 +29,7 @@ export async function describeFile(root: string, path: string, tagEncoding: stri
   const track: Track = {
     id: trackId(path),
     path,
-    title: text(tags.title) || tidy(after ?? rest.replaceAll('_', ' ')) || name,
+    title: text(tags.title) || tidy(after ?? rest.replaceAll('_', ' ')) || tidy(name) || tidy(base),
     artist: text(tags.artist) || text(tags.albumartist) || tidy(before ?? folderArtist ?? ''),
     album: text(tags.album) || tidy(folderAlbum ?? ''),
     genre: text(tags.genre?.[0]),
@@ -81,5 +81,5 @@ function reread(tag: string, encoding: string): string {
 }
 
 function tidy(text: string): string {
-  return shorten(printable(text).replace(/\s+/g, ' ').trim(), MAX_TAG);
+  return oneLine(text, MAX_TAG);
 }

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities';
 import { messageOf } from '../../../src/errors.ts';
-import { isHttpUrl, shorten } from '../../../src/text.ts';
+import { isHttpUrl, oneLine, shorten } from '../../../src/text.ts';
 
 const MAX_ITEMS = 20;
 /** Any other, as in "Vec<String>", is part of the title. */
@@ -75,5 +75,5 @@ function audioOf({ files }: RawItem, base: string): string | undefined {
 /** Titles often hold HTML, whatever their feed says. What comes out is text to say, and is not made safe as HTML. */
 function plain(html: string): string {
   const text = decodeHTML(shorten(html, 2000).replace(INLINE_TAG, ''));
-  return shorten(text.replace(/\s+/g, ' ').trim(), 300);
+  return oneLine(text, 300);
 }

@@ -14,6 +14,7 @@ export function englishNumber(text: string): number | undefined {
   let total: number | undefined;
   for (const word of text.toLowerCase().split(/[ -]/)) {
     const [unit, ten] = [ENGLISH_UNITS.indexOf(word), ENGLISH_TENS.indexOf(word)];
+    if (word === 'hundred' && (total ?? 0) >= 100) return undefined;
     if (word === 'hundred') total = (total ?? 1) * 100;
     // "Two three" is no number.
     else if ((unit >= 0 || ten >= 0) && (total ?? 0) % (unit >= 0 && unit < 10 ? 10 : 100) !== 0) return undefined;

@@ -1,5 +1,5 @@
-import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../../src/linx/alarms.ts';
-import type { DayPart, SaidTime } from '../slots.ts';
+import { NAMED_REPEATS, type Weekday } from '../../../../src/linx/alarms.ts';
+import { type DayPart, type SaidTime, weekdaysIn } from '../slots.ts';
 import { englishNumber, NUMBER_WORD } from './numbers.ts';
 
 const UNITS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
@@ -84,8 +84,10 @@ export function englishTime(text: string): SaidTime | undefined {
   const half = take('(?<![a-z])[ap]m\\b');
   // A quarter to twelve is in the other half of the day from twelve.
   if (half) said.part = (half === 'am') !== / to (twelve|12)\b/.test(text) ? 'small hours' : 'afternoon';
+  // "Ten past noon" counts from twelve.
+  rest = rest.replace(/(?<=\w (?:past|after|to) )(?=noon|mid)/, '12 ');
   const named = take('noon|midday|midnight');
-  if (named) return { ...said, hour: 12, part: named === 'midnight' ? 'night' : 'noon' };
+  if (named) Object.assign(said, { hour: 12, part: named === 'midnight' ? 'night' : 'noon' });
   const clock = rest
     .replace(
       /\b(at|for|by|on|in|the|of|this|next|coming|every|each|(every)?day|daily|s|a|minutes|o'? ?clock)\b|,|^\s*to\b/g,
@@ -95,18 +97,18 @@ export function englishTime(text: string): SaidTime | undefined {
     .replace(/\s+/g, ' ');
   if (clock === '') return said;
   const face = clockOf(clock);
+  // Unlike 上午十二点, twelve in the morning is midnight.
+  if (face?.hour === 12 && said.part === 'morning') said.part = 'small hours';
   return face && { ...said, ...face };
 }
 
 function repeatOf(days: string | undefined, named: string | undefined): Weekday[] {
   if (!days)
     return NAMED_REPEATS[named === undefined ? 'daily' : named.startsWith('weekend') ? 'weekends' : 'weekdays'];
-  const listed = WEEKDAYS.filter((day) => new RegExp(`\\b${day}`).test(days));
-  if (!/ (to|through|thru) /.test(days)) return listed;
-  const [from = 0, to = 0] = [days, days.split(' ').at(-1) ?? ''].map((word) =>
-    WEEKDAYS.indexOf(word.slice(0, 3) as Weekday),
+  const entries = days.matchAll(new RegExp(`(${WEEKDAY})s?(?: (?:to|through|thru) (${WEEKDAY}))?`, 'g'));
+  return weekdaysIn(
+    [...entries].map(([, from = '', to = from]) => [from, to].map((day) => day.slice(0, 3) as Weekday)),
   );
-  return WEEKDAYS.filter((_, index) => (index - from + 7) % 7 <= (to - from + 7) % 7);
 }
 
 function dateOf(text: string): string {

@@ -1,5 +1,5 @@
 import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../../src/linx/alarms.ts';
-import type { DayPart, SaidTime } from '../slots.ts';
+import { type DayPart, type SaidTime, weekdaysIn } from '../slots.ts';
 import { chineseNumber } from './numbers.ts';
 import { NUMBER } from './words.ts';
 
@@ -56,11 +56,9 @@ export function chineseTime(spaced: string): SaidTime | undefined {
   const said: SaidTime = {};
   said.part = (Object.keys(PARTS) as DayPart[]).find((part) => new RegExp(PARTS[part]).test(text));
   const days = new RegExp(DAYS).exec(text)?.[0] ?? '';
-  const listed = [...days.replace(/\d/g, (digit) => DAY_NAMES[Number(digit) - 1] ?? '')]
-    .map((name) => WEEKDAYS[Math.min(DAY_NAMES.indexOf(name), 6)])
-    .filter((day) => day !== undefined);
+  const listed = daysNamed(days);
   const [date, month = '', dayOfMonth = ''] = new RegExp(`(${NUMBER})月(${NUMBER})[日号]`).exec(text) ?? [];
-  if (/每|天天|工作日|周末/.test(text) || listed.length > 1) said.repeat = repeatOf(text, listed);
+  if (/每|天天|工作日|周末/.test(text) || listed.length > 1) said.repeat = repeatOf(text, days);
   else if (date) said.day = [month, dayOfMonth].map((part) => String(chineseNumber(part)).padStart(2, '0')).join('-');
   else if (listed[0]) said.day = `${/下个?(周|星期|礼拜)/.test(text) ? 'next_week_' : ''}${listed[0]}`;
   else said.day = { 今: 'today', 明: 'tomorrow', 后: 'day_after_tomorrow' }[/[今明后]/.exec(text)?.[0] ?? ''];
@@ -82,10 +80,14 @@ export function chineseTime(spaced: string): SaidTime | undefined {
   };
 }
 
-function repeatOf(text: string, listed: Weekday[]): Weekday[] {
-  if (listed.length === 0)
-    return NAMED_REPEATS[text.includes('工作日') ? 'weekdays' : text.includes('周末') ? 'weekends' : 'daily'];
-  if (!/[到至]/.test(text)) return WEEKDAYS.filter((day) => listed.includes(day));
-  const [from = 0, to = 0] = listed.map((day) => WEEKDAYS.indexOf(day));
-  return WEEKDAYS.filter((_, index) => (index - from + 7) % 7 <= (to - from + 7) % 7);
+function daysNamed(text: string): Weekday[] {
+  return [...text.replace(/\d/g, (digit) => DAY_NAMES[Number(digit) - 1] ?? '')]
+    .map((name) => WEEKDAYS[Math.min(DAY_NAMES.indexOf(name), 6)])
+    .filter((day) => day !== undefined);
+}
+
+function repeatOf(text: string, days: string): Weekday[] {
+  const entries = days.match(new RegExp(`[${DAY_NAMES}1-7](?:[到至]${WEEK}?[${DAY_NAMES}])?`, 'g'));
+  if (entries) return weekdaysIn(entries.map(daysNamed));
+  return NAMED_REPEATS[text.includes('工作日') ? 'weekdays' : text.includes('周末') ? 'weekends' : 'daily'];
 }
