@@ -94,6 +94,7 @@ function adviceFor({ fault, status, message }: LinkError, hasToken: boolean): st
   if (fault === 'forbidden' && message.includes('disabled')) return '. Ask an admin to enable it';
   if (fault === 'forbidden') return '. Check --device-id and --token';
   if (fault === 'unreachable') return '. Check --url, and that the server is running';
+  if (fault === 'expired') return '';
   if (status === 404 || status === 405) return ". Check --url: the platform's ends in /mcp";
   return '';
 }

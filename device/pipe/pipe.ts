@@ -11,6 +11,7 @@ import { relay } from './relay.ts';
 import type { LocalServer } from './servers-file.ts';
 
 const SLOW_MS = 15_000;
+const SPARE_MS = 2000;
 
 /** Offers each server on a socket of its own, so that one's fault is no other's. Gives the function that ends all. */
 export function offerServers(servers: LocalServer[], endpoint: Endpoint, log: Logger): () => Promise<void> {
@@ -32,6 +33,12 @@ class Pipe {
   readonly #told = new Set<string>();
   /** Aborted, with the cause, when the server is lost or the pipe is closed. */
   #session = new AbortController();
+  /**
+   * How long a handshake may take before its reply counts as lost. A first start may have a download to do, so only
+   * the platform limits it. After that it follows its earlier starts, and doubles whenever it runs out.
+   */
+  #patienceMs: number | undefined;
+  #quickestMs = Number.POSITIVE_INFINITY;
   #failures = 0;
   #closed = false;
 
@@ -60,10 +67,11 @@ class Pipe {
 
   /** The server starts first: a wrong command is then named at once, and a platform that is down restarts nothing. */
   async #serve(session: AbortController): Promise<never> {
+    const startedAt = performance.now();
     const local = await openLocal(this.#server);
     local.onclose = () => session.abort(local.failure ?? new LinkError('dropped', 'the server hung up'));
     try {
-      throw await this.#relay(await this.#connect(session.signal), local, session.signal);
+      throw await this.#relay(await this.#connect(session.signal), local, session.signal, startedAt);
     } finally {
       await local.close();
     }
@@ -81,24 +89,45 @@ class Pipe {
     throw signal.reason;
   }
 
-  async #relay(socket: SocketTransport, local: LinkTransport, signal: AbortSignal): Promise<LinkError> {
+  async #relay(
+    socket: SocketTransport,
+    local: LinkTransport,
+    signal: AbortSignal,
+    startedAt: number,
+  ): Promise<LinkError> {
     if (signal.aborted) socket.end(signal.reason);
     signal.addEventListener('abort', () => socket.end(signal.reason));
     let upSince = Number.POSITIVE_INFINITY;
-    const slow = setTimeout(
-      () => this.#tell('it has not answered the handshake, so check that it is an MCP server'),
-      SLOW_MS,
-    );
-    const cause = await relay(socket, local, () => {
-      clearTimeout(slow);
-      upSince = performance.now();
-      this.#told.clear();
-      this.#log.info(`Offering "${labelOf(this.#server)}" through the proxy`);
+    let askedAt = 0;
+    let slow: NodeJS.Timeout | undefined;
+    const cause = await relay(socket, local, {
+      asked: () => {
+        clearTimeout(slow);
+        askedAt = performance.now();
+        slow = setTimeout(() => this.#tooSlow(socket), this.#patienceMs ?? SLOW_MS);
+      },
+      answered: () => {
+        clearTimeout(slow);
+        upSince = performance.now();
+        this.#quickestMs = Math.min(this.#quickestMs, upSince - startedAt);
+        this.#patienceMs = SPARE_MS + Math.max(4 * this.#quickestMs, 2 * (upSince - askedAt));
+        this.#told.clear();
+        this.#log.info(`Offering "${labelOf(this.#server)}" through the proxy`);
+      },
     });
     clearTimeout(slow);
     // A server that starts and dies at once must not reset the backoff.
     if (performance.now() - upSince > MAX_BACKOFF_MS) this.#failures = 0;
     return cause;
+  }
+
+  #tooSlow(socket: SocketTransport): void {
+    if (this.#patienceMs === undefined) {
+      this.#tell('it has not answered the handshake, so check that it is an MCP server');
+      return;
+    }
+    this.#patienceMs *= 2;
+    socket.end(new LinkError('silent', 'it did not answer the handshake'));
   }
 
   #pause(signal: AbortSignal): Promise<void> {

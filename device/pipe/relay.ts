@@ -5,11 +5,16 @@ import type { LinkTransport } from '../../src/mcp/link.ts';
 import { isRequest } from '../../src/mcp/messages.ts';
 import type { SocketTransport } from '../../src/mcp/socket.ts';
 
+export interface Handshake {
+  asked(): void;
+  answered(): void;
+}
+
 /**
  * Passes messages both ways, as they are, until the socket closes. The handshake is the platform's own, so when the
  * server is lost the socket is closed, and the next one starts afresh. Gives the cause.
  */
-export function relay(socket: SocketTransport, local: LinkTransport, onReady: () => void): Promise<LinkError> {
+export function relay(socket: SocketTransport, local: LinkTransport, handshake: Handshake): Promise<LinkError> {
   let handshakeId: RequestId | undefined;
   /** A notification must arrive before what follows it. A request must hold nothing up. */
   let turn = Promise.resolve();
@@ -24,7 +29,10 @@ export function relay(socket: SocketTransport, local: LinkTransport, onReady: ()
       socket.end(new LinkError('dropped', `at the local end, ${messageOf(error)}`));
   };
   socket.onmessage = (message) => {
-    if (isRequest(message) && message.method === 'initialize') handshakeId = message.id;
+    if (isRequest(message) && message.method === 'initialize') {
+      handshakeId = message.id;
+      handshake.asked();
+    }
     turn = turn.then(async () => {
       const sent = local.send(message).catch((error) => failed(message, error));
       if (!isRequest(message)) await sent;
@@ -35,7 +43,7 @@ export function relay(socket: SocketTransport, local: LinkTransport, onReady: ()
       handshakeId = undefined;
       const { protocolVersion } = message.result;
       if (typeof protocolVersion === 'string') local.setProtocolVersion?.(protocolVersion);
-      onReady();
+      handshake.answered();
     }
     socket.send(message).catch(() => {}); // Its close tells of it.
   };

@@ -6,7 +6,10 @@ import { type Call, type Freshness, type Items, NO_ITEMS } from './source.ts';
 
 /** Past `cached`, a list is still served while the next is fetched: not every server announces its changes. */
 const MAX_AGE_MS = { cached: 60_000, recent: 2000 };
-/** How long one server may hold up a merged list. What comes later is announced by `list_changed`. */
+/**
+ * How long one server may hold up a merged list. What comes later is announced by `list_changed`. As the reply may be
+ * lost, whoever wants the list after that has it asked for again.
+ */
 const WAIT_MS = 5000;
 /** For a server that failed last time, and for a gateway that asks, which may be this one waiting for itself. */
 const BRIEF_WAIT_MS = 500;
@@ -14,7 +17,9 @@ const BRIEF_WAIT_MS = 500;
 interface Entry {
   /** Undefined until somebody has been given an answer. */
   items?: Items;
+  /** When the fetch began that gave the items, and the last that was begun in the background. */
   fetchedAt: number;
+  askedAt: number;
   failed: boolean;
   /** A change was announced since the last fetch began. */
   outdated: boolean;
@@ -41,7 +46,7 @@ export class Catalog {
   }
 
   async get(list: ListName, { hops }: Pick<Call, 'hops'>, freshness: Freshness = 'cached'): Promise<Items> {
-    const entry = this.#entries.get(list) ?? { fetchedAt: 0, failed: false, outdated: true, fruitless: 0 };
+    const entry = this.#entries.get(list) ?? { fetchedAt: 0, askedAt: 0, failed: false, outdated: true, fruitless: 0 };
     this.#entries.set(list, entry);
     if (freshness === 'live') return this.#load(list, entry);
 
@@ -80,25 +85,30 @@ export class Catalog {
   }
 
   #refresh(list: ListName, entry: Entry): void {
+    if (entry.pending && performance.now() - entry.askedAt < WAIT_MS) return;
     const done = (): void => {
-      entry.pending = undefined;
+      if (entry.pending === pending) entry.pending = undefined;
       this.#schedule(list, entry);
     };
     // The server's status tells of a failure.
-    entry.pending ??= this.#load(list, entry).then(done, done);
+    const pending = this.#load(list, entry).then(done, done);
+    Object.assign(entry, { pending, askedAt: performance.now() });
   }
 
   async #load(list: ListName, entry: Entry): Promise<Items> {
     entry.outdated = false;
+    const begunAt = performance.now();
+    const isOvertaken = (): boolean => entry.fetchedAt > begunAt;
     let items: Items;
     try {
       items = await this.#options.fetch(list);
     } catch (error) {
-      entry.failed = true;
+      entry.failed ||= !isOvertaken();
       throw error;
     }
+    if (isOvertaken()) return items;
     const before = entry.items;
-    Object.assign(entry, { items, fetchedAt: performance.now(), failed: false });
+    Object.assign(entry, { items, fetchedAt: begunAt, failed: false });
     if (before && !isDeepStrictEqual(before, items)) {
       entry.fruitless = 0;
       this.#options.onChange(list);

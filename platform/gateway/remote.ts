@@ -16,6 +16,7 @@ import type { Call, Freshness, Items, Source, Unsubscribe, UpdateListener } from
 
 /** Calls and lists try at once, so this paces only the watch on a server that is down. */
 const MAX_BACKOFF_MS = 30_000;
+const SECOND_TRY_MS = 5000;
 /** Shorter values, such as `v=1`, are no keys, and hiding them would garble the message. */
 const MIN_SECRET = 6;
 const DISCOVERY_KEY = '';
@@ -100,6 +101,7 @@ export class Remote implements Source {
     const channel = new Channel({
       createTransport: () => this.#dialer.transport({ url, headers: () => headers, addresses }),
       maxBackoffMs: MAX_BACKOFF_MS,
+      secondTryMs: SECOND_TRY_MS,
       metaOf: () => identity,
       relays,
       onListChanged: (lists) => this.#catalog.outdate(lists),

@@ -31,7 +31,18 @@ export interface Target {
   restarts: Record<string, Fault>;
 }
 
-export function targetsOf({ platform, remotes, pipe, speakers, folder }: World): Target[] {
+/** Those that can have a fault of a kind that matches, each with only those. */
+export function targetsOf(world: World, only: RegExp): Target[] {
+  const matching = (faults: Target['faults']): Target['faults'] =>
+    Object.fromEntries(Object.entries(faults).filter(([kind]) => only.test(kind)));
+  const targets = allTargetsOf(world)
+    .map((target) => ({ ...target, faults: matching(target.faults), restarts: matching(target.restarts) }))
+    .filter(({ faults, restarts }) => Object.keys({ ...faults, ...restarts }).length > 0);
+  if (targets.length === 0) throw new Error(`No kind of fault matches ${only}`);
+  return targets;
+}
+
+function allTargetsOf({ platform, remotes, pipe, speakers, folder }: World): Target[] {
   const garbage = ({ tool }: Upstream): Record<string, Fault> => ({
     async garbage(ms): Promise<void> {
       writeFileSync(join(folder, `garbling-${tool}`), '');

@@ -24,6 +24,7 @@ export interface SoakOptions {
   devices: number;
   faults: number;
   seed: string;
+  only: RegExp;
   backWithinMs: number;
   warmUpMs: number;
 }
@@ -64,10 +65,10 @@ export class Soak {
   }
 
   async #run(): Promise<Outcome> {
-    const [{ faults, seed, warmUpMs }, world, ledger] = [this.#options, this.#world, this.#ledger];
-    await Promise.all(world.speakers.map((speaker) => this.#examine(speaker)));
+    const [{ faults, seed, only, warmUpMs }, world, ledger] = [this.#options, this.#world, this.#ledger];
+    await Promise.all(world.speakers.map((speaker) => this.#examine(speaker, 'the start')));
     const before = await this.#whileBusy(() => sleep(warmUpMs));
-    const waves = planWaves(targetsOf(world), faults, seed);
+    const waves = planWaves(targetsOf(world, only), faults, seed);
     let after = await this.#whileBusy(async () => {
       for (const [index, wave] of waves.entries()) await this.#weather(wave, `Wave ${index + 1} of ${waves.length}`);
     });
@@ -115,11 +116,11 @@ export class Soak {
       const own = await Promise.all(endings.filter((_, at) => wave[at]?.target.speakers.includes(speaker)));
       const since = Math.max(...own.map(({ endedAt }) => endedAt));
       if (own.length === 0) return 0;
-      const { ability, trouble } = await this.#examine(speaker);
+      const blows = own.map(({ kind, target }) => `${kind} at ${target.name}`).join(', ');
+      const { ability, trouble } = await this.#examine(speaker, `${title}: ${blows}`);
       const ms = performance.now() - since;
       for (const kind of new Set(own.map(({ kind }) => kind))) this.#kindOf(kind).backMs.push(ms);
       if (ms > this.#options.backWithinMs) {
-        const blows = own.map(({ kind, target }) => `${kind} at ${target.name}`).join(', ');
         this.#ledger.breach(
           `${title}: ${speaker.name} could not ${ability} for ${(ms / 1000).toFixed(1)} s (${trouble}), after ${blows}`,
         );
@@ -133,7 +134,7 @@ export class Soak {
   }
 
   /** Resolves when the device has done everything once. Gives what it did last, and what had stood in the way. */
-  async #examine(speaker: Speaker): Promise<{ ability: string; trouble: string }> {
+  async #examine(speaker: Speaker, after: string): Promise<{ ability: string; trouble: string }> {
     const since = performance.now();
     let last = { ability: '', trouble: '' };
     const insist = async (ability: string, work: Ability): Promise<void> => {
@@ -146,9 +147,11 @@ export class Soak {
         if (performance.now() - since > GIVE_UP_MS) {
           const logs = [speaker, this.#world.platform].flatMap(({ program }) => program.lines.slice(-10));
           throw new Error(
-            [`${speaker.name} is stuck. It cannot ${ability}: ${trouble}`, ...logs, ...this.#ledger.breaches].join(
-              '\n',
-            ),
+            [
+              `${speaker.name} is stuck after ${after}. It cannot ${ability}: ${trouble}`,
+              ...logs,
+              ...this.#ledger.breaches,
+            ].join('\n'),
           );
         }
         await sleep(RETRY_MS);

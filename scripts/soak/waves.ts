@@ -22,9 +22,8 @@ export function planWaves(targets: Target[], count: number, seed: string): Blow[
   const decks = new Map<string, string[]>();
   const deal = ({ sort, faults, restarts }: Target, mayRestart: boolean): string => {
     const isFit = (kind: string): boolean => kind !== HALF_OPEN && (mayRestart || kind in faults);
-    const left = decks.get(sort)?.filter(isFit) ?? [];
-    const [kind = '', ...rest] =
-      left.length > 0 ? left : dice.shuffled(Object.keys({ ...faults, ...restarts }).filter(isFit));
+    const [left, all] = [decks.get(sort)?.filter(isFit) ?? [], Object.keys({ ...faults, ...restarts })];
+    const [kind = '', ...rest] = left.length > 0 ? left : dice.shuffled(all.some(isFit) ? all.filter(isFit) : all);
     decks.set(sort, rest);
     return kind;
   };

@@ -21,6 +21,11 @@ export interface LinkOptions {
   createTransport(): LinkTransport;
   timings?: Partial<LinkTimings>;
   maxBackoffMs?: number;
+  /**
+   * A handshake that takes this long gets a second beside it, and the first to succeed wins. So a reply that was lost
+   * costs little, and a slow server still has its whole time.
+   */
+  secondTryMs?: number;
 }
 
 interface LinkEvents {
@@ -32,7 +37,8 @@ interface LinkEvents {
 /** An MCP client connection that heals itself: after every drop, a new handshake, retried for ever. */
 export class Link extends EventEmitter<LinkEvents> {
   readonly #options: LinkOptions;
-  #latest: Connection | undefined;
+  /** Those of the latest attempt. */
+  #dialled: Connection[] = [];
   #live: Connection | undefined;
   #attempt: Promise<Connection> | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -87,28 +93,47 @@ export class Link extends EventEmitter<LinkEvents> {
   close(): void {
     this.#closed = true;
     clearTimeout(this.#retry);
-    this.#latest?.end(new LinkError('dropped', 'the link is closed'));
+    this.#endAllBut(undefined);
   }
 
   async #connect(): Promise<Connection> {
     clearTimeout(this.#retry);
-    const { createClient, createTransport, timings } = this.#options;
-    const connection = new Connection(createClient(), createTransport(), { ...LINK_TIMINGS, ...timings }, (cause) => {
-      if (this.#live === connection) this.#lost(cause);
-    });
-    this.#latest = connection;
+    this.#dialled = [];
+    const { secondTryMs } = this.#options;
+    let second: NodeJS.Timeout | undefined;
+    let connection: Connection | undefined;
     try {
-      await connection.open();
+      connection = await new Promise<Connection>((resolve, reject) => {
+        this.#dial(resolve, reject);
+        if (secondTryMs) second = setTimeout(() => this.#dial(resolve, () => {}), secondTryMs);
+      });
     } catch (error) {
       this.#attempt = undefined;
       this.#retryLater(error as LinkError);
       throw error;
+    } finally {
+      clearTimeout(second);
+      this.#endAllBut(connection);
     }
     this.#attempt = undefined;
     this.#live = connection;
     this.#upSince = performance.now();
     this.emit('up');
     return connection;
+  }
+
+  #dial(opened: (connection: Connection) => void, failed: (error: unknown) => void): void {
+    const { createClient, createTransport, timings } = this.#options;
+    const connection = new Connection(createClient(), createTransport(), { ...LINK_TIMINGS, ...timings }, (cause) => {
+      if (this.#live === connection) this.#lost(cause);
+    });
+    this.#dialled.push(connection);
+    connection.open().then(() => opened(connection), failed);
+  }
+
+  #endAllBut(kept: Connection | undefined): void {
+    for (const connection of this.#dialled)
+      if (connection !== kept) connection.end(new LinkError('dropped', 'the link is closed'));
   }
 
   #lost(cause: LinkError): void {

@@ -33,8 +33,9 @@ export async function listAll(
   let size = 0;
   while (cursors.size < MAX_PAGES && performance.now() < deadline) {
     const page = await link.request(method, params, { timeoutMs: Math.ceil(deadline - performance.now()) });
-    const entries = page[list];
-    for (const item of Array.isArray(entries) ? entries.filter(isObject) : []) {
+    const entries = page[list] ?? [];
+    if (!Array.isArray(entries)) throw new LinkError('protocol', `the server's reply to ${method} holds no list`);
+    for (const item of entries.filter(isObject)) {
       const id = item[key];
       if (typeof id === 'string' && !items.has(id)) items.set(id, item);
     }

@@ -62,6 +62,15 @@ test('a server that is not there yet is reported with the mend', async () => {
   expect(device.status().link_error).toMatch(/cannot reach .*ECONNREFUSED.*Check --url/);
 });
 
+test('a session that the server forgot is not blamed on the URL', async () => {
+  const server = await scriptedServer();
+  const { device, log } = await startDevice({ url: server.url });
+  server.streams.clear();
+  await device.call('anything', {}).catch(() => {});
+  await expect.poll(() => log.lines.join()).toContain('HTTP 404');
+  expect(log.lines.join()).not.toContain('Check --url');
+});
+
 test('the status has the latest fault, even one that the log has told before', async () => {
   let status = 500;
   const { url } = await serve((_request, response) => response.writeHead(status).end());

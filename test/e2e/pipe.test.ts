@@ -121,6 +121,27 @@ test('a command that dies at once is started ever more slowly', async () => {
   expect(pipe.output.stderr).toContain('the command \\"sh\\" exited with 0');
 });
 
+test('a server whose handshake is lost is started again, and one that has become slow gets its time', async () => {
+  const { user } = await setUp();
+  const starts = join(tempDir(), 'starts');
+  // Its first start ends when called, its second answers nothing, and the later ones answer after 5 s.
+  const server = `
+    require('fs').appendFileSync(process.argv[1], '.');
+    const start = require('fs').statSync(process.argv[1]).size;
+    require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method, params } = JSON.parse(line);
+      const reply = (result) => console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+      const welcome = { ...params, serverInfo: { name: 'moody', version: '1' } };
+      if (method === 'initialize' && start !== 2) setTimeout(reply, start > 2 ? 5000 : 0, welcome);
+      if (method === 'tools/list') reply({ tools: [{ name: 'ask' }] });
+      if (method === 'tools/call') start === 1 ? process.exit() : reply({ content: [{ type: 'text', text: 'back' }] });
+    });`;
+  const pipe = startPipe(['pipe', '--url', await user.endpoint(), '--', process.execPath, '-e', server, starts]);
+  const client = await user.client();
+  await expect.poll(() => client.say('ask').catch(String), { timeout: 50_000, interval: 200 }).toBe('back');
+  expect(pipe.output.stderr).toContain('it did not answer the handshake');
+});
+
 test("`run --servers` offers the Pi's own servers to that device", async () => {
   const { user, mcpUrl } = await setUp();
   const { token } = await user.pair('kitchen');

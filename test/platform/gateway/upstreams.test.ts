@@ -299,6 +299,26 @@ describe('with time sped up', () => {
     expect(await outcome).toMatchObject({ status: 502, detail: '"a" failed: no answer within 30 s' });
   });
 
+  test('a list whose reply is lost is asked for again, and a late reply does not replace a newer', async () => {
+    const pass = fakeTime();
+    const replies = [];
+    const list = (_params, { id, stream }) => {
+      replies.push((name) => stream.send({ id, result: { tools: [{ name }] } }));
+      return SILENCE;
+    };
+    const upstream = await toolServer('a', [], { methods: { 'tools/list': list } });
+    const client = await (await bound(upstream.url)).user.client();
+    const names = async () => (await client.listTools()).tools.slice(1).map(({ name }) => name);
+    const first = names();
+    await expect.poll(() => replies.length).toBe(1);
+    await pass(10);
+    await Promise.all([first, names()]);
+    replies[1]('newer');
+    replies[0]('older');
+    await client.say('newer');
+    expect(await names()).toEqual(['newer']);
+  });
+
   test('an idle connection closes, unless it holds a subscription', async () => {
     const pass = fakeTime();
     const upstream = await toolServer('a', ['a'], {

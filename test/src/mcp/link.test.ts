@@ -11,9 +11,10 @@ import { SILENCE, scriptedServer } from '../../support/scripted-server.ts';
 
 const echo = { 'tools/call': (params) => ({ echoed: params }) };
 
-function linkTo(url, { timings, openMs } = {}) {
+function linkTo(url, { timings, openMs, secondTryMs } = {}) {
   const link = new Link({
     timings,
+    secondTryMs,
     createClient: () => new Client({ name: 'test', version: '1' }),
     createTransport: () =>
       new SseClientTransport({ url: new URL(url), headers: () => ({ Authorization: 'Bearer secret' }), openMs }),
@@ -104,6 +105,22 @@ describe('healing', () => {
     await expect(link.ready()).rejects.toMatchObject({ fault: 'silent' });
     link.close();
     await expect.poll(() => server.streams.size).toBe(0);
+  });
+
+  test.for([0, 1])('of two handshakes side by side, number %i alone is answered, and serves', async (winner) => {
+    const asked = [];
+    const initialize = ({ protocolVersion }, { id, stream }) => {
+      asked.push({ id, stream });
+      if (asked.length < 2) return SILENCE;
+      const result = { protocolVersion, capabilities: {}, serverInfo: { name: 'slow', version: '1' } };
+      Object.assign(asked[winner].stream, { ready: true }).send({ id: asked[winner].id, result });
+      return SILENCE;
+    };
+    const server = await scriptedServer({ methods: { ...echo, initialize } });
+    const link = linkTo(server.url, { secondTryMs: 50, timings: { handshakeMs: 600_000 } });
+    expect(await link.call({ n: 1 })).toEqual({ echoed: { n: 1 } });
+    await expect.poll(() => [...server.streams.values()]).toEqual([asked[winner].stream]);
+    expect(link.downs).toEqual([]);
   });
 
   test('a closed link stays closed', async () => {
@@ -224,6 +241,13 @@ describe('calls', () => {
     });
     const link = linkTo((await scriptedServer({ methods: { 'tools/list': list } })).url);
     expect([...(await listAll(link, 'tools')).keys()]).toEqual(['a', 'b', '播放音乐', 'self.set_volume']);
+  });
+
+  test('a list that is null is empty, and one that is no list is refused', async () => {
+    const pages = [{ tools: null }, { tools: 7 }];
+    const link = linkTo((await scriptedServer({ methods: { 'tools/list': () => pages.shift() } })).url);
+    expect((await listAll(link, 'tools')).size).toBe(0);
+    await expect(listAll(link, 'tools')).rejects.toThrow('holds no list');
   });
 
   test('an endless list is refused', async () => {
