@@ -12,6 +12,7 @@ import { Channel } from './channel.ts';
 import { RpcError } from './errors.ts';
 import { Health } from './health.ts';
 import type { Pool, Pooled } from './pool.ts';
+import { PoolPoster } from './poster.ts';
 import type { Call, Freshness, Items, Source, Unsubscribe, UpdateListener } from './source.ts';
 
 /** Calls and lists try at once, so this paces only the watch on a server that is down. */
@@ -98,8 +99,9 @@ export class Remote implements Source {
     const { accountId, target, addresses, pool, isWatched } = this.#options;
     const [url, headers] = [new URL(target.url), { ...target.headers, ...identity }];
     const isDiscovery = key === DISCOVERY_KEY;
+    const createPoster = (endpoint: URL): PoolPoster => new PoolPoster(endpoint, addresses);
     const channel = new Channel({
-      createTransport: () => this.#dialer.transport({ url, headers: () => headers, addresses }),
+      createTransport: () => this.#dialer.transport({ url, headers: () => headers, addresses, createPoster }),
       maxBackoffMs: MAX_BACKOFF_MS,
       secondTryMs: SECOND_TRY_MS,
       metaOf: () => identity,

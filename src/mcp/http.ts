@@ -10,8 +10,8 @@ import { LinkError } from './errors.ts';
 
 const MAX_REDIRECTS = 5;
 /** Under the 5 s after which Node and uvicorn close an idle socket: a POST sent into that close could not be resent. */
-const IDLE_SOCKET_MS = 4000;
-const MAX_ERROR_BODY = 4096;
+export const IDLE_SOCKET_MS = 4000;
+export const MAX_ERROR_BODY = 4096;
 const NOTICE_MS = 10_000;
 const MAX_NOTICES = 64;
 /** How the MCP SDKs word a 400 for a session that they do not know. Any other 400 may come from a call that ran. */
@@ -32,12 +32,21 @@ export interface AddressRule {
   lookup: LookupFunction;
 }
 
+/** POSTs to one URL, where only the status of the answer matters. */
+export interface Poster {
+  /** Gives false for a redirect, which it does not follow. Throws a `LinkError`. */
+  post(headers: Record<string, string>, body: string): Promise<boolean>;
+  close(): void;
+}
+
 export interface HttpTransportOptions {
   url: URL;
   /** Asked again for every request, with the message that it carries, if any. */
   headers(message?: JSONRPCMessage): Record<string, string>;
   addresses?: AddressRule;
   openMs?: number;
+  /** A quicker way to an SSE server's endpoint, for a process that can spare the memory. */
+  createPoster?(endpoint: URL): Poster;
 }
 
 /**
@@ -163,16 +172,6 @@ export function unreachable(origin: string, error: Error): LinkError {
 }
 
 export async function refusal(response: IncomingMessage): Promise<LinkError> {
-  const status = response.statusCode ?? 0;
-  const cause = await causeIn(response);
-  const answer = `HTTP ${status}${cause ? `: ${cause}` : ''}`;
-  if (status === 401) return new LinkError('unauthorized', `the server refused the token (${answer})`, status);
-  if (status === 403) return new LinkError('forbidden', `the server refused access (${answer})`, status);
-  return new LinkError('http', `the server answered ${answer}`, status);
-}
-
-/** The explanation in an error response: the Linx envelope's, a JSON-RPC error's, or a short plain text. */
-async function causeIn(response: IncomingMessage): Promise<string> {
   let text = '';
   try {
     for await (const chunk of response.setEncoding('utf8')) {
@@ -182,6 +181,19 @@ async function causeIn(response: IncomingMessage): Promise<string> {
   } catch {
     // The status is the news. A body that breaks off only loses the detail.
   }
+  return refusalOf(response.statusCode ?? 0, text);
+}
+
+export function refusalOf(status: number, body: string): LinkError {
+  const cause = causeIn(body);
+  const answer = `HTTP ${status}${cause ? `: ${cause}` : ''}`;
+  if (status === 401) return new LinkError('unauthorized', `the server refused the token (${answer})`, status);
+  if (status === 403) return new LinkError('forbidden', `the server refused access (${answer})`, status);
+  return new LinkError('http', `the server answered ${answer}`, status);
+}
+
+/** The explanation in an error response: the Linx envelope's, a JSON-RPC error's, or a short plain text. */
+function causeIn(text: string): string {
   const body = parseJson(text);
   const cause = isObject(body) ? (body.detail ?? body.msg ?? (isObject(body.error) ? body.error.message : text)) : text;
   if (typeof cause !== 'string' || cause.trimStart().startsWith('<')) return '';

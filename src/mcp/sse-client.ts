@@ -4,7 +4,14 @@ import { EventSource, type FetchLikeResponse } from 'eventsource';
 import { messageOf } from '../errors.ts';
 import { parseJson } from '../json.ts';
 import { LinkError } from './errors.ts';
-import { contentTypeOf, endsSession, type HttpTransportOptions, OriginClient, sessionRefusal } from './http.ts';
+import {
+  contentTypeOf,
+  endsSession,
+  type HttpTransportOptions,
+  OriginClient,
+  type Poster,
+  sessionRefusal,
+} from './http.ts';
 import type { LinkTransport } from './link.ts';
 import { isRequest, MAX_MESSAGE_BYTES, readMessage, tooLarge } from './messages.ts';
 
@@ -24,6 +31,7 @@ export class SseClientTransport implements LinkTransport {
   /** The stream's URL after redirects, once the server has answered 200. */
   #streamUrl: URL | undefined;
   #endpoint: URL | undefined;
+  #poster: Poster | undefined;
   #unfinishedBytes = 0;
   #opening: { resolve(): void; reject(error: Error): void } | undefined;
 
@@ -55,6 +63,7 @@ export class SseClientTransport implements LinkTransport {
     try {
       const body = JSON.stringify(message);
       if (!isRequest(message)) return await this.#http.notify(this.#endpoint, headers, body);
+      if (await this.#poster?.post(headers, body)) return;
       (await this.#http.request(this.#endpoint, { method: 'POST', headers, body })).response.resume();
     } catch (error) {
       const refusal = sessionRefusal(error);
@@ -102,6 +111,9 @@ export class SseClientTransport implements LinkTransport {
   #takeEndpoint(reference: string): void {
     try {
       this.#endpoint = this.#http.resolve(reference, this.#streamUrl ?? this.#options.url, 'endpoint');
+      this.#poster?.close();
+      // Only node:http turns a URL's user into a header.
+      this.#poster = this.#endpoint.username ? undefined : this.#options.createPoster?.(this.#endpoint);
       this.#opening?.resolve();
     } catch (error) {
       this.#end(error);
@@ -139,6 +151,7 @@ export class SseClientTransport implements LinkTransport {
     this.failure = error instanceof LinkError ? error : new LinkError('protocol', messageOf(error));
     this.#source?.close();
     this.#http.close();
+    this.#poster?.close();
     this.#opening?.reject(this.failure);
     this.onclose?.();
   }

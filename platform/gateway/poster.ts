@@ -1,0 +1,54 @@
+import { type Dispatcher, Pool } from 'undici';
+import { LinkError } from '../../src/mcp/errors.ts';
+import {
+  type AddressRule,
+  IDLE_SOCKET_MS,
+  MAX_ERROR_BODY,
+  type Poster,
+  refusalOf,
+  unreachable,
+} from '../../src/mcp/http.ts';
+
+/** A call's POST to an SSE server, which answers on its stream. On node:http it would cost a call an eighth more CPU. */
+export class PoolPoster implements Poster {
+  readonly #pool: Pool;
+  readonly #origin: string;
+  readonly #path: string;
+
+  /** The stream has checked the origin's literal address. */
+  constructor({ origin, pathname, search }: URL, addresses: AddressRule | undefined) {
+    const keepAlive = { keepAliveTimeout: IDLE_SOCKET_MS, keepAliveMaxTimeout: IDLE_SOCKET_MS };
+    this.#pool = new Pool(origin, { ...keepAlive, connect: { lookup: addresses?.lookup } });
+    this.#origin = origin;
+    this.#path = `${pathname}${search}`;
+  }
+
+  post(headers: Record<string, string>, body: string): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      let status = 0;
+      let explanation = Buffer.alloc(0);
+      const handler: Dispatcher.DispatchHandler = {
+        onConnect(): void {},
+        onHeaders(statusCode): boolean {
+          status = statusCode;
+          if (status >= 200 && status < 400) resolve(status < 300);
+          return true;
+        },
+        onData(chunk): boolean {
+          if (status >= 400 && explanation.length <= MAX_ERROR_BODY) explanation = Buffer.concat([explanation, chunk]);
+          return true;
+        },
+        onComplete: () => status >= 400 && reject(refusalOf(status, explanation.toString())),
+        onError: (error) => {
+          if (status >= 400) reject(refusalOf(status, explanation.toString()));
+          else reject(error instanceof LinkError ? error : unreachable(this.#origin, error));
+        },
+      };
+      this.#pool.dispatch({ method: 'POST', path: this.#path, headers, body }, handler);
+    });
+  }
+
+  close(): void {
+    this.#pool.destroy(() => {});
+  }
+}
