@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { type Journal, matching } from '../db/journal.ts';
+import { hourOf, type Journal, matching } from '../db/journal.ts';
 import type { Db } from '../db/schema.ts';
 
 export const hourSummary = z.object({
@@ -25,14 +25,14 @@ export async function summarise(
   const rows = await db
     .selectFrom('activity')
     .select(({ fn }) => [
-      sql<string>`substr(time, 1, 13)`.as('hour'),
+      hourOf(sql.ref('time')).as('hour'),
       fn.countAll<number>().as('calls'),
       fn.countAll<number>().filterWhere('outcome', 'in', ['error', 'failed']).as('errors'),
       fn.sum<number>('duration_ms').as('total_ms'),
       fn.max('duration_ms').as('max_ms'),
     ])
     .where((eb) => matching(eb, accountId, filter))
-    .where('time', '>=', since)
+    .where(hourOf(sql.ref('time')), '>=', hourOf(since))
     .groupBy('hour')
     .orderBy('hour')
     .execute();

@@ -3,6 +3,7 @@ import { describeIssues } from '../../src/errors.ts';
 import { isObject, type JsonObject } from '../../src/json.ts';
 import { errorResult } from '../../src/linx/funcs.ts';
 import { CHAT_TOOL, HEARD_META, type Language, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
+import { abortSignalOf } from '../../src/mcp/cancellation.ts';
 import type { Call, Items, Source } from '../gateway/source.ts';
 import type { Recogniser } from '../speech/recogniser.ts';
 import type { Engine, TurnInput } from './engine.ts';
@@ -43,21 +44,25 @@ export function withChatTool(agents: Source, engine: Engine, recogniser: Recogni
       extended.set(items, all);
       return all;
     },
-    async request(method, params, call): Promise<JsonObject> {
-      if (method !== 'tools/call' || params.name !== CHAT_TOOL) return agents.request(method, params, call);
-      const { data: input, error } = chatInput.safeParse(params.arguments ?? {});
-      if (error) return refusal(describeIssues(error));
-      if (input.text === undefined) return spokenTurn(input, call, engine, recogniser);
-      return (await engine.turn(turnOf(input.text, input, call), call)).result;
-    },
+    request: (method, params, call) =>
+      method === 'tools/call' && params.name === CHAT_TOOL
+        ? chat(params, call, engine, recogniser)
+        : agents.request(method, params, call),
   };
+}
+
+async function chat(params: JsonObject, call: Call, engine: Engine, recogniser: Recogniser): Promise<JsonObject> {
+  const { data: input, error } = chatInput.safeParse(params.arguments ?? {});
+  if (error) return refusal(describeIssues(error));
+  if (input.text === undefined) return spokenTurn(input, call, engine, recogniser);
+  return (await engine.turn(turnOf(input.text, input, call), call)).result;
 }
 
 async function spokenTurn(input: ChatInput, call: Call, engine: Engine, recogniser: Recogniser): Promise<JsonObject> {
   const { language } = call.caller;
   const start = performance.now();
   const about = { language, wakePhrase: input.wake_phrase, woken: input.woken };
-  const hearing = await hear(input.audio ?? '', about, recogniser, call.signal);
+  const hearing = await hear(input.audio ?? '', about, recogniser, abortSignalOf(call.signal));
   if (hearing.fault === 'invalid') return refusal(hearing.cause);
   if (hearing.fault) return errorResult(DEAF[language][hearing.fault]);
   const heard = { text: hearing.words, recognition_ms: Math.round(performance.now() - start) };

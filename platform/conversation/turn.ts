@@ -32,7 +32,7 @@ export type CallNote = z.output<typeof callNote>;
 export interface TurnContext {
   text: string;
   isSpoken: boolean;
-  call: Call & { signal: AbortSignal };
+  call: Omit<Call, 'signal'> & { signal: AbortSignal };
   agent: AgentServer;
   profile: Profile;
   conversation: Conversation;

@@ -3,6 +3,7 @@ import {
   type Expression,
   type ExpressionBuilder,
   type Insertable,
+  type RawBuilder,
   type Selectable,
   type SqlBool,
   sql,
@@ -94,7 +95,12 @@ export class Journal<Name extends JournalName> {
   prune(): Promise<void> {
     return this.#guarded(async () => {
       const oldest = new Date(Date.now() - this.#days * DAY_MS).toISOString();
-      await this.#db.deleteFrom(this.#table).where('time', '<', oldest).execute();
+      await this.#db
+        .deleteFrom(this.#table)
+        .where('account_id', 'in', this.#db.selectFrom('accounts').select('id'))
+        .where(hourOf(sql.ref('time')), '<=', hourOf(oldest))
+        .where('time', '<', oldest)
+        .execute();
       for (const accountId of this.#grown) {
         this.#grown.delete(accountId);
         const own = this.#db.selectFrom(this.#table).select('id').where('account_id', '=', accountId);
@@ -147,6 +153,11 @@ export class Journal<Name extends JournalName> {
       this.#isFailing = true;
     }
   }
+}
+
+/** A time up to its hour, written as the journals' index has it. */
+export function hourOf(time: Expression<string> | string): RawBuilder<string> {
+  return sql`substr(${time}, 1, 13)`;
 }
 
 /** Device ids match in any letter case, as they do everywhere. */

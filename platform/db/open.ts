@@ -17,6 +17,14 @@ import { MIGRATIONS, type Migration, migrate } from './migrate.ts';
 import type { Db, Tables } from './schema.ts';
 
 const STATEMENT_CHARS = 50_000;
+const PRAGMAS = [
+  'journal_mode = WAL',
+  'synchronous = FULL',
+  'foreign_keys = ON',
+  'secure_delete = ON',
+  // Or each insert of many rows writes a scratch file, to be able to undo itself.
+  'temp_store = MEMORY',
+];
 
 /** `user add` writes while the platform serves. A transaction that read first could not wait for that writer. */
 class WriteLockingDriver extends SqliteDriver {
@@ -41,8 +49,7 @@ export async function openDatabase(dataDir: string, migrations: readonly Migrati
     // SQLite would make the file readable by all. Its journal files take this one's mode.
     if (!existsSync(file)) appendFileSync(file, '', { mode: 0o600 });
     database = new Sqlite(file, { timeout: 10_000 });
-    for (const pragma of ['journal_mode = WAL', 'synchronous = FULL', 'foreign_keys = ON', 'secure_delete = ON'])
-      database.pragma(pragma);
+    for (const pragma of PRAGMAS) database.pragma(pragma);
     const db = kyselyOn(database);
     const version = versionOf(database);
     if (version > 0 && version < migrations.length) backUpVersion(dataDir, version);

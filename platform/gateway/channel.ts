@@ -55,7 +55,7 @@ export class Channel {
     return this.#tracked(peer, async (progressToken) => {
       if (this.#options.relays && peer?.logLevel && peer.logLevel !== this.#logLevel)
         await this.#setLevel(peer.logLevel);
-      const _meta = { ...this.#options.metaOf(call), [HOPS_META]: hops + 1, ...(peer?.progress && { progressToken }) };
+      const _meta = { [HOPS_META]: hops + 1, ...this.#options.metaOf(call), ...(peer?.progress && { progressToken }) };
       return this.link.request(method, { ...params, _meta }, { timeoutMs: CALL_MS, signal });
     });
   }

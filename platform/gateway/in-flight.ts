@@ -14,7 +14,11 @@ export class InFlight {
     if (this.#isDraining) throw new ApiError(503, 'stopping', 'the platform is stopping. Try again in a moment');
     const call = work();
     this.#calls.add(call);
-    return call.finally(() => this.#calls.delete(call));
+    try {
+      return await call;
+    } finally {
+      this.#calls.delete(call);
+    }
   }
 
   tracked(source: Source): Source {

@@ -23,6 +23,7 @@ import {
   report,
   STATE_METHOD,
 } from '../../src/linx/protocol.ts';
+import type { CancelSignal } from '../../src/mcp/cancellation.ts';
 import { LIST_NAMES, LISTS, type ListName } from '../../src/mcp/paging.ts';
 import { type Handlers, Responder, type ServerTransport } from '../../src/mcp/responder.ts';
 import { VERSION } from '../../src/version.ts';
@@ -116,7 +117,7 @@ export class Session implements Handlers<Envelope> {
     void this.transport.close();
   }
 
-  async answer(request: JSONRPCRequest, envelope: Envelope, signal: AbortSignal): Promise<JsonObject> {
+  async answer(request: JSONRPCRequest, envelope: Envelope, signal: CancelSignal): Promise<JsonObject> {
     const { _meta, ...params }: JsonObject = request.params ?? {};
     const hops = hopsOf({ _meta });
     refuseLoop(hops);
@@ -170,7 +171,7 @@ export class Session implements Handlers<Envelope> {
     return { protocolVersion: isKnown ? hello.protocolVersion : LATEST_PROTOCOL_VERSION, ...WELCOME };
   }
 
-  #peer({ id, params }: JSONRPCRequest, asked: AbortSignal): Peer {
+  #peer({ id, params }: JSONRPCRequest, asked: CancelSignal): Peer {
     const progressToken = params?._meta?.progressToken;
     const notify = (method: string, params: JsonObject): void => {
       if (!asked.aborted) this.#responder.notify(method, params, id);
@@ -187,7 +188,7 @@ export class Session implements Handlers<Envelope> {
       },
       push: this.takesPushes ? (result, turnId) => this.push(result, turnId, id) : undefined,
       request: async (method, params, signal) => {
-        asked.throwIfAborted();
+        if (asked.aborted) throw new RpcError(ErrorCode.InvalidRequest, 'the call was cancelled');
         return this.#responder.ask(method, params, { timeoutMs: RELAYED_MS, signal, relatedRequestId: id });
       },
     };

@@ -1,6 +1,7 @@
 import type { ClientCapabilities, LoggingLevel } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../../src/json.ts';
 import type { Report } from '../../src/linx/protocol.ts';
+import type { CancelSignal } from '../../src/mcp/cancellation.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
 import type { Caller } from './caller.ts';
 
@@ -32,7 +33,7 @@ export interface Peer {
 /** One request on its way through the gateway. */
 export interface Call {
   caller: Caller;
-  signal?: AbortSignal;
+  signal?: CancelSignal;
   peer?: Peer;
   /** How many gateways it has passed before this one. */
   hops?: number;

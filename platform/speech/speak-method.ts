@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { describeIssues, messageOf } from '../../src/errors.ts';
 import type { JsonObject } from '../../src/json.ts';
 import { LANGUAGES, MAX_SPOKEN_TEXT, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
+import { abortSignalOf } from '../../src/mcp/cancellation.ts';
 import type { Agents } from '../agents/agents.ts';
 import { RpcError } from '../gateway/errors.ts';
 import type { RateLimit } from '../gateway/rate-limit.ts';
-import type { Source } from '../gateway/source.ts';
+import type { Call, Source } from '../gateway/source.ts';
 import { ApiError } from '../http/errors.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Synthesiser } from './synthesiser.ts';
@@ -15,15 +16,16 @@ const speakParams = z.object({ text: z.string().trim().min(1).max(MAX_SPOKEN_TEX
 
 /** Lets an MCP client ask for a sentence in its agent's voice. */
 export function withSpeakMethod(source: Source, agents: Agents, synthesiser: Synthesiser): Source {
+  const speak = async (params: JsonObject, { caller, signal }: Call): Promise<JsonObject> => {
+    const input = speakParams.safeParse(params);
+    if (input.error) throw new RpcError(ErrorCode.InvalidParams, describeIssues(input.error));
+    const { voice } = await agents.get(caller.accountId, caller.agentId);
+    return synthesiser.speak(input.data.text, caller.language, voice, abortSignalOf(signal));
+  };
   return {
     ...source,
-    async request(method, params, call): Promise<JsonObject> {
-      if (method !== SPEAK_METHOD) return source.request(method, params, call);
-      const input = speakParams.safeParse(params);
-      if (input.error) throw new RpcError(ErrorCode.InvalidParams, describeIssues(input.error));
-      const { accountId, agentId, language } = call.caller;
-      return synthesiser.speak(input.data.text, language, (await agents.get(accountId, agentId)).voice, call.signal);
-    },
+    request: (method, params, call) =>
+      method === SPEAK_METHOD ? speak(params, call) : source.request(method, params, call),
   };
 }
 

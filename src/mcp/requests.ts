@@ -1,11 +1,12 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { type JSONRPCMessage, McpError, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../json.ts';
+import type { CancelSignal } from './cancellation.ts';
 import { LinkError } from './errors.ts';
 
 export interface CallOptions {
   timeoutMs: number;
-  signal?: AbortSignal;
+  signal?: CancelSignal;
   /** For a server: the client's request that this one is part of. */
   relatedRequestId?: RequestId;
 }

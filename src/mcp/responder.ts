@@ -6,6 +6,7 @@ import type {
   RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../json.ts';
+import { Cancellation, type CancelSignal } from './cancellation.ts';
 import { LinkError } from './errors.ts';
 import { cancels } from './messages.ts';
 import { type CallOptions, Requests } from './requests.ts';
@@ -17,7 +18,7 @@ export interface ServerTransport<Context> extends Pick<Transport, 'start' | 'sen
 }
 
 export interface Handlers<Context> {
-  answer(request: JSONRPCRequest, context: Context, signal: AbortSignal): Promise<JsonObject>;
+  answer(request: JSONRPCRequest, context: Context, signal: CancelSignal): Promise<JsonObject>;
   /** Words what `answer` threw. */
   errorOf(thrown: unknown): JSONRPCErrorResponse['error'];
   notified(method: string, params: JsonObject | undefined): void;
@@ -31,7 +32,7 @@ export interface Handlers<Context> {
 export class Responder<Context> {
   readonly #transport: ServerTransport<Context>;
   readonly #handlers: Handlers<Context>;
-  readonly #answering = new Map<RequestId, AbortController>();
+  readonly #answering = new Map<RequestId, Cancellation>();
   #asked: Requests | undefined;
 
   constructor(transport: ServerTransport<Context>, handlers: Handlers<Context>) {
@@ -60,13 +61,13 @@ export class Responder<Context> {
 
   #answer(request: JSONRPCRequest, context: Context): void {
     const { id } = request;
-    const work = new AbortController();
+    const work = new Cancellation();
     const reply = (message: JSONRPCMessage): void => {
       if (this.#answering.get(id) === work) this.#answering.delete(id);
-      if (!work.signal.aborted) this.#send(message);
+      if (!work.aborted) this.#send(message);
     };
     this.#answering.set(id, work);
-    this.#handlers.answer(request, context, work.signal).then(
+    this.#handlers.answer(request, context, work).then(
       (result) => reply({ jsonrpc: '2.0', id, result }),
       (thrown) => reply({ jsonrpc: '2.0', id, error: this.#handlers.errorOf(thrown) }),
     );

@@ -1,5 +1,5 @@
 import { type Kysely, sql } from 'kysely';
-import { addDeviceIndex, addIndex, owner, required, stampedTable, withTexts } from './columns.ts';
+import { addDeviceIndex, addHourIndex, addIndex, owner, required, stampedTable, withTexts } from './columns.ts';
 
 export async function initial(db: Kysely<unknown>): Promise<void> {
   await accountsAndDevices(db);
@@ -101,7 +101,7 @@ async function gateway(db: Kysely<unknown>): Promise<void> {
     .addColumn('duration_ms', 'integer', required)
     .execute();
   await addIndex(db, 'activity', 'account_id', 'id');
-  await addIndex(db, 'activity', 'time');
+  await addHourIndex(db, 'activity', 'outcome', 'duration_ms');
   for (const column of ['agent_id', 'mcp_id']) await addIndex(db, 'activity', 'account_id', column, 'id');
   await addDeviceIndex(db, 'activity');
   // Nearly all calls go well, and those need not pay for this one.
@@ -168,7 +168,7 @@ async function assistant(db: Kysely<unknown>): Promise<void> {
     .addColumn('account_id', 'text', owner('accounts'))
     .execute();
   await addIndex(db, 'transcripts', 'account_id', 'id');
-  await addIndex(db, 'transcripts', 'time');
+  await addHourIndex(db, 'transcripts');
   await addIndex(db, 'transcripts', 'account_id', 'agent_id', 'id');
   await addDeviceIndex(db, 'transcripts');
   await withTexts(db.schema.createTable('apis'), 'job', 'sealed_config')

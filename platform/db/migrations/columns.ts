@@ -32,6 +32,15 @@ export async function addIndex(db: Kysely<unknown>, table: string, ...columns: s
     .execute();
 }
 
+/** For a journal, which is pruned and summed by the hour. With `more`, a sum reads the index alone. */
+export async function addHourIndex(db: Kysely<unknown>, table: string, ...more: string[]): Promise<void> {
+  await db.schema
+    .createIndex(`${table}_by_hour`)
+    .on(table)
+    .expression(sql`account_id, substr(time, 1, 13), ${sql.join(['time', ...more].map(sql.ref))}`)
+    .execute();
+}
+
 /** For a journal, whose device ids match in any letter case. */
 export async function addDeviceIndex(db: Kysely<unknown>, table: string): Promise<void> {
   await db.schema
