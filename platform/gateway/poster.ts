@@ -27,20 +27,25 @@ export class PoolPoster implements Poster {
     return new Promise((resolve, reject) => {
       let status = 0;
       let explanation = Buffer.alloc(0);
+      let abort: (error: Error) => void;
+      const refusal = (): LinkError => refusalOf(status, explanation.toString());
       const handler: Dispatcher.DispatchHandler = {
-        onConnect(): void {},
+        onConnect(abortRequest): void {
+          abort = abortRequest;
+        },
         onHeaders(statusCode): boolean {
           status = statusCode;
           if (status >= 200 && status < 400) resolve(status < 300);
           return true;
         },
         onData(chunk): boolean {
-          if (status >= 400 && explanation.length <= MAX_ERROR_BODY) explanation = Buffer.concat([explanation, chunk]);
+          if (status >= 400) explanation = Buffer.concat([explanation, chunk]);
+          if (explanation.length > MAX_ERROR_BODY) abort(refusal());
           return true;
         },
-        onComplete: () => status >= 400 && reject(refusalOf(status, explanation.toString())),
+        onComplete: () => status >= 400 && reject(refusal()),
         onError: (error) => {
-          if (status >= 400) reject(refusalOf(status, explanation.toString()));
+          if (status >= 400) reject(refusal());
           else reject(error instanceof LinkError ? error : unreachable(this.#origin, error));
         },
       };

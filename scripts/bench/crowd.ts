@@ -1,3 +1,5 @@
+import { Agent } from 'node:http';
+import { connect, type TcpNetConnectOpts } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Caller } from './caller.ts';
 import { startEcho } from './gateways.ts';
@@ -17,6 +19,7 @@ export async function benchCrowd(): Promise<void> {
   const platform = await ServedPlatform.start(benchDir());
   const agent = await platform.agent(await echo.url());
   const devices = await each(MANY, 8, () => platform.pair(agent));
+  const dialAsOne = dialFromManyAddresses();
   let drops = 0;
   const link = (some: Paired[]): Promise<Caller[]> =>
     each(some.length, 16, async (index) => {
@@ -45,6 +48,7 @@ export async function benchCrowd(): Promise<void> {
     }),
   );
   for (const { link } of callers) link.close();
+  dialAsOne();
   await Promise.all([platform.stop(), echo.stop()]);
   printTable(`${MANY} linked devices`, [
     { measure: 'held', result: held },
@@ -53,4 +57,16 @@ export async function benchCrowd(): Promise<void> {
     { measure: 'their ratio', result: verdict(amongMany / amongFew, 2) },
     { measure: 'seconds from SIGTERM until all are back', result: verdict(median(backMs) / 1000, BACK_WITHIN_S) },
   ]);
+}
+
+/**
+ * One address has too few ports for a crowd, and the kernel's search for a free one would be most of what is measured.
+ * Gives the way to undo this.
+ */
+function dialFromManyAddresses(): () => void {
+  const { createConnection } = Agent.prototype;
+  let dialled = 0;
+  Agent.prototype.createConnection = (options) =>
+    connect({ ...(options as TcpNetConnectOpts), localAddress: `127.0.1.${1 + (dialled++ % 250)}` });
+  return () => Object.assign(Agent.prototype, { createConnection });
 }
