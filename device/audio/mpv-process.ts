@@ -22,6 +22,8 @@ const OPTIONS = [
   '--audio-client-name=linxbox',
   '--tls-verify=yes',
   '--network-timeout=30',
+  // FFmpeg searches a WAV file for DTS, which took a third of the time to the first sound. This much still finds it.
+  '--demuxer-lavf-o=max_probe_packets=8',
   // Holds a whole song, so that it outlasts a restart of the platform, and still suits a 512 MB board.
   '--demuxer-max-bytes=16MiB',
   '--demuxer-max-back-bytes=1MiB',

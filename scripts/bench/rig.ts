@@ -38,8 +38,8 @@ export class Rig {
   }
 
   /** Gives what sounds there, in real time, as 16-bit samples. */
-  listen(sink: 'spk' | 'mic', onAudio: (chunk: Buffer) => void): void {
-    this.#run('parec', ['-d', `${sink}.monitor`, ...RAW, '--latency-msec=10']).stdout?.on('data', onAudio);
+  listen(sink: 'spk' | 'mic', onAudio: (chunk: Buffer) => void, chunkMs: number = 10): void {
+    this.#run('parec', ['-d', `${sink}.monitor`, ...RAW, `--latency-msec=${chunkMs}`]).stdout?.on('data', onAudio);
   }
 
   /** Resolves when the microphone has heard all of it. */
