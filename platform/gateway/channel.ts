@@ -52,11 +52,12 @@ export class Channel {
 
   request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
     const { peer, signal, hops = 0 } = call;
-    return this.#tracked(peer, async (progressToken) => {
-      if (this.#options.relays && peer?.logLevel && peer.logLevel !== this.#logLevel)
-        await this.#setLevel(peer.logLevel);
+    return this.#tracked(peer, (progressToken) => {
       const _meta = { [HOPS_META]: hops + 1, ...this.#options.metaOf(call), ...(peer?.progress && { progressToken }) };
-      return this.link.request(method, { ...params, _meta }, { timeoutMs: CALL_MS, signal });
+      const send = (): Promise<JsonObject> =>
+        this.link.request(method, { ...params, _meta }, { timeoutMs: CALL_MS, signal });
+      const isNewLevel = this.#options.relays && peer?.logLevel && peer.logLevel !== this.#logLevel;
+      return isNewLevel ? this.#setLevel(peer.logLevel).then(send) : send();
     });
   }
 

@@ -61,7 +61,9 @@ export class Gateway {
 
   /** The caller's agent. */
   get agents(): Source {
-    return sourceBy(async ({ agentId }) => (await this.agent(agentId)).source);
+    return sourceBy(
+      ({ agentId }) => this.#agents.peek(agentId)?.source ?? this.agent(agentId).then(({ source }) => source),
+    );
   }
 
   /** The caller's pipes as one MCP server, with no instance between, and so with no tool config. */

@@ -84,7 +84,7 @@ export class Merged implements Source {
   }
 
   /** The member that a request is for, and the request in that member's names. */
-  async #inward(method: string, params: JsonObject, call: Call): Promise<[Member, JsonObject]> {
+  #inward(method: string, params: JsonObject, call: Call): Promise<[Member, JsonObject]> {
     const routed = async (list: ListName, holder: JsonObject, field: string): Promise<[Member, JsonObject]> => {
       const { member, original } = await this.route(list, holder[field], call);
       return [member, { ...holder, [field]: original }];
@@ -98,11 +98,9 @@ export class Merged implements Source {
         return routed('resources', params, 'uri');
       case 'completion/complete': {
         const given = isObject(params.ref) ? params.ref : {};
-        const isTemplate = String(given.uri).includes('{');
-        const [member, ref] = await (given.type === 'ref/prompt'
-          ? routed('prompts', given, 'name')
-          : routed(isTemplate ? 'resourceTemplates' : 'resources', given, 'uri'));
-        return [member, { ...params, ref }];
+        const list = String(given.uri).includes('{') ? 'resourceTemplates' : 'resources';
+        const found = given.type === 'ref/prompt' ? routed('prompts', given, 'name') : routed(list, given, 'uri');
+        return found.then(([member, ref]) => [member, { ...params, ref }]);
       }
       default:
         throw new RpcError(ErrorCode.MethodNotFound, `there is no method ${quoted(method)}`);

@@ -32,9 +32,15 @@ export function addMcpRoutes(app: FastifyInstance, door: Door): void {
       url,
       bodyLimit: MAX_MESSAGE_BYTES,
       // Before the body is read, so that a stranger costs nothing more.
-      async onRequest(request): Promise<void> {
+      onRequest(request, _reply, done): void {
         door.refuseForeignOrigin(request);
-        request.setDecorator('admission', await admit(request));
+        const proceed = (admission: Admission): void => {
+          request.setDecorator('admission', admission);
+          done();
+        };
+        const admission = admit(request);
+        if (admission instanceof Promise) admission.then(proceed, done);
+        else proceed(admission);
       },
       handler: (request, reply) => handler(door, request.getDecorator('admission'), request, reply),
     });

@@ -62,10 +62,14 @@ export interface Member extends Source {
 }
 
 /** One source that stands for many: each caller reaches its own. */
-export function sourceBy(find: (caller: Caller) => Promise<Source>): Source {
+export function sourceBy(find: (caller: Caller) => Source | Promise<Source>): Source {
+  const at = <Result>({ caller }: Call, work: (source: Source) => Promise<Result>): Promise<Result> => {
+    const source = find(caller);
+    return source instanceof Promise ? source.then(work) : work(source);
+  };
   return {
-    list: async (list, call, freshness) => (await find(call.caller)).list(list, call, freshness),
-    request: async (method, params, call) => (await find(call.caller)).request(method, params, call),
-    subscribe: async (uri, listener, call) => (await find(call.caller)).subscribe(uri, listener, call),
+    list: (list, call, freshness) => at(call, (source) => source.list(list, call, freshness)),
+    request: (method, params, call) => at(call, (source) => source.request(method, params, call)),
+    subscribe: (uri, listener, call) => at(call, (source) => source.subscribe(uri, listener, call)),
   };
 }

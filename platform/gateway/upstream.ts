@@ -87,13 +87,13 @@ export class Upstream implements Member {
     return this.server.subscribe(uri, listener, call);
   }
 
-  async #answer(method: string, params: JsonObject, call: Call): Promise<Answered> {
-    if (method === 'resources/read') return { result: await this.server.request(method, params, call), outcome: 'ok' };
+  #answer(method: string, params: JsonObject, call: Call): Promise<Answered> {
+    if (method === 'resources/read') return this.server.request(method, params, call).then(wentWell);
     // MCP lets a caller leave `arguments` out, but the SDK's servers then refuse the call.
     const given = params.arguments ?? {};
     if (!isObject(given)) throw new RpcError(ErrorCode.InvalidParams, 'arguments must be an object');
     if (method === 'tools/call') return this.#callTool(String(params.name), given, call);
-    return { result: await this.server.request(method, { ...params, arguments: given }, call), outcome: 'ok' };
+    return this.server.request(method, { ...params, arguments: given }, call).then(wentWell);
   }
 
   async #callTool(name: string, given: JsonObject, call: Call): Promise<Answered> {
@@ -132,6 +132,10 @@ export class Upstream implements Member {
   #failure(cause: unknown): string {
     return `${quoted(this.spec.name)} failed: ${plainMessage(cause)}`;
   }
+}
+
+function wentWell(result: JsonObject): Answered {
+  return { result, outcome: 'ok' };
 }
 
 /** Takes the funcs that are not allowed out of a result, and gives their names. */

@@ -9,7 +9,8 @@ import { Program } from './program.ts';
 
 const MCP_PROXY = { version: '6.7.19', folder: '.cache/mcp-proxy' };
 const [BUSY_DEVICES, IDLE_DEVICES] = [32, 1000];
-const [WARM_UP_CALLS, BUSY_CALLS, SINGLE_CALLS] = [8000, 10_000, 2000];
+/** A process's CPU time includes its compiler's, which is at work for most of the warm-up. */
+const [WARM_UP_CALLS, BUSY_CALLS, SINGLE_CALLS] = [20_000, 20_000, 2000];
 /** Time for the sockets that carried the handshakes to close. */
 const SETTLE_MS = 8000;
 
