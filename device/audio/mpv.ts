@@ -17,7 +17,7 @@ interface Track {
   cause?: string;
 }
 
-/** Plays through one mpv that waits idle between tracks, which is ten times quicker than starting one for each. */
+/** Plays through one mpv that waits idle between tracks, which is several times quicker than starting one for each. */
 export class MpvPlayer implements Player {
   readonly #log: Logger;
   readonly #startMs: number;
