@@ -3,6 +3,8 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { minScoreOf } from '../../device/voice/capture.ts';
+import { Spotter } from '../../device/voice/spotter.ts';
 import { concatenated, silence } from '../../scripts/bench/voice/room.ts';
 import { MODELS } from '../../scripts/bench/voice/speakers.ts';
 import { modelPath } from '../../src/speech/catalog.ts';
@@ -11,7 +13,7 @@ import { Helper } from '../../src/speech/helper.ts';
 import { samplesOf } from '../../src/speech/read-wav.ts';
 import { transcribe } from '../../src/speech/whisper/transcribe.ts';
 import { tokenizerIn, Whisper } from '../../src/speech/whisper/whisper.ts';
-import { toFloats, toIntegers } from '../../src/wav.ts';
+import { RATE, toFloats, toIntegers } from '../../src/wav.ts';
 import { toneWav, writeFile } from '../support/audio.ts';
 import { startEar } from '../support/ear.ts';
 import { scriptedModel } from '../support/model.ts';
@@ -139,6 +141,20 @@ test(
     expect(named('wake').map(({ phrase }) => phrase)).toEqual(['Okay Computer', '小爱同学']);
   },
 );
+
+test('English talk is no Chinese phrase, wherever a window cuts it', LONG, async () => {
+  const dir = modelPath('whisper-tiny', MODELS);
+  const spotter = new Spotter(await Whisper.open(dir, options), tokenizerIn(dir), ['小爱同学', '你好小灵']);
+  const best = async (text) => {
+    const [sound, scores] = [concatenated([silence(0.3), await spoken(text), silence(1)]), []];
+    for (let from = 0; from < sound.length - 1.6 * RATE; from += 1024)
+      for (const seconds of [1, 2]) scores.push((await spotter.spot(sound.slice(from, from + seconds * RATE))).score);
+    return Math.max(...scores);
+  };
+  expect(await best('What shall we have for dinner?')).toBeLessThan(minScoreOf(5));
+  expect(await best('Hello Linxbox, play Yesterday.')).toBeLessThan(minScoreOf(5));
+  expect(await best('小爱同学，音量调到八十。')).toBeGreaterThan(minScoreOf(1));
+});
 
 test('it does not answer its own reply, though that very sound wakes it from another mouth', LONG, async (context) => {
   const { ear, user, rests, wait, named } = await room(context);
