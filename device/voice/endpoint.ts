@@ -11,15 +11,20 @@ export interface Limits {
   patience: number;
   silence: number;
   most: number;
+  /** A pause within this many frames ends nothing. */
+  least?: number;
 }
 
 /** Where in these frames the user finished, `never` if they did not begin, or undefined if it is too early to tell. */
-export function endOfSpeech(heard: Frame[], { patience, silence, most }: Limits): number | 'never' | undefined {
+export function endOfSpeech(
+  heard: Frame[],
+  { patience, silence, most, least = 0 }: Limits,
+): number | 'never' | undefined {
   let [spoken, last, loudest] = [0, 0, 0];
   for (const [at, { isSpeech, level }] of heard.entries()) {
     if (isSpeech && level >= loudest * BACKGROUND) [spoken, last, loudest] = [spoken + 1, at, Math.max(loudest, level)];
     const hasPaused = at - last >= silence;
-    if (at + 1 >= most || (hasPaused && spoken >= MIN_SPEECH)) return at + 1;
+    if (at + 1 >= most || (hasPaused && spoken >= MIN_SPEECH && at + 1 >= least)) return at + 1;
     if (hasPaused) [spoken, loudest] = [0, 0];
     if (spoken === 0 && at >= patience) return 'never';
   }

@@ -129,8 +129,13 @@ export class Hearing {
   }
 
   #endIfOver(listening: Listening): void {
-    const { judgeFrom, seconds, phrase } = listening;
-    const limits = { patience: frames(seconds), silence: frames(this.#options.silenceSeconds), most: LONGEST_REQUEST };
+    const { judgeFrom, seconds, phrase, phraseBy = judgeFrom } = listening;
+    const limits = {
+      patience: frames(seconds),
+      silence: frames(this.#options.silenceSeconds),
+      least: phraseBy - judgeFrom,
+      most: LONGEST_REQUEST,
+    };
     const end = endOfSpeech(this.#tape.between(judgeFrom), limits);
     // What seemed to be the phrase alone may have held a short request, so it is sent all the same.
     if (end === 'never') this.#end(listening, phrase ? this.#tape.end : undefined);

@@ -20,6 +20,8 @@ export interface Listening {
   seconds: number;
   /** The wake phrase that was heard at `from`. */
   phrase?: string;
+  /** The phrase may end as late as this. Talk and a pause before it are not the request. */
+  phraseBy?: number;
 }
 
 /** A wake is known only after the phrase, so its listening begins in the past, and no word is lost. */
@@ -31,5 +33,5 @@ export function listeningAfter(occasion: Occasion, now: number, wasSpeaking: boo
   if ('phraseEnd' in occasion)
     return { from: occasion.phraseEnd, judgeFrom: occasion.phraseEnd, seconds: PHRASE_PATIENCE };
   const { from, to, phrase, isAlone } = occasion;
-  return { from, judgeFrom: isAlone ? to : from, seconds: PHRASE_PATIENCE, phrase };
+  return { from, judgeFrom: isAlone ? to : from, seconds: PHRASE_PATIENCE, phrase, phraseBy: to };
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { endOfSpeech, withoutLongPauses } from '../../../device/voice/endpoint.ts';
 import { Hearing } from '../../../device/voice/hearing.ts';
+import { listeningAfter } from '../../../device/voice/listening.ts';
 import { namesAny, parseWakePhrase } from '../../../device/voice/wake-phrase.ts';
 import { WakeWindows } from '../../../device/voice/wake-windows.ts';
 
@@ -104,3 +105,30 @@ test('no window reaches from earlier talk, across a gap, into the phrase', () =>
   const windows = windowsFor(`${'S'.repeat(10)}${'.'.repeat(25)}${'S'.repeat(30)}${'.'.repeat(99)}`);
   expect(windows.map(({ from }) => from)).toEqual([28]);
 });
+
+test.for([0.3, 0.6])(
+  'with %s s of silence to end a request, talk just before the phrase is not taken for it',
+  async (silenceSeconds) => {
+    const marks = `${'.'.repeat(10)}${'S'.repeat(6)}${'.'.repeat(20)}${'S'.repeat(60)}${'.'.repeat(40)}`;
+    let [judged, recording] = [0, undefined];
+    const ears = {
+      canWake: true,
+      judge: async () => Number(marks[judged++] === 'S'),
+      spot: async () => ({ phrase: 'Hello Linxbox', score: 0, isAlone: false }),
+    };
+    const hearing = new Hearing({
+      ears,
+      phrases: ['Hello Linxbox'],
+      minScore: -7,
+      silenceSeconds,
+      isSayingOwnName: () => false,
+      onWake: (wake) => hearing.listen(listeningAfter(wake, hearing.now, false)),
+      onListened: (heard) => (recording ??= heard),
+    });
+    for (const _ of marks) {
+      hearing.take(Buffer.alloc(1024, 1));
+      await hearing.settled();
+    }
+    expect(recording.to).toBeGreaterThan(marks.lastIndexOf('S'));
+  },
+);
