@@ -2,7 +2,7 @@ import { UserError } from '../src/errors.ts';
 import type { JsonObject } from '../src/json.ts';
 import type { Diagnosis } from '../src/linx/doctor.ts';
 import { funcsResult, textResult } from '../src/linx/funcs.ts';
-import type { DeviceState, Language, Report } from '../src/linx/protocol.ts';
+import { type DeviceState, type Language, ownerIn, type Report } from '../src/linx/protocol.ts';
 import type { Logger } from '../src/log.ts';
 import type { Link } from '../src/mcp/link.ts';
 import { VERSION } from '../src/version.ts';
@@ -18,6 +18,7 @@ import { Conversation } from './conversation.ts';
 import { Events } from './events.ts';
 import { Executor } from './executor.ts';
 import { defaultDeviceId } from './identity.ts';
+import { Owner } from './owner.ts';
 import { Home } from './pairing/home.ts';
 import { Pairer } from './pairing/pairer.ts';
 import { offerOwnServers } from './pipe/own-servers.ts';
@@ -109,6 +110,11 @@ export class Device {
     this.#speaker = speaker;
     this.#alarms = new Alarms({ ...shared, ringer: speaker.ringer });
     this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms });
+    const owner = new Owner({ ...shared, speaker, alarms: this.#alarms });
+    link.prependListener('up', () => {
+      const account = ownerIn(link.capabilities);
+      if (account) owner.linked(account);
+    });
     this.#pairer = new Pairer({ ...shared, url: settings.url, deviceId: this.id, home, link, speech: speaker.speech });
     this.#withdraw = offerOwnServers(settings.servers, home, link, log);
     this.#reporter = new Reporter(link, () => this.#liveState());

@@ -7,7 +7,7 @@ import type { Logger } from '../src/log.ts';
 import type { Alarms } from './alarms/alarms.ts';
 import type { Speaker } from './audio/speaker.ts';
 import type { Events } from './events.ts';
-import { label, planResult } from './plan.ts';
+import { type FuncStep, label, planResult } from './plan.ts';
 import type { Profile } from './profile.ts';
 import type { StateFile } from './state.ts';
 
@@ -21,6 +21,18 @@ export interface ExecutorOptions {
   profile: Profile;
   log: Logger;
 }
+
+/** What is left to do of a func once its changes are on the disk. It returns the reason if the func was not done. */
+type Action = () => string | undefined;
+
+/** What a result's earlier funcs have done, for its later ones. */
+interface Progress {
+  hasPlayed: boolean;
+  volume: number;
+  hasToldSettings: boolean;
+}
+
+const DONE: Action = () => undefined;
 
 /**
  * Does what a tool result says. Answers and pushes both come through here. It is synchronous, so two results never
@@ -45,18 +57,7 @@ export class Executor {
 
   execute(result: JsonObject): Report {
     const plan = planResult(result);
-    const report: Report = { funcs: [], said: [] };
-    let hasPlayed = false;
-    for (const step of plan.funcs) {
-      if ('skip' in step) {
-        report.funcs.push(this.#skipped(step.skip, step.reason));
-        continue;
-      }
-      const { name } = step.run;
-      const reason = this.#run(step.run, hasPlayed);
-      hasPlayed ||= name === 'linx_play';
-      report.funcs.push(reason ? this.#skipped(name, reason) : { name, status: 'done' });
-    }
+    const report: Report = { funcs: this.#runAll(plan.funcs), said: [] };
     // The result's words would say that the alarm is set.
     const isUntrue = !refusalOf(result) && report.funcs.some((func) => func.status === 'skipped' && isAlarmFunc(func));
     const content =
@@ -71,82 +72,100 @@ export class Executor {
     return report;
   }
 
-  /** Returns the reason when the func could not be done. */
-  #run(func: Func, hasPlayed: boolean): string | undefined {
+  /** All that the funcs store goes to the disk in one write. Their sounds and events then follow, in order. */
+  #runAll(steps: FuncStep[]): FuncOutcome[] {
+    const outcomes: FuncOutcome[] = [];
+    this.#state.batch(() => {
+      const progress = { hasPlayed: false, volume: this.#speaker.volume, hasToldSettings: false };
+      for (const step of steps) {
+        const name = 'skip' in step ? step.skip : step.run.name;
+        let action: Action;
+        try {
+          action = 'skip' in step ? () => step.reason : this.#store(step.run, progress);
+        } catch (error) {
+          action = () => messageOf(error);
+        }
+        this.#state.afterSave(() => {
+          const reason = action();
+          if (reason) this.#events.emit({ event: 'func.skipped', name, reason });
+          outcomes.push(reason ? { name, status: 'skipped', reason } : { name, status: 'done' });
+        });
+      }
+    });
+    return outcomes;
+  }
+
+  /** Makes the func's changes to the stored state. Throws the reason if it cannot. */
+  #store(func: Func, progress: Progress): Action {
     const { queue } = this.#speaker;
     switch (func.name) {
-      case 'linx_play': {
-        const item = { url: func.arguments.audio_url, title: label(func.arguments.title) ?? '' };
-        if (hasPlayed) queue.append(item);
-        else queue.replace(item);
-        return undefined;
-      }
+      case 'linx_play':
+        return () => {
+          const item = { url: func.arguments.audio_url, title: label(func.arguments.title) ?? '' };
+          if (progress.hasPlayed) queue.append(item);
+          else queue.replace(item);
+          progress.hasPlayed = true;
+        };
       case 'linx_stop':
-        this.#speaker.stop();
-        return undefined;
+        return () => void this.#speaker.stop();
       case 'linx_pause':
       case 'linx_resume':
-        return queue.setPaused(func.name === 'linx_pause') ? undefined : NOTHING_PLAYING;
+        return () => (queue.setPaused(func.name === 'linx_pause') ? undefined : NOTHING_PLAYING);
       case 'linx_next':
-        return queue.next() ? undefined : NOTHING_PLAYING;
+        return () => (queue.next() ? undefined : NOTHING_PLAYING);
       case 'linx_previous':
-        return queue.previous() ? undefined : NOTHING_PLAYING;
+        return () => (queue.previous() ? undefined : NOTHING_PLAYING);
       case 'linx_volume':
-        this.#setVolume(func.arguments.level ?? this.#speaker.volume + (func.arguments.delta ?? 0));
-        return undefined;
+        return this.#setVolume(func.arguments.level ?? progress.volume + (func.arguments.delta ?? 0), progress);
       case 'change_role':
         return this.#changeRole(func.arguments.role_prompt.trim());
       case 'linx_alarm':
-        return reasonIfThrown(() => this.#alarms.set(func.arguments));
+        this.#alarms.set(func.arguments);
+        return DONE;
       case 'linx_alarm_cancel':
-        return reasonIfThrown(() => this.#alarms.cancel(func.arguments.id));
+        this.#alarms.cancel(func.arguments.id);
+        return DONE;
       case 'linx_configure':
-        return reasonIfThrown(() => this.#configure(func.arguments));
+        return this.#configure(func.arguments, progress);
     }
   }
 
-  #configure(choices: FuncArguments<'linx_configure'>): void {
+  #configure(choices: FuncArguments<'linx_configure'>, progress: Progress): Action {
     this.#profile.choose(choices);
-    const { language, timeZone: time_zone, wakePhrases: wake_phrases } = this.#profile;
-    this.#events.emit({ event: 'settings.changed', language, time_zone, wake_phrases });
+    this.#alarms.followZone();
+    return () => {
+      // The profile already holds the result's last choices, so one event tells them all.
+      if (progress.hasToldSettings) return;
+      progress.hasToldSettings = true;
+      const { language, timeZone: time_zone, wakePhrases: wake_phrases } = this.#profile;
+      this.#events.emit({ event: 'settings.changed', language, time_zone, wake_phrases });
+    };
   }
 
   /** A full disk must not keep the speaker loud, so the volume changes even if it cannot be saved. */
-  #setVolume(wanted: number): void {
+  #setVolume(wanted: number, progress: Progress): Action {
     const level = Math.min(100, Math.max(0, Math.round(wanted)));
-    if (level === this.#speaker.volume) return;
-    this.#speaker.setVolume(level);
+    if (level === progress.volume) return DONE;
+    progress.volume = level;
     try {
       this.#state.save({ volume: level });
     } catch (error) {
       this.#log.warn(`The volume could not be saved: ${messageOf(error)}`);
     }
-    this.#events.emit({ event: 'volume.changed', level });
+    return () => {
+      this.#speaker.setVolume(level);
+      this.#events.emit({ event: 'volume.changed', level });
+    };
   }
 
   /** A role counts as changed only once it would survive a power cut. */
-  #changeRole(prompt: string): string | undefined {
-    if (prompt === this.#state.saved.role_prompt) return undefined;
+  #changeRole(prompt: string): Action {
+    if (prompt === this.#state.saved.role_prompt) return DONE;
     try {
       this.#state.save({ role_prompt: prompt });
     } catch (error) {
-      return `the role could not be saved: ${messageOf(error)}`;
+      throw new Error(`the role could not be saved: ${messageOf(error)}`);
     }
-    this.#events.emit({ event: 'role.changed', role_prompt: prompt });
-    return undefined;
-  }
-
-  #skipped(name: string, reason: string): FuncOutcome {
-    this.#events.emit({ event: 'func.skipped', name, reason });
-    return { name, status: 'skipped', reason };
-  }
-}
-
-function reasonIfThrown(work: () => void): string | undefined {
-  try {
-    work();
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
+    return () => void this.#events.emit({ event: 'role.changed', role_prompt: prompt });
   }
 }

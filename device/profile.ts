@@ -2,6 +2,7 @@ import { messageOf } from '../src/errors.ts';
 import { systemTimeZone } from '../src/linx/alarms.ts';
 import type { FuncArguments } from '../src/linx/funcs.ts';
 import type { Language } from '../src/linx/protocol.ts';
+import { isUsableZone } from './alarms/times.ts';
 import { localeLanguage } from './identity.ts';
 import type { DeviceSettings } from './settings.ts';
 import type { StateFile } from './state.ts';
@@ -13,7 +14,7 @@ type Choices = FuncArguments<'linx_configure'>;
 export class Profile {
   readonly #flags: Choices;
   readonly #state: StateFile;
-  readonly #systemZone = systemTimeZone();
+  readonly #systemZone = [systemTimeZone()].find(isUsableZone) ?? 'UTC';
 
   constructor({ language, timeZone, wakePhrase }: DeviceSettings, state: StateFile) {
     this.#flags = { language, time_zone: timeZone, wake_phrases: wakePhrase.length > 0 ? wakePhrase : undefined };
@@ -25,7 +26,8 @@ export class Profile {
   }
 
   get timeZone(): string {
-    return this.#valueOf('time_zone') ?? this.#systemZone;
+    const chosen = this.#valueOf('time_zone');
+    return [chosen, this.#flags.time_zone].find((zone) => zone && isUsableZone(zone)) ?? this.#systemZone;
   }
 
   get wakePhrases(): string[] {
@@ -35,6 +37,8 @@ export class Profile {
 
   /** Null takes a choice back. When it throws the reason, nothing has changed. */
   choose(given: Choices): void {
+    if (given.time_zone && !isUsableZone(given.time_zone))
+      throw new Error(`time_zone: "${given.time_zone}" is not the name of one zone. Use a name such as Asia/Shanghai`);
     const change = { ...given, ...(given.wake_phrases && { wake_phrases: given.wake_phrases.map(checkedPhrase) }) };
     const { values, flags } = this.#state.saved.chosen;
     const flagsNow = Object.keys(change).map((key) => [key, this.#flagText(key as keyof Choices)]);

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { messageOf, UserError } from '../src/errors.ts';
+import { removeLeftovers } from '../src/leftovers.ts';
 import { ControlServer } from './control/server.ts';
 
 /** Takes the state folder, and builds what uses it. If that fails, the folder is free again. */
@@ -8,6 +9,7 @@ export async function withStateDir<Built>(stateDir: string, build: (control: Con
   try {
     mkdirSync(stateDir, { recursive: true, mode: 0o700 });
     control = await ControlServer.listen(stateDir);
+    removeLeftovers(stateDir);
     return build(control);
   } catch (error) {
     await control?.close();

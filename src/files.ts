@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf, messageOf, UserError } from './errors.ts';
+import { partialPath } from './leftovers.ts';
 
 /** A file that a user wrote. A BOM is dropped. */
 export function readText(path: string): string {
@@ -27,8 +28,7 @@ export function readText(path: string): string {
  */
 export function writeDurably(path: string, content: string | Buffer, mode: number = 0o600): void {
   const target = existsSync(path) ? realpathSync(path) : path;
-  // Two processes may write the same file at once.
-  const partial = `${target}.${process.pid}.partial`;
+  const partial = partialPath(target);
   try {
     writeFileSync(partial, content, { mode });
     renameDurably(partial, target);

@@ -1,23 +1,33 @@
 import { messageOf } from '../../src/errors.ts';
 import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../../src/linx/alarms.ts';
-import type { Logger } from '../../src/log.ts';
 import type { Events } from '../events.ts';
 import type { StateFile } from '../state.ts';
 import type { Ringer } from './ringer.ts';
-import { alarmFrom, dueMs, isFromFuture, nextAfter, type SavedAlarm } from './times.ts';
+import {
+  alarmFrom,
+  type DoubtfulAlarm,
+  dueMs,
+  isFromFuture,
+  isUsableZone,
+  movedToZone,
+  nextAfter,
+  type SavedAlarm,
+  SETBACK_MS,
+} from './times.ts';
 
 /** The wall clock can jump, so no wait for it is longer than this. */
 const TICK_MS = 5000;
 /** Later than this, as after a power cut, an alarm is told as missed and does not ring. */
 const LATE_MS = 30 * 60_000;
 const JUMP_MS = 5000;
+/** A clock that has run for this long is taken to be right. */
+const DOUBT_MS = 24 * 3_600_000;
 
 export interface AlarmsOptions {
   state: StateFile;
   ringer: Ringer;
   events: Events;
   profile: { timeZone: string };
-  log: Logger;
 }
 
 /** The device's alarms and timers. They need no link, and outlast a restart. */
@@ -26,22 +36,24 @@ export class Alarms {
   /** By the monotonic clock, for timers set in this run: a Pi's wall clock jumps once it finds the network. */
   readonly #deadlines = new Map<string, number>();
   readonly #startedAt = performance.now();
-  #alarms: SavedAlarm[];
+  /** The doubtful alarms of this run, with the monotonic time at which each came due. */
+  readonly #doubtedAt = new WeakMap<DoubtfulAlarm, number>();
   #tick: NodeJS.Timeout | undefined;
 
   constructor(options: AlarmsOptions) {
     this.#options = options;
-    this.#alarms = options.state.saved.alarms;
   }
 
-  /** Soonest first. */
+  /** Soonest first. Alarms that were brought back can pass the limit, which a report may not. */
   get pending(): AlarmState[] {
     return this.#alarms
       .map(({ reckoned: _, ...alarm }) => ({ ...alarm, at: new Date(dueMs(alarm, this.#zone)).toISOString() }))
-      .sort((a, b) => a.at.localeCompare(b.at));
+      .sort((a, b) => a.at.localeCompare(b.at))
+      .slice(0, MAX_ALARMS);
   }
 
   start(): void {
+    this.followZone();
     this.#check();
   }
 
@@ -51,47 +63,79 @@ export class Alarms {
 
   /** It replaces one with its id. Throws the reason if it is not set, and it is set only once it is on the disk. */
   set(args: AlarmArguments): void {
-    const [{ events, ringer }, zone] = [this.#options, this.#zone];
+    const [{ events, ringer, state }, zone] = [this.#options, this.#zone];
     const alarm = alarmFrom(args, zone);
-    const others = this.#alarms.filter(({ id }) => id !== alarm.id);
-    if (others.length >= MAX_ALARMS) throw new Error(`a device holds up to ${MAX_ALARMS} alarms`);
-    this.#commit([...others, alarm]);
-    if (alarm.seconds === undefined) this.#deadlines.delete(alarm.id);
-    else this.#deadlines.set(alarm.id, performance.now() + alarm.seconds * 1000);
-    // Whoever sets one is awake. This is also how a snooze ends the ringing and leaves the music on.
-    ringer.silence();
-    events.emit({
-      event: 'alarm.set',
-      id: alarm.id,
-      label: alarm.label,
-      at: new Date(dueMs(alarm, zone)).toISOString(),
+    const { id, label, seconds } = alarm;
+    if (this.#alarms.filter((other) => other.id !== id).length >= MAX_ALARMS)
+      throw new Error(`a device holds up to ${MAX_ALARMS} alarms`);
+    this.#replace(id, [alarm]);
+    state.afterSave(() => {
+      if (seconds === undefined) this.#deadlines.delete(id);
+      else this.#deadlines.set(id, performance.now() + seconds * 1000);
+      // Whoever sets one is awake. This is also how a snooze ends the ringing and leaves the music on.
+      ringer.silence();
+      events.emit({ event: 'alarm.set', id, label, at: new Date(dueMs(alarm, zone)).toISOString() });
+      this.#checkIn(0);
     });
-    this.#arm();
   }
 
   cancel(id: string): void {
-    const { events, ringer } = this.#options;
+    const { events, ringer, state } = this.#options;
     const alarm = this.#alarms.find((candidate) => candidate.id === id);
     const isRinging = ringer.last?.ringing && ringer.last.id === id;
     if (!alarm && !isRinging) throw new Error('there is no such alarm');
-    if (isRinging) ringer.silence();
+    if (isRinging) state.afterSave(() => ringer.silence());
     if (!alarm) return;
-    this.#commit(this.#alarms.filter((other) => other !== alarm));
-    this.#deadlines.delete(id);
-    events.emit({ event: 'alarm.cancelled', id, label: alarm.label });
+    this.#replace(id, []);
+    state.afterSave(() => {
+      this.#deadlines.delete(id);
+      events.emit({ event: 'alarm.cancelled', id, label: alarm.label });
+    });
+  }
+
+  /** Removes every alarm, and the label of the one that rang last. */
+  clear(): void {
+    const { ringer, state } = this.#options;
+    state.apply({ alarms: [], doubtful_alarms: [] });
+    state.afterSave(() => {
+      this.#deadlines.clear();
+      ringer.silence();
+      ringer.last = null;
+    });
+  }
+
+  /** Call it when the profile's time zone may have changed. */
+  followZone(): void {
+    const [{ state }, zone] = [this.#options, this.#zone];
+    const before = state.saved.alarm_zone;
+    if (before === zone || this.#alarms.length === 0) return;
+    const from = before && isUsableZone(before) ? before : undefined;
+    const alarms = this.#alarms.map((alarm) => (from ? movedToZone(alarm, from, zone) : alarm));
+    state.apply({ alarms, alarm_zone: zone });
   }
 
   get #zone(): string {
     return this.#options.profile.timeZone;
   }
 
-  #commit(alarms: SavedAlarm[]): void {
+  get #alarms(): readonly SavedAlarm[] {
+    return this.#options.state.saved.alarms;
+  }
+
+  get #doubtful(): readonly DoubtfulAlarm[] {
+    return this.#options.state.saved.doubtful_alarms ?? [];
+  }
+
+  #replace(id: string, added: SavedAlarm[]): void {
     try {
-      this.#options.state.save({ alarms });
+      this.#options.state.save({
+        alarms: [...this.#alarms.filter((alarm) => alarm.id !== id), ...added],
+        alarm_zone: this.#zone,
+        doubtful_alarms: this.#doubtful.filter(({ alarm }) => alarm.id !== id),
+      });
     } catch (error) {
       throw new Error(`it could not be saved: ${messageOf(error)}`);
     }
-    this.#alarms = alarms;
   }
 
   #leftMs(alarm: SavedAlarm): number {
@@ -103,8 +147,10 @@ export class Alarms {
   }
 
   #check(): void {
-    const [{ ringer, state, log }, zone] = [this.#options, this.#zone];
+    this.#reviewDoubts();
+    const [{ ringer, state }, zone] = [this.#options, this.#zone];
     const due: [SavedAlarm, number][] = [];
+    const doubts: DoubtfulAlarm[] = [];
     const kept = this.#alarms.flatMap((alarm) => {
       if (isFromFuture(alarm)) return [nextAfter(alarm, Date.now(), zone)];
       const left = this.#leftMs(alarm);
@@ -112,35 +158,46 @@ export class Alarms {
         const hasJumped = this.#deadlines.has(alarm.id) && Math.abs(dueMs(alarm, zone) - Date.now() - left) > JUMP_MS;
         return [hasJumped ? { ...alarm, at: new Date(Date.now() + left).toISOString() } : alarm];
       }
-      this.#deadlines.delete(alarm.id);
-      if (alarm.repeat.length === 0) {
-        due.push([alarm, -left]);
-        return [];
-      }
+      const repeats = alarm.repeat.length > 0;
       // After days with no power, today's turn may be the one to ring.
-      const recent = nextAfter(alarm, Date.now() - LATE_MS, zone);
-      due.push([alarm, this.#leftMs(recent) <= 0 ? 0 : -left]);
-      return [nextAfter(alarm, Date.now(), zone)];
+      const isRecent = repeats && this.#leftMs(nextAfter(alarm, Date.now() - LATE_MS, zone)) <= 0;
+      const lateMs = isRecent ? 0 : -left;
+      due.push([alarm, lateMs]);
+      // A clock that only ticks reaches each alarm on time.
+      const doubt = { alarm, due: dueMs(alarm, zone), clock: Date.now(), rang: lateMs <= LATE_MS };
+      if (!this.#deadlines.delete(alarm.id) && doubt.clock - doubt.due > JUMP_MS) doubts.push(doubt);
+      return repeats ? [nextAfter(alarm, Date.now(), zone)] : [];
     });
-    if (kept.length !== this.#alarms.length || kept.some((alarm, index) => alarm !== this.#alarms[index])) {
-      this.#alarms = kept;
-      try {
-        state.save({ alarms: kept });
-      } catch (error) {
-        log.warn(`The alarms could not be saved, so one may ring again after a restart: ${messageOf(error)}`);
-      }
-    }
+    for (const doubt of doubts) this.#doubtedAt.set(doubt, performance.now());
+    const more = doubts.length > 0 && { doubtful_alarms: [...this.#doubtful, ...doubts].slice(-MAX_ALARMS) };
+    state.apply({ alarms: kept, ...more });
     for (const [alarm, lateMs] of due) {
       if (lateMs > LATE_MS) ringer.tellMissed(alarm);
       else ringer.ring(alarm);
     }
-    this.#arm();
+    if (kept.length + this.#doubtful.length > 0)
+      this.#checkIn(Math.min(TICK_MS, ...kept.map((alarm) => this.#leftMs(alarm))));
   }
 
-  #arm(): void {
+  /** Brings back each doubtful alarm that the clock has gone back before, and forgets those of long ago. */
+  #reviewDoubts(): void {
+    const isUndone = (doubt: DoubtfulAlarm): boolean =>
+      Date.now() < doubt.due && (!doubt.rang || this.#doubtedAt.has(doubt) || doubt.clock - Date.now() > SETBACK_MS);
+    const isOld = (doubt: DoubtfulAlarm): boolean =>
+      performance.now() - (this.#doubtedAt.get(doubt) ?? this.#startedAt) > DOUBT_MS;
+    const left = this.#doubtful.filter((doubt) => !isUndone(doubt) && !isOld(doubt));
+    if (left.length === this.#doubtful.length) return;
+    // Of several turns of one alarm, the earliest is set last, and so holds.
+    const restored = this.#doubtful
+      .filter(isUndone)
+      .map(({ alarm }) => alarm)
+      .reverse();
+    const byId = new Map([...this.#alarms, ...restored].map((alarm) => [alarm.id, alarm]));
+    this.#options.state.apply({ alarms: [...byId.values()], doubtful_alarms: left });
+  }
+
+  #checkIn(ms: number): void {
     clearTimeout(this.#tick);
-    if (this.#alarms.length === 0) return;
-    const waitMs = Math.min(TICK_MS, ...this.#alarms.map((alarm) => this.#leftMs(alarm)));
-    this.#tick = setTimeout(() => this.#check(), Math.max(1, Math.ceil(waitMs)));
+    this.#tick = setTimeout(() => this.#check(), Math.max(1, Math.ceil(ms)));
   }
 }

@@ -6,7 +6,7 @@ const MAX_TIMER_SECONDS = 366 * 86_400;
 /** A time that passed while the func was on its way still rings. */
 const JUST_PASSED_MS = 60_000;
 /** A Pi has no battery for its clock, and may boot this far behind. That must not ring an alarm twice. */
-const SETBACK_MS = 60 * 60_000;
+export const SETBACK_MS = 60 * 60_000;
 
 const time = z.iso.datetime({ local: true });
 
@@ -23,6 +23,32 @@ export const savedAlarm = alarmState
     'only an alarm on the clock face can repeat',
   );
 export type SavedAlarm = z.output<typeof savedAlarm>;
+
+/** An alarm that came due by a clock that had jumped, or just after a start. That clock may yet prove wrong. */
+export const doubtfulAlarm = z.object({
+  alarm: savedAlarm,
+  /** When it was due, and what the clock said. Both are in milliseconds since 1970. */
+  due: z.number(),
+  clock: z.number(),
+  rang: z.boolean(),
+});
+export type DoubtfulAlarm = z.output<typeof doubtfulAlarm>;
+
+/** `Intl` also takes abbreviations such as CST, which name several zones. Times cannot be worked out in those. */
+export function isUsableZone(zone: string): boolean {
+  try {
+    return Boolean(new Temporal.ZonedDateTime(0n, zone));
+  } catch {
+    return false;
+  }
+}
+
+/** The alarm after a change of zone. It keeps its time on the clock face, unless that would put it in the past. */
+export function movedToZone(alarm: SavedAlarm, from: string, to: string): SavedAlarm {
+  const [due, now] = [dueMs(alarm, from), Date.now()];
+  if (alarm.repeat.length > 0) return due > now ? nextAfter(alarm, now, to) : alarm;
+  return dueMs(alarm, to) > now ? alarm : { ...alarm, at: new Date(due).toISOString() };
+}
 
 /** Throws a sentence for a time that cannot be kept. */
 export function alarmFrom({ id, at, label, repeat }: AlarmArguments, zone: string): SavedAlarm {

@@ -168,7 +168,12 @@ export class Session implements Handlers<Envelope> {
     if (error) throw new RpcError(ErrorCode.InvalidParams, describeIssues(error));
     this.#capabilities = hello.capabilities;
     const isKnown = SUPPORTED_PROTOCOL_VERSIONS.includes(hello.protocolVersion);
-    return { protocolVersion: isKnown ? hello.protocolVersion : LATEST_PROTOCOL_VERSION, ...WELCOME };
+    const forDevice = this.takesPushes && { experimental: { linx: { owner: this.grant.accountId } } };
+    return {
+      protocolVersion: isKnown ? hello.protocolVersion : LATEST_PROTOCOL_VERSION,
+      serverInfo: WELCOME.serverInfo,
+      capabilities: { ...WELCOME.capabilities, ...forDevice },
+    };
   }
 
   #peer({ id, params }: JSONRPCRequest, asked: CancelSignal): Peer {

@@ -19,6 +19,12 @@ export function declaresLinx(capabilities: { experimental?: JsonObject } | undef
   return capabilities?.experimental?.linx !== undefined;
 }
 
+/** The account that a platform says a device belongs to, in its half of the `linx` capability. */
+export function ownerIn(capabilities: { experimental?: JsonObject } | undefined): string | undefined {
+  const linx = capabilities?.experimental?.linx;
+  return isObject(linx) && typeof linx.owner === 'string' ? linx.owner.slice(0, 64) : undefined;
+}
+
 export const PUSH_METHOD = 'linx/push';
 export const STATE_METHOD = 'notifications/linx/state';
 export const CHAT_TOOL = 'linx_chat';
