@@ -7,6 +7,7 @@ import type { Logger } from '../src/log.ts';
 import type { Link } from '../src/mcp/link.ts';
 import { VERSION } from '../src/version.ts';
 import { Alarms } from './alarms/alarms.ts';
+import { MediaRelay } from './audio/media-relay.ts';
 import { MockPlayer } from './audio/mock.ts';
 import { MpvPlayer } from './audio/mpv.ts';
 import type { Player } from './audio/player.ts';
@@ -56,6 +57,7 @@ export class Device {
   readonly controls: Controls;
   readonly #settings: DeviceSettings;
   readonly #home: Home;
+  readonly #relay: MediaRelay;
   readonly #control: ControlServer;
   readonly #conversation = new Conversation();
   readonly #state: StateFile;
@@ -70,12 +72,15 @@ export class Device {
   #linkError: string | null = null;
   #examining: Promise<Diagnosis> | undefined;
 
-  /** Takes the state folder and starts the player. Subscribe to `events`, then call `connect`. */
-  static open(settings: DeviceSettings, log: Logger): Promise<Device> {
-    return withStateDir(stateDirOf(settings), (control) => new Device(settings, control, log));
+  /**
+   * Takes the state folder and starts the player. Subscribe to `events`, then call `connect`.
+   * `sharesProcess`: its platform runs in this process, so its link needs no TLS.
+   */
+  static open(settings: DeviceSettings, log: Logger, { sharesProcess = false } = {}): Promise<Device> {
+    return withStateDir(stateDirOf(settings), (control) => new Device(settings, control, log, sharesProcess));
   }
 
-  private constructor(settings: DeviceSettings, control: ControlServer, log: Logger) {
+  private constructor(settings: DeviceSettings, control: ControlServer, log: Logger, sharesProcess: boolean) {
     const createPlayer = (use: 'music' | 'speech'): Player =>
       settings.audio === 'mpv'
         ? new MpvPlayer(log, settings)
@@ -87,7 +92,7 @@ export class Device {
     this.#control = control;
     this.#state = new StateFile(stateDirOf(settings), log);
     this.#profile = new Profile(settings, this.#state);
-    const [{ events }, profile, home] = [this, this.#profile, new Home(settings, this.id, log)];
+    const [{ events }, profile, home] = [this, this.#profile, new Home(settings, this.id, log, sharesProcess)];
     const link = createServerLink({
       home,
       deviceId: this.id,
@@ -103,10 +108,13 @@ export class Device {
     link.prependListener('down', (error) => (this.#linkError = causeOf(error, home)));
     const { volume, muted } = this.#state.saved;
     const render = settings.audio === 'mpv' ? renderer(link, profile, log) : undefined;
-    const speaker = new Speaker({ createPlayer, render, events, volume, profile });
+    const relay = new MediaRelay(home);
+    link.prependListener('up', () => relay.open());
+    const speaker = new Speaker({ createPlayer, render, urlFor: (url) => relay.urlFor(url), events, volume, profile });
     const shared = { state: this.#state, profile, events, log };
     this.#link = link;
     this.#home = home;
+    this.#relay = relay;
     this.#speaker = speaker;
     this.#alarms = new Alarms({ ...shared, ringer: speaker.ringer });
     this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms });
@@ -115,7 +123,15 @@ export class Device {
       const account = ownerIn(link.capabilities);
       if (account) owner.linked(account);
     });
-    this.#pairer = new Pairer({ ...shared, url: settings.url, deviceId: this.id, home, link, speech: speaker.speech });
+    this.#pairer = new Pairer({
+      ...shared,
+      url: settings.url,
+      deviceId: this.id,
+      home,
+      owner,
+      link,
+      speech: speaker.speech,
+    });
     this.#withdraw = offerOwnServers(settings.servers, home, link, log);
     this.#reporter = new Reporter(link, () => this.#liveState());
     this.calls = new Calls(link, this.#conversation, this.#reporter, () => this.#state.saved.role_prompt);
@@ -208,6 +224,7 @@ export class Device {
   async close(): Promise<void> {
     this.#link.close();
     this.#pairer.stop();
+    this.#relay.close();
     this.#alarms.stop();
     await Promise.all([
       this.voice.close(),

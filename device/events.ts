@@ -5,7 +5,7 @@ import type { Input, VoiceState } from './voice/machine.ts';
 export type EndReason = 'finished' | 'stopped' | 'failed';
 
 export type EventBody =
-  | { event: 'link.up' }
+  | { event: 'link.up'; url: string }
   | { event: 'link.down'; reason: LinkFault; cause: string }
   | { event: 'pairing.code'; code: string; url: string }
   | { event: 'paired'; url: string }

@@ -45,9 +45,15 @@ export function createServerLink({
     [SESSION_HEADER]: conversation.id,
   });
 
+  let url = '';
   const link = new Link({
-    createTransport: () =>
-      home.url ? new SseClientTransport({ url: home.url, headers: headersWith(home.attempt()) }) : nowhere(),
+    prepare: () => home.secure(),
+    createTransport(): LinkTransport {
+      const { address } = home;
+      if (!address) return nowhere();
+      url = `${address.mcpUrl.origin}${address.mcpUrl.pathname}`;
+      return new SseClientTransport({ url: address.mcpUrl, pin: address.pin, headers: headersWith(home.attempt()) });
+    },
     createClient(): Client {
       const options = { capabilities: LINX_CAPABILITY, jsonSchemaValidator: noSchemaCompiler };
       const client = new Client({ name: 'linx-device', version: VERSION }, options);
@@ -62,9 +68,10 @@ export function createServerLink({
   const told = new Set<string>();
   link.on('up', () => {
     told.clear();
-    log.info(`Linked to ${home.url?.origin}${home.url?.pathname} as ${deviceId}`);
-    events.emit({ event: 'link.up' });
+    log.info(`Linked to ${url} as ${deviceId}`);
+    events.emit({ event: 'link.up', url });
   });
+  link.on('down', ({ fault }) => void home.recover(fault).then((hasMoved) => hasMoved && link.start()));
   link.on('down', (error) => {
     const kind = `${error.fault} ${error.status}`;
     if (told.has(kind)) return;
@@ -91,6 +98,7 @@ function adviceFor({ fault, status, message }: LinkError, hasToken: boolean): st
     return hasToken
       ? '. Check --token, or pair the device again'
       : '. Pair the device, or give it a token with --token';
+  if (fault === 'wrong-certificate') return '. If the platform was installed anew, pair the device again';
   if (fault === 'forbidden' && message.includes('disabled')) return '. Ask an admin to enable it';
   if (fault === 'forbidden') return '. Check --device-id and --token';
   if (fault === 'unreachable') return '. Check --url, and that the server is running';

@@ -16,6 +16,8 @@ import { deviceRoutes } from './devices/routes.ts';
 import type { Gateway } from './gateway/gateway.ts';
 import type { RateLimit } from './gateway/rate-limit.ts';
 import type { Route } from './http/route.ts';
+import type { TlsListener } from './http/tls.ts';
+import { tlsRoute } from './http/tls-route.ts';
 import { Bindings } from './instances/bindings.ts';
 import { Instances } from './instances/instances.ts';
 import { reachBy } from './instances/reach.ts';
@@ -45,6 +47,7 @@ export interface ApiParts extends AccountOptions, SessionOptions, ModelParts {
   pipes: Pipes;
   music: Music;
   feeds: Feeds;
+  tls: TlsListener;
   calls: RateLimit;
   callLog: Journal<'activity'>;
   transcripts: Journal<'transcripts'>;
@@ -63,7 +66,8 @@ export function apiRoutes(parts: ApiParts): Route[] {
     chatRoute(agents, parts.engine, parts.recogniser, calls),
     speakRoute(agents, parts.synthesiser, calls),
     ...deviceRoutes(devices),
-    ...pairingRoutes(new Pairings(devices)),
+    ...pairingRoutes(new Pairings(devices, parts.tls)),
+    tlsRoute(parts.tls, parts.tokens),
     ...proxyRoutes(new ProxyTokens(db, vault, parts.sessions), parts.pipes),
     ...activityRoutes(db, parts.callLog),
     ...transcriptRoutes(parts.transcripts),

@@ -30,6 +30,7 @@ import { addDocsRoutes } from './http/docs.ts';
 import { listen, localUrl, urlForPeople } from './http/listen.ts';
 import { Outbound } from './http/outbound.ts';
 import { addRoutes, type Route } from './http/route.ts';
+import { TlsListener } from './http/tls.ts';
 import { addMetrics, type Measured } from './metrics.ts';
 import { Apis } from './models/apis.ts';
 import { Models } from './models/models.ts';
@@ -67,6 +68,7 @@ export class Platform {
   readonly library: Library;
   readonly routes: readonly Route[];
   readonly #settings: PlatformSettings;
+  readonly #tls: TlsListener;
   readonly #signIn: SignIn;
   readonly #inFlight = new InFlight();
   readonly #measured: Measured;
@@ -103,6 +105,9 @@ export class Platform {
       });
       if (settings.metricsToken) await addMetrics(platform.#app, settings.metricsToken, platform.#measured);
       for (const journal of platform.#journals) await journal.prune();
+      // First, or a speaker that came at once would be told that there is no TLS.
+      await platform.#app.ready();
+      await platform.#tls.start(db, platform.#app.server, log);
       await listen(platform.#app, settings);
       if (settings.mdns === 'on' && !isLoopback(settings))
         platform.#withdraw = await advertise(Number(new URL(platform.url).port || 80), settings.publicUrl, log);
@@ -159,7 +164,9 @@ export class Platform {
     });
     const [accounts, keys, signIn] = [new Accounts(db), new Keys(db), new SignIn(db)];
 
+    const tls = new TlsListener(settings);
     this.#settings = settings;
+    this.#tls = tls;
     this.#signIn = signIn;
     this.#measured = { activity, sessions, library };
     this.#db = db;
@@ -177,7 +184,7 @@ export class Platform {
     this.devices = devices;
     this.routes = apiRoutes({
       ...{ db, vault, accounts, keys, tokens, signIn, agents, devices, sessions, gateway, pipes, calls, callLog },
-      ...{ engine, transcripts, apis, models, recogniser, synthesiser, usage, music, feeds },
+      ...{ engine, transcripts, apis, models, recogniser, synthesiser, usage, music, feeds, tls },
       defaultCap: settings.llmDailyTokens,
     });
 
@@ -188,9 +195,9 @@ export class Platform {
       url: '/healthz',
       handler: () => this.#inFlight.track(async () => ({ code: 0, msg: 'success', data: {} })),
     });
-    addRoutes(app, this.routes, { tokens, settings, inFlight: this.#inFlight });
+    addRoutes(app, this.routes, { tokens, settings, inFlight: this.#inFlight, tls });
     addDocsRoutes(app, this.routes, settings);
-    addConsoleRoutes(app);
+    addConsoleRoutes(app, settings, tls);
     addMcpRoutes(app, door);
     addConnectRoute(app, door, pipes);
     media.addRoute(app);
@@ -201,14 +208,27 @@ export class Platform {
     return localUrl(this.#app);
   }
 
+  /** Where a browser reaches it, which may be on another machine. */
+  get consoleUrl(): string {
+    const url = urlForPeople(this.#app, this.#settings);
+    return url.startsWith('https:') ? url : (this.#tls.urlAt(url) ?? url);
+  }
+
+  /** Undefined with no TLS. `isOwn`: the certificate is self-signed, so browsers warn of it. */
+  get https(): { url: string; fingerprint: string; isOwn: boolean } | undefined {
+    const url = this.#tls.urlAt(urlForPeople(this.#app, { ...this.#settings, publicUrl: undefined }));
+    const fingerprint = this.#tls.certificate?.fingerprint256;
+    return url && fingerprint ? { url, fingerprint, isOwn: !this.#settings.tlsCert } : undefined;
+  }
+
   /** A new link that creates the first admin, unless there is one. */
   async setupLink(): Promise<string | undefined> {
     if (await this.accounts.hasAdmin()) return undefined;
-    return consoleLink(urlForPeople(this.#app, this.#settings), 'setup', this.#signIn.newSetupToken());
+    return consoleLink(this.consoleUrl, 'setup', this.#signIn.newSetupToken());
   }
 
   async signInLink(accountId: string): Promise<string> {
-    return consoleLink(urlForPeople(this.#app, this.#settings), 'link', await this.#signIn.newLinkToken(accountId));
+    return consoleLink(this.consoleUrl, 'link', await this.#signIn.newLinkToken(accountId));
   }
 
   get understandsSpeech(): boolean {
@@ -226,6 +246,7 @@ export class Platform {
     await this.#inFlight.drain(drainMs);
     this.#sessions.close();
     this.#engine.close();
+    this.#tls.close();
     await Promise.all([
       this.#app.close(),
       this.library.stop(),

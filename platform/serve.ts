@@ -16,6 +16,13 @@ export async function serve({ settings, unused }: Resolved<typeof platformSettin
   const stopped = untilSignal();
   const platform = await Platform.start(settings, log);
   log.info({ url: platform.url }, `Serving on ${platform.url}`);
+  const { https } = platform;
+  if (https) {
+    const warning = https.isOwn
+      ? ' A browser warns of it, as the platform made it itself. Go on if the browser shows this fingerprint.'
+      : '';
+    log.info(`HTTPS is at ${https.url}, and its certificate's SHA-256 fingerprint is ${https.fingerprint}.${warning}`);
+  }
   if (isLoopback(settings)) {
     log.info('Only this machine can connect. To admit others, start with --host 0.0.0.0.');
   }

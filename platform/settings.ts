@@ -26,6 +26,13 @@ export const platformSettings = {
     '127.0.0.1',
   ),
   port: setting.withDefault('port', 'the port to listen on; 0 picks a free one', setting.integerIn(0, 65_535), '8790'),
+  tlsPort: setting.optional(
+    'port|off',
+    'the port for HTTPS (default: --port plus one, unless --host is loopback)',
+    (text): number | 'off' => (/^off$/i.test(text) ? 'off' : setting.integerIn(0, 65_535)(text)),
+  ),
+  tlsCert: setting.optional('file', "a certificate chain in PEM (default: the platform's own)", setting.path),
+  tlsKey: setting.optional('file', "that certificate's private key, in PEM", setting.path),
   publicUrl: setting.optional('url', 'the base of generated URLs (default: what each client dialled)', parseBaseUrl),
   mdns: setting.withDefault(
     'on|off',
@@ -81,7 +88,19 @@ export function isLoopback({ host }: PlatformSettings): boolean {
   return /^(127\.|::1$|localhost$)/i.test(host);
 }
 
+/** Undefined with no TLS. 0 picks a free port. */
+export function tlsPortOf(settings: PlatformSettings): number | undefined {
+  const { tlsPort, tlsCert, port } = settings;
+  if (tlsPort !== undefined) return tlsPort === 'off' ? undefined : tlsPort;
+  if (isLoopback(settings) && !tlsCert) return undefined;
+  return port === 0 || port === 65_535 ? 0 : port + 1;
+}
+
 export function checkTogether(settings: PlatformSettings): void {
+  if (!settings.tlsCert !== !settings.tlsKey) throw new UserError('Give both --tls-cert and --tls-key, or neither.');
+  if (settings.tlsCert && settings.tlsPort === 'off') throw new UserError('--tls-cert needs a --tls-port, not "off".');
+  if (settings.tlsPort && settings.tlsPort === settings.port)
+    throw new UserError('--tls-port must differ from --port.');
   for (const api of ['llm', 'asr', 'tts'] as const) {
     const [url, model] = [`${api}Url`, `${api}Model`] as const;
     const named = (key: string): string => `${flagName(key)} (or ${envName(key)})`;

@@ -15,12 +15,15 @@ const FAILURE_PAUSE_MS = 1000;
 export class Queue {
   readonly #player: Player;
   readonly #events: Events;
+  readonly #urlFor: (url: string) => string;
   #items: QueueItem[] = [];
   #index = 0;
   #current: { item: QueueItem; started: boolean; paused: boolean; delay?: NodeJS.Timeout } | undefined;
   #failures = 0;
 
-  constructor(player: Player, events: Events) {
+  /** `urlFor` gives what the player should fetch for a track's URL. */
+  constructor(player: Player, events: Events, urlFor: (url: string) => string = String) {
+    this.#urlFor = urlFor;
     this.#player = player;
     this.#events = events;
   }
@@ -93,7 +96,7 @@ export class Queue {
     if (!current) return;
 
     const load = (): void => {
-      this.#player.play(wireUrl(current.item.url), {
+      this.#player.play(this.#urlFor(wireUrl(current.item.url)), {
         started: () => {
           current.started = true;
           this.#failures = 0;

@@ -12,6 +12,8 @@ const [UNDER_SPEECH, UNDER_LISTENING] = [0.5, 0.35];
 export interface SpeakerOptions {
   createPlayer(use: 'music' | 'speech'): Player;
   render: Render | undefined;
+  /** What the player should fetch for a track's URL, if not that URL. */
+  urlFor?(url: string): string;
   events: Events;
   volume: number;
   profile: { language: Language };
@@ -28,9 +30,9 @@ export class Speaker {
   #isSounding = false;
   #conversing: string | undefined;
 
-  constructor({ createPlayer, render, events, volume, profile }: SpeakerOptions) {
+  constructor({ createPlayer, render, urlFor, events, volume, profile }: SpeakerOptions) {
     this.#music = createPlayer('music');
-    this.queue = new Queue(this.#music, events);
+    this.queue = new Queue(this.#music, events, urlFor);
     this.speech = new Speech({
       createPlayer: () => createPlayer('speech'),
       render,

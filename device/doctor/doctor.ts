@@ -6,7 +6,7 @@ import type { Link } from '../../src/mcp/link.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import type { Device } from '../device.ts';
-import { baseOf, type Home } from '../pairing/home.ts';
+import type { Home } from '../pairing/home.ts';
 import type { DeviceSettings } from '../settings.ts';
 import { isRealMic, micOf } from '../voice/settings.ts';
 import { failed, ok, skipped, type Verdict } from './findings.ts';
@@ -72,12 +72,12 @@ function checkEspeak({ settings, device }: Patient): Verdict | Promise<Verdict> 
 }
 
 /** A Pi has no battery for its clock. Alarms and TLS both need it. */
-async function checkClock({ home: { url } }: Patient): Promise<Verdict> {
-  if (!url) return skipped('there is no platform to compare it with');
-  const http = new OriginClient(url);
+async function checkClock({ home: { address } }: Patient): Promise<Verdict> {
+  if (!address) return skipped('there is no platform to compare it with');
+  const http = new OriginClient(address.mcpUrl, address);
   try {
     const request = { method: 'GET', headers: {}, signal: AbortSignal.timeout(ANSWER_MS) } as const;
-    const { response } = await http.request(new URL(`${baseOf(url)}/healthz`), request);
+    const { response } = await http.request(new URL(`${address.base}/healthz`), request);
     const skew = Math.round(Math.abs(Date.now() - Date.parse(response.headers.date ?? '')) / 1000);
     if (Number.isNaN(skew)) return skipped('the server tells no time');
     return skew > MAX_SKEW_SECONDS
@@ -94,7 +94,8 @@ function isAboutToken(refusal: unknown): refusal is LinkError {
   return refusal instanceof LinkError && (refusal.fault === 'unauthorized' || refusal.fault === 'forbidden');
 }
 
-function checkPlatform({ home: { url }, device }: Patient, refusal: unknown): Verdict {
+function checkPlatform({ home, device }: Patient, refusal: unknown): Verdict {
+  const url = home.address?.mcpUrl;
   const mend = 'check the network and --url (LINX_URL), and that the platform runs with --host 0.0.0.0';
   if (!url)
     return device.status().pairing_code ? ok('one was found on this network') : failed('none has been found', mend);

@@ -1,38 +1,41 @@
-import { json } from 'node:stream/consumers';
 import { z } from 'zod';
-import {
-  PAIRING_POLL_PATH,
-  PAIRINGS_PATH,
-  type PairingOffer,
-  POLL_SECONDS,
-  pairingOffer,
-  pairingOutcome,
-} from '../../src/linx/pairing.ts';
+import { parseJson } from '../../src/json.ts';
+import { POLL_SECONDS } from '../../src/linx/pairing.ts';
 import { LinkError } from '../../src/mcp/errors.ts';
-import { OriginClient } from '../../src/mcp/http.ts';
+import { OriginClient, type OriginOptions, unreachable } from '../../src/mcp/http.ts';
 
-const ANSWER_MS = (POLL_SECONDS + 10) * 1000;
+const MAX_ANSWER_LENGTH = 64 * 1024;
 
-export function askForCode(base: string, deviceId: string, signal: AbortSignal): Promise<PairingOffer> {
-  return post(`${base}${PAIRINGS_PATH}`, { device_id: deviceId }, pairingOffer, signal);
+export interface Question<Data> extends OriginOptions {
+  /** With one, it is a POST. */
+  body?: object;
+  headers?: Record<string, string>;
+  /** The envelope's `data`. */
+  data: z.ZodType<Data>;
+  /** By default, long enough for a poll. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
 }
 
-/** Null if nobody has typed the code yet. */
-export async function askForToken(base: string, secret: string, signal: AbortSignal): Promise<string | null> {
-  return (await post(`${base}${PAIRING_POLL_PATH}`, { secret }, pairingOutcome, signal)).token;
-}
-
-/** It sends no credentials. */
-async function post<Data>(href: string, body: object, data: z.ZodType<Data>, stop: AbortSignal): Promise<Data> {
+/** One call of a platform's REST API. Throws a `LinkError`. */
+export async function askPlatform<Data>(href: string, question: Question<Data>): Promise<Data> {
+  const { body, data, signal, timeoutMs = (POLL_SECONDS + 10) * 1000 } = question;
   const url = new URL(href);
-  const http = new OriginClient(url);
-  const deadline = setTimeout(() => http.close(), ANSWER_MS);
+  const http = new OriginClient(url, question);
+  const deadline = setTimeout(() => http.close(), timeoutMs);
   try {
-    const headers = { 'Content-Type': 'application/json' };
-    const { response } = await http.request(url, { method: 'POST', headers, body: JSON.stringify(body), signal: stop });
-    const answer = z.object({ data }).safeParse(await json(response).catch(() => undefined)).data;
-    if (!answer) throw new LinkError('protocol', `${url.origin} does not answer as a Linxbox platform`);
+    const headers = { ...question.headers, ...(body && { 'Content-Type': 'application/json' }) };
+    const request = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal } as const;
+    let text = '';
+    for await (const chunk of (await http.request(url, request)).response.setEncoding('utf8')) {
+      text += chunk;
+      if (!text.trimStart().startsWith('{') || text.length > MAX_ANSWER_LENGTH) break;
+    }
+    const answer = z.object({ data }).safeParse(parseJson(text)).data;
+    if (!answer) throw new LinkError('protocol', `${url.origin} does not answer as a Linxbox platform. Check --url`);
     return answer.data as Data;
+  } catch (error) {
+    throw unreachable(url.origin, error as Error);
   } finally {
     clearTimeout(deadline);
     http.close();

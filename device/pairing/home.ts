@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../src/errors.ts';
 import type { Logger } from '../../src/log.ts';
+import type { LinkFault } from '../../src/mcp/errors.ts';
 import { isHttpUrl } from '../../src/text.ts';
 import { loadSaved, save } from '../saved-file.ts';
 import { type DeviceSettings, stateDirOf } from '../settings.ts';
+import { Pins } from './pins.ts';
+import type { Address } from './secure-address.ts';
 
 const savedPairing = z.object({
   url: z.string().refine(isHttpUrl),
@@ -23,8 +26,10 @@ export class Home {
   /** The flag's, then the stored one. */
   #tokens: string[];
   #tried: string | undefined;
+  /** A device in its platform's process has no network to cross, and needs none. */
+  readonly #pins: Pins | undefined;
 
-  constructor(settings: DeviceSettings, deviceId: string, log: Logger) {
+  constructor(settings: DeviceSettings, deviceId: string, log: Logger, sharesProcess: boolean = false) {
     const { url, token, header } = settings;
     if (!url && (token || header.length > 0)) {
       throw new UserError('--token and --header need --url: they are never sent to a platform that was only found.');
@@ -33,10 +38,19 @@ export class Home {
     this.#deviceId = deviceId;
     this.#file = join(stateDirOf(settings), 'pairing.json');
     this.#log = log;
+    this.#pins = sharesProcess ? undefined : new Pins(stateDirOf(settings), log);
     const saved = loadSaved(this.#file, savedPairing, log);
     const fits = saved?.device_id === deviceId && (!url || baseOf(url) === baseOf(new URL(saved.url)));
     this.url = url ?? (fits ? new URL(saved.url) : undefined);
     this.#tokens = [token, fits ? saved.token : undefined].filter((known) => known !== undefined);
+  }
+
+  /** Where requests go: to the platform's TLS port, once that is known. */
+  get address(): (Address & { mcpUrl: URL }) | undefined {
+    if (!this.url) return undefined;
+    const given = baseOf(this.url);
+    const { base, pin } = this.#pins?.addressOf(given) ?? { base: given };
+    return { base, pin, mcpUrl: base === given ? this.url : new URL(`${base}/mcp`) };
   }
 
   get hasToken(): boolean {
@@ -48,19 +62,37 @@ export class Home {
     return { ...Object.fromEntries(this.#settings.header), ...(token && { Authorization: `Bearer ${token}` }) };
   }
 
+  /** Before each attempt at the link: moves to TLS if the platform offers it. */
+  async secure(): Promise<void> {
+    const [token] = this.#tokens;
+    if (this.url && token) await this.#pins?.secure(baseOf(this.url), token);
+  }
+
+  /** After a failed attempt. True if there is a new address to try. */
+  async recover(fault: LinkFault): Promise<boolean> {
+    const [token] = this.#tokens;
+    return Boolean(this.url && token && (await this.#pins?.recover(baseOf(this.url), token, fault)));
+  }
+
   /** The headers for one attempt at the link. */
   attempt(): Record<string, string> {
     this.#tried = this.#tokens[0];
     return this.headers;
   }
 
+  /** Whether the last attempt was made before the present token came. */
+  get hasNewToken(): boolean {
+    return this.#tried !== this.#tokens[0];
+  }
+
   /** After a refusal. The last token is kept, since a platform that started on an empty disk may get its data back. */
   tryNextToken(): boolean {
-    if (this.#tried !== this.#tokens[0]) return true;
+    if (this.hasNewToken) return true;
     return this.#tokens.length > 1 && this.#tokens.shift() !== undefined;
   }
 
-  adopt(url: URL, token: string): void {
+  adopt(url: URL, token: string, address: Address): void {
+    this.#pins?.set(baseOf(url), address, token);
     this.url = url;
     this.#tokens = [token];
     try {

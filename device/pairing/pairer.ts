@@ -1,20 +1,28 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '../../src/backoff.ts';
 import { messageOf } from '../../src/errors.ts';
+import { CODE_SECONDS, newCode } from '../../src/linx/pairing.ts';
 import type { Language } from '../../src/linx/protocol.ts';
 import type { Logger } from '../../src/log.ts';
 import { LinkError } from '../../src/mcp/errors.ts';
 import type { Link } from '../../src/mcp/link.ts';
 import type { Speech } from '../audio/speech.ts';
 import type { Events } from '../events.ts';
+import type { Owner } from '../owner.ts';
 import type { Profile } from '../profile.ts';
-import { askForCode, askForToken } from './ask.ts';
 import { discover } from './discover.ts';
+import { Guesses } from './guesses.ts';
 import { baseOf, type Home } from './home.ts';
+import { type Joined, Offer, OfferEnded } from './offer.ts';
 
 /** Later codes are only printed, or said on request, so that a speaker does not talk all night. */
 const [SAY_EVERY_MS, SAY_FOR_MS] = [45_000, 10 * 60_000];
-const MIN_POLL_MS = 500;
+/** Once a platform is found, the network is searched this often for others. */
+const SEARCH_MS = 5000;
+const MAX_PLATFORMS = 16;
+/** Of platforms, and of warnings. Anybody on the network can make up both. */
+const MAX_REMEMBERED = 100;
 /** A third party's server has no pairing, and is seldom asked again. */
 const NO_PAIRING_MS = 60_000;
 
@@ -36,6 +44,7 @@ export interface PairerOptions {
   url: URL | undefined;
   deviceId: string;
   home: Home;
+  owner: Owner;
   link: Link;
   profile: Profile;
   speech: Speech;
@@ -43,11 +52,25 @@ export interface PairerOptions {
   log: Logger;
 }
 
-/** Whenever the device has no token that works, it shows a code, until its owner types that in the console. */
+/** One code, for as long as it lasts. */
+interface Round {
+  code: string;
+  ended: AbortController;
+  /** The URLs of the platforms that it is being offered to, and of those among them that have taken the offer. */
+  offered: Set<string>;
+  waiting: Set<string>;
+}
+
+/**
+ * Whenever the device has no token that works, it shows a code, and offers itself to every platform that it knows of.
+ * It joins the one into which its owner types that code.
+ */
 export class Pairer {
-  code: string | null = null;
   readonly #options: PairerOptions;
-  #run: AbortController | undefined;
+  readonly #guesses = new Guesses();
+  readonly #offers = new Map<string, Offer>();
+  readonly #told = new Set<string>();
+  #round: Round | undefined;
   #sayUntil = 0;
 
   constructor(options: PairerOptions) {
@@ -55,10 +78,16 @@ export class Pairer {
     this.#options = options;
     link.on('up', () => this.stop());
     link.on('down', ({ fault }) => {
-      if (fault !== 'unauthorized' || home.tryNextToken() || this.#run) return;
-      this.#run = new AbortController();
-      void this.#pair(this.#run.signal);
+      // A platform that was installed anew has another certificate.
+      const isUnpaired =
+        fault === 'wrong-certificate' ? !home.hasNewToken : fault === 'unauthorized' && !home.tryNextToken();
+      if (isUnpaired && !this.#round) this.#newRound();
     });
+  }
+
+  /** Null while there is no platform to type it into. */
+  get code(): string | null {
+    return this.#round?.waiting.size ? this.#round.code : null;
   }
 
   /** What to say to somebody who talks to the device while it waits. */
@@ -68,80 +97,118 @@ export class Pairer {
   }
 
   stop(): void {
-    this.#run?.abort();
-    this.#run = undefined;
+    this.#round?.ended.abort();
+    this.#round = undefined;
     this.#sayUntil = 0;
+    this.#told.clear();
   }
 
-  async #pair(signal: AbortSignal): Promise<void> {
-    const { home, link, profile, speech, events, log } = this.#options;
-    const told = new Set<string>();
-    let known = home.url;
+  #newRound(): void {
+    this.#round?.ended.abort();
+    const round: Round = { code: newCode(), ended: new AbortController(), offered: new Set(), waiting: new Set() };
+    this.#round = round;
+    const { signal } = round.ended;
+    setMaxListeners(0, signal);
+    const timers = [
+      setTimeout(() => this.#newRound(), CODE_SECONDS * 1000),
+      setInterval(() => this.#say(), SAY_EVERY_MS),
+    ];
+    signal.addEventListener('abort', () => timers.forEach(clearTimeout));
+    const { url, home } = this.#options;
+    if (home.url) void this.#keepOffering(home.url, round);
+    if (!url) void this.#search(round);
+  }
+
+  async #search(round: Round): Promise<void> {
+    const [{ speech, profile }, { signal }] = [this.#options, round.ended];
     for (let failures = 0; !signal.aborted; failures++) {
       try {
-        const url = known ?? (await this.#find(signal, told));
-        home.adopt(url, await this.#tokenFrom(baseOf(url), signal));
-        this.stop();
-        speech.stop();
-        events.emit({ event: 'paired', url: baseOf(url) });
-        speech.add({ text: WORDS[profile.language].paired });
-        link.start();
+        for (const url of await discover(signal)) {
+          if (!round.offered.has(baseOf(url)) && round.offered.size < MAX_PLATFORMS) void this.#offer(url, round);
+        }
       } catch (error) {
         if (signal.aborted) return;
-        if (error instanceof CodeExpired) failures = 0;
-        let waitMs = backoffMs(failures);
-        if (!(error instanceof CodeExpired)) {
-          // With no --url, its old platform and the network take turns.
-          known = this.#options.url ?? (known ? undefined : home.url);
-          const hasNoPairing = error instanceof LinkError && [401, 403, 404, 405].includes(error.status ?? 0);
-          if (hasNoPairing) waitMs = NO_PAIRING_MS;
-          else tellOnce(told, log, `No pairing code: ${messageOf(error)}. The device keeps trying.`);
-        }
-        await sleep(waitMs, undefined, { signal }).catch(() => {});
+        // A new speaker has no screen, and silence would look like a failed install.
+        if (!this.code && this.#told.size === 0) speech.add({ text: WORDS[profile.language].lost });
+        if (!this.code) this.#warn(`No pairing code: ${messageOf(error)}. The device keeps trying.`);
       }
+      await pause(this.code ? SEARCH_MS : backoffMs(failures), signal);
     }
   }
 
-  async #find(signal: AbortSignal, told: Set<string>): Promise<URL> {
-    const { speech, profile } = this.#options;
-    const urls = await discover(signal).catch((error) => {
-      // A new speaker has no screen, and silence would look like a failed install.
-      if (!signal.aborted && told.size === 0) speech.add({ text: WORDS[profile.language].lost });
-      throw error;
-    });
-    if (urls.length > 1)
-      tellOnce(told, this.#options.log, `Of ${urls.join(' and ')}, the first is used. --url chooses another.`);
-    return urls[0] as URL;
+  async #keepOffering(url: URL, round: Round): Promise<void> {
+    const { signal } = round.ended;
+    for (let failures = 0; !signal.aborted; failures++) {
+      const error = round.offered.has(baseOf(url)) ? undefined : await this.#offer(url, round);
+      if (error instanceof OfferEnded) failures = Math.min(failures, 1);
+      await pause(hasNoPairing(error) ? NO_PAIRING_MS : backoffMs(failures), signal);
+    }
   }
 
-  async #tokenFrom(base: string, signal: AbortSignal): Promise<string> {
-    const { deviceId, speech, events } = this.#options;
-    const { code, secret } = await askForCode(base, deviceId, signal);
-    this.code = code;
-    this.#sayUntil ||= performance.now() + SAY_FOR_MS;
-    events.emit({ event: 'pairing.code', code, url: base });
-    const say = (): unknown => performance.now() < this.#sayUntil && speech.add({ text: this.sentence ?? '' });
-    const repeat = setInterval(say, SAY_EVERY_MS);
-    say();
+  /** Gives the error that ended the offer, if it did not end in a pairing. */
+  async #offer(url: URL, round: Round): Promise<unknown> {
+    const [base, { signal }] = [baseOf(url), round.ended];
+    const offer = this.#offerTo(base);
+    round.offered.add(base);
     try {
-      for (;;) {
-        const start = performance.now();
-        const token = await askForToken(base, secret, signal);
-        if (token) return token;
-        await sleep(Math.max(0, start + MIN_POLL_MS - performance.now()), undefined, { signal });
-      }
+      const secret = await offer.begin(signal);
+      const isFirst = round.waiting.add(base).size === 1;
+      this.#options.events.emit({ event: 'pairing.code', code: round.code, url: base });
+      if (isFirst) this.#say();
+      const joined = await offer.complete(secret, round.code, signal);
+      if (!signal.aborted) this.#join(url, joined);
+      return undefined;
     } catch (error) {
-      throw error instanceof LinkError && error.status === 404 ? new CodeExpired() : error;
+      if (!signal.aborted && !(error instanceof OfferEnded) && !hasNoPairing(error))
+        this.#warn(`No pairing at ${base}: ${messageOf(error)}. The device keeps trying.`);
+      return error;
     } finally {
-      clearInterval(repeat);
-      this.code = null;
+      round.offered.delete(base);
+      round.waiting.delete(base);
     }
+  }
+
+  /** An offer outlasts its round, as it counts its platform's wrong codes. */
+  #offerTo(base: string): Offer {
+    const { url, deviceId } = this.#options;
+    const known = this.#offers.get(base);
+    if (known) return known;
+    if (this.#offers.size >= MAX_REMEMBERED) this.#offers.clear();
+    const warn = (news: string): void => this.#warn(news);
+    const offer = new Offer({ base, isGiven: url !== undefined, deviceId, guesses: this.#guesses, warn });
+    this.#offers.set(base, offer);
+    return offer;
+  }
+
+  #join(url: URL, { token, returning, address }: Joined): void {
+    const { home, owner, link, profile, speech, events } = this.#options;
+    if (!returning) owner.joinedNewAccount();
+    home.adopt(url, token, address);
+    this.stop();
+    speech.stop();
+    events.emit({ event: 'paired', url: baseOf(url) });
+    speech.add({ text: WORDS[profile.language].paired });
+    link.start();
+  }
+
+  #say(): void {
+    const text = this.sentence;
+    if (!text) return;
+    this.#sayUntil ||= performance.now() + SAY_FOR_MS;
+    if (performance.now() < this.#sayUntil) this.#options.speech.add({ text });
+  }
+
+  #warn(news: string): void {
+    if (this.#told.has(news) || this.#told.size >= MAX_REMEMBERED) return;
+    this.#told.add(news);
+    this.#options.log.warn(news);
   }
 }
 
-class CodeExpired extends Error {}
+function hasNoPairing(error: unknown): boolean {
+  return error instanceof LinkError && [401, 403, 404, 405].includes(error.status ?? 0);
+}
 
-function tellOnce(told: Set<string>, log: Logger, news: string): void {
-  if (!told.has(news)) log.warn(news);
-  told.add(news);
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return sleep(ms, undefined, { signal }).catch(() => {});
 }

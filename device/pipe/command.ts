@@ -3,6 +3,7 @@ import type { Resolved } from '../../src/cli/resolve.ts';
 import { UserError } from '../../src/errors.ts';
 import { createServiceLogger } from '../../src/log.ts';
 import { isHttpUrl } from '../../src/text.ts';
+import { Pins } from '../pairing/pins.ts';
 import { fixedEndpoint, renewingEndpoint } from './endpoint.ts';
 import { offerServers } from './pipe.ts';
 import type { LocalServer } from './servers-file.ts';
@@ -21,7 +22,8 @@ export async function pipe({ settings, unused }: Resolved<typeof pipeSettings>, 
   for (const warning of unused) log.warn(warning);
 
   const stopped = untilSignal();
-  const endpoint = apiKey ? renewingEndpoint(url, apiKey) : fixedEndpoint(url);
+  const pins = new Pins(undefined, log);
+  const endpoint = apiKey ? renewingEndpoint(url, apiKey, pins) : fixedEndpoint(url, pins);
   const close = offerServers(servers ?? [serverOf(words, name)], endpoint, log);
   await stopped;
   await close();

@@ -1,59 +1,82 @@
-import { json } from 'node:stream/consumers';
 import { WebSocket } from 'ws';
 import { z } from 'zod';
 import { PROXY_CONNECT_PATH, PROXY_TOKEN_PATH } from '../../src/linx/protocol.ts';
 import { LinkError } from '../../src/mcp/errors.ts';
-import { OriginClient, refusal, unreachable } from '../../src/mcp/http.ts';
+import { refusal, unreachable } from '../../src/mcp/http.ts';
 import { MAX_MESSAGE_BYTES } from '../../src/mcp/messages.ts';
+import { PinnedAgent } from '../../src/mcp/pinned.ts';
 import { SocketTransport } from '../../src/mcp/socket.ts';
-import { baseOf, type Home } from '../pairing/home.ts';
+import { askPlatform } from '../pairing/ask.ts';
+import type { Home } from '../pairing/home.ts';
+import type { Pins } from '../pairing/pins.ts';
+import type { Address } from '../pairing/secure-address.ts';
 
 const DIAL_MS = 10_000;
-const tokenReply = z.object({ data: z.object({ wss_endpoint: z.url({ protocol: /^wss?$/ }) }) });
+const tokenReply = z.object({ wss_endpoint: z.url({ protocol: /^wss?$/ }) });
+
+/** One WebSocket to open. */
+interface Target {
+  url: URL;
+  headers?: Record<string, string>;
+  pin?: string | undefined;
+}
 
 /** Where the proxy is. It is asked again before every dial. */
 export interface Endpoint {
-  locate(signal: AbortSignal): Promise<URL>;
-  headers?: Record<string, string>;
+  locate(signal: AbortSignal): Promise<Target>;
   /** The mend for a refused token. */
   advice: string;
 }
 
-export function fixedEndpoint(url: URL): Endpoint {
-  return { locate: async () => url, advice: 'Get a new endpoint, or give --api-key so that the pipe renews it itself' };
+export function fixedEndpoint(url: URL, pins: Pins): Endpoint {
+  const base = platformOf(url);
+  return {
+    advice: 'Get a new endpoint, or give --api-key so that the pipe renews it itself',
+    async locate(): Promise<Target> {
+      const address = await secured(pins, base, url.searchParams.get('token') ?? '');
+      return { url: address.pin ? connectUrl(address.base, url.search) : url, pin: address.pin };
+    },
+  };
 }
 
 /** `url` is the platform, its `/mcp`, or an endpoint that it once gave. */
-export function renewingEndpoint(url: URL, apiKey: string): Endpoint {
-  const base = `${url.origin.replace(/^ws/, 'http')}${url.pathname.replace(PROXY_CONNECT_PATH, '').replace(/(\/mcp)?\/*$/, '')}`;
-  const tokenUrl = new URL(`${base}${PROXY_TOKEN_PATH}`);
+export function renewingEndpoint(url: URL, apiKey: string, pins: Pins): Endpoint {
   return {
     advice: 'Check --api-key',
-    async locate(signal): Promise<URL> {
-      const http = new OriginClient(tokenUrl);
-      try {
-        const headers = { Authorization: `Bearer ${apiKey}` };
-        const { response } = await http.request(tokenUrl, { method: 'GET', headers, signal });
-        const reply = tokenReply.safeParse(await json(response).catch(() => undefined)).data;
-        if (!reply) throw new LinkError('protocol', `${tokenUrl} gave no endpoint. Check --url`);
-        return new URL(reply.data.wss_endpoint);
-      } finally {
-        http.close();
-      }
+    async locate(signal): Promise<Target> {
+      const { base, pin } = await secured(pins, platformOf(url), apiKey);
+      const headers = { Authorization: `Bearer ${apiKey}` };
+      const reply = await askPlatform(`${base}${PROXY_TOKEN_PATH}`, { headers, data: tokenReply, pin, signal });
+      return { url: new URL(reply.wss_endpoint), pin };
     },
   };
 }
 
 /** The proxy beside a device's `/mcp`. With the device's token, the servers are that device's alone. */
 export function deviceEndpoint(home: Home): Endpoint {
-  const endpoint: Endpoint = {
+  return {
     advice: 'Check --token',
-    async locate(): Promise<URL> {
-      endpoint.headers = home.headers;
-      return new URL(`${baseOf(home.url as URL)}${PROXY_CONNECT_PATH}`.replace(/^http/, 'ws'));
+    async locate(): Promise<Target> {
+      await home.secure();
+      const { base, pin } = home.address as Address;
+      return { url: connectUrl(base), headers: home.headers, pin };
     },
   };
-  return endpoint;
+}
+
+/** A pipe dials seldom, so it can ask each time whether the TLS port has moved. */
+async function secured(pins: Pins, base: string, token: string): Promise<Address> {
+  await pins.recover(base, token, 'unreachable');
+  await pins.secure(base, token);
+  return pins.addressOf(base);
+}
+
+function platformOf({ origin, pathname }: URL): string {
+  return `${origin.replace(/^ws/, 'http')}${pathname.replace(PROXY_CONNECT_PATH, '').replace(/(\/mcp)?\/*$/, '')}`;
+}
+
+function connectUrl(base: string, search: string = ''): URL {
+  return new URL(`${base.replace(/^http/, 'ws')}${PROXY_CONNECT_PATH}${search}`);
 }
 
 export async function dial(endpoint: Endpoint, name: string | undefined, stop: AbortSignal): Promise<SocketTransport> {
@@ -62,22 +85,25 @@ export async function dial(endpoint: Endpoint, name: string | undefined, stop: A
   const deadline = setTimeout(abort, DIAL_MS);
   stop.addEventListener('abort', abort);
   try {
-    const url = new URL(await endpoint.locate(attempt.signal));
+    const target = await endpoint.locate(attempt.signal);
+    const url = new URL(target.url);
     if (name) url.searchParams.set('name', name);
-    return await open(url, endpoint.headers, attempt.signal);
+    return await open({ ...target, url }, attempt.signal);
   } finally {
     clearTimeout(deadline);
     stop.removeEventListener('abort', abort);
   }
 }
 
-function open(url: URL, headers: Endpoint['headers'], signal: AbortSignal): Promise<SocketTransport> {
+function open({ url, headers, pin }: Target, signal: AbortSignal): Promise<SocketTransport> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const socket = new WebSocket(url, { headers, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false });
+    const agent = pin ? new PinnedAgent(url, pin) : undefined;
+    const socket = new WebSocket(url, { agent, headers, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false });
     const fail = (error: Error): void => {
       reject(error);
       socket.terminate();
+      agent?.destroy();
     };
     signal.addEventListener('abort', () => fail(new LinkError('unreachable', `${url.origin} did not answer`)));
     socket.on('error', (error) => reject(unreachable(url.origin, error)));

@@ -62,6 +62,7 @@ export function sessionRoutes({ accounts, agents, tokens, signIn }: SessionOptio
       method: 'POST',
       path: '/v1/session/link',
       summary: "Sign in with a link's token",
+      signsIn: true,
       body: z.object({ token: secret }),
       data: session,
       async handle({ body, cookie }) {

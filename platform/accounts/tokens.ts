@@ -73,6 +73,11 @@ export class Tokens {
     return { id: row.id, name: row.name, admin: row.admin === 1 };
   }
 
+  async hashStartingWith(hex: string): Promise<string | undefined> {
+    const found = this.#db.selectFrom('tokens').select('hash').where('hash', '>=', hex).where('hash', '<', `${hex}g`);
+    return (await found.executeTakeFirst())?.hash;
+  }
+
   async grantOf(token: string, kinds: readonly Grant['kind'][]): Promise<Grant> {
     const row = await this.#db
       .selectFrom('tokens')

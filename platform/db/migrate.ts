@@ -1,12 +1,13 @@
 import type { Kysely } from 'kysely';
 import { UserError } from '../../src/errors.ts';
 import { initial } from './migrations/001-initial.ts';
+import { rolesAndFacts } from './migrations/002-roles-and-facts.ts';
 import type { Db } from './schema.ts';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
 
 /** The database's version is how many of these it has had. A released one never changes: add another. */
-export const MIGRATIONS: readonly Migration[] = [initial];
+export const MIGRATIONS: readonly Migration[] = [initial, rolesAndFacts];
 
 /** Kysely's own migrator uses no transaction on SQLite, so a power cut could leave half a schema. This is all or nothing. */
 export async function migrate(db: Db, migrations: readonly Migration[] = MIGRATIONS): Promise<void> {

@@ -13,6 +13,8 @@ interface Stamped {
  */
 export interface Tables {
   schema_version: { id: number; version: number };
+  /** What the platform keeps about itself. */
+  facts: { name: 'certificate' | 'clock'; value: string };
   accounts: Stamped & {
     name: string;
     name_key: string;

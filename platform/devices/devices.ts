@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../src/json.ts';
 import type { Diagnosis } from '../../src/linx/doctor.ts';
+import type { PairingOutcome } from '../../src/linx/pairing.ts';
 import { deviceState, type Report } from '../../src/linx/protocol.ts';
 import { plainMessage } from '../../src/mcp/errors.ts';
 import { issueToken } from '../accounts/tokens.ts';
@@ -23,6 +24,7 @@ export const device = z.object({
 });
 export type Device = z.output<typeof device>;
 export type PairedDevice = Device & { token: string };
+export type AdoptedDevice = PairedDevice & PairingOutcome;
 type DeviceFields = Pick<Device, 'device_id' | 'agent_id' | 'name'>;
 type Row = Tables['devices'];
 
@@ -63,14 +65,15 @@ export class Devices {
   }
 
   /** Creates it, or gives a new token to one that was unpaired at its own end, as a card that is written anew is. */
-  async adopt(accountId: string, fields: Omit<DeviceFields, 'name'> & { name?: string }): Promise<PairedDevice> {
+  async adopt(accountId: string, fields: Omit<DeviceFields, 'name'> & { name?: string }): Promise<AdoptedDevice> {
     const { device_id, ...change } = fields;
     const known = await rowIfAny(this.#db, accountId, device_id);
-    if (!known) return this.create(accountId, { ...fields, name: fields.name ?? device_id });
+    if (!known)
+      return { ...(await this.create(accountId, { ...fields, name: fields.name ?? device_id })), returning: false };
     if (this.#sessions.ofDevice(known.id))
       throw existing('device', `"${known.name}" is online with the same id, ${device_id}`);
     await this.update(accountId, device_id, change);
-    return this.replaceToken(accountId, device_id);
+    return { ...(await this.replaceToken(accountId, device_id)), returning: true };
   }
 
   async update(accountId: string, deviceId: string, change: Partial<Omit<DeviceFields, 'device_id'>>): Promise<Device> {

@@ -1,5 +1,16 @@
 import { z } from 'zod';
-import { PAIRING_POLL_PATH, PAIRINGS_PATH, pairingOffer, pairingOutcome } from '../../src/linx/pairing.ts';
+import {
+  deviceToken,
+  opaqueMessage,
+  PAIRING_CHALLENGE_PATH,
+  PAIRING_FINISH_PATH,
+  PAIRING_POLL_PATH,
+  PAIRINGS_PATH,
+  pairingChallenge,
+  pairingOffer,
+  pairingOutcome,
+  pairingSecret,
+} from '../../src/linx/pairing.ts';
 import { displayName, openRoute, type Route, route } from '../http/route.ts';
 import { device } from './devices.ts';
 import type { Pairings } from './pairings.ts';
@@ -16,18 +27,43 @@ export function pairingRoutes(pairings: Pairings): Route[] {
     openRoute({
       method: 'POST',
       path: PAIRINGS_PATH,
-      summary: 'For a device with no token: get a code to show',
-      body: z.object({ device_id: deviceId }),
+      summary: 'For a device with no token: wait to be paired',
+      body: z.object({
+        device_id: deviceId,
+        own_code: z.boolean().default(false).describe('It shows a code of its own, and will prove it'),
+      }),
       data: pairingOffer,
-      handle: async ({ body, address }) => pairings.begin(body.device_id, address),
+      handle: async ({ body, address }) => pairings.begin(body.device_id, address, body.own_code),
     }),
     openRoute({
       method: 'POST',
       path: PAIRING_POLL_PATH,
-      summary: 'For that device: wait for its token',
-      body: pairingOffer.pick({ secret: true }),
-      data: pairingOutcome,
+      summary: "For a device that shows the platform's code: wait for its token",
+      body: z.object({ secret: pairingSecret }),
+      data: z.object({ token: deviceToken.nullable().describe('Null: nobody has typed the code yet. Ask again') }),
       handle: async ({ body, signal }) => ({ token: await pairings.poll(body.secret, signal) }),
+    }),
+    openRoute({
+      method: 'POST',
+      path: PAIRING_CHALLENGE_PATH,
+      summary: 'For a device with its own code: start an OPAQUE login, which is answered when any code is typed',
+      body: z.object({
+        secret: pairingSecret,
+        ke1: opaqueMessage,
+        unreachable: z.boolean().default(false).describe('The last code was right, but TLS could not be reached'),
+      }),
+      data: pairingChallenge,
+      handle: async ({ body: { secret, ke1, unreachable }, signal }) => ({
+        challenge: await pairings.challenge(secret, ke1, unreachable, signal),
+      }),
+    }),
+    openRoute({
+      method: 'POST',
+      path: PAIRING_FINISH_PATH,
+      summary: 'For that device: finish the login, and get its token',
+      body: z.object({ secret: pairingSecret, ke3: opaqueMessage, device_id: deviceId }),
+      data: pairingOutcome,
+      handle: ({ body }) => pairings.finish(body.secret, body.ke3, body.device_id),
     }),
     route({
       method: 'POST',

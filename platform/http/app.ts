@@ -1,7 +1,9 @@
 import { IncomingMessage } from 'node:http';
+import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { messageOf } from '../../src/errors.ts';
 import { isTooDeep, MAX_NESTING } from '../../src/json.ts';
+import { PINNED_NAME } from '../../src/linx/tls.ts';
 import type { Logger } from '../../src/log.ts';
 import { shorten } from '../../src/text.ts';
 import { isDiskFault } from '../db/open.ts';
@@ -64,9 +66,11 @@ export function createApp({ trustProxy }: PlatformSettings, log: Logger): Fastif
   return app;
 }
 
-/** The base of the URLs that we hand to this client. */
+/** The base of the URLs that we hand to this client. None leads from TLS to plain HTTP, or away from a speaker's pin. */
 export function baseUrlOf(request: FastifyRequest, { publicUrl }: PlatformSettings): string {
-  const base = publicUrl ?? URL.parse(`${request.protocol}://${request.host}`)?.origin;
+  const { encrypted, servername } = request.socket as Partial<TLSSocket>;
+  const staysHere = encrypted && (servername === PINNED_NAME || publicUrl?.startsWith('http:'));
+  const base = (staysHere ? undefined : publicUrl) ?? URL.parse(`${request.protocol}://${request.host}`)?.origin;
   if (base) return base;
   throw new ApiError(400, 'invalid host', 'the Host header names no host');
 }

@@ -6,21 +6,27 @@ import type { PlatformSettings } from '../settings.ts';
 
 export class PortInUse extends UserError {}
 
+/** After a restart every device dials within seconds. */
+export const BACKLOG = 4096;
+
 export async function listen(app: FastifyInstance, { host, port }: PlatformSettings): Promise<void> {
-  try {
-    // After a restart every device dials within seconds.
-    await app.listen({ host, port, backlog: 4096 });
-  } catch (error) {
-    switch (codeOf(error)) {
-      case 'EADDRINUSE':
-        throw new PortInUse(`--port ${port} is in use on ${host}. Stop what holds it, or choose another.`);
-      case 'EACCES':
-        throw new UserError(`--port ${port} needs privileges. Choose one above 1023.`);
-      default:
-        throw new UserError(
-          `--host ${host} cannot be listened on (${messageOf(error)}). Use an address of this machine, or 0.0.0.0.`,
-        );
-    }
+  await app.listen({ host, port, backlog: BACKLOG }).catch((error) => {
+    throw listenError(error, '--port', host, port);
+  });
+}
+
+export function listenError(error: unknown, flag: '--port' | '--tls-port', host: string, port: number): UserError {
+  switch (codeOf(error)) {
+    case 'EADDRINUSE':
+      return new (flag === '--port' ? PortInUse : UserError)(
+        `${flag} ${port} is in use on ${host}. Stop what holds it, or choose another.`,
+      );
+    case 'EACCES':
+      return new UserError(`${flag} ${port} needs privileges. Choose one above 1023.`);
+    default:
+      return new UserError(
+        `--host ${host} cannot be listened on (${messageOf(error)}). Use an address of this machine, or 0.0.0.0.`,
+      );
   }
 }
 

@@ -1,6 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { describeIssues } from '../../src/errors.ts';
+import { isObject } from '../../src/json.ts';
 import { isHttpUrl } from '../../src/text.ts';
 import type { Account } from '../accounts/accounts.ts';
 import { bearerOf, type Tokens } from '../accounts/tokens.ts';
@@ -9,6 +10,8 @@ import type { PlatformSettings } from '../settings.ts';
 import { baseUrlOf } from './app.ts';
 import { SessionCookie } from './cookie.ts';
 import { forbidden, invalidBody, invalidId } from './errors.ts';
+import { httpsRequired, isExposed } from './plain-http.ts';
+import type { TlsListener } from './tls.ts';
 
 type ParamNames<Path> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
@@ -36,6 +39,8 @@ export interface Route<Path extends string = string, Body = unknown, Query = unk
   summary: string;
   /** By default, any account. */
   access?: 'open' | 'admin';
+  /** Its body signs somebody in, so it needs TLS from another machine. So does any body with a `password`. */
+  signsIn?: boolean;
   /** In bytes, where the usual limit is wrong. */
   bodyLimit?: number;
   body?: z.ZodType<Body>;
@@ -94,10 +99,15 @@ export function openRoute<const Path extends string, Body, Query, Data>(
 export function addRoutes(
   app: FastifyInstance,
   routes: readonly Route[],
-  { tokens, settings, inFlight }: { tokens: Tokens; settings: PlatformSettings; inFlight: InFlight },
+  {
+    tokens,
+    settings,
+    inFlight,
+    tls,
+  }: { tokens: Tokens; settings: PlatformSettings; inFlight: InFlight; tls: TlsListener },
 ): void {
   const accounts = new WeakMap<FastifyRequest, Account>();
-  for (const { method, path, access, bodyLimit, body, query, handle } of routes) {
+  for (const { method, path, access, signsIn, bodyLimit, body, query, handle } of routes) {
     app.route<{ Params: Record<string, string> }>({
       method,
       url: path,
@@ -118,6 +128,9 @@ export function addRoutes(
         const hangUp = new AbortController();
         reply.raw.once('close', () => hangUp.abort());
         const baseUrl = baseUrlOf(request, settings);
+        const isSecret = signsIn || (isObject(request.body) && 'password' in request.body);
+        if (isSecret && isExposed(request, settings))
+          throw httpsRequired(baseUrl.startsWith('https:') ? baseUrl : tls.urlAt(baseUrl));
         const call = {
           account: accounts.get(request) as Account,
           params: request.params,

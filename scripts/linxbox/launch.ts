@@ -25,6 +25,12 @@ const CONSOLE_HINT: Record<Language, (link: string) => string> = {
   zh: (link) => `这个链接可登录控制台，仅限一次。输入“控制台”可再要一个：${link}`,
 };
 
+const CERTIFICATE_HINT: Record<Language, (fingerprint: string) => string> = {
+  en: (fingerprint) =>
+    `A browser warns of the certificate, as the platform made it itself. Go on if its SHA-256 fingerprint is ${fingerprint}`,
+  zh: (fingerprint) => `证书由平台自己签发，所以浏览器会警告。如果它的 SHA-256 指纹如下，就可以继续：${fingerprint}`,
+};
+
 const VOICE_HINT: Record<Language, { ready: string; pull: string }> = {
   en: { ready: 'Press Enter to speak instead.', pull: 'To speak to it, first run: npm start -- models pull' },
   zh: { ready: '也可以按回车键，然后说话。', pull: '要用语音，请先运行：npm start -- models pull' },
@@ -49,6 +55,7 @@ export async function launch(resolved: Given): Promise<void> {
     const speaker = await Device.open(
       { ...settings, url: new URL(`${platform.url}/mcp`), token, deviceId, audio },
       log,
+      { sharesProcess: true },
     );
     device = speaker;
     printEvents(speaker, settings.events, (line) => prompt.print(line));
@@ -56,6 +63,7 @@ export async function launch(resolved: Given): Promise<void> {
     tell(WELCOME[speaker.language](platform.url));
     const tellLink = async (): Promise<void> => tell(CONSOLE_HINT[speaker.language](await ownerLink(platform)));
     await tellLink();
+    if (platform.https?.isOwn) tell(CERTIFICATE_HINT[speaker.language](platform.https.fingerprint));
     if (prompt.isInteractive && audio === 'mpv' && settings.mic !== 'off') {
       tell(VOICE_HINT[speaker.language][platform.understandsSpeech ? 'ready' : 'pull']);
     }

@@ -6,6 +6,8 @@ export type LinkFault =
   | 'forbidden'
   | 'unreachable'
   | 'private-address'
+  /** The server's key is not the pinned one. */
+  | 'wrong-certificate'
   | 'http'
   /** The server no longer knows the session, so it ran nothing. */
   | 'expired'

@@ -7,6 +7,7 @@ import { codeOf, messageOf } from '../errors.ts';
 import { isObject, parseJson } from '../json.ts';
 import { shorten } from '../text.ts';
 import { LinkError } from './errors.ts';
+import { PinnedAgent } from './pinned.ts';
 
 const MAX_REDIRECTS = 5;
 /** Under the 5 s after which Node and uvicorn close an idle socket: a POST sent into that close could not be resent. */
@@ -39,11 +40,18 @@ export interface Poster {
   close(): void;
 }
 
-export interface HttpTransportOptions {
+export interface OriginOptions {
+  addresses?: AddressRule;
+  /** The one key that the server may have, in place of a certificate that the system trusts. */
+  pin?: string;
+  /** Any certificate will do. Only for an exchange that holds no secret, and whose answer carries its own proof. */
+  unverified?: boolean;
+}
+
+export interface HttpTransportOptions extends OriginOptions {
   url: URL;
   /** Asked again for every request, with the message that it carries, if any. */
   headers(message?: JSONRPCMessage): Record<string, string>;
-  addresses?: AddressRule;
   openMs?: number;
   /** A quicker way to an SSE server's endpoint, for a process that can spare the memory. */
   createPoster?(endpoint: URL): Poster;
@@ -62,11 +70,17 @@ export class OriginClient {
   #notices = 0;
   #closed = false;
 
-  constructor(url: URL, addresses?: AddressRule) {
+  constructor(url: URL, { addresses, pin, unverified }: OriginOptions = {}) {
     this.#addresses = addresses;
     this.#origin = url.origin;
     this.#module = url.protocol === 'https:' ? https : http;
-    this.#agent = new this.#module.Agent({ keepAlive: true, timeout: IDLE_SOCKET_MS, lookup: addresses?.lookup });
+    const options = {
+      keepAlive: true,
+      timeout: IDLE_SOCKET_MS,
+      lookup: addresses?.lookup,
+      ...(unverified && { rejectUnauthorized: false, ca: [] }),
+    };
+    this.#agent = pin ? new PinnedAgent(url, pin, options) : new this.#module.Agent(options);
   }
 
   /** Resolves with a 2xx response and the URL that gave it. Follows redirects, but only within the origin. */
@@ -129,7 +143,7 @@ export class OriginClient {
       const { hostname, port, path, auth } = this.#targetOf(url);
       this.#module
         .request({ hostname, port, path, auth, method, headers, signal, agent: this.#agent }, resolve)
-        .on('error', (error) => reject(error instanceof LinkError ? error : unreachable(this.#origin, error)))
+        .on('error', (error) => reject(unreachable(this.#origin, error)))
         .end(body);
     });
   }
@@ -162,6 +176,7 @@ export function endsSession(error: unknown): boolean {
 }
 
 export function unreachable(origin: string, error: Error): LinkError {
+  if (error instanceof LinkError) return error;
   if (/wrong version number|packet length too long/.test(error.message)) {
     return new LinkError('unreachable', `${origin} does not speak TLS. Try it without the "s" in the scheme`);
   }

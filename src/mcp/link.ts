@@ -19,6 +19,8 @@ export interface LinkOptions {
   /** Both are called for every attempt: nothing of a dead session is used again. */
   createClient(): Client;
   createTransport(): LinkTransport;
+  /** Runs before each attempt, which fails if this throws. It must throw a `LinkError`. */
+  prepare?(): Promise<void>;
   timings?: Partial<LinkTimings>;
   maxBackoffMs?: number;
   /**
@@ -99,10 +101,12 @@ export class Link extends EventEmitter<LinkEvents> {
   async #connect(): Promise<Connection> {
     clearTimeout(this.#retry);
     this.#dialled = [];
-    const { secondTryMs } = this.#options;
+    const { secondTryMs, prepare } = this.#options;
     let second: NodeJS.Timeout | undefined;
     let connection: Connection | undefined;
     try {
+      if (prepare) await prepare();
+      if (this.#closed) throw new LinkError('dropped', 'the link is closed');
       connection = await new Promise<Connection>((resolve, reject) => {
         this.#dial(resolve, reject);
         if (secondTryMs) second = setTimeout(() => this.#dial(resolve, () => {}), secondTryMs);

@@ -37,7 +37,7 @@ export class SseClientTransport implements LinkTransport {
 
   constructor(options: HttpTransportOptions) {
     this.#options = options;
-    this.#http = new OriginClient(options.url, options.addresses);
+    this.#http = new OriginClient(options.url, options);
   }
 
   async start(): Promise<void> {

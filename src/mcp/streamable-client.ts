@@ -47,7 +47,7 @@ export class StreamableClientTransport implements LinkTransport {
 
   constructor(options: HttpTransportOptions) {
     this.#options = options;
-    this.#http = new OriginClient(options.url, options.addresses);
+    this.#http = new OriginClient(options.url, options);
   }
 
   async start(): Promise<void> {}
@@ -76,7 +76,7 @@ export class StreamableClientTransport implements LinkTransport {
     this.#end(new LinkError('dropped', 'the connection was closed'));
     if (!this.#session['Mcp-Session-Id']) return;
     const { url, headers, addresses } = this.#options;
-    const http = new OriginClient(url, addresses);
+    const http = new OriginClient(url, { addresses });
     const signal = AbortSignal.timeout(GOODBYE_MS);
     // A courtesy: the server ends a forgotten session by itself.
     await http.request(url, { method: 'DELETE', headers: { ...headers(), ...this.#session }, signal }).catch(() => {});

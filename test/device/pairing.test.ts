@@ -1,16 +1,19 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { client as opaque, ready } from '@serenity-kit/opaque';
 import { afterEach, expect, test, vi } from 'vitest';
+import { Guesses } from '../../device/pairing/guesses.ts';
 import { Pairings } from '../../platform/devices/pairings.ts';
-import { ROOT, startProgram } from '../support/binaries.ts';
+import { TypedCode } from '../../platform/devices/typed-code.ts';
 import { startDevice } from '../support/device.ts';
 import { serve } from '../support/http.ts';
 import { apiClient, startPlatform } from '../support/platform.ts';
-import { needs, tempDir } from '../support/system.ts';
+import { tempDir } from '../support/system.ts';
 
 afterEach(() => vi.useRealTimers());
 
+const NO_TLS = { pin: null, tls_port: null, public_url: null };
 const claim = (user, code, more) => user.send('POST', '/v1/pairings/claim', { code, agent_id: user.agent.id, ...more });
 
 async function paired(flags) {
@@ -75,7 +78,7 @@ test('a card that is written anew keeps its name, but a twin cannot push a worki
   await twin.wait('link.up');
 });
 
-test('a platform that restarts gives a new code, which works', async () => {
+test('a device offers itself again to a platform that restarts', async () => {
   const first = await startPlatform();
   const ann = await first.addUser('ann');
   const { wait } = await startDevice({ url: first.mcpUrl }, { linked: false });
@@ -103,9 +106,9 @@ test('only the device that asked gets the token, one of two claims wins, and gue
   expect(guesses.filter(({ status }) => status === 429).length).toBeGreaterThanOrEqual(5);
 });
 
-test('a code expires, and one address cannot take every place', async () => {
+test("a platform's code expires, and one address cannot take every place", async () => {
   vi.useFakeTimers();
-  const pairings = new Pairings({ adopt: async () => ({ token: 't' }) });
+  const pairings = new Pairings({ adopt: async () => ({ token: 't' }) }, { identity: NO_TLS });
   const [first, second] = Array.from({ length: 50 }, (_, n) => pairings.begin(`d${n}`, 'a'));
   expect(() => pairings.begin('more', 'a')).toThrow('too many');
   expect(pairings.begin('more', 'b').code).toMatch(/^\d{6}$/);
@@ -116,56 +119,98 @@ test('a code expires, and one address cannot take every place', async () => {
   expect([await pairings.poll(first.secret), await pairings.poll(first.secret)]).toEqual(['t', 't']);
 });
 
-test('a device finds the platform by mDNS, and once paired, tells another nothing', async (context) => {
-  needs(context, 'unshare', 'nsenter', 'ip');
-  context.skip(spawnSync('unshare', ['-rn', 'true']).status !== 0, 'needs a network namespace');
-  // A network of its own, so that nothing is multicast outside.
-  const network =
-    'ip link set lo up; ip link add name lan0 type veth peer name lan1; ip addr add 192.0.2.1/24 dev lan0; ip link set lan0 up; ip link set lan1 up; ip route add default dev lan0';
-  const holder = startProgram('unshare', ['-rn', 'sh', '-ec', `${network}; echo up; exec sleep 600`]);
-  await expect.poll(() => holder.output).toEqual({ stdout: 'up\n', stderr: '' });
-  const inside = (...args) =>
-    startProgram('nsenter', [
-      '-t',
-      String(holder.child.pid),
-      '-U',
-      '-n',
-      '--preserve-credentials',
-      process.execPath,
-      ...args,
-    ]);
-  const [dataDir, stateDir] = [tempDir(), tempDir()];
-  const servePlatform = (dir, port) =>
-    inside(`${ROOT}dist/linx-platform.js`, 'serve', '--host', '0.0.0.0', '--port', port, '--data-dir', dir);
-  const boot = () =>
-    inside(`${ROOT}dist/linx-device.js`, 'run', '--audio', 'mock', '--events', '--state-dir', stateDir);
-  const named = (device, name) => device.events().filter(({ event }) => event === name);
+/** A server that plays a platform, but was never told the code. `answer` gives the `data` for each step. */
+async function impostor(answer) {
+  const bodies = [];
+  const server = await serve(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(401).end();
+    bodies.push(await json(request));
+    const data = await answer(request.url.split('/').at(-1), bodies.at(-1));
+    response.end(JSON.stringify({ code: 0, data }));
+  });
+  return { ...server, bodies };
+}
 
-  const device = boot();
-  await expect.poll(() => device.output.stderr).toContain('no platform answers on this network');
-  const platform = servePlatform(dataDir, '8790');
-  await expect
-    .poll(() => named(device, 'pairing.code'), { timeout: 40_000 })
-    .toMatchObject([{ url: 'http://192.0.2.1:8790' }]);
-  expect(platform.output.stderr).toContain('http://192.0.2.1:8790/#/setup/');
-  const { token } = JSON.parse(
-    (await inside(`${ROOT}dist/linx-platform.js`, 'user', 'add', 'ann', '--json', '--data-dir', dataDir).exited).stdout,
-  );
-  const post = `(path, body) => fetch('http://127.0.0.1:8790/v1' + path, { method: 'POST', headers: { Authorization: 'Bearer ${token}' }, body: JSON.stringify(body) }).then((answer) => answer.json())`;
-  const { code } = named(device, 'pairing.code')[0];
-  inside(
-    '-e',
-    `const post = ${post}; post('/agents', { name: 'a' }).then(({ data }) => post('/pairings/claim', { code: '${code}', agent_id: data.id }))`,
-  );
-  await expect.poll(() => named(device, 'link.up')).toHaveLength(1);
+test('a server that makes up a code and a token is not joined', async () => {
+  const { url, requests } = await impostor(() => ({ code: '123456', secret: 's', expires_in: 600, token: 'theirs' }));
+  const { log, events } = await startDevice({ url: `${url}/mcp` }, { linked: false });
+  await expect.poll(() => log.lines.join()).toContain('cannot prove a pairing code');
+  expect([events.map(({ event }) => event), JSON.stringify(requests)]).toEqual([
+    ['link.down'],
+    expect.not.stringContaining('theirs'),
+  ]);
+});
 
-  await Promise.all([device.kill('SIGKILL'), platform.kill('SIGKILL')]);
-  const other = servePlatform(tempDir(), '8791');
-  await expect.poll(() => other.output.stderr).toContain('Serving on');
-  const again = boot();
-  await expect.poll(() => named(again, 'link.down')).toMatchObject([{ reason: 'unreachable' }]);
-  servePlatform(dataDir, '8790');
-  await expect.poll(() => named(again, 'link.up')).toHaveLength(1);
-  expect(again.events().map(({ reason, event }) => reason ?? event)).toEqual(['unreachable', 'link.up']);
-  expect(readFileSync(join(stateDir, 'pairing.json'), 'utf8')).toContain(':8790/mcp');
-}, 120_000);
+test('a server that guesses codes is told nothing, and soon must wait', async () => {
+  const wrong = await TypedCode.register('no code', NO_TLS);
+  const { url, requests, bodies } = await impostor(async (_step, { ke1 }) => ({
+    ...{ secret: 's', expires_in: 600, token: 'theirs', returning: false },
+    challenge: ke1 && { ke2: bodies.length % 2 ? (await wrong.startLogin(ke1)).ke2 : 'AAAA', identity: NO_TLS },
+  }));
+  const { log, named, wait } = await startDevice({ url: `${url}/mcp` }, { linked: false });
+  const { code } = await wait('pairing.code');
+  await expect.poll(() => log.lines.join()).toContain('too many wrong codes');
+  expect(requests.filter(({ url }) => url.endsWith('/challenge'))).toHaveLength(100);
+  expect([named('paired'), requests.filter(({ url }) => url.endsWith('/finish'))]).toEqual([[], []]);
+  expect(JSON.stringify(bodies)).not.toContain(code);
+});
+
+test('many addresses share one allowance of guesses, which comes back slowly', () => {
+  vi.useFakeTimers();
+  const guesses = new Guesses();
+  const useUp = () => {
+    let taken = 0;
+    for (; guesses.allows(0); taken++) guesses.take();
+    return taken;
+  };
+  expect(useUp()).toBe(200);
+  vi.advanceTimersByTime(3_600_001);
+  expect(useUp()).toBe(12);
+});
+
+test('somebody in between cannot talk the device out of TLS', async () => {
+  const { url, addUser } = await startPlatform({ tlsPort: 0 });
+  const [ann, anybody] = [await addUser('ann'), apiClient(url)];
+  const between = await impostor(async (step, body) => {
+    const data = await anybody
+      .ok('POST', step === 'pairings' ? '/v1/pairings' : `/v1/pairings/${step}`, body)
+      .catch(() => ({}));
+    return data.challenge ? { challenge: { ...data.challenge, identity: NO_TLS } } : data;
+  });
+  const { wait } = await startDevice({ url: `${between.url}/mcp` }, { linked: false });
+  expect((await claim(ann, (await wait('pairing.code')).code)).msg).toBe('no such code');
+  expect(between.bodies.filter(({ ke3 }) => ke3)).toEqual([]);
+});
+
+test('of several waiting devices, only the one whose code is typed joins', async () => {
+  const { mcpUrl, addUser } = await startPlatform();
+  const ann = await addUser('ann');
+  const speakers = await Promise.all(
+    ['a', 'b', 'c'].map((deviceId) => startDevice({ url: mcpUrl, deviceId }, { linked: false })),
+  );
+  const codes = await Promise.all(speakers.map(async ({ wait }) => (await wait('pairing.code')).code));
+  const unused = ['000000', '000001', '000002', '000003'].find((code) => !codes.includes(code));
+  expect((await claim(ann, unused)).msg).toBe('no such code');
+  expect((await claim(ann, codes[1])).data.device_id).toBe('b');
+  expect((await claim(ann, codes[0])).data.device_id).toBe('a');
+  expect((await ann.ok('GET', '/v1/devices')).devices).toHaveLength(2);
+});
+
+test('a device that does not know the typed code gets no token', async () => {
+  const { url, addUser } = await startPlatform();
+  const [ann, anybody] = [await addUser('ann'), apiClient(url)];
+  const { secret } = await anybody.ok('POST', '/v1/pairings', { device_id: 'thief', own_code: true });
+  await ready;
+  const ask = () =>
+    anybody.send('POST', '/v1/pairings/challenge', {
+      secret,
+      ke1: opaque.startLogin({ password: '1' }).startLoginRequest,
+    });
+  const claimed = claim(ann, '123456');
+  expect(JSON.stringify(await ask())).toMatch(/^(?!.*123456).*"ke2"/);
+  const finish = { secret, ke3: 'A'.repeat(86), device_id: 'thief' };
+  expect((await anybody.send('POST', '/v1/pairings/finish', finish)).status).toBe(403);
+  expect((await anybody.send('POST', '/v1/pairings/poll', { secret })).status).toBe(403);
+  ask().catch(() => {});
+  expect((await claimed).msg).toBe('no such code');
+});

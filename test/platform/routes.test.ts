@@ -350,7 +350,10 @@ async function withVoice({ root }) {
 /** The tests of signing in and of pairing cover these. */
 const OPEN = [
   ...['GET', 'POST', 'DELETE'].map((method) => `${method} /v1/session`),
-  ...['session/link', 'session/setup', 'pairings', 'pairings/poll'].map((path) => `POST /v1/${path}`),
+  ...['session/link', 'session/setup', 'pairings', 'pairings/poll', 'pairings/challenge', 'pairings/finish'].map(
+    (path) => `POST /v1/${path}`,
+  ),
+  'GET /v1/tls',
 ];
 
 test('the table has every route, and only the ways in are open', async () => {

@@ -7,6 +7,7 @@ import { createLogger } from '../../src/log.ts';
 
 const PACKAGES = {
   ip: 'iproute2',
+  dumpcap: 'wireshark-common',
   arecord: 'alsa-utils libasound2-plugins',
   parec: 'pulseaudio-utils',
   ps: 'procps',

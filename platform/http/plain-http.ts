@@ -1,0 +1,20 @@
+import type { FastifyRequest } from 'fastify';
+import type { PlatformSettings } from '../settings.ts';
+import { ApiError } from './errors.ts';
+
+/** Whether others on the network could read this request and its answer. */
+export function isExposed({ protocol, ip, headers }: FastifyRequest, { publicUrl }: PlatformSettings): boolean {
+  if (protocol === 'https' || /^((::ffff:)?127\.|::1$)/.test(ip)) return false;
+  // A TLS proxy that is not in --trust-proxy. A client that lies here exposes only its own password.
+  const saysHttps = String(headers['x-forwarded-proto'] ?? headers.origin).startsWith('https');
+  return !(saysHttps && publicUrl?.startsWith('https:'));
+}
+
+export function httpsRequired(secureUrl: string | undefined): ApiError {
+  const fix = secureUrl ? `Use ${secureUrl}` : 'Start the platform with a --tls-port';
+  return new ApiError(
+    403,
+    'https required',
+    `passwords and sign-in links are not taken over plain HTTP from another machine. ${fix}. A TLS proxy must be in --trust-proxy`,
+  );
+}
