@@ -1,8 +1,11 @@
 // Bundles the commands, their helpers and the console into dist/. One file loads much faster from an SD card than
-// thousands of modules.
-import { copyFile, readFile, rm } from 'node:fs/promises';
+// thousands of modules. The licence notices of what was bundled go beside them.
+import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { BUNDLED_FILE, ownersByOutput } from './notices/owners.js';
+import { NOTICES_FILE, noticesOf } from './notices/text.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const commands = {
@@ -27,7 +30,7 @@ const rawText = {
 await rm(`${root}dist`, { recursive: true, force: true });
 
 // Each command is built alone, so that no chunk of the device's holds the platform's libraries.
-await Promise.all(
+const commandBuilds = await Promise.all(
   Object.entries(commands).map(([name, entry]) =>
     build({
       absWorkingDir: root,
@@ -49,12 +52,13 @@ await Promise.all(
       banner: {
         js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
       },
+      metafile: true,
       logLevel: 'warning',
     }),
   ),
 );
 
-await build({
+const consoleBuild = await build({
   absWorkingDir: root,
   entryPoints: ['main.tsx', 'index.html', 'icon.svg'].map((file) => `platform/console/web/${file}`),
   outdir: 'dist/console',
@@ -64,8 +68,20 @@ await build({
   format: 'esm',
   charset: 'utf8',
   target: ['chrome111', 'firefox121', 'safari16.4'],
+  metafile: true,
   logLevel: 'warning',
 });
 
 // node-record-lpcm16 loads a recorder by its path.
 await copyFile(`${root}device/voice/arecord.cjs`, `${root}dist/arecord.cjs`);
+
+const bundled = ownersByOutput(
+  [...commandBuilds, consoleBuild].map(({ metafile }) => metafile),
+  root,
+);
+// linx-package runs only in a checkout, and is never shipped.
+const shipped = Object.entries(bundled)
+  .filter(([output]) => !output.startsWith('dist/linx-package'))
+  .flatMap(([, folders]) => folders.map((folder) => resolve(root, folder)));
+await writeFile(`${root}dist/${NOTICES_FILE}`, noticesOf(shipped));
+await writeFile(`${root}${BUNDLED_FILE}`, JSON.stringify(bundled));

@@ -2,6 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { UserError } from '../../src/errors.ts';
+import { isNoticeFile } from '../notices/licence.js';
+import { BUNDLED_FILE, ownerOf } from '../notices/owners.js';
+import { NOTICES_FILE, noticesOf } from '../notices/text.js';
 import { debOf, type Entry } from './deb.ts';
 
 export const ARCHITECTURES = { arm64: 'arm64', amd64: 'x64' } as const;
@@ -71,7 +74,10 @@ export async function writePackage({ half, architecture, version, folder }: Buil
     { path: `usr/lib/${name}/package.json`, content: JSON.stringify({ name, version, type, imports }) },
     copied(`usr/lib/systemd/system/${name}.service`, `systemd/${name}.service`),
     ...[...new Set(program)].map((path) => copied(`usr/lib/${name}/${path}`, path)),
-    ...[...filesIn('docs'), ...filesIn('examples')].map((path) => copied(`usr/share/doc/${name}/${path}`, path)),
+    ...['CHANGELOG.md', ...filesIn('docs'), ...filesIn('examples')].map((path) =>
+      copied(`usr/share/doc/${name}/${path}`, path),
+    ),
+    { path: `usr/share/doc/${name}/${NOTICES_FILE}`, content: noticesOf(packagesIn(program)) },
   ];
   const scripts = ['preinst', 'postinst', 'prerm', 'postrm'].map((path) => ({
     path,
@@ -102,6 +108,12 @@ function filesIn(folder: string): string[] {
     .sort();
 }
 
+/** The folders of the packages that these files were bundled or copied from. */
+function packagesIn(files: string[]): string[] {
+  const bundled: Record<string, string[]> = JSON.parse(readFileSync(BUNDLED_FILE, 'utf8'));
+  return files.flatMap((path) => bundled[path] ?? ownerOf(path, '.') ?? []);
+}
+
 /** The folders of these libraries, and of all that they load. */
 function withDependencies(names: string[], from: string = ''): string[] {
   return names
@@ -118,5 +130,5 @@ function withDependencies(names: string[], from: string = ''): string[] {
 function isNeeded(path: string, architecture: Architecture): boolean {
   if (path.includes('onnxruntime-node/bin/')) return path.includes(`/linux/${ARCHITECTURES[architecture]}/`);
   if (/better-sqlite3\/(build|deps|src)\//.test(path)) return path.endsWith('build/Release/better_sqlite3.node');
-  return /(\.c?js|package\.json|\/licen[sc]e[^/]*)$/i.test(path);
+  return /(\.c?js|package\.json)$/i.test(path) || isNoticeFile(path);
 }

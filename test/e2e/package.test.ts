@@ -1,14 +1,28 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../support/binaries.ts';
 import { tempDir } from '../support/system.ts';
 
-test('the packed commands run outside the checkout, with no package but SQLite', () => {
+/** A folder with the npm package in `package/`. */
+function unpacked() {
   const dir = tempDir();
   const packed = execFileSync('npm', ['pack', '--silent', '--pack-destination', dir], { cwd: ROOT, encoding: 'utf8' });
   execFileSync('tar', ['xzf', packed.trim()], { cwd: dir });
+  return dir;
+}
+
+test('the npm package has the notices of what it bundles, and not of what only builds the Debian packages', () => {
+  const dist = join(unpacked(), 'package/dist');
+  const notices = readFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), 'utf8');
+  expect(notices).toMatch(/Copyright \(c\) \d+ Colin McDonnell/);
+  expect(notices).not.toContain('Package: tar-stream ');
+  expect(readdirSync(dist).filter((name) => name.startsWith('linx-package'))).toEqual([]);
+});
+
+test('the packed commands run outside the checkout, with no package but SQLite', () => {
+  const dir = unpacked();
   mkdirSync(join(dir, 'node_modules'));
   symlinkSync(join(ROOT, 'node_modules/better-sqlite3'), join(dir, 'node_modules/better-sqlite3'));
 
