@@ -5,6 +5,7 @@ import { activityRoutes } from './activity/routes.ts';
 import { agentRoutes } from './agents/routes.ts';
 import { chatRoute } from './conversation/chat-route.ts';
 import type { Engine } from './conversation/engine.ts';
+import { agentToolsRoute } from './conversation/tools-route.ts';
 import { transcriptRoutes } from './conversation/transcript-routes.ts';
 import type { Journal } from './db/journal.ts';
 import type { Db } from './db/schema.ts';
@@ -24,6 +25,7 @@ import { reachBy } from './instances/reach.ts';
 import { resourceRoutes } from './instances/resource-routes.ts';
 import { instanceRoutes } from './instances/routes.ts';
 import { toolRoutes } from './instances/tool-routes.ts';
+import type { Caps } from './limits/caps.ts';
 import { type ModelParts, modelRoutes } from './models/routes.ts';
 import type { Pipes } from './proxy/pipes.ts';
 import { proxyRoutes } from './proxy/routes.ts';
@@ -48,6 +50,7 @@ export interface ApiParts extends AccountOptions, SessionOptions, ModelParts {
   music: Music;
   feeds: Feeds;
   tls: TlsListener;
+  caps: Caps;
   calls: RateLimit;
   callLog: Journal<'activity'>;
   transcripts: Journal<'transcripts'>;
@@ -58,17 +61,18 @@ export function apiRoutes(parts: ApiParts): Route[] {
   const { db, vault, agents, devices, gateway, music, calls } = parts;
   const reach = reachBy(gateway, calls);
   return [
-    ...storeRoutes(new Servers(db, vault, gateway)),
-    ...instanceRoutes(new Instances(db, vault, gateway), new Bindings(db, gateway)),
+    ...storeRoutes(new Servers(db, vault, gateway, parts.caps)),
+    ...instanceRoutes(new Instances(parts), new Bindings(db, gateway)),
     ...toolRoutes(reach),
     ...resourceRoutes(reach),
     ...agentRoutes(agents),
+    agentToolsRoute(agents, gateway, calls),
     chatRoute(agents, parts.engine, parts.recogniser, calls),
     speakRoute(agents, parts.synthesiser, calls),
     ...deviceRoutes(devices),
     ...pairingRoutes(new Pairings(devices, parts.tls)),
     tlsRoute(parts.tls, parts.tokens),
-    ...proxyRoutes(new ProxyTokens(db, vault, parts.sessions), parts.pipes),
+    ...proxyRoutes(new ProxyTokens(db, vault, parts.sessions), parts.pipes, gateway),
     ...activityRoutes(db, parts.callLog),
     ...transcriptRoutes(parts.transcripts),
     ...feedRoutes(parts.feeds, calls),

@@ -1,4 +1,5 @@
 import type { FastifyInstance } from 'fastify';
+import { removeLeftovers } from '../src/leftovers.ts';
 import type { Logger } from '../src/log.ts';
 import { Accounts } from './accounts/accounts.ts';
 import { Keys } from './accounts/keys.ts';
@@ -16,9 +17,11 @@ import { lockDataDir } from './db/lock.ts';
 import { isDiskFault, openDatabase } from './db/open.ts';
 import type { Db } from './db/schema.ts';
 import { secretKey } from './db/secret.ts';
+import { Upkeep } from './db/upkeep.ts';
 import { Vault } from './db/vault.ts';
 import { advertise } from './devices/advertise.ts';
 import { Devices } from './devices/devices.ts';
+import { RoleSources } from './devices/role-sources.ts';
 import { Door } from './gateway/door.ts';
 import { Gateway } from './gateway/gateway.ts';
 import { InFlight } from './gateway/in-flight.ts';
@@ -31,6 +34,9 @@ import { listen, localUrl, urlForPeople } from './http/listen.ts';
 import { Outbound } from './http/outbound.ts';
 import { addRoutes, type Route } from './http/route.ts';
 import { TlsListener } from './http/tls.ts';
+import { meterUploads } from './http/uploads.ts';
+import { Caps } from './limits/caps.ts';
+import { Memory } from './limits/memory.ts';
 import { addMetrics, type Measured } from './metrics.ts';
 import { Apis } from './models/apis.ts';
 import { Models } from './models/models.ts';
@@ -77,6 +83,7 @@ export class Platform {
   readonly #sessions: Sessions;
   readonly #services: readonly Service[];
   readonly #journals: readonly (Journal<'activity'> | Journal<'transcripts'>)[];
+  readonly #upkeep: Upkeep;
   readonly #outbound: Outbound;
   readonly #engine: Engine;
   readonly #gateway: Gateway;
@@ -89,6 +96,7 @@ export class Platform {
     checkTogether(settings);
     // First, or a newer Linxbox would migrate the database under one that still serves it.
     const unlock = lockDataDir(settings.dataDir);
+    removeLeftovers(settings.dataDir);
     let db: Db | undefined;
     let platform: Platform | undefined;
     try {
@@ -104,7 +112,7 @@ export class Platform {
         log.error(`The disk of ${settings.dataDir} is full or failing, so nothing can be saved.`);
       });
       if (settings.metricsToken) await addMetrics(platform.#app, settings.metricsToken, platform.#measured);
-      for (const journal of platform.#journals) await journal.prune();
+      await platform.#upkeep.start();
       // First, or a speaker that came at once would be told that there is no TLS.
       await platform.#app.ready();
       await platform.#tls.start(db, platform.#app.server, log);
@@ -126,17 +134,23 @@ export class Platform {
     const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes } = settings;
     const library = new Library(db, { root: musicDir, isDemo: !settings.musicDir, tagEncoding, rescanMinutes }, log);
     const media = new Media(library, secretKey(dataDir, 'media'));
-    const music = { jukebox: new Jukebox(library, media), playlists: new Playlists(db), radios: new Radios(db) };
+    const [caps, memory] = [new Caps(Object.assign({}, ...settings.cap)), new Memory(settings.accountMemory)];
+    const music = {
+      jukebox: new Jukebox(library, media),
+      playlists: new Playlists(db, caps),
+      radios: new Radios(db, caps),
+    };
     const sessions = new Sessions(settings.streamsPerToken);
-    const pipes = new Pipes(db, sessions);
-    const devices = new Devices(db, sessions, (ref) => pipes.forgetDevice(ref));
+    const pipes = new Pipes(db, sessions, memory.names);
+    const roles = new RoleSources(db, sessions, log);
+    const devices = new Devices({ db, sessions, roles, caps, onDeleted: (ref) => pipes.forgetDevice(ref) });
     const outbound = new Outbound(settings.allowPrivateUpstreams);
     const feeds = new Feeds(db, vault, outbound);
     const services = [
       musicService(music),
       playerService(library),
       rolesService,
-      scheduleService(db),
+      scheduleService(db, caps),
       weatherService(db, new OpenMeteo(outbound, settings), log),
       newsService(feeds, log),
       announcementsService(devices, () => this.#gateway),
@@ -145,24 +159,26 @@ export class Platform {
     const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
     const activity = new ActivityLog(callLog);
     const usage = new Usage(db);
-    const gateway = new Gateway({ db, vault, settings, services, sessions, pipes, activity });
+    const gateway = new Gateway({ db, vault, settings, services, sessions, pipes, activity, roles, memory });
     const models = new Models(settings, apis, outbound, usage, log);
-    const engine = new Engine({ db, vault, gateway, transcripts, models });
+    const engine = new Engine({ db, vault, gateway, transcripts, models, memory });
     const calls = new RateLimit(settings.callsPerMinute);
     const tokens = new Tokens(db);
     const speech = { settings, apis, outbound, log };
     const [recogniser, synthesiser] = [new Recogniser(speech), new Synthesiser(speech)];
-    const agents = new Agents(db, vault, sessions, gateway);
+    const agents = new Agents(db, vault, sessions, gateway, caps);
     const served = withSpeakMethod(withChatTool(gateway.agents, engine, recogniser), agents, synthesiser);
     const door = new Door({
       settings,
       tokens,
       sessions,
       calls,
+      memory,
+      roles,
       agents: this.#inFlight.tracked(served),
       pipes: this.#inFlight.tracked(gateway.pipes),
     });
-    const [accounts, keys, signIn] = [new Accounts(db), new Keys(db), new SignIn(db)];
+    const [accounts, keys, signIn] = [new Accounts(db, caps), new Keys(db, caps), new SignIn(db)];
 
     const tls = new TlsListener(settings);
     this.#settings = settings;
@@ -173,6 +189,7 @@ export class Platform {
     this.#sessions = sessions;
     this.#services = services;
     this.#journals = [callLog, transcripts];
+    this.#upkeep = new Upkeep(db, this.#journals, settings, log);
     this.#outbound = outbound;
     this.#engine = engine;
     this.#gateway = gateway;
@@ -184,18 +201,19 @@ export class Platform {
     this.devices = devices;
     this.routes = apiRoutes({
       ...{ db, vault, accounts, keys, tokens, signIn, agents, devices, sessions, gateway, pipes, calls, callLog },
-      ...{ engine, transcripts, apis, models, recogniser, synthesiser, usage, music, feeds, tls },
+      ...{ engine, transcripts, apis, models, recogniser, synthesiser, usage, music, feeds, tls, caps },
       defaultCap: settings.llmDailyTokens,
     });
 
     const app = createApp(settings, log);
     this.#app = app;
+    meterUploads(app, memory.requests);
     app.route({
       method: ['GET', 'HEAD'],
       url: '/healthz',
       handler: () => this.#inFlight.track(async () => ({ code: 0, msg: 'success', data: {} })),
     });
-    addRoutes(app, this.routes, { tokens, settings, inFlight: this.#inFlight, tls });
+    addRoutes(app, this.routes, { tokens, settings, inFlight: this.#inFlight, tls, memory });
     addDocsRoutes(app, this.routes, settings);
     addConsoleRoutes(app, settings, tls);
     addMcpRoutes(app, door);
@@ -250,6 +268,7 @@ export class Platform {
     await Promise.all([
       this.#app.close(),
       this.library.stop(),
+      this.#upkeep.stop(),
       this.#outbound.close(),
       ...this.#speech.map((half) => half.close()),
     ]);

@@ -5,6 +5,7 @@ import { envName, flagName } from '../src/cli/resolve.ts';
 import * as setting from '../src/cli/setting.ts';
 import { UserError } from '../src/errors.ts';
 import { parseApiBase, parseBaseUrl } from './http/base-url.ts';
+import { parseCaps } from './limits/default-caps.ts';
 import { speechSettings } from './speech/settings.ts';
 
 export const dataDirSetting = setting.withDefault(
@@ -54,6 +55,19 @@ export const platformSettings = {
     "connections to an account's remote servers",
     setting.integerIn(1, 1e6),
     '500',
+  ),
+  cap: setting.repeated('thing=n', 'what an account may store, such as devices=20000; repeatable', parseCaps),
+  accountMemory: setting.withDefault(
+    'MiB',
+    "each of an account's budgets of memory, as for its servers' lists",
+    setting.integerIn(1, 1e5),
+    '32',
+  ),
+  dailyBackups: setting.withDefault(
+    'n',
+    'how many daily backups to keep; 0 makes none',
+    setting.integerIn(0, 3650),
+    '7',
   ),
   allowPrivateUpstreams: setting.toggle("let normal users' servers be on loopback or a private network"),
   activityDays: setting.withDefault(

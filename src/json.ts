@@ -3,6 +3,9 @@ export type JsonObject = Record<string, unknown>;
 /** Deeper JSON is refused wherever it enters: serialising it again could overflow the stack. */
 export const MAX_NESTING = 64;
 
+/** JSON with more is not parsed: 14 MiB of `[{}, {}, …]` would take 300 MB. */
+export const MAX_VALUES = 500_000;
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -12,11 +15,58 @@ export function isTooDeep(value: unknown, levelsLeft: number = MAX_NESTING): boo
   return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
 }
 
-/** The value that `text` holds, or undefined when it is not JSON. */
+/** The value that `text` holds, or undefined when it is not JSON, or has too many values. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return hasTooManyValues(text) ? undefined : JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+export function hasTooManyValues(text: string): boolean {
+  if (text.length <= MAX_VALUES) return false;
+  let values = 0;
+  return someMark(text, (mark) => mark !== ']' && mark !== '}' && ++values > MAX_VALUES);
+}
+
+/** The outermost object or list, with those inside it emptied. It tells what a text with too many values was about. */
+export function outlineOf(text: string): unknown {
+  let [outline, from, depth, marks] = ['', 0, 0, 0];
+  const isTooWide = someMark(text, (mark, at) => {
+    if ((mark === '[' || mark === '{') && ++depth === 2) outline += text.slice(from, at + 1);
+    if ((mark === ']' || mark === '}') && depth-- === 2) from = at;
+    return depth < 2 && ++marks > 1000;
+  });
+  return depth === 0 && !isTooWide ? parseJson(outline + text.slice(from)) : undefined;
+}
+
+/** About how many bytes of the heap a parsed value takes. */
+export function heapSize(value: unknown): number {
+  if (typeof value === 'string') return 24 + value.length * (value.length > 32 && /[^\0-\xff]/.test(value) ? 2 : 1);
+  if (typeof value !== 'object' || value === null) return 16;
+  let size = 64;
+  if (Array.isArray(value)) for (const item of value) size += heapSize(item);
+  else for (const key in value) size += 32 + key.length + heapSize((value as JsonObject)[key]);
+  return size;
+}
+
+/** Visits the brackets and commas outside strings, until `test` is true of one. */
+function someMark(text: string, test: (mark: string, at: number) => boolean): boolean {
+  for (let at = 0; at < text.length; at++) {
+    const mark = text[at] as string;
+    if (mark === '"') at = endOfString(text, at);
+    else if ((mark === ',' || mark === '{' || mark === '}' || mark === '[' || mark === ']') && test(mark, at))
+      return true;
+  }
+  return false;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
 }

@@ -21,3 +21,9 @@ export function shorten(text: string, length: number): string {
 export function oneLine(text: string, length: number): string {
   return shorten(printable(text).replace(/\s+/g, ' ').trim(), length);
 }
+
+/** The source of a pattern that matches any of these texts, the longest first. */
+export function anyOf(texts: Iterable<string>): string {
+  const longestFirst = [...texts].sort((a, b) => b.length - a.length);
+  return longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+}

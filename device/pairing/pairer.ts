@@ -20,6 +20,8 @@ import { type Joined, Offer, OfferEnded } from './offer.ts';
 const [SAY_EVERY_MS, SAY_FOR_MS] = [45_000, 10 * 60_000];
 /** Once a platform is found, the network is searched this often for others. */
 const SEARCH_MS = 5000;
+/** How Node words a certificate that the system does not trust for that address. */
+const UNTRUSTED = /self.signed certificate|unable to (verify|get).*certificate|certificate's altnames/;
 const MAX_PLATFORMS = 16;
 /** Of platforms, and of warnings. Anybody on the network can make up both. */
 const MAX_REMEMBERED = 100;
@@ -77,10 +79,10 @@ export class Pairer {
     const { link, home } = options;
     this.#options = options;
     link.on('up', () => this.stop());
-    link.on('down', ({ fault }) => {
-      // A platform that was installed anew has another certificate.
-      const isUnpaired =
-        fault === 'wrong-certificate' ? !home.hasNewToken : fault === 'unauthorized' && !home.tryNextToken();
+    link.on('down', ({ fault, message }) => {
+      // Only a pairing can vouch for a platform's own certificate, and one that was installed anew has another.
+      const isStranger = fault === 'wrong-certificate' || (fault === 'unreachable' && UNTRUSTED.test(message));
+      const isUnpaired = isStranger ? !home.hasNewToken : fault === 'unauthorized' && !home.tryNextToken();
       if (isUnpaired && !this.#round) this.#newRound();
     });
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isUniqueViolation } from '../db/open.ts';
 import { type Db, keyOf, now, stamp, type Tables } from '../db/schema.ts';
 import { existing, forbidden, noSuch, refuseIf } from '../http/errors.ts';
+import type { Caps } from '../limits/caps.ts';
 import { hashPassword } from './passwords.ts';
 
 export interface Account {
@@ -36,20 +37,26 @@ export type AccountChange = Partial<Pick<AccountView, 'disabled' | 'daily_tokens
 
 export class Accounts {
   readonly #db: Db;
+  readonly #caps: Caps | undefined;
 
-  constructor(db: Db) {
+  /** The operator's own commands give no caps. */
+  constructor(db: Db, caps?: Caps) {
+    this.#caps = caps;
     this.#db = db;
   }
 
   async add({ name, admin, password }: NewAccount): Promise<AccountView> {
     const password_hash = password === undefined ? null : await hashPassword(password);
-    const row = await this.#db
-      .insertInto('accounts')
-      .values({ ...stamp(), name, name_key: keyOf(name), admin: Number(admin), disabled: 0, password_hash })
-      .returningAll()
-      .executeTakeFirstOrThrow()
-      .catch(refuseIf(isUniqueViolation, () => existing('account', `there is a user "${name}"`)));
-    return viewOf(row);
+    return this.#db.transaction().execute(async (tx) => {
+      const row = await tx
+        .insertInto('accounts')
+        .values({ ...stamp(), name, name_key: keyOf(name), admin: Number(admin), disabled: 0, password_hash })
+        .returningAll()
+        .executeTakeFirstOrThrow()
+        .catch(refuseIf(isUniqueViolation, () => existing('account', `there is a user "${name}"`)));
+      await this.#caps?.check(tx, 'accounts', row.id);
+      return viewOf(row);
+    });
   }
 
   async find(name: string): Promise<AccountView | undefined> {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Db } from '../db/schema.ts';
 import { noSuch } from '../http/errors.ts';
 import { displayName, nothing, type Route, route } from '../http/route.ts';
+import type { Caps } from '../limits/caps.ts';
 import { issueToken } from './tokens.ts';
 
 export const apiKey = z.object({ id: z.string(), name: z.string(), created_at: z.string() });
@@ -10,8 +11,11 @@ export type ApiKey = z.output<typeof apiKey>;
 /** Each account's API keys. Only a key's hash is stored, so it can be shown just once. */
 export class Keys {
   readonly #db: Db;
+  readonly #caps: Caps | undefined;
 
-  constructor(db: Db) {
+  /** The operator's own commands give no caps. */
+  constructor(db: Db, caps?: Caps) {
+    this.#caps = caps;
     this.#db = db;
   }
 
@@ -19,7 +23,9 @@ export class Keys {
     return this.#db.transaction().execute(async (tx) => {
       if (revokeOthers)
         await tx.deleteFrom('tokens').where('account_id', '=', account_id).where('kind', '=', 'key').execute();
-      return { name, ...(await issueToken(tx, { kind: 'key', account_id, name })) };
+      const issued = await issueToken(tx, { kind: 'key', account_id, name });
+      await this.#caps?.check(tx, 'keys', account_id);
+      return { name, ...issued };
     });
   }
 

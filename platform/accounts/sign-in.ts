@@ -4,10 +4,12 @@ import { RateLimit } from '../gateway/rate-limit.ts';
 import { SESSION_SECONDS } from '../http/cookie.ts';
 import { ApiError } from '../http/errors.ts';
 import { isPassword } from './passwords.ts';
-import { hashOf, issueToken, refuseDisabled } from './tokens.ts';
+import { hashOf, issueToken, keepNewest, refuseDisabled } from './tokens.ts';
 
 export const LINK_MINUTES = 30;
 const TRIES_PER_MINUTE = 10;
+/** For each account, and as many links. */
+const MAX_SESSIONS = 100;
 
 /** The ways into the console: a password, a link that signs its holder in, and the link that creates the first admin. */
 export class SignIn {
@@ -80,11 +82,7 @@ export class SignIn {
   }
 
   async #issue(kind: 'session' | 'link', account_id: string, seconds: number): Promise<string> {
-    await this.#db
-      .deleteFrom('tokens')
-      .where((eb) => eb.and({ account_id, kind }))
-      .where('expires_at', '<=', now())
-      .execute();
+    await keepNewest(this.#db, { kind, account_id }, MAX_SESSIONS - 1);
     const expires_at = new Date(Date.now() + seconds * 1000).toISOString();
     return (await issueToken(this.#db, { kind, account_id, expires_at })).token;
   }

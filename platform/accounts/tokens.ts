@@ -50,6 +50,19 @@ export async function issueToken(db: Db, owner: TokenOwner): Promise<IssuedToken
   return { id: row.id, token, created_at: row.created_at };
 }
 
+/** Ends all but the account's newest tokens of a kind that expires. They go by count, as the clock may be wrong. */
+export async function keepNewest(db: Db, owner: Pick<TokenRow, 'kind' | 'account_id'>, kept: number): Promise<void> {
+  const own = db
+    .selectFrom('tokens')
+    .select('id')
+    .where((eb) => eb.and(owner));
+  await db
+    .deleteFrom('tokens')
+    .where((eb) => eb.and(owner))
+    .where('id', 'not in', own.orderBy('created_at', 'desc').limit(kept))
+    .execute();
+}
+
 /** Checks tokens. It asks the database every time, so a token ends the moment that it is revoked. */
 export class Tokens {
   readonly #db: Db;

@@ -33,6 +33,7 @@ export async function summarise(
     ])
     .where((eb) => matching(eb, accountId, filter))
     .where(hourOf(sql.ref('time')), '>=', hourOf(since))
+    .where('time', '>=', journal.oldestShown)
     .groupBy('hour')
     .orderBy('hour')
     .execute();

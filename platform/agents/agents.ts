@@ -8,6 +8,7 @@ import type { Sessions } from '../gateway/sessions.ts';
 import { inUse, noSuch, refuseIf } from '../http/errors.ts';
 import { timestamps } from '../http/route.ts';
 import { bindBuiltins } from '../instances/bound.ts';
+import type { Caps } from '../limits/caps.ts';
 import { type ModelConfig, modelView, viewOfModel, withKeptKey } from '../models/apis.ts';
 
 export const agent = z.object({
@@ -44,8 +45,10 @@ export class Agents {
   readonly #vault: Vault;
   readonly #sessions: Sessions;
   readonly #gateway: Gateway;
+  readonly #caps: Caps;
 
-  constructor(db: Db, vault: Vault, sessions: Sessions, gateway: Gateway) {
+  constructor(db: Db, vault: Vault, sessions: Sessions, gateway: Gateway, caps: Caps) {
+    this.#caps = caps;
     this.#vault = vault;
     this.#gateway = gateway;
     this.#db = db;
@@ -83,8 +86,9 @@ export class Agents {
     };
     const row = { ...stamp(), ...defaults, ...this.#columns(fields), account_id: accountId };
     await this.#db.transaction().execute(async (tx) => {
-      await tx.insertInto('agents').values(row).execute();
-      if (builtins) await bindBuiltins(tx, accountId, row.id);
+      await this.#caps.sized(tx, accountId, () => tx.insertInto('agents').values(row).execute());
+      await this.#caps.check(tx, 'agents', accountId);
+      if (builtins) await bindBuiltins(tx, accountId, row.id, this.#caps);
     });
     return this.#view(row);
   }
@@ -92,11 +96,12 @@ export class Agents {
   async update(accountId: string, id: string, change: Partial<AgentFields>): Promise<Agent> {
     const before = this.#llmOf(await getAgent(this.#db, accountId, id));
     const kept = change.llm && { llm: withKeptKey(change.llm, before) };
+    const columns = { ...this.#columns({ ...change, ...kept }), updated_at: now() };
     await this.#db
-      .updateTable('agents')
-      .set({ ...this.#columns({ ...change, ...kept }), updated_at: now() })
-      .where('id', '=', id)
-      .execute();
+      .transaction()
+      .execute((tx) =>
+        this.#caps.sized(tx, accountId, () => tx.updateTable('agents').set(columns).where('id', '=', id).execute()),
+      );
     return this.get(accountId, id);
   }
 
@@ -115,7 +120,9 @@ export class Agents {
   addToken(accountId: string, id: string): Promise<IssuedToken> {
     return this.#db.transaction().execute(async (tx) => {
       await getAgent(tx, accountId, id);
-      return issueToken(tx, { kind: 'agent', account_id: accountId, agent_id: id });
+      const issued = await issueToken(tx, { kind: 'agent', account_id: accountId, agent_id: id });
+      await this.#caps.check(tx, 'tokens', accountId);
+      return issued;
     });
   }
 

@@ -2,11 +2,11 @@ import type { JsonObject } from '../../src/json.ts';
 import { ALARM_FAILED } from '../../src/linx/alarms.ts';
 import { funcsOf, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
 import { plainMessage } from '../../src/mcp/errors.ts';
+import { shorten } from '../../src/text.ts';
 import type { ToolCall } from '../models/answer.ts';
 import { ModelFailure } from '../models/chat-model.ts';
 import { CapReached, type Model } from '../models/models.ts';
-import { awaitYes, describe, needsApproval } from './approval.ts';
-import { type Planned, run } from './planned.ts';
+import { awaitYes, describe, type Planned, plan, run } from './planned.ts';
 import { resultForModel, systemMessage, toolDefinitions, userMessage } from './prompt.ts';
 import { Sentences, sentencesOf } from './sentences.ts';
 import type { Turn } from './turn.ts';
@@ -14,6 +14,8 @@ import type { Turn } from './turn.ts';
 const MAX_ROUNDS = 8;
 const MAX_CALLS_PER_ROUND = 16;
 const MAX_QUESTION = 1000;
+/** Of a tool's words, to find its first sentences. */
+const MAX_READ = 20_000;
 const PAUSE_MS = 400;
 
 const INTERRUPTED = '(interrupted)';
@@ -78,7 +80,7 @@ export class ModelExchange {
 
   async #round(history: JsonObject[]): Promise<ToolCall[]> {
     const turn = this.#turn;
-    const { agent, call } = turn.context;
+    const { agent, call, memory } = turn.context;
     this.#rounds++;
     const tools = toolDefinitions(await agent.source.list('tools', call));
     const sentences = new Sentences();
@@ -92,7 +94,7 @@ export class ModelExchange {
     };
     const messages = [systemMessage(turn.context), ...history, ...this.#messages];
     const answer = await this.#model
-      .ask({ messages, tools, signal: call.signal, onText })
+      .ask({ messages, tools, signal: call.signal, onText, onSize: (length) => memory.grow(2 * length) })
       .finally(() => clearTimeout(pause));
     sayAll(sentences.finish());
     const { calls, message } = answer.finish();
@@ -113,9 +115,9 @@ export class ModelExchange {
       try {
         if (index >= MAX_CALLS_PER_ROUND) throw new Error(`make at most ${MAX_CALLS_PER_ROUND} calls at once`);
         if (!args) throw new Error('the arguments were not a valid JSON object. Try again');
-        const planned = { ...(await agent.toolNamed(name, call)), args };
-        const waits = await needsApproval(planned, this.#turn);
-        if (waits && describe(planned).length > MAX_QUESTION)
+        const planned = await plan({ ...(await agent.toolNamed(name, call)), args }, this.#turn);
+        const waits = planned.asksFirst;
+        if (waits && describe(planned, this.#turn).length > MAX_QUESTION)
           throw new Error('it is too long to read out for approval');
         if (waits) message.content = NOT_APPROVED;
         (waits ? waiting : ready).push({ planned, message });
@@ -141,7 +143,7 @@ export class ModelExchange {
       }
       if (planned.upstream.spec.builtin === 'schedule' && planned.name.startsWith('set_'))
         this.#alarmFailed = refusalOf(this.#last) !== undefined && turn.said !== '';
-      const delivery = await turn.deliver(this.#last);
+      const delivery = await turn.deliver(this.#last, planned.upstream);
       message.content = resultForModel(this.#last, delivery);
       const doubt = turn.alarmDoubt(this.#last, delivery);
       if (doubt) return doubt;
@@ -161,7 +163,7 @@ export class ModelExchange {
       this.#turn = next;
       return this.run(waiting);
     });
-    return sentences.confirm(calls.map(describe).join('; '));
+    return sentences.confirm(calls.map((planned) => describe(planned, this.#turn)).join('; '));
   }
 
   #forSilence(): string {
@@ -169,7 +171,9 @@ export class ModelExchange {
     if (!this.#last) throw new ModelFailure('it said nothing');
     if (refusalOf(this.#last)) return sentences.toolFailed;
     return (
-      sentencesOf(wordsOf(this.#last)).slice(0, 3).join(' ') || (funcsOf(this.#last).length > 0 ? '' : sentences.done)
+      sentencesOf(shorten(wordsOf(this.#last), MAX_READ))
+        .slice(0, 3)
+        .join(' ') || (funcsOf(this.#last).length > 0 ? '' : sentences.done)
     );
   }
 

@@ -2,9 +2,9 @@ import type { JsonObject } from '../../src/json.ts';
 import { blocksOf, errorResult, funcsOf, funcsResult, refusalOf, textResult, wordsOf } from '../../src/linx/funcs.ts';
 import { shorten } from '../../src/text.ts';
 import { ToolDisabled } from '../gateway/errors.ts';
+import type { ToolConfig, ToolSettings } from '../instances/tool-config.ts';
 import { isNotFound, notFound } from '../services/service.ts';
-import { awaitYes, describe, needsApproval } from './approval.ts';
-import { type Planned, run } from './planned.ts';
+import { awaitYes, describe, detailsOf, type Planned, plan, run } from './planned.ts';
 import { phraseKey, type Reader, type Reading } from './rules/reader.ts';
 import { sentencesOf } from './sentences.ts';
 import type { Turn } from './turn.ts';
@@ -15,7 +15,7 @@ const PLAIN_TOOLS = new Set([
   ...['set_volume', 'get_volume', 'unmute', 'reset_role'],
   ...['set_timer', 'extend_timer', 'set_alarm', 'set_reminder', 'list_alarms', 'cancel_alarm', 'snooze', 'get_time'],
 ]);
-const MAX_SAID = 1000;
+const [MAX_SAID, MAX_READ] = [1000, 20_000];
 
 /**
  * Answers a turn with no model, or gives undefined. `plain` takes only what must not wait for one, and leaves to it a
@@ -32,31 +32,40 @@ export async function byRules(
       .filter(({ service, tool }) => agent.builtin(service) && (scope === 'all' || PLAIN_TOOLS.has(tool)))
       .map((reading) => ({ ...reading, guess: reading.guess || (scope === 'plain' && reading.chatty) }));
     turn.speak(reader.grammar);
-    const result = await tryReadings(turn, readings, false);
+    const result = await tryReadings(turn, readings);
     if (result) return result;
   }
   turn.speak(guessed);
   return undefined;
 }
 
-/** Tries each reading until one finds what it names. If none does, the first that was no guess says so. */
-async function tryReadings(turn: Turn, readings: Reading[], isApproved: boolean): Promise<JsonObject | undefined> {
+/**
+ * Tries each reading until one finds what it names. If none does, the first that was no guess says so. `approved` is
+ * the first reading's call, after a yes.
+ */
+async function tryReadings(turn: Turn, readings: Reading[], approved?: Planned): Promise<JsonObject | undefined> {
   const { agent, text, grammar } = turn.context;
   let miss: JsonObject | undefined;
   for (const [index, { service, tool, args, guess }] of readings.entries()) {
     // By service, not by the agent's names: another server may hold the tool's name.
     const upstream = agent.builtin(service);
-    if (!upstream) continue;
-    const planned = { upstream, name: tool, args };
-    if (!isApproved && (await needsApproval(planned, turn))) {
+    const planned = index === 0 && approved ? approved : upstream && (await plan({ upstream, name: tool, args }, turn));
+    if (!planned) continue;
+    if (planned.asksFirst && planned !== approved) {
+      if (miss) return miss;
       awaitYes([planned], turn, async (next) => {
         next.speak(grammar);
-        return (await tryReadings(next, readings.slice(index), true)) ?? errorResult(grammar.sentences.notUnderstood);
+        return (
+          (await tryReadings(next, readings.slice(index), planned)) ?? errorResult(grammar.sentences.notUnderstood)
+        );
       });
-      return textResult(turn.sentences.confirm(shorten(text, 200)));
+      // The user's own sentence tells the call best, with what the tool config adds to it.
+      const added = Object.fromEntries(Object.entries(planned.args).filter(([name]) => !Object.hasOwn(args, name)));
+      const inOwnWords = [shorten(text, 200), ...detailsOf(added, turn)].join(', ');
+      return textResult(turn.sentences.confirm(approved || text.length > 200 ? describe(planned, turn) : inOwnWords));
     }
     const result = await run(planned, turn, guess).catch((error) => failure(turn, error));
-    if (!isNotFound(result)) return turn.finishWith(sayable(result, turn));
+    if (!isNotFound(result)) return turn.finishWith(sayable(result, turn), planned.upstream);
     if (!guess) miss ??= result;
   }
   return miss;
@@ -64,26 +73,43 @@ async function tryReadings(turn: Turn, readings: Reading[], isApproved: boolean)
 
 /** Answers a phrase that the owner has tied to a tool in its `value_mapping`, or gives undefined. */
 export async function byMapping(turn: Turn, readers: readonly Reader[]): Promise<JsonObject | undefined> {
-  const { agent, text } = turn.context;
-  const entries = agent.bound.flatMap((upstream) =>
-    upstream.spec.toolConfig.tools.flatMap(({ name, enabled, value_mapping }) =>
-      (enabled === false ? [] : (value_mapping ?? [])).map((entry) => ({
-        phrase: entry.content?.text,
-        upstream,
-        name,
-        args: entry.arguments ?? {},
-      })),
-    ),
-  );
-  if (entries.length === 0) return undefined;
-  const said = new Set(readers.flatMap((reader) => reader.keysOf(text)));
-  const planned: Planned | undefined = entries.find(({ phrase }) => phrase && said.has(phraseKey(phrase)));
-  if (!planned) return undefined;
-  const act = async (acting: Turn): Promise<JsonObject> =>
-    acting.finishWith(sayable(await run(planned, acting).catch((error) => failure(acting, error)), acting, true));
-  if (!(await needsApproval(planned, turn))) return act(turn);
-  awaitYes([planned], turn, act);
-  return textResult(turn.sentences.confirm(describe(planned)));
+  const { agent, text, call } = turn.context;
+  const configured = agent.bound.filter(({ spec }) => !spec.tools.isEmpty);
+  const said = configured.length > 0 ? readers.flatMap((reader) => reader.keysOf(text)) : [];
+  for (const upstream of configured) {
+    const phrases = phrasesOf(upstream.spec.tools.config);
+    const mapped = said.map((key) => phrases.get(key)).find(Boolean);
+    if (!mapped) continue;
+    const name = await upstream.tools.nameOf(mapped.settings, call);
+    if (name === undefined) return errorResult(turn.sentences.toolFailed);
+    const planned = await plan({ upstream, name, args: mapped.args }, turn, 'own');
+    const act = async (acting: Turn): Promise<JsonObject> => {
+      const result = await run(planned, acting).catch((error) => failure(acting, error));
+      return acting.finishWith(sayable(result, acting, true), upstream);
+    };
+    if (!planned.asksFirst) return act(turn);
+    awaitYes([planned], turn, act);
+    return textResult(turn.sentences.confirm(describe(planned, turn)));
+  }
+  return undefined;
+}
+
+type Phrases = Map<string, { settings: ToolSettings; args: JsonObject }>;
+const PHRASES = new WeakMap<ToolConfig, Phrases>();
+
+/** A config's mapped phrases, by their keys. Of two that sound alike, the first wins. */
+function phrasesOf(config: ToolConfig): Phrases {
+  const known = PHRASES.get(config);
+  if (known) return known;
+  const phrases: Phrases = new Map();
+  for (const settings of config.tools.filter(({ enabled }) => enabled !== false)) {
+    for (const { content, arguments: args } of settings.value_mapping ?? []) {
+      const key = content?.text ? phraseKey(content.text) : undefined;
+      if (key !== undefined && !phrases.has(key)) phrases.set(key, { settings, args: args ?? {} });
+    }
+  }
+  PHRASES.set(config, phrases);
+  return phrases;
 }
 
 function failure({ context, sentences }: Turn, error: unknown): JsonObject {
@@ -93,11 +119,12 @@ function failure({ context, sentences }: Turn, error: unknown): JsonObject {
 }
 
 /** A result whose words can be said. Other people's servers write for models: JSON, Markdown and stack traces. */
-function sayable(result: JsonObject, { sentences }: Turn, isForeign: boolean = false): JsonObject {
+function sayable(result: JsonObject, { sentences, context }: Turn, isForeign: boolean = false): JsonObject {
   const words = wordsOf(result);
   if (refusalOf(result)) return isForeign || /^MCP error/.test(words) ? errorResult(sentences.toolFailed) : result;
   if (!isForeign) return result;
-  const said = shorten(sentencesOf(words).join(' '), MAX_SAID);
+  const safe = context.conversation.secrets.hide(words, sentences.hidden);
+  const said = shorten(sentencesOf(shorten(safe, MAX_READ)).join(' '), MAX_SAID);
   const funcs = funcsOf(result) as { name: string }[];
   const others = blocksOf(result).filter((block) => (block as JsonObject | null)?.type !== 'text');
   const ours = funcs.length > 0 ? funcsResult(funcs, said) : textResult(said || sentences.done);

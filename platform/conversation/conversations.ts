@@ -1,13 +1,17 @@
 import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '../../src/json.ts';
+import { heapSize } from '../../src/json.ts';
 import { startOf } from '../../src/text.ts';
+import type { Binding } from '../gateway/agent-server.ts';
 import { type Caller, conversationKey } from '../gateway/caller.ts';
+import { SpokenSecrets } from './secrets.ts';
 import type { Turn } from './turn.ts';
 
 const MAX_TURNS = 10;
 const MAX_HISTORY_CHARS = 16_000;
 const IDLE_MS = 30 * 60_000;
-const MAX_CONVERSATIONS = 10_000;
+/** What a conversation costs beside what it remembers. */
+const BASE_BYTES = 1000;
 /** A "yes" this long after the question may be meant for something else. */
 const ANSWER_MS = 2 * 60_000;
 
@@ -16,12 +20,21 @@ export type OnYes = (turn: Turn) => Promise<JsonObject>;
 
 /** What one conversation remembers. It lives in memory only. */
 export class Conversation {
-  /** A role that a caller with no device of its own has switched to. */
-  rolePrompt = '';
+  /** A role that a caller with no device of its own has switched to, and the binding of the instance that gave it. */
+  role: { prompt: string; binding: Binding } | undefined;
+  readonly secrets = new SpokenSecrets();
   /** Each turn's messages, kept together so that a tool's result never loses its call. */
   readonly #turns: JsonObject[][] = [];
   #question: { onYes: OnYes; at: number } | undefined;
   #running: AbortController | undefined;
+
+  get rolePrompt(): string {
+    return this.role && !this.role.binding.hasEnded ? this.role.prompt : '';
+  }
+
+  get size(): number {
+    return BASE_BYTES + heapSize([this.#turns, this.rolePrompt, this.secrets.values]);
+  }
 
   get history(): JsonObject[] {
     // A turn that alone is too long keeps only its question and its answer.
@@ -68,19 +81,36 @@ export class Conversation {
   }
 }
 
+/** Each account's conversations. Past its budget, its own idlest are forgotten, and never another account's. */
 export class Conversations {
-  readonly #byKey = new LRUCache<string, Conversation>({ max: MAX_CONVERSATIONS, ttl: IDLE_MS, ttlAutopurge: true });
+  readonly #bytesPerAccount: number;
+  readonly #byAccount = new Map<string, LRUCache<string, Conversation>>();
+
+  constructor(bytesPerAccount: number) {
+    this.#bytesPerAccount = bytesPerAccount;
+  }
 
   of(caller: Caller): Conversation {
-    const key = conversationKey(caller);
-    const conversation = this.#byKey.get(key) ?? new Conversation();
-    // Setting it again starts its idle time anew.
-    this.#byKey.set(key, conversation);
+    const conversation = this.#byAccount.get(caller.accountId)?.get(conversationKey(caller)) ?? new Conversation();
+    this.keep(caller, conversation);
     return conversation;
   }
 
+  /** Counts it again, and starts its idle time anew. `extraBytes` is for the turn that an open question keeps alive. */
+  keep(caller: Caller, conversation: Conversation, extraBytes: number = 0): void {
+    const maxSize = this.#bytesPerAccount;
+    const kept = this.#byAccount.get(caller.accountId) ?? new LRUCache({ maxSize, ttl: IDLE_MS, ttlAutopurge: true });
+    this.#byAccount.set(caller.accountId, kept);
+    const key = conversationKey(caller);
+    // The cache would not take a new size for a value that it has.
+    kept.delete(key);
+    kept.set(key, conversation, { size: Math.min(maxSize, conversation.size + extraBytes) });
+  }
+
   close(): void {
-    for (const conversation of this.#byKey.values()) conversation.cancel();
-    this.#byKey.clear();
+    for (const kept of this.#byAccount.values()) {
+      for (const conversation of kept.values()) conversation.cancel();
+      kept.clear();
+    }
   }
 }

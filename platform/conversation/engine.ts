@@ -1,12 +1,15 @@
 import type { JsonObject } from '../../src/json.ts';
+import { heapSize } from '../../src/json.ts';
 import { errorResult, textResult, wordsOf } from '../../src/linx/funcs.ts';
 import { TURN_MS } from '../../src/linx/protocol.ts';
+import { shorten } from '../../src/text.ts';
 import { profileOf } from '../agents/profile.ts';
 import type { Journal } from '../db/journal.ts';
 import { type Db, now } from '../db/schema.ts';
 import type { Vault } from '../db/vault.ts';
 import type { Gateway } from '../gateway/gateway.ts';
 import type { Call } from '../gateway/source.ts';
+import type { Memory } from '../limits/memory.ts';
 import { ModelFailure } from '../models/chat-model.ts';
 import type { Models } from '../models/models.ts';
 import type { ServiceId } from '../services/service.ts';
@@ -19,11 +22,14 @@ import { type CallNote, type Push, Turn } from './turn.ts';
 
 const READERS = GRAMMARS.map((grammar) => new Reader(grammar));
 
+const MAX_KEPT_REPLY = 20_000;
+
 export interface EngineOptions {
   db: Db;
   vault: Vault;
   gateway: Gateway;
   models: Models;
+  memory: Memory;
   transcripts: Journal<'transcripts'>;
 }
 
@@ -54,10 +60,11 @@ export class TurnCancelled extends Error {}
 /** Takes turns of conversation. It knows no transport: every front door gets a tool result. */
 export class Engine {
   readonly #options: EngineOptions;
-  readonly #conversations = new Conversations();
+  readonly #conversations: Conversations;
 
   constructor(options: EngineOptions) {
     this.#options = options;
+    this.#conversations = new Conversations(options.memory.conversationBytes);
   }
 
   async warmUp(): Promise<void> {
@@ -76,6 +83,7 @@ export class Engine {
     const deadline = setTimeout(() => abort.abort('too long'), TURN_MS);
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
+    const memory = this.#options.memory.requests.holding(caller.accountId);
     let turn: Turn | undefined;
     let result: JsonObject = {};
     try {
@@ -92,6 +100,7 @@ export class Engine {
         rolePrompt: rolePrompt ?? caller.state?.role_prompt ?? conversation.rolePrompt,
         grammar: spoken ?? GRAMMARS[0],
         push,
+        memory,
       });
       turn.speak(turn.context.grammar);
       abort.signal.throwIfAborted();
@@ -105,6 +114,9 @@ export class Engine {
       clearTimeout(deadline);
       signal?.removeEventListener('abort', cancel);
       if (turn) this.#record(turn, result);
+      const pending = conversation.isAsking ? memory.bytes + heapSize([turn?.calls, caller, rolePrompt]) : 0;
+      if (!abort.signal.aborted) this.#conversations.keep(caller, conversation, pending);
+      memory.release();
     }
     const reply = replyOf(turn, result) || turn.sentences.done;
     return { result, reply, calls: turn.calls, asked: conversation.isAsking || /[?？][^\p{L}\p{N}]*$/u.test(reply) };
@@ -154,8 +166,8 @@ export class Engine {
       agent_id,
       device_id,
       session_id,
-      text,
-      reply,
+      text: conversation.secrets.hide(text),
+      reply: shorten(conversation.secrets.hide(reply), MAX_KEPT_REPLY),
       answered_by: turn.by,
     });
   }

@@ -1,26 +1,56 @@
 import type { JsonObject } from '../../src/json.ts';
+import { isObject } from '../../src/json.ts';
 import { refusalOf, wordsOf } from '../../src/linx/funcs.ts';
 import { plainMessage } from '../../src/mcp/errors.ts';
 import { shorten } from '../../src/text.ts';
+import { ToolDisabled } from '../gateway/errors.ts';
+import type { FoundTool } from '../gateway/tool-rules.ts';
 import type { Upstream } from '../gateway/upstream.ts';
+import { withDefaults } from '../instances/tool-config.ts';
 import { isNotFound } from '../services/service.ts';
+import { needsApproval } from './approval.ts';
+import type { OnYes } from './conversations.ts';
+import { withoutSecrets } from './secrets.ts';
 import type { CallNote, Turn } from './turn.ts';
 
 const MAX_NOTE = 2000;
 
-/** A call as it will run: no later change of names can turn it into another. */
-export interface Planned {
+/** A call as somebody asked for it. */
+export interface Wanted {
   upstream: Upstream;
   name: string;
   args: JsonObject;
 }
 
+/** A call as it will run: its arguments are final, and no later change of names or configs can turn it into another. */
+export interface Planned extends Wanted {
+  tool: FoundTool;
+  asksFirst: boolean;
+}
+
+/** A mapped phrase has `own` arguments, which the tool config's defaults do not fill in. */
+export async function plan(
+  wanted: Wanted,
+  turn: Turn,
+  args: 'own' | 'with defaults' = 'with defaults',
+): Promise<Planned> {
+  const { agent, call, profile, conversation } = turn.context;
+  const tool = await wanted.upstream.tools.find(wanted.name, call);
+  const asksFirst = await needsApproval(wanted, tool, { agent, call, alwaysAsks: profile.confirm });
+  const final = args === 'own' ? wanted.args : withDefaults(wanted.args, tool.settings);
+  conversation.secrets.note(final, asksFirst);
+  return { ...wanted, args: final, tool, asksFirst };
+}
+
 export async function run(planned: Planned, turn: Turn, isGuess?: boolean): Promise<JsonObject> {
-  const { upstream, name, args } = planned;
+  const { upstream, name, args, tool } = planned;
   const { agent, call } = turn.context;
   try {
     if (!agent.has(upstream)) throw new Error('it is no longer bound to this agent');
-    const result = await upstream.request('tools/call', { name, arguments: args }, { ...call, isGuess });
+    // Nobody was asked about it, so it must not run even if it has been turned on since.
+    const wasOff = tool.settings?.enabled === false;
+    if (wasOff && (await upstream.tools.find(name, call)).settings?.enabled !== false) throw new ToolDisabled(name);
+    const result = await upstream.request('tools/call', { name, arguments: args }, { ...call, isGuess, planned: tool });
     if (!isGuess || !isNotFound(result)) note(planned, turn, refusalOf(result) ? 'error' : 'ok', wordsOf(result));
     return result;
   } catch (error) {
@@ -29,7 +59,38 @@ export async function run(planned: Planned, turn: Turn, isGuess?: boolean): Prom
   }
 }
 
+/** The call in words. They are ours, so that the user approves what will run and not what a model says will. */
+export function describe({ name, args }: Planned, turn: Turn): string {
+  return [spaced(name), ...detailsOf(args, turn)].join(', ');
+}
+
+export function detailsOf(args: JsonObject, { sentences }: Turn): string[] {
+  return Object.entries(withoutSecrets(args, sentences.hidden)).map(
+    ([key, value]) => `${spaced(key)} ${valueText(value)}`,
+  );
+}
+
+/** Holds these calls until the user's next turn. */
+export function awaitYes(calls: Planned[], turn: Turn, onYes: OnYes): void {
+  for (const planned of calls) note(planned, turn, 'waiting', '');
+  turn.context.conversation.ask(onYes);
+}
+
 /** Adds the call to those that the turn reports. */
-export function note({ upstream, name, args }: Planned, turn: Turn, outcome: CallNote['outcome'], text: string): void {
-  turn.calls.push({ mcp_name: upstream.spec.name, name, arguments: args, outcome, text: shorten(text, MAX_NOTE) });
+function note({ upstream, name, args }: Planned, turn: Turn, outcome: CallNote['outcome'], said: string): void {
+  // Joined, so that it is a copy, which keeps no long result alive.
+  const text = [...shorten(turn.context.conversation.secrets.hide(said), MAX_NOTE)].join('');
+  turn.calls.push({ mcp_name: upstream.spec.name, name, arguments: withoutSecrets(args), outcome, text });
+}
+
+function spaced(name: string): string {
+  return name.replace(/(?<=[a-z])(?=[A-Z])|[_.-]+/g, ' ');
+}
+
+function valueText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(valueText).join(' ');
+  if (!isObject(value)) return String(value);
+  return Object.entries(value)
+    .map(([key, field]) => `${spaced(key)} ${valueText(field)}`)
+    .join(' ');
 }

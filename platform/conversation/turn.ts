@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/json.ts';
+import { heapSize, isObject, type JsonObject } from '../../src/json.ts';
 import { ALARM_FAILED } from '../../src/linx/alarms.ts';
 import {
   blocksOf,
@@ -7,7 +7,9 @@ import {
   funcsOf,
   funcsResult,
   isAlarmFunc,
+  MAX_FUNCS,
   refusalOf,
+  roleIn,
   textResult,
   wordsOf,
 } from '../../src/linx/funcs.ts';
@@ -15,6 +17,8 @@ import type { Report } from '../../src/linx/protocol.ts';
 import type { Profile } from '../agents/profile.ts';
 import type { AgentServer } from '../gateway/agent-server.ts';
 import type { Call } from '../gateway/source.ts';
+import type { Upstream } from '../gateway/upstream.ts';
+import type { Holding } from '../limits/budget.ts';
 import type { Conversation } from './conversations.ts';
 import type { Grammar } from './rules/grammar.ts';
 
@@ -41,6 +45,8 @@ export interface TurnContext {
   grammar: Grammar;
   /** Given when the caller takes results before the turn is over. */
   push: Push | undefined;
+  /** For what the turn gathers: a model's answers, and tools' funcs and audio. */
+  memory: Holding;
 }
 
 /** What became of a result's funcs. `returned`: they go back with the turn's result, and nobody reports on them. */
@@ -53,7 +59,8 @@ export class Turn {
   by: 'rules' | 'model' = 'rules';
   readonly calls: CallNote[] = [];
   readonly #said: string[] = [];
-  readonly #funcs: unknown[] = [];
+  /** Those that go back with the result, each with its instance. */
+  readonly #funcs: { funcs: unknown[]; from: Upstream }[] = [];
   readonly #blocks: unknown[] = [];
   #pushes: Promise<unknown> = Promise.resolve();
 
@@ -79,23 +86,28 @@ export class Turn {
     this.context.call = { ...call, caller: { ...call.caller, language: grammar.language } };
   }
 
-  say(sentence: string): void {
+  say(words: string): void {
+    const sentence = this.context.conversation.secrets.hide(words, this.sentences.hidden);
     this.#said.push(sentence);
     void this.#push(textResult(sentence));
   }
 
   /** Sends a tool's funcs and audio on, without its words. */
-  async deliver(result: JsonObject): Promise<Delivery> {
+  async deliver(result: JsonObject, from: Upstream): Promise<Delivery> {
     const funcs = refusalOf(result) ? [] : funcsOf(result);
     const content = blocksOf(result).filter((block) => isObject(block) && block.type === 'audio');
     if (!this.context.push || funcs.length + content.length === 0) {
-      this.#funcs.push(...funcs);
-      this.#blocks.push(...content);
-      this.#noteRole(funcs);
+      this.context.memory.grow(heapSize([funcs, content]));
+      this.#funcs.push({ funcs: funcs.slice(0, MAX_FUNCS), from });
+      for (const block of content) this.#blocks.push(block);
+      this.#noteRole(funcs, from);
       return { state: 'returned' };
     }
-    const report = await this.#push({ content, structuredContent: { code: 0, message: '', funcs } });
-    this.#noteRole(funcs.filter((_, index) => report?.funcs[index]?.status !== 'skipped'));
+    const report = await this.#push({ content, structuredContent: { code: 0, message: '', funcs } }, from);
+    this.#noteRole(
+      funcs.filter((_, index) => report?.funcs[index]?.status !== 'skipped'),
+      from,
+    );
     return report ? { state: 'reported', funcs: report.funcs } : { state: 'unknown' };
   }
 
@@ -108,12 +120,12 @@ export class Turn {
   }
 
   /** Ends the turn with one tool's result, words and all. Only alarms cost a round trip first. */
-  async finishWith(result: JsonObject): Promise<JsonObject> {
+  async finishWith(result: JsonObject, from: Upstream): Promise<JsonObject> {
     if (!this.context.push || refusalOf(result) || !funcsOf(result).some(isAlarmFunc)) {
-      if (!refusalOf(result)) this.#noteRole(funcsOf(result));
+      if (!refusalOf(result)) this.#noteRole(funcsOf(result), from);
       return result;
     }
-    const doubt = this.alarmDoubt(result, await this.deliver(result));
+    const doubt = this.alarmDoubt(result, await this.deliver(result, from));
     return doubt ? errorResult(doubt) : textResult(wordsOf(result));
   }
 
@@ -123,27 +135,25 @@ export class Turn {
     const reply = this.said;
     if (this.context.push) return { content: [], structuredContent: { reply }, isError };
     // An error's funcs would not run, and their tools have.
+    const funcs = this.#funcs.flatMap(({ funcs, from }) => (this.context.agent.has(from) ? funcs : []));
     const result =
-      this.#funcs.length > 0
-        ? funcsResult(this.#funcs as { name: string }[], reply)
-        : { ...textResult(reply), isError };
+      funcs.length > 0 ? funcsResult(funcs as { name: string }[], reply) : { ...textResult(reply), isError };
     return { ...result, content: [...result.content, ...this.#blocks] };
   }
 
   /** In order, and never again: a lost acknowledgement gives no report. */
-  #push(result: JsonObject): Promise<Report | undefined> {
-    const { push, call } = this.context;
-    const sent = this.#pushes.then(() => (call.signal.aborted ? undefined : push?.(result))).catch(() => undefined);
+  #push(result: JsonObject, from?: Upstream): Promise<Report | undefined> {
+    const { push, call, agent } = this.context;
+    const isWanted = (): boolean => !call.signal.aborted && (!from || agent.has(from));
+    const sent = this.#pushes.then(() => (isWanted() ? push?.(result) : undefined)).catch(() => undefined);
     this.#pushes = sent;
     return sent;
   }
 
-  #noteRole(funcs: unknown[]): void {
-    for (const func of funcs.filter(isObject)) {
-      const prompt = func.name === 'change_role' && isObject(func.arguments) ? func.arguments.role_prompt : undefined;
-      if (typeof prompt !== 'string') continue;
-      this.context.rolePrompt = prompt.trim();
-      this.context.conversation.rolePrompt = prompt.trim();
-    }
+  #noteRole(funcs: unknown[], from: Upstream): void {
+    const prompt = roleIn({ structuredContent: { funcs } });
+    if (prompt === undefined) return;
+    this.context.rolePrompt = prompt;
+    this.context.conversation.role = { prompt, binding: this.context.agent.bindingOf(from) };
   }
 }

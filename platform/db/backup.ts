@@ -3,19 +3,24 @@ import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, UserError } from '../../src/errors.ts';
 import { renameDurably } from '../../src/files.ts';
+import { partialPath } from '../../src/leftovers.ts';
 import { secretFile } from './secret.ts';
 
 export const DATABASE_FILE = 'linxbox.db';
 /** A backup is the database, with the key in one more table. */
 export const KEY_TABLE = 'backup_key';
 
+const VERSIONS_KEPT = 3;
+
 export function backupPath(dataDir: string, kind: string): string {
   return join(dataDir, 'backups', `${kind}-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.linx`);
 }
 
-/** There is one for each version, so that a migration that fails at every start does not fill the disk. */
+/** There is one for each of the last few versions, so a migration that fails at every start does not fill the disk. */
 export function backUpVersion(dataDir: string, version: number): void {
   writeBackup(dataDir, join(dataDir, 'backups', `version-${version}.linx`), true);
+  for (let old = version - VERSIONS_KEPT; old > 0; old--)
+    rmSync(join(dataDir, 'backups', `version-${old}.linx`), { force: true });
 }
 
 /** One moment of the data folder, in one file. It never migrates, and the platform may be serving. */
@@ -23,7 +28,7 @@ export function writeBackup(dataDir: string, target: string, replaces: boolean =
   const source = join(dataDir, DATABASE_FILE);
   if (!existsSync(source)) throw new UserError(`There is no ${source} to back up. Check --data-dir.`);
   if (!replaces && existsSync(target)) throw new UserError(`${target} exists, and is left as it is. Name a new file.`);
-  const partial = `${target}.${process.pid}.partial`;
+  const partial = partialPath(target);
   try {
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     appendFileSync(partial, '', { mode: 0o600 });

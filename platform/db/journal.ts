@@ -16,7 +16,6 @@ import type { Db, Tables } from './schema.ts';
 
 const FLUSH_MS = 1000;
 const ROWS_PER_INSERT = 32;
-const PRUNE_MS = 10 * 60_000;
 const MAX_ROWS_PER_ACCOUNT = 100_000;
 const DAY_MS = 86_400_000;
 
@@ -40,7 +39,6 @@ export class Journal<Name extends JournalName> {
   readonly #table: 'activity';
   readonly #days: number;
   readonly #log: Logger;
-  readonly #pruner = setInterval(() => void this.prune(), PRUNE_MS).unref();
   readonly #unwritten: Insertable<Tables['activity']>[] = [];
   /** The accounts that may have grown past their limit. */
   readonly #grown = new Set<string>();
@@ -62,6 +60,11 @@ export class Journal<Name extends JournalName> {
     this.#timer ??= setTimeout(() => void this.flush(), FLUSH_MS).unref();
   }
 
+  /** Older rows are not shown. They are deleted only once the clock has proved itself. */
+  get oldestShown(): string {
+    return new Date(Date.now() - this.#days * DAY_MS).toISOString();
+  }
+
   /** Newest first. */
   async page(
     accountId: string,
@@ -75,6 +78,7 @@ export class Journal<Name extends JournalName> {
       .selectAll()
       .where((eb) => matching(eb, accountId, filter))
       .where('id', '<', cursor)
+      .where('time', '>=', this.oldestShown)
       .orderBy('id', 'desc')
       .limit(size + 1)
       .execute();
@@ -92,9 +96,11 @@ export class Journal<Name extends JournalName> {
     return Number(numDeletedRows);
   }
 
-  prune(): Promise<void> {
+  /** `settledTime` is a time that has surely passed. With none, no row is deleted for its age, unless none are kept. */
+  prune(settledTime: number | undefined): Promise<void> {
     return this.#guarded(async () => {
-      const oldest = new Date(Date.now() - this.#days * DAY_MS).toISOString();
+      const byAge = settledTime === undefined ? '' : new Date(settledTime - this.#days * DAY_MS).toISOString();
+      const oldest = this.#days === 0 ? '9999' : byAge;
       await this.#db
         .deleteFrom(this.#table)
         .where('account_id', 'in', this.#db.selectFrom('accounts').select('id'))
@@ -114,7 +120,6 @@ export class Journal<Name extends JournalName> {
   }
 
   async close(): Promise<void> {
-    clearInterval(this.#pruner);
     await this.flush();
   }
 

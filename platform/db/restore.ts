@@ -1,8 +1,9 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, UserError } from '../../src/errors.ts';
 import { renameDurably, writeDurably } from '../../src/files.ts';
+import { partialPath, removeLeftovers } from '../../src/leftovers.ts';
 import { backupPath, DATABASE_FILE, KEY_TABLE, using } from './backup.ts';
 import { lockDataDir } from './lock.ts';
 import { MIGRATIONS } from './migrate.ts';
@@ -15,8 +16,10 @@ const FILES = [`${DATABASE_FILE}-wal`, `${DATABASE_FILE}-shm`, DATABASE_FILE, 's
 /** Replaces nothing until the backup has opened whole. Gives the folder that now holds what was there, if anything was. */
 export async function restore(dataDir: string, backup: string): Promise<string | undefined> {
   const unlock = lockDataDir(dataDir);
-  const trial = mkdtempSync(join(dataDir, 'restoring-'));
+  removeLeftovers(dataDir);
+  const trial = partialPath(join(dataDir, 'restoring'));
   try {
+    mkdirSync(trial, { mode: 0o700 });
     await unpack(backup, trial).catch((error) => {
       throw new UserError(
         `${backup} cannot be restored, and nothing was changed: ${messageOf(error).replace(/\.$/, '')}.`,

@@ -38,6 +38,15 @@ export interface Tables {
     sealed_llm: string | null;
   };
   devices: Stamped & { account_id: string; agent_id: string; device_id: string; device_key: string; name: string };
+  /** The roles that instances gave to devices. `held`: the device last reported it. `ended`: it must give it up. */
+  role_sources: {
+    id: Generated<number>;
+    device_ref: string;
+    prompt_hash: string;
+    instance_id: string;
+    held: number;
+    ended: number;
+  };
   tokens: Stamped & {
     hash: string;
     kind: 'key' | 'agent' | 'device' | 'proxy' | 'session' | 'link';
@@ -80,6 +89,10 @@ export interface Tables {
     description: string;
     sealed_config: string | null;
     sealed_tool_config: string | null;
+    /** The memory that the tool config takes, in bytes. Null if it was stored before that was counted. */
+    tool_config_size: number | null;
+    /** JSON of the `ToolPins`. */
+    tool_pins: string | null;
     /** JSON, or null for the default. */
     allowed_funcs: string | null;
   };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../src/json.ts';
 import type { Diagnosis } from '../../src/linx/doctor.ts';
+import { roleIn } from '../../src/linx/funcs.ts';
 import type { PairingOutcome } from '../../src/linx/pairing.ts';
 import { deviceState, type Report } from '../../src/linx/protocol.ts';
 import { plainMessage } from '../../src/mcp/errors.ts';
@@ -12,6 +13,8 @@ import type { Session } from '../gateway/session.ts';
 import type { Sessions } from '../gateway/sessions.ts';
 import { ApiError, existing, noSuch, refuseIf } from '../http/errors.ts';
 import { timestamps } from '../http/route.ts';
+import type { Caps } from '../limits/caps.ts';
+import { endUnboundRoles, type RoleSource, type RoleSources } from './role-sources.ts';
 
 export const device = z.object({
   device_id: z.string(),
@@ -20,6 +23,10 @@ export const device = z.object({
   online: z.boolean(),
   /** As the device last reported it. Null while it is offline. */
   state: deviceState.nullable(),
+  role_set_by: z
+    .object({ mcp_id: z.string(), name: z.string() })
+    .nullable()
+    .describe('The instance that gave the device its role. Null if it has none, or if its owner did'),
   ...timestamps,
 });
 export type Device = z.output<typeof device>;
@@ -28,12 +35,24 @@ export type AdoptedDevice = PairedDevice & PairingOutcome;
 type DeviceFields = Pick<Device, 'device_id' | 'agent_id' | 'name'>;
 type Row = Tables['devices'];
 
+export interface DevicesOptions {
+  db: Db;
+  sessions: Sessions;
+  roles: RoleSources;
+  caps: Caps;
+  onDeleted(ref: string): Promise<void>;
+}
+
 export class Devices {
   readonly #db: Db;
   readonly #sessions: Sessions;
+  readonly #roles: RoleSources;
+  readonly #caps: Caps;
   readonly #onDeleted: (ref: string) => Promise<void>;
 
-  constructor(db: Db, sessions: Sessions, onDeleted: (ref: string) => Promise<void>) {
+  constructor({ db, sessions, roles, caps, onDeleted }: DevicesOptions) {
+    this.#roles = roles;
+    this.#caps = caps;
     this.#db = db;
     this.#sessions = sessions;
     this.#onDeleted = onDeleted;
@@ -46,11 +65,12 @@ export class Devices {
       .where('account_id', '=', accountId)
       .orderBy('created_at')
       .execute();
-    return rows.map((row) => this.#view(row));
+    const sources = await this.#roles.of(accountId);
+    return rows.map((row) => this.#view(row, sources.get(row.id)));
   }
 
   async get(accountId: string, deviceId: string): Promise<Device> {
-    return this.#view(await findRow(this.#db, accountId, deviceId));
+    return this.#viewOf(await findRow(this.#db, accountId, deviceId));
   }
 
   create(accountId: string, fields: DeviceFields): Promise<PairedDevice> {
@@ -59,6 +79,7 @@ export class Devices {
     return this.#db.transaction().execute(async (tx) => {
       await getAgent(tx, accountId, fields.agent_id);
       await tx.insertInto('devices').values(row).execute().catch(refuseIf(isUniqueViolation, taken));
+      await this.#caps.check(tx, 'devices', accountId);
       const { token } = await issueToken(tx, { kind: 'device', account_id: accountId, device_ref: row.id });
       return { ...this.#view(row), token };
     });
@@ -80,16 +101,18 @@ export class Devices {
     const row = await this.#db.transaction().execute(async (tx) => {
       const { id } = await findRow(tx, accountId, deviceId);
       if (change.agent_id !== undefined) await getAgent(tx, accountId, change.agent_id);
-      return tx
+      const changed = await tx
         .updateTable('devices')
         .set({ ...change, updated_at: now() })
         .where('id', '=', id)
         .returningAll()
         .executeTakeFirstOrThrow();
+      await endUnboundRoles(tx, changed.agent_id);
+      return changed;
     });
     // The device links again by itself, and so meets its new agent.
     this.#sessions.end((grant) => grant.device?.ref === row.id && grant.agentId !== row.agent_id);
-    return this.#view(row);
+    return this.#viewOf(row);
   }
 
   async replaceToken(accountId: string, deviceId: string): Promise<PairedDevice> {
@@ -99,7 +122,7 @@ export class Devices {
       return { row, ...(await issueToken(tx, { kind: 'device', account_id: accountId, device_ref: row.id })) };
     });
     this.#sessions.end((grant) => grant.device?.ref === row.id);
-    return { ...this.#view(row), token };
+    return { ...(await this.#viewOf(row)), token };
   }
 
   async delete(accountId: string, deviceId: string): Promise<void> {
@@ -115,9 +138,12 @@ export class Devices {
     deviceId: string,
     result: JsonObject | ((baseUrl: string) => Promise<JsonObject>),
   ): Promise<Report> {
-    return this.#ask(accountId, deviceId, async (session) =>
-      session.push(typeof result === 'function' ? await result(session.baseUrl) : result),
-    );
+    return this.#ask(accountId, deviceId, async (session) => {
+      const sent = typeof result === 'function' ? await result(session.baseUrl) : result;
+      const [role, { device, agentId }] = [roleIn(sent), session.grant];
+      if (role) await this.#roles.note({ deviceRef: device?.ref, agentId }, undefined, role);
+      return session.push(sent);
+    });
   }
 
   examine(accountId: string, deviceId: string): Promise<Diagnosis> {
@@ -137,7 +163,11 @@ export class Devices {
     });
   }
 
-  #view({ id, device_id, agent_id, name, created_at, updated_at }: Row): Device {
+  async #viewOf(row: Row): Promise<Device> {
+    return this.#view(row, (await this.#roles.of(row.account_id, row.id)).get(row.id));
+  }
+
+  #view({ id, device_id, agent_id, name, created_at, updated_at }: Row, roleSource?: RoleSource): Device {
     const session = this.#sessions.ofDevice(id);
     return {
       device_id,
@@ -145,6 +175,7 @@ export class Devices {
       name,
       online: session !== undefined,
       state: session?.state ?? null,
+      role_set_by: roleSource ?? null,
       created_at,
       updated_at,
     };

@@ -4,6 +4,11 @@ import type { NameBook } from './name-book.ts';
 import type { Call } from './source.ts';
 import type { Upstream } from './upstream.ts';
 
+/** One spell of an instance being bound. To bind it again starts another. */
+export interface Binding {
+  hasEnded: boolean;
+}
+
 /** An agent's bound instances, and the one MCP server that they make. */
 export class AgentServer {
   readonly id: string;
@@ -12,6 +17,7 @@ export class AgentServer {
   readonly #ownPipes: Upstream;
   #bound: Upstream[] = [];
   #members: Upstream[] = [];
+  #bindings = new Map<Upstream, Binding>();
 
   /** `ownPipes` gives a device its own servers while `linx-local`, which would include them, is not bound. */
   constructor(id: string, book: NameBook, ownPipes: Upstream) {
@@ -30,7 +36,16 @@ export class AgentServer {
   }
 
   has(upstream: Upstream): boolean {
-    return this.#members.includes(upstream);
+    return this.#bindings.has(upstream);
+  }
+
+  bindingOf(upstream: Upstream): Binding {
+    return this.#bindings.get(upstream) ?? { hasEnded: true };
+  }
+
+  /** The other bound instances that lead to the same tools. */
+  twinsOf(upstream: Upstream): Upstream[] {
+    return this.#bound.filter((other) => other !== upstream && other.spec.destination === upstream.spec.destination);
   }
 
   /** The instance behind one of the agent's names, and what it calls that tool. */
@@ -44,8 +59,9 @@ export class AgentServer {
     this.#bound = bound;
     const all = this.builtin(LOCAL.id) ? bound : [...bound, this.#ownPipes];
     // Our own services choose their names first, as the docs use them.
-    const isOurs = ({ spec }: Upstream): boolean => spec.builtin !== null && spec.builtin !== LOCAL.id;
-    this.#members = [...all.filter(isOurs), ...all.filter((upstream) => !isOurs(upstream))];
+    this.#members = [...all.filter(({ isOurs }) => isOurs), ...all.filter(({ isOurs }) => !isOurs)];
+    for (const [upstream, binding] of this.#bindings) binding.hasEnded = !all.includes(upstream);
+    this.#bindings = new Map(all.map((upstream) => [upstream, this.#bindings.get(upstream) ?? { hasEnded: false }]));
     this.#book.release(({ member }) => !all.some(({ id }) => id === member));
     await this.#book.save();
   }

@@ -21,6 +21,8 @@ export interface Caller {
   language: Language;
   /** Known only for one of our own devices. */
   state?: DeviceState;
+  /** For a built-in service: the instance through which it is called. */
+  instanceId?: string;
 }
 
 export const CALLER_META = 'linx/caller';

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { backoffMs } from '../../src/backoff.ts';
+import { heapSize } from '../../src/json.ts';
+import { LinkError } from '../../src/mcp/errors.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
+import type { Holding } from '../limits/budget.ts';
 import { type Call, type Freshness, type Items, NO_ITEMS } from './source.ts';
 
 /** Past `cached`, a list is still served while the next is fetched: not every server announces its changes. */
@@ -14,9 +17,13 @@ const WAIT_MS = 5000;
 /** For a server that failed last time, and for a gateway that asks, which may be this one waiting for itself. */
 const BRIEF_WAIT_MS = 500;
 
+/** What an item costs beside its own text: its place in the list, and its repairs. */
+const ITEM_BYTES = 150;
+
 interface Entry {
   /** Undefined until somebody has been given an answer. */
   items?: Items;
+  held?: Holding | undefined;
   /** When the fetch began that gave the items, and the last that was begun in the background. */
   fetchedAt: number;
   askedAt: number;
@@ -30,7 +37,10 @@ interface Entry {
 }
 
 export interface CatalogOptions {
-  fetch(list: ListName): Promise<Items>;
+  /** Must call `onPage` with each page as it comes, and fail if that throws. */
+  fetch(list: ListName, onPage: (entries: unknown[]) => void): Promise<Items>;
+  /** A new part of the budget for lists. Ours are on none. */
+  holding?(): Holding;
   onChange(list: ListName): void;
   /** Whether anybody would hear of a change. If not, an outdated list waits to be asked for. */
   isWatched(): boolean;
@@ -40,6 +50,8 @@ export interface CatalogOptions {
 export class Catalog {
   readonly #options: CatalogOptions;
   readonly #entries = new Map<ListName, Entry>();
+
+  #closed = false;
 
   constructor(options: CatalogOptions) {
     this.#options = options;
@@ -71,8 +83,18 @@ export class Catalog {
     }
   }
 
+  /** Gives its memory back. */
+  close(): void {
+    this.#closed = true;
+    for (const { held, next } of this.#entries.values()) {
+      held?.release();
+      clearTimeout(next);
+    }
+    this.#entries.clear();
+  }
+
   #schedule(list: ListName, entry: Entry): void {
-    if (!entry.outdated || entry.pending) return;
+    if (!entry.outdated || entry.pending || this.#closed) return;
     entry.next ??= setTimeout(
       () => {
         entry.next = undefined;
@@ -99,14 +121,26 @@ export class Catalog {
     entry.outdated = false;
     const begunAt = performance.now();
     const isOvertaken = (): boolean => entry.fetchedAt > begunAt;
+    const holding = this.#options.holding?.();
+    const onPage = (entries: unknown[]): void => {
+      // The list that this one will replace does not stand in its way.
+      if (holding && !holding.tryGrow(heapSize(entries) + entries.length * ITEM_BYTES, entry.held?.bytes))
+        throw new LinkError('protocol', `its ${list} do not fit: ${holding.budget.refusal}`);
+    };
     let items: Items;
     try {
-      items = await this.#options.fetch(list);
+      items = await this.#options.fetch(list, onPage);
     } catch (error) {
+      holding?.release();
       entry.failed ||= !isOvertaken();
       throw error;
     }
-    if (isOvertaken()) return items;
+    if (isOvertaken() || this.#closed) {
+      holding?.release();
+      return items;
+    }
+    entry.held?.release();
+    entry.held = holding;
     const before = entry.items;
     Object.assign(entry, { items, fetchedAt: begunAt, failed: false });
     if (before && !isDeepStrictEqual(before, items)) {

@@ -65,13 +65,13 @@ export class Channel {
     return this.subscriptions.add(uri, listener, call);
   }
 
-  list(list: ListName): Promise<Items> {
+  list(list: ListName, onPage: (entries: unknown[]) => void): Promise<Items> {
     const _meta = { ...DISCOVERY, [HOPS_META]: 1 };
     return this.#tracked(undefined, async () => {
       const capabilities = (await this.link.ready()).client.getServerCapabilities();
       // Many small servers declare nothing, and have tools.
       if (list !== 'tools' && !capabilities?.[LISTS[list].feature]) return new Map();
-      const items = await listAll(this.link, list, { _meta }).catch((error) => {
+      const items = await listAll(this.link, list, { _meta }, onPage).catch((error) => {
         const isNotOffered = error instanceof McpError && error.code === ErrorCode.MethodNotFound;
         if (isNotOffered) return [];
         throw error;

@@ -4,8 +4,10 @@ import type { FastifyRequest } from 'fastify';
 import { DEVICE_HEADER, SESSION_HEADER, SPEAK_METHOD } from '../../src/linx/protocol.ts';
 import { isRequest } from '../../src/mcp/messages.ts';
 import { type Grant, hasExpired, hashOf, type Tokens } from '../accounts/tokens.ts';
+import type { RoleSources } from '../devices/role-sources.ts';
 import { baseUrlOf } from '../http/app.ts';
 import { forbidden, invalidId } from '../http/errors.ts';
+import type { Memory } from '../limits/memory.ts';
 import type { PlatformSettings } from '../settings.ts';
 import type { RateLimit } from './rate-limit.ts';
 import { type Envelope, Session, type SessionTransport } from './session.ts';
@@ -25,6 +27,8 @@ export interface DoorOptions {
   tokens: Tokens;
   sessions: Sessions;
   calls: RateLimit;
+  memory: Memory;
+  roles: RoleSources;
   /** What a device token or an agent token opens. */
   agents: Source;
   /** What a proxy token opens. */
@@ -34,10 +38,12 @@ export interface DoorOptions {
 /** The way in for MCP clients, whatever their transport: who they are, what they reach, and how often. */
 export class Door {
   readonly sessions: Sessions;
+  readonly memory: Memory;
   readonly #options: DoorOptions;
 
   constructor(options: DoorOptions) {
     this.sessions = options.sessions;
+    this.memory = options.memory;
     this.#options = options;
   }
 
@@ -82,7 +88,8 @@ export class Door {
 
   open({ grant, envelope }: Admission, transport: SessionTransport): Promise<void> {
     const { agents, pipes } = this.#options;
-    return this.sessions.open(new Session(grant, envelope.baseUrl, transport, grant.kind === 'proxy' ? pipes : agents));
+    const source = grant.kind === 'proxy' ? pipes : agents;
+    return this.sessions.open(new Session(grant, envelope.baseUrl, transport, source, this.#options));
   }
 
   /** Throws when the message is one call too many. */

@@ -1,8 +1,11 @@
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { plainMessage } from '../../src/mcp/errors.ts';
 import { shorten } from '../../src/text.ts';
+import { OverBudget } from '../limits/budget.ts';
 
 export const RESOURCE_NOT_FOUND = -32002;
+/** JSON-RPC's code for a server's own refusals. */
+export const REFUSED = -32000;
 
 /** A JSON-RPC error for our client. An `McpError` would gain another "MCP error -32602:" at every hop. */
 export class RpcError extends Error {
@@ -17,6 +20,7 @@ export class RpcError extends Error {
 
   static from(error: unknown): RpcError {
     if (error instanceof RpcError) return error;
+    if (error instanceof OverBudget) return new RpcError(REFUSED, error.detail);
     if (error instanceof McpError) return new RpcError(error.code, plainMessage(error), error.data);
     return new RpcError(ErrorCode.InternalError, plainMessage(error));
   }
@@ -25,6 +29,12 @@ export class RpcError extends Error {
 export class ToolDisabled extends RpcError {
   constructor(name: string) {
     super(ErrorCode.InvalidParams, `the tool ${quoted(name)} is turned off in its tool config`);
+  }
+}
+
+export class ToolChanged extends RpcError {
+  constructor(name: string) {
+    super(ErrorCode.InvalidParams, `${quoted(name)} now leads to another tool, so it was not called`);
   }
 }
 

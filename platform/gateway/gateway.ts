@@ -1,13 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { GUIDE_FUNCS } from '../../src/linx/funcs.ts';
 import { LIST_NAMES, type ListName } from '../../src/mcp/paging.ts';
+import { accountAsAgent } from '../accounts/tokens.ts';
 import type { ActivityLog } from '../activity/log.ts';
 import type { Db } from '../db/schema.ts';
 import type { Vault } from '../db/vault.ts';
+import type { RoleSources } from '../devices/role-sources.ts';
 import { publicOnly } from '../http/public-addresses.ts';
 import { boundIds } from '../instances/bound.ts';
 import { type InstanceRow, instanceRows } from '../instances/rows.ts';
 import { type InstanceSpec, specOf } from '../instances/spec.ts';
+import { ToolIndex } from '../instances/tool-index.ts';
+import type { Memory } from '../limits/memory.ts';
 import type { Pipes } from '../proxy/pipes.ts';
 import type { Service } from '../services/service.ts';
 import type { PlatformSettings } from '../settings.ts';
@@ -21,6 +25,7 @@ import { Remote } from './remote.ts';
 import type { Sessions } from './sessions.ts';
 import { linkToBuiltin, type SingleLink } from './single.ts';
 import { type Source, sourceBy } from './source.ts';
+import type { UpstreamHost } from './upstream.ts';
 import { Upstream } from './upstream.ts';
 
 export interface GatewayOptions {
@@ -31,6 +36,8 @@ export interface GatewayOptions {
   sessions: Sessions;
   pipes: Pipes;
   activity: ActivityLog;
+  roles: RoleSources;
+  memory: Memory;
 }
 
 /**
@@ -41,6 +48,7 @@ export class Gateway {
   readonly #options: GatewayOptions;
   readonly #builtins: Map<string, SingleLink>;
   readonly #pool: Pool;
+  readonly #host: UpstreamHost;
   readonly #instances = new Loaded((id) => this.#loadInstance(id));
   readonly #agents = new Loaded((id) => this.#loadAgent(id));
 
@@ -48,6 +56,14 @@ export class Gateway {
     this.#options = options;
     this.#builtins = new Map(options.services.map((service) => [service.id, linkToBuiltin(service)]));
     this.#pool = new Pool(options.settings.upstreamsPerAccount);
+    this.#host = {
+      activity: options.activity,
+      roles: options.roles,
+      isBound: (upstream, { agentId, accountId }) =>
+        this.#agents.peek(agentId)?.has(upstream) ?? agentId === accountAsAgent(accountId),
+      waysTo: (upstream, { agentId }) => [upstream, ...(this.#agents.peek(agentId)?.twinsOf(upstream) ?? [])],
+      pinTools: (upstream) => this.#pinTools(upstream),
+    };
   }
 
   instance(id: string): Promise<Upstream | undefined> {
@@ -68,7 +84,7 @@ export class Gateway {
 
   /** The caller's pipes as one MCP server, with no instance between, and so with no tool config. */
   get pipes(): Source {
-    return new Upstream(localSpec(null), this.#options.pipes.all, this.#options.activity);
+    return new Upstream(localSpec(null), this.#options.pipes.all, this.#host);
   }
 
   statusOf({ id, builtin, account_id }: InstanceRow): Status {
@@ -87,6 +103,20 @@ export class Gateway {
     const agent = await this.agent(id);
     await agent.bind(await this.#boundTo(id));
     this.#options.sessions.announce(LIST_NAMES, id);
+    await this.#options.roles.unbound(id);
+  }
+
+  /** Ties the entries of the account's tool configs to the piped tools that they name now. */
+  async pinPipedTools(accountId: string): Promise<void> {
+    const rows = await this.#options.db
+      .selectFrom('instances')
+      .select('id')
+      .where((eb) => eb.and({ account_id: accountId, server_id: LOCAL.name }))
+      .execute();
+    for (const { id } of rows) {
+      const upstream = await this.instance(id);
+      if (upstream) await this.#pinTools(upstream);
+    }
   }
 
   async instanceChanged(id: string): Promise<void> {
@@ -110,8 +140,28 @@ export class Gateway {
 
   close(): void {
     this.#pool.close();
-    for (const { link } of this.#builtins.values()) link.close();
+    for (const builtin of this.#builtins.values()) builtin.close();
     for (const { server } of this.#instances.values()) if (server instanceof Remote) server.close();
+  }
+
+  async #pinTools(upstream: Upstream): Promise<void> {
+    if (upstream.spec.tools.unpinned.size === 0) return;
+    const { db, pipes } = this.#options;
+    const names = await pipes.namesOf(upstream.spec.accountId);
+    const { spec } = upstream;
+    const found = [...spec.tools.unpinned]
+      .map((name) => [name, names.keysOf(name)] as const)
+      .filter(([, keys]) => keys.length > 0);
+    if (found.length === 0) return;
+    const pins = [...(spec.tools.pins ?? []), ...found];
+    upstream.spec = { ...spec, tools: new ToolIndex(spec.tools.config, new Map(pins)) };
+    // With a full disk they hold for this run. A config that was replaced meanwhile keeps its own.
+    await db
+      .updateTable('instances')
+      .set({ tool_pins: JSON.stringify(pins) })
+      .where((eb) => eb.and({ id: spec.id, updated_at: spec.updatedAt }))
+      .execute()
+      .catch(() => {});
   }
 
   async #spec(id: string): Promise<InstanceSpec | undefined> {
@@ -121,26 +171,28 @@ export class Gateway {
 
   async #loadInstance(id: string): Promise<Upstream | undefined> {
     const spec = await this.#spec(id);
-    return spec && new Upstream(spec, this.#serverOf(spec), this.#options.activity);
+    return spec && new Upstream(spec, this.#serverOf(spec), this.#host);
   }
 
   #serverOf({ id, accountId, builtin, target }: InstanceSpec): Source {
-    const { settings, pipes, sessions } = this.#options;
+    const { settings, pipes, sessions, memory } = this.#options;
     if (!target) return this.#builtins.get(builtin ?? '') ?? pipes.all;
     return new Remote({
       accountId,
       target,
       addresses: target.trusted || settings.allowPrivateUpstreams ? undefined : publicOnly,
       pool: this.#pool,
+      memory,
       isWatched: () => this.#agentsWith(id).some((agent) => sessions.hasAgent(agent.id)),
       onChange: (list) => this.#announce(id, [list]),
     });
   }
 
   async #loadAgent(id: string): Promise<AgentServer> {
-    const { db, pipes, activity } = this.#options;
-    const own = new Upstream(localSpec(GUIDE_FUNCS), pipes.ofDevice, activity);
-    const agent = new AgentServer(id, await NameBook.load(db, id), own);
+    const { db, pipes, memory } = this.#options;
+    const own = new Upstream(localSpec(GUIDE_FUNCS), pipes.ofDevice, this.#host);
+    const row = await db.selectFrom('agents').select('account_id').where('id', '=', id).executeTakeFirst();
+    const agent = new AgentServer(id, await NameBook.load(db, id, memory.names.holding(row?.account_id ?? id)), own);
     await agent.bind(await this.#boundTo(id));
     return agent;
   }
@@ -162,6 +214,13 @@ export class Gateway {
 /** Stands for an instance where pipes are reached through none. */
 function localSpec(allowedFuncs: InstanceSpec['allowedFuncs']): InstanceSpec {
   const { id: builtin, name } = LOCAL;
-  const blank = { accountId: '', serverId: name, target: null, toolConfig: { tools: [] } };
+  const blank = {
+    accountId: '',
+    serverId: name,
+    target: null,
+    destination: '',
+    updatedAt: '',
+    tools: new ToolIndex({ tools: [] }),
+  };
   return { ...blank, id: name, name, prefix: LOCAL_PREFIX, builtin, allowedFuncs };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LinkError, plainMessage } from '../../src/mcp/errors.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
+import { shorten } from '../../src/text.ts';
 import { now } from '../db/schema.ts';
 
 export const status = z.object({
@@ -47,7 +48,8 @@ export class Health {
   fail(message: string): this {
     this.#state = 'error';
     this.#checkedAt = Date.now();
-    this.#lastError = { message, at: now() };
+    // Joined, so that it is a copy, which keeps no long message alive.
+    this.#lastError = { message: [...shorten(message, 1000)].join(''), at: now() };
     return this;
   }
 }

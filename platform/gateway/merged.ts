@@ -12,7 +12,6 @@ import {
   type Items,
   type Member,
   NO_ITEMS,
-  OWN_NAME,
   type Source,
   type Unsubscribe,
   type UpdateListener,
@@ -30,8 +29,13 @@ export class Merged implements Source {
   readonly #names: Names;
   /** In order of precedence for a name that is still free. */
   readonly #membersFor: (caller: Caller) => readonly Member[];
-  /** Each list as it was last merged, and from what. A member's list is replaced, never changed. */
-  readonly #last = new Map<ListName, { basis: unknown[]; merged: Items }>();
+  /**
+   * Each list as it was last merged, and from what. A member's list is replaced, never changed. It is held weakly, or
+   * an idle agent would keep lists that their servers have long replaced.
+   */
+  readonly #last = new Map<ListName, WeakRef<{ basis: unknown[]; merged: Items }>>();
+  /** Why some items have no names, if some have none. */
+  #refusal: string | undefined;
 
   constructor(book: NameBook, membersFor: (caller: Caller) => readonly Member[]) {
     this.#names = new Names(book);
@@ -46,22 +50,26 @@ export class Merged implements Source {
     // One that left meanwhile must claim nothing.
     const members = this.#membersFor(call.caller);
     const parts = members.map((member) => [member, lists.get(member) ?? NO_ITEMS] as const);
-    const [last, basis] = [this.#last.get(list), [this.#names.book.releases, ...parts.flat()]];
-    const isSame = last?.basis.length === basis.length && last.basis.every((part, at) => part === basis[at]);
+    const [last, basis] = [this.#last.get(list)?.deref(), [this.#names.book.releases, ...parts.flat()]];
+    const isSame =
+      !this.#refusal && last?.basis.length === basis.length && last.basis.every((part, at) => part === basis[at]);
     const merged = isSame ? last.merged : this.#merge(list, parts, members);
-    this.#last.set(list, { basis, merged });
+    if (!isSame) this.#last.set(list, new WeakRef({ basis, merged }));
     await this.#names.book.save();
     return merged;
   }
 
   #merge(list: ListName, parts: (readonly [Member, Items])[], members: readonly Member[]): Items {
     const merged = new Map<string, JsonObject>();
+    this.#refusal = undefined;
     for (const [member, items] of parts) {
-      this.#names.claim(list, member, items, members);
+      const refusal = this.#names.claim(list, member, items, members);
+      this.#refusal ??= refusal;
       const claims = this.#names.book.of(list, member.id);
       for (const [original, item] of items) {
-        const name = claims?.get(original)?.name ?? original;
-        merged.set(name, name === original ? item : { [OWN_NAME]: original, ...item, [LISTS[list].key]: name });
+        const name = claims?.get(original)?.name ?? (refusal ? undefined : original);
+        if (name === undefined) continue;
+        merged.set(name, name === original ? item : { ...item, [LISTS[list].key]: name });
       }
     }
     return merged;
@@ -116,10 +124,10 @@ export class Merged implements Source {
     await Promise.all(lists.map((each) => this.list(each, call, 'recent')));
     const found = this.#find(list, name, call);
     if (found) return found;
-    const faults = this.#membersFor(call.caller).flatMap(({ fault }) => (fault ? [`. ${fault}`] : []));
+    const faults = [...this.#membersFor(call.caller).map(({ fault }) => fault), this.#refusal].filter(Boolean);
     throw new RpcError(
       list === 'resources' ? RESOURCE_NOT_FOUND : ErrorCode.InvalidParams,
-      `there is no ${NOUNS[list]} ${quoted(name)}${faults.join('')}`,
+      [`there is no ${NOUNS[list]} ${quoted(name)}`, ...faults].join('. '),
     );
   }
 

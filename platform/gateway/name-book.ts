@@ -1,5 +1,6 @@
 import { LIST_NAMES, type ListName } from '../../src/mcp/paging.ts';
 import type { Db, Tables } from '../db/schema.ts';
+import type { Holding } from '../limits/budget.ts';
 
 const ROWS_PER_INSERT = 1000;
 
@@ -22,21 +23,23 @@ export class NameBook {
   releases = 0;
   readonly #db: Db;
   readonly #scope: string;
+  readonly #holding: Holding;
   readonly #pages = Object.fromEntries(
     LIST_NAMES.map((list) => [list, { byName: new Map(), byMember: new Map() }]),
   ) as Record<ListName, Page>;
   /** By list and name: a claim to store, or none, to erase that name. */
   readonly #unsaved = new Map<string, { list: ListName; name: string; claim?: Claim }>();
 
-  static async load(db: Db, scope: string): Promise<NameBook> {
-    const book = new NameBook(db, scope);
+  static async load(db: Db, scope: string, holding: Holding): Promise<NameBook> {
+    const book = new NameBook(db, scope, holding);
     const rows = await db.selectFrom('names').selectAll().where('scope', '=', scope).execute();
     for (const { list, name, member, original } of rows) book.add(list as ListName, { name, member, original });
     book.#unsaved.clear();
     return book;
   }
 
-  private constructor(db: Db, scope: string) {
+  private constructor(db: Db, scope: string, holding: Holding) {
+    this.#holding = holding;
     this.#db = db;
     this.#scope = scope;
   }
@@ -58,7 +61,16 @@ export class NameBook {
     return this.#pages[list].byMember.get(member);
   }
 
+  /** Why these names cannot be added, if their account has no memory left for them. */
+  refusalOf(originals: readonly string[]): string | undefined {
+    const bytes = originals.reduce((sum, original) => sum + sizeOf({ original }), 0);
+    if (!this.#holding.tryGrow(bytes)) return this.#holding.budget.refusal;
+    this.#holding.tryGrow(-bytes);
+    return undefined;
+  }
+
   add(list: ListName, claim: Claim): void {
+    this.#holding.tryGrow(sizeOf(claim), Number.POSITIVE_INFINITY);
     const { byName, byMember } = this.#pages[list];
     byName.set(claim.name, claim);
     byMember.set(claim.member, (byMember.get(claim.member) ?? new Map()).set(claim.original, claim));
@@ -71,6 +83,7 @@ export class NameBook {
       for (const claim of byName.values()) {
         if (!isOver(claim, list)) continue;
         this.releases++;
+        this.#holding.tryGrow(-sizeOf(claim));
         byName.delete(claim.name);
         const siblings = byMember.get(claim.member);
         siblings?.delete(claim.original);
@@ -114,4 +127,9 @@ export class NameBook {
     }
     for (const [key, change] of changes) if (this.#unsaved.get(key) === change) this.#unsaved.delete(key);
   }
+}
+
+/** A claim, its places in two maps, and its item's place in the merged list. */
+function sizeOf({ original }: Pick<Claim, 'original'>): number {
+  return 250 + 2 * original.length;
 }

@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+import { heapSize } from '../../src/json.ts';
 import { CHAT_TOOL } from '../../src/linx/protocol.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
 import { firstOf, headOf, nameAliases, readUriAlias, uriAliases, VALID_NAME } from './aliases.ts';
@@ -6,22 +8,26 @@ import type { Items, Member } from './source.ts';
 
 /** A member keeps names that it no longer lists, so that nobody takes them over, but only this many. */
 const MAX_UNLISTED = 1000;
-const MAX_LINKS = 1000;
+/** About a thousand. */
+const MAX_LINK_BYTES = 200_000;
 
 /** Decides what each member's tools, prompts and resources are called in a merged server, and reads those names back. */
 export class Names {
   readonly book: NameBook;
   /** URIs that no list holds but a result has named, with their members. */
-  readonly #links = new Map<string, string>();
+  #links: LRUCache<string, string> | undefined;
 
   constructor(book: NameBook) {
     this.book = book;
   }
 
-  /** Gives a name to each item that has none yet. */
-  claim(list: ListName, member: Member, items: Items, members: readonly Member[]): void {
+  /** Gives a name to each item that has none yet. If there is no memory for them, it gives none, and returns why. */
+  claim(list: ListName, member: Member, items: Items, members: readonly Member[]): string | undefined {
     const held = this.book.of(list, member.id);
     const fresh = [...items.keys()].filter((original) => !held?.has(original));
+    // An account's own choices must not cost it our services.
+    const refusal = member.isOurs ? undefined : this.book.refusalOf(fresh);
+    if (refusal) return refusal;
     const isFree = this.#freeFor(list, member);
     const mayKeep = (original: string): boolean => isFree(original) && isFit(list, original, members);
     const add = (name: string, original: string): void => this.book.add(list, { name, member: member.id, original });
@@ -38,6 +44,7 @@ export class Names {
     if ((held?.size ?? 0) > items.size + MAX_UNLISTED) {
       this.book.release((claim, of) => of === list && claim.member === member.id && !items.has(claim.original));
     }
+    return undefined;
   }
 
   /** Whose a URI is, and what that member calls it. */
@@ -48,7 +55,7 @@ export class Names {
     const { prefix, original = '' } = readUriAlias(uri);
     const aliased = members.find((member) => member.prefix === prefix);
     if (aliased) return { name: uri, member: aliased.id, original };
-    const member = this.#links.get(uri);
+    const member = this.#links?.get(uri);
     return member === undefined ? undefined : { name: uri, member, original: uri };
   }
 
@@ -63,8 +70,8 @@ export class Names {
     };
     const owner = this.resolve(uri, members);
     if (owner) return isOwn(owner) ? uri : firstOf(uriAliases(member.prefix, uri), isUsable);
+    this.#links ??= new LRUCache({ maxSize: MAX_LINK_BYTES, sizeCalculation: (_member, link) => 100 + heapSize(link) });
     this.#links.set(uri, member.id);
-    if (this.#links.size > MAX_LINKS) this.#links.delete(this.#links.keys().next().value as string);
     return uri;
   }
 

@@ -4,8 +4,9 @@ import type { Identity } from '../../src/linx/protocol.ts';
 import { LinkError, plainMessage } from '../../src/mcp/errors.ts';
 import type { AddressRule } from '../../src/mcp/http.ts';
 import { HttpDialer } from '../../src/mcp/http-transport.ts';
-import { LIST_NAMES, type ListName } from '../../src/mcp/paging.ts';
+import { LIST_NAMES, LISTS, type ListName } from '../../src/mcp/paging.ts';
 import type { Target } from '../instances/spec.ts';
+import type { Memory } from '../limits/memory.ts';
 import { conversationKey, DISCOVERY, identityOf } from './caller.ts';
 import { Catalog } from './catalog.ts';
 import { Channel } from './channel.ts';
@@ -13,20 +14,25 @@ import { RpcError } from './errors.ts';
 import { Health } from './health.ts';
 import type { Pool, Pooled } from './pool.ts';
 import { PoolPoster } from './poster.ts';
-import type { Call, Freshness, Items, Source, Unsubscribe, UpdateListener } from './source.ts';
+import { Redactor } from './redactor.ts';
+import type { Call, Freshness, Items, Peer, Source, Unsubscribe, UpdateListener } from './source.ts';
 
 /** Calls and lists try at once, so this paces only the watch on a server that is down. */
 const MAX_BACKOFF_MS = 30_000;
 const SECOND_TRY_MS = 5000;
-/** Shorter values, such as `v=1`, are no keys, and hiding them would garble the message. */
-const MIN_SECRET = 6;
 const DISCOVERY_KEY = '';
+const NAMED_IN: Record<string, ListName> = {
+  'tools/call': 'tools',
+  'prompts/get': 'prompts',
+  'resources/read': 'resources',
+};
 
 export interface RemoteOptions {
   accountId: string;
   target: Target;
   addresses: AddressRule | undefined;
   pool: Pool;
+  memory: Memory;
   /** Whether a linked client would hear of a change in its lists. */
   isWatched(): boolean;
   onChange(list: ListName): void;
@@ -39,14 +45,26 @@ export class Remote implements Source {
   readonly #dialer: HttpDialer;
   readonly #catalog: Catalog;
   readonly #open = new Map<string, Pooled>();
+  /** For errors and logs, and for all else. */
+  readonly #faults: Redactor | undefined;
+  readonly #answers: Redactor | undefined;
+  /** For each list, the names that held a secret, by their blanked forms. */
+  readonly #realNames = new Map<ListName, Map<string, string>>();
   #closed = false;
 
   constructor(options: RemoteOptions) {
     this.#options = options;
     this.#dialer = new HttpDialer(options.target.kind);
+    this.#faults = Redactor.of(options.target.secrets.inErrors);
+    this.#answers = Redactor.of(options.target.secrets.everywhere);
     this.#catalog = new Catalog({
       ...options,
-      fetch: (list) => this.#contact(list, () => this.#channel(DISCOVERY_KEY, DISCOVERY).list(list)),
+      holding: () => options.memory.lists.holding(options.accountId),
+      fetch: async (list, onPage) =>
+        this.#blanked(
+          list,
+          await this.#contact(list, () => this.#channel(DISCOVERY_KEY, DISCOVERY).list(list, onPage)),
+        ),
     });
   }
 
@@ -55,19 +73,22 @@ export class Remote implements Source {
   }
 
   async request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
-    const peer = call.peer && { ...call.peer, log: (entry: JsonObject) => call.peer?.log(this.#hide(entry)) };
+    const peer = call.peer && this.#faults ? this.#guarded(call.peer) : call.peer;
     const result = await this.#contact('request', () =>
-      this.#conversation(call).request(method, params, { ...call, peer }),
+      this.#conversation(call).request(method, this.#unblanked(method, params), { ...call, peer }),
     );
-    return result.isError === true ? this.#hide(result) : result;
+    return (result.isError === true ? this.#faults : this.#answers)?.json(result) ?? result;
   }
 
   subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
-    return this.#contact('request', () => this.#conversation(call).subscribe(uri, listener, call));
+    const real = this.#realNames.get('resources')?.get(uri) ?? uri;
+    const tell = (updated: string): void => listener(this.#answers?.text(updated) ?? updated);
+    return this.#contact('request', () => this.#conversation(call).subscribe(real, tell, call));
   }
 
   close(): void {
     this.#closed = true;
+    this.#catalog.close();
     for (const pooled of this.#open.values()) pooled.close();
   }
 
@@ -96,12 +117,13 @@ export class Remote implements Source {
   }
 
   #dial(key: string, identity: Identity, relays: ClientCapabilities | undefined): Pooled {
-    const { accountId, target, addresses, pool, isWatched } = this.#options;
+    const { accountId, target, addresses, pool, memory, isWatched } = this.#options;
     const [url, headers] = [new URL(target.url), { ...target.headers, ...identity }];
     const isDiscovery = key === DISCOVERY_KEY;
     const createPoster = (endpoint: URL): PoolPoster => new PoolPoster(endpoint, addresses);
+    const inflow = memory.inflowOf(accountId);
     const channel = new Channel({
-      createTransport: () => this.#dialer.transport({ url, headers: () => headers, addresses, createPoster }),
+      createTransport: () => this.#dialer.transport({ url, headers: () => headers, addresses, createPoster, inflow }),
       maxBackoffMs: MAX_BACKOFF_MS,
       secondTryMs: SECOND_TRY_MS,
       metaOf: () => identity,
@@ -134,13 +156,38 @@ export class Remote implements Source {
     return pooled;
   }
 
-  /** Servers echo what they were sent, and a subscriber must not read a publisher's key in an error or a log. */
   #hide<Value>(value: Value): Value {
-    if (value === undefined) return value;
-    const { secrets } = this.#options.target;
-    const longestFirst = secrets.filter(({ length }) => length >= MIN_SECRET).sort((a, b) => b.length - a.length);
-    return JSON.parse(JSON.stringify(value), (_key, field) =>
-      typeof field === 'string' ? longestFirst.reduce((safe, secret) => safe.replaceAll(secret, '***'), field) : field,
-    );
+    return this.#faults ? this.#faults.json(value) : value;
+  }
+
+  /** What the server sends to the client during a call is blanked as its results are. */
+  #guarded(peer: Peer): Peer {
+    const { progress } = peer;
+    const blanked = <Value>(value: Value): Value => (this.#answers ? this.#answers.json(value) : value);
+    return {
+      ...peer,
+      log: (entry) => peer.log(this.#hide(entry)),
+      progress: progress && ((params) => progress(blanked(params))),
+      request: (method, params, signal) => peer.request(blanked(method), blanked(params), signal),
+    };
+  }
+
+  #blanked(list: ListName, items: Items): Items {
+    if (!this.#answers) return items;
+    const [blanked, realNames] = [new Map<string, JsonObject>(), new Map<string, string>()];
+    for (const [real, item] of items) {
+      const name = this.#answers.text(real);
+      if (name !== real) realNames.set(name, real);
+      blanked.set(name, this.#answers.json(item));
+    }
+    this.#realNames.set(list, realNames);
+    return blanked;
+  }
+
+  /** Only a whole listed name gets its secret back. Anywhere else, a caller could have the server spell that out. */
+  #unblanked(method: string, params: JsonObject): JsonObject {
+    const list = NAMED_IN[method];
+    const real = list && this.#realNames.get(list)?.get(String(params[LISTS[list].key]));
+    return list && real ? { ...params, [LISTS[list].key]: real } : params;
   }
 }

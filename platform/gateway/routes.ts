@@ -11,6 +11,7 @@ import { StreamableServerTransport } from '../../src/mcp/streamable-server.ts';
 import { bearerOf, proxyTokenOf } from '../accounts/tokens.ts';
 import { folderOf } from '../http/app.ts';
 import { ApiError, forbidden, invalidBody } from '../http/errors.ts';
+import { noteUploader } from '../http/uploads.ts';
 import type { Admission, Door } from './door.ts';
 import type { Envelope } from './session.ts';
 
@@ -36,6 +37,7 @@ export function addMcpRoutes(app: FastifyInstance, door: Door): void {
         door.refuseForeignOrigin(request);
         const proceed = (admission: Admission): void => {
           request.setDecorator('admission', admission);
+          noteUploader(request, admission.grant.accountId);
           done();
         };
         const admission = admit(request);

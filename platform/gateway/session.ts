@@ -12,6 +12,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { describeIssues } from '../../src/errors.ts';
 import type { JsonObject } from '../../src/json.ts';
+import { heapSize } from '../../src/json.ts';
 import { type Diagnosis, DOCTOR_METHOD, DOCTOR_MS, diagnosis } from '../../src/linx/doctor.ts';
 import {
   type DeviceState,
@@ -28,6 +29,8 @@ import { LIST_NAMES, LISTS, type ListName } from '../../src/mcp/paging.ts';
 import { type Handlers, Responder, type ServerTransport } from '../../src/mcp/responder.ts';
 import { VERSION } from '../../src/version.ts';
 import type { Grant } from '../accounts/tokens.ts';
+import type { Holding } from '../limits/budget.ts';
+import type { Memory } from '../limits/memory.ts';
 import type { Caller } from './caller.ts';
 import { listChangedMethod } from './channel.ts';
 import { RpcError } from './errors.ts';
@@ -39,6 +42,11 @@ import { Watches } from './watches.ts';
 const ACKNOWLEDGE_MS = 10_000;
 /** For a server's question to the client. The call that it belongs to ends sooner. */
 const RELAYED_MS = 60_000;
+
+/** What a request costs beside its own text, while it is being answered. */
+const REQUEST_BYTES = 2048;
+const FREE_STATE_BYTES = 4096;
+const MAX_CAPABILITY_BYTES = 2048;
 
 const WELCOME = {
   serverInfo: { name: 'linxbox', version: VERSION },
@@ -63,6 +71,12 @@ export interface Envelope {
 
 export type SessionTransport = ServerTransport<Envelope>;
 
+/** What all sessions share. */
+export interface SessionHost {
+  memory: Memory;
+  roles: { reported(session: Session): void };
+}
+
 /** One client's MCP session, over any transport. */
 export class Session implements Handlers<Envelope> {
   readonly grant: Grant;
@@ -74,13 +88,17 @@ export class Session implements Handlers<Envelope> {
   readonly baseUrl: string;
   readonly #responder: Responder<Envelope>;
   readonly #source: Source;
+  readonly #host: SessionHost;
+  /** For a state that is larger than usual. */
+  #stateHolding: Holding | undefined;
   /** Known after the handshake. */
   #capabilities: ClientCapabilities | undefined;
   #watches: Watches | undefined;
   #logLevel: LoggingLevel | undefined;
   #onClose: (() => void) | undefined;
 
-  constructor(grant: Grant, baseUrl: string, transport: SessionTransport, source: Source) {
+  constructor(grant: Grant, baseUrl: string, transport: SessionTransport, source: Source, host: SessionHost) {
+    this.#host = host;
     this.baseUrl = baseUrl;
     this.grant = grant;
     this.transport = transport;
@@ -118,6 +136,16 @@ export class Session implements Handlers<Envelope> {
   }
 
   async answer(request: JSONRPCRequest, envelope: Envelope, signal: CancelSignal): Promise<JsonObject> {
+    const holding = this.#host.memory.requests.holding(this.grant.accountId);
+    holding.grow(REQUEST_BYTES + heapSize(request));
+    try {
+      return await this.#answer(request, envelope, signal);
+    } finally {
+      holding.release();
+    }
+  }
+
+  async #answer(request: JSONRPCRequest, envelope: Envelope, signal: CancelSignal): Promise<JsonObject> {
     const { _meta, ...params }: JsonObject = request.params ?? {};
     const hops = hopsOf({ _meta });
     refuseLoop(hops);
@@ -130,7 +158,7 @@ export class Session implements Handlers<Envelope> {
       case 'ping':
         return {};
       case 'resources/subscribe':
-        this.#watches ??= new Watches(this.#source, (uri) =>
+        this.#watches ??= new Watches(this.#source, this.#host.memory.sessions.holding(this.grant.accountId), (uri) =>
           this.#responder.notify('notifications/resources/updated', { uri }),
         );
         await this.#watches.add(params.uri, call);
@@ -155,18 +183,38 @@ export class Session implements Handlers<Envelope> {
   }
 
   notified(method: string, params: JsonObject | undefined): void {
-    if (method === STATE_METHOD && this.grant.device) this.state = deviceState.safeParse(params).data ?? this.state;
+    const state = method === STATE_METHOD && this.grant.device && deviceState.safeParse(params).data;
+    if (!state || !this.#hasRoomFor(state)) return;
+    const hasNewRole = state.role_prompt !== this.state?.role_prompt;
+    this.state = state;
+    if (hasNewRole) this.#host.roles.reported(this);
+  }
+
+  sent(): void {
+    this.#host.memory.wrote(this.grant.accountId, this.transport);
   }
 
   closed(): void {
     this.#watches?.clear();
+    this.#stateHolding?.release();
+    this.#host.memory.closed(this.grant.accountId, this.transport);
     this.#onClose?.();
+  }
+
+  #hasRoomFor(state: DeviceState): boolean {
+    const extra = Math.max(0, heapSize(state) - FREE_STATE_BYTES);
+    if (extra > 0) this.#stateHolding ??= this.#host.memory.sessions.holding(this.grant.accountId);
+    return this.#stateHolding?.tryGrow(extra - this.#stateHolding.bytes) ?? true;
   }
 
   #welcome(params: JsonObject): JsonObject {
     const { data: hello, error } = InitializeRequestParamsSchema.safeParse(params);
     if (error) throw new RpcError(ErrorCode.InvalidParams, describeIssues(error));
-    this.#capabilities = hello.capabilities;
+    const { sampling, elicitation } = hello.capabilities;
+    const used = { sampling, elicitation, ...(declaresLinx(hello.capabilities) && LINX_CAPABILITY) };
+    if (heapSize(used) > MAX_CAPABILITY_BYTES)
+      throw new RpcError(ErrorCode.InvalidParams, 'the sampling and elicitation capabilities are too large');
+    this.#capabilities = used;
     const isKnown = SUPPORTED_PROTOCOL_VERSIONS.includes(hello.protocolVersion);
     const forDevice = this.takesPushes && { experimental: { linx: { owner: this.grant.accountId } } };
     return {

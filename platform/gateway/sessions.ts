@@ -6,6 +6,8 @@ import { Groups } from './groups.ts';
 import type { Session } from './session.ts';
 
 const EXPIRY_CHECK_MS = 60_000;
+/** An account keeps this many times `--streams-per-token` Streamable sessions, and then its oldest idle one ends. */
+const TOKENS_WORTH = 5;
 
 /** Anything that holds a token's connection open. */
 export interface Stream {
@@ -20,6 +22,8 @@ export class Sessions {
   readonly #byId = new Map<string, Session>();
   /** By the id of a device, of an agent, and of an account. */
   readonly #audiences = new Groups<Session>();
+  /** By account. They need no socket, so nothing else bounds them. */
+  readonly #streamables = new Groups<StreamableServerTransport<unknown>>();
   /** By the wall clock, as a 30-day timer would neither fit nor survive the clock being set. */
   readonly #expiry = setInterval(() => this.end(hasExpired), EXPIRY_CHECK_MS).unref();
 
@@ -28,7 +32,10 @@ export class Sessions {
   }
 
   /** Makes room for one more stream, or refuses. Streamable sessions are often abandoned, so an idle one may go. */
-  makeRoom({ tokenId }: Grant): void {
+  makeRoom({ tokenId, accountId }: Grant): void {
+    const streamables = this.#streamables.of(accountId);
+    if (streamables.size >= TOKENS_WORTH * this.#streamsPerToken)
+      void [...streamables].find(({ isIdle }) => isIdle)?.close();
     const streams = this.#streams.of(tokenId);
     if (streams.size < this.#streamsPerToken) return;
     const [oldest] = [...streams]
@@ -53,7 +60,10 @@ export class Sessions {
     const untrack = this.track(session);
     this.#byId.set(sessionId, session);
     for (const id of audiences) this.#audiences.add(id, session);
+    const streamable = session.transport instanceof StreamableServerTransport && session.transport;
+    if (streamable) this.#streamables.add(accountId, streamable);
     await session.open(() => {
+      if (streamable) this.#streamables.delete(accountId, streamable);
       untrack();
       this.#byId.delete(sessionId);
       for (const id of audiences) this.#audiences.delete(id, session);

@@ -7,6 +7,7 @@ import { noSchemaCompiler } from '../../src/mcp/sdk.ts';
 import { VERSION } from '../../src/version.ts';
 import type { Service } from '../services/service.ts';
 import { CALLER_META } from './caller.ts';
+import type { CatalogOptions } from './catalog.ts';
 import { Catalog } from './catalog.ts';
 import { Channel, type ChannelOptions } from './channel.ts';
 import { Health } from './health.ts';
@@ -19,11 +20,11 @@ export class SingleLink implements Source {
   readonly #channel: Channel;
   readonly #catalog: Catalog;
 
-  constructor(options: Omit<ChannelOptions, 'onListChanged'>, onChange: (list: ListName) => void) {
+  constructor(options: Omit<ChannelOptions, 'onListChanged'>, lists: Pick<CatalogOptions, 'onChange' | 'holding'>) {
     this.#channel = new Channel({ ...options, onListChanged: (lists) => this.#catalog.outdate(lists) });
     this.#catalog = new Catalog({
-      fetch: (list) => this.health.watch(list, this.#channel.list(list)),
-      onChange,
+      ...lists,
+      fetch: (list, onPage) => this.health.watch(list, this.#channel.list(list, onPage)),
       isWatched: () => this.link.isUp,
     });
     this.link = this.#channel.link;
@@ -40,6 +41,11 @@ export class SingleLink implements Source {
   subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
     return this.#channel.subscribe(uri, listener, call);
   }
+
+  close(): void {
+    this.link.close();
+    this.#catalog.close();
+  }
 }
 
 /** A built-in service is an MCP server like any other, reached through the same link, but in memory. */
@@ -52,5 +58,8 @@ export function linkToBuiltin(service: Service): SingleLink {
     return ours;
   };
   // Its lists never change.
-  return new SingleLink({ createTransport, metaOf: ({ caller }) => ({ [CALLER_META]: caller }) }, () => {});
+  return new SingleLink(
+    { createTransport, metaOf: ({ caller }) => ({ [CALLER_META]: caller }) },
+    { onChange: () => {} },
+  );
 }

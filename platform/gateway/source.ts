@@ -9,9 +9,6 @@ import type { Caller } from './caller.ts';
 export type Items = ReadonlyMap<string, JsonObject>;
 export const NO_ITEMS: Items = new Map();
 
-/** On an item that has an alias: what its server calls it. As a symbol, it is never sent. */
-export const OWN_NAME = Symbol('own name');
-
 /**
  * How old a list may be. `cached` and `recent` never fail, and wait only briefly for a slow server. `live` asks now,
  * and throws what went wrong.
@@ -39,6 +36,17 @@ export interface Call {
   hops?: number;
   /** The rules are only trying a reading, so a miss is not worth logging. */
   isGuess?: boolean;
+  /** The call was worked out earlier. Its arguments are final, and it runs at this tool or not at all. */
+  planned?: ToolIdentity;
+  /** For pipes: the key of the tool that the name must still lead to. */
+  pipedKey?: string | undefined;
+}
+
+/** Which tool a name led to. */
+export interface ToolIdentity {
+  server: Source;
+  /** Piped tools change names, so each has a key. */
+  key: string | undefined;
 }
 
 export type UpdateListener = (uri: string) => void;
@@ -59,6 +67,8 @@ export interface Member extends Source {
   readonly prefix: string;
   /** Why it cannot be reached, if it cannot. */
   readonly fault?: string;
+  /** It is one of the services that come with Linxbox. */
+  readonly isOurs?: boolean;
 }
 
 /** One source that stands for many: each caller reaches its own. */

@@ -1,25 +1,19 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type JsonObject } from '../../src/json.ts';
-import { errorResult, funcsOf } from '../../src/linx/funcs.ts';
+import { errorResult, funcsOf, GUIDE_FUNCS, roleIn } from '../../src/linx/funcs.ts';
 import { LinkError, plainMessage } from '../../src/mcp/errors.ts';
 import type { ListName } from '../../src/mcp/paging.ts';
 import type { ActivityLog, Outcome } from '../activity/log.ts';
+import type { RoleSources } from '../devices/role-sources.ts';
 import type { InstanceSpec } from '../instances/spec.ts';
-import { configured, missingArguments, type ToolSettings, withDefaults } from '../instances/tool-config.ts';
+import { missingArguments, withDefaults } from '../instances/tool-config.ts';
 import { isNotFound } from '../services/service.ts';
 import { LOCAL } from '../store/builtins.ts';
-import { quoted, RpcError, ToolDisabled } from './errors.ts';
+import type { Caller } from './caller.ts';
+import { quoted, RpcError, ToolChanged, ToolDisabled } from './errors.ts';
 import { Remote } from './remote.ts';
-import {
-  type Call,
-  type Freshness,
-  type Items,
-  type Member,
-  OWN_NAME,
-  type Source,
-  type Unsubscribe,
-  type UpdateListener,
-} from './source.ts';
+import type { Call, Freshness, Items, Member, Source, Unsubscribe, UpdateListener } from './source.ts';
+import { ToolRules } from './tool-rules.ts';
 
 interface Answered {
   result: JsonObject;
@@ -27,16 +21,34 @@ interface Answered {
   detail?: string;
 }
 
+/** What an instance needs of the gateway around it. */
+export interface UpstreamHost {
+  activity: ActivityLog;
+  roles: RoleSources;
+  /** True also for a call that goes through no agent. */
+  isBound(upstream: Upstream, caller: Caller): boolean;
+  /** The instance, and then the caller's agent's other instances that lead to the same tools. */
+  waysTo(upstream: Upstream, caller: Caller): readonly Upstream[];
+  /** Ties the entries of its tool config to the piped tools that they name. */
+  pinTools(upstream: Upstream): Promise<void>;
+}
+
 /** An instance at work. Every path to its server leads through here, and so meets its owner's rules and the log. */
 export class Upstream implements Member {
   spec: InstanceSpec;
   server: Source;
-  readonly #activity: ActivityLog;
+  readonly tools: ToolRules;
+  readonly #host: UpstreamHost;
 
-  constructor(spec: InstanceSpec, server: Source, activity: ActivityLog) {
+  constructor(spec: InstanceSpec, server: Source, host: UpstreamHost) {
     this.spec = spec;
     this.server = server;
-    this.#activity = activity;
+    this.tools = new ToolRules(this, host);
+    this.#host = host;
+  }
+
+  get isOurs(): boolean {
+    return this.spec.builtin !== null && this.spec.builtin !== LOCAL.id;
   }
 
   get id(): string {
@@ -54,25 +66,14 @@ export class Upstream implements Member {
 
   async list(list: ListName, call: Call, freshness?: Freshness): Promise<Items> {
     const items = await this.server.list(list, call, freshness);
-    if (list !== 'tools' || this.spec.toolConfig.tools.length === 0) return items;
-    const shown = new Map<string, JsonObject>();
-    for (const [name, tool] of items) {
-      const settings = this.#settings(name, tool);
-      if (settings?.enabled !== false) shown.set(name, settings ? configured(tool, settings) : tool);
-    }
-    return shown;
-  }
-
-  async settingsOf(name: string, call: Call): Promise<ToolSettings | undefined> {
-    const mayHaveAlias = this.spec.builtin === LOCAL.id && this.spec.toolConfig.tools.length > 0;
-    return this.#settings(name, mayHaveAlias ? (await this.server.list('tools', call)).get(name) : undefined);
+    return list === 'tools' ? this.tools.shown(items, call) : items;
   }
 
   async request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
     // Completions come with every keystroke, and would drown the log.
     if (method === 'completion/complete') return this.#complete(params, call);
     const { spec } = this;
-    const record = this.#activity.begin({ caller: call.caller, spec, method, params });
+    const record = this.#host.activity.begin({ caller: call.caller, spec, method, params });
     try {
       const { result, outcome, detail } = await this.#answer(method, params, call);
       if (!call.isGuess || !isNotFound(result)) record(outcome, detail);
@@ -87,6 +88,24 @@ export class Upstream implements Member {
     return this.server.subscribe(uri, listener, call);
   }
 
+  /** Takes the funcs that this instance may not give the caller out of a result, and says which and why. */
+  dropFuncs(result: JsonObject, caller: Caller): string | undefined {
+    const funcs = funcsOf(result);
+    if (funcs.length === 0) return undefined;
+    const isBound = this.#host.isBound(this, caller);
+    // A twin's default is not its owner's restriction.
+    const lists = this.#host
+      .waysTo(this, caller)
+      .map(({ spec }) => spec.allowedFuncs)
+      .filter((list, index) => index === 0 || list !== GUIDE_FUNCS);
+    const isAllowed = (func: unknown): boolean =>
+      isBound && lists.every((list) => list?.includes(nameOf(func)) ?? true);
+    const dropped = new Set(funcs.filter((func) => !isAllowed(func)).map(nameOf));
+    if (dropped.size === 0) return undefined;
+    result.structuredContent = { ...(result.structuredContent as JsonObject), funcs: funcs.filter(isAllowed) };
+    return `dropped funcs ${isBound ? 'outside allowed_funcs' : 'of an unbound instance'}: ${[...dropped].join(', ')}`;
+  }
+
   #answer(method: string, params: JsonObject, call: Call): Promise<Answered> {
     if (method === 'resources/read') return this.server.request(method, params, call).then(wentWell);
     // MCP lets a caller leave `arguments` out, but the SDK's servers then refuse the call.
@@ -97,21 +116,26 @@ export class Upstream implements Member {
   }
 
   async #callTool(name: string, given: JsonObject, call: Call): Promise<Answered> {
-    const settings = await this.settingsOf(name, call);
+    const { planned, caller } = call;
+    const { server, key, settings } = await this.tools.find(name, call);
+    if (planned && (planned.server !== server || planned.key !== key)) throw new ToolChanged(name);
     if (settings?.enabled === false) throw new ToolDisabled(name);
-    const args = withDefaults(given, settings);
+    const args = planned ? given : withDefaults(given, settings);
     const missing = missingArguments(args, settings);
     if (missing.length > 0) {
       const detail = `${quoted(name)} needs the arguments: ${missing.join(', ')}`;
       return { result: errorResult(detail), outcome: 'refused', detail };
     }
-    const result = await this.server.request('tools/call', { name, arguments: args }, call);
-    const dropped = dropFuncs(result, this.spec.allowedFuncs);
-    return {
-      result,
-      outcome: result.isError === true ? 'error' : 'ok',
-      detail: dropped.length > 0 ? `dropped funcs outside allowed_funcs: ${dropped.join(', ')}` : undefined,
-    };
+    const inward = { ...call, pipedKey: key, caller: this.isOurs ? { ...caller, instanceId: this.id } : caller };
+    const result = await server.request('tools/call', { name, arguments: args }, inward);
+    let detail = this.dropFuncs(result, caller);
+    const role = caller.deviceRef === undefined ? undefined : roleIn(result);
+    if (role) {
+      await this.#host.roles.note(caller, this.spec.accountId ? this.id : undefined, role);
+      // It may have been unbound while that was written.
+      detail ??= this.dropFuncs(result, caller);
+    }
+    return { result, outcome: result.isError === true ? 'error' : 'ok', detail };
   }
 
   /** We offer completion for all, so a server that has none must give no error. */
@@ -120,13 +144,6 @@ export class Upstream implements Member {
       if (RpcError.from(error).code === ErrorCode.MethodNotFound) return { completion: { values: [] } };
       throw error;
     });
-  }
-
-  /** A piped tool's settings also go by its own name, or an alias would turn a hidden tool on again. */
-  #settings(name: string, tool: JsonObject | undefined): ToolSettings | undefined {
-    const named = (wanted: unknown): ToolSettings | undefined =>
-      this.spec.toolConfig.tools.find((settings) => settings.name === wanted);
-    return named(name) ?? named(tool && Reflect.get(tool, OWN_NAME));
   }
 
   #failure(cause: unknown): string {
@@ -138,20 +155,12 @@ function wentWell(result: JsonObject): Answered {
   return { result, outcome: 'ok' };
 }
 
-/** Takes the funcs that are not allowed out of a result, and gives their names. */
-function dropFuncs(result: JsonObject, allowed: readonly string[] | null): string[] {
-  if (!allowed) return [];
-  const nameOf = (func: unknown): string => (isObject(func) && typeof func.name === 'string' ? func.name : '');
-  const funcs = funcsOf(result);
-  const dropped = funcs.map(nameOf).filter((name) => !allowed.includes(name));
-  if (dropped.length > 0) {
-    (result.structuredContent as JsonObject).funcs = funcs.filter((func) => allowed.includes(nameOf(func)));
-  }
-  return [...new Set(dropped)];
+function nameOf(func: unknown): string {
+  return isObject(func) && typeof func.name === 'string' ? func.name : '';
 }
 
 function outcomeOf(error: unknown): Outcome {
-  if (error instanceof ToolDisabled) return 'refused';
+  if (error instanceof ToolDisabled || error instanceof ToolChanged) return 'refused';
   if (error instanceof LinkError) return error.fault === 'cancelled' ? 'cancelled' : 'failed';
   return 'error';
 }

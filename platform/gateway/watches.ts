@@ -1,8 +1,11 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
+import { heapSize } from '../../src/json.ts';
+import type { Holding } from '../limits/budget.ts';
 import { RpcError } from './errors.ts';
 import type { Call, Source, Unsubscribe, UpdateListener } from './source.ts';
 
 const MAX_WATCHES = 1000;
+const WATCH_BYTES = 1024;
 
 interface Watch {
   call: Call;
@@ -13,10 +16,12 @@ interface Watch {
 /** The resources that one client has subscribed to. They outlast the servers behind them. */
 export class Watches {
   readonly #source: Source;
+  readonly #holding: Holding;
   readonly #onUpdate: UpdateListener;
   readonly #byUri = new Map<unknown, Watch>();
 
-  constructor(source: Source, onUpdate: UpdateListener) {
+  constructor(source: Source, holding: Holding, onUpdate: UpdateListener) {
+    this.#holding = holding;
     this.#source = source;
     this.#onUpdate = onUpdate;
   }
@@ -26,6 +31,7 @@ export class Watches {
     if (!this.#byUri.has(uri) && this.#byUri.size >= MAX_WATCHES) {
       throw new RpcError(ErrorCode.InvalidRequest, `a session may hold up to ${MAX_WATCHES} subscriptions`);
     }
+    if (!this.#byUri.has(uri)) this.#holding.grow(WATCH_BYTES + heapSize(uri));
     try {
       await this.#start(uri, { caller, hops });
     } catch (error) {
@@ -36,7 +42,7 @@ export class Watches {
 
   remove(uri: unknown): void {
     void this.#byUri.get(uri)?.stop.then((stop) => stop?.());
-    this.#byUri.delete(uri);
+    if (this.#byUri.delete(uri)) this.#holding.tryGrow(-WATCH_BYTES - heapSize(uri));
   }
 
   clear(): void {

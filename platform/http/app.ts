@@ -2,7 +2,7 @@ import { IncomingMessage } from 'node:http';
 import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { messageOf } from '../../src/errors.ts';
-import { isTooDeep, MAX_NESTING } from '../../src/json.ts';
+import { hasTooManyValues, isTooDeep, MAX_NESTING, MAX_VALUES } from '../../src/json.ts';
 import { PINNED_NAME } from '../../src/linx/tls.ts';
 import type { Logger } from '../../src/log.ts';
 import { shorten } from '../../src/text.ts';
@@ -84,8 +84,10 @@ function parseBody(bytes: Buffer): unknown {
   let body: unknown;
   try {
     const text = UTF8.decode(bytes);
+    if (hasTooManyValues(text)) throw new ApiError(413, 'request body too large', `the limit is ${MAX_VALUES} values`);
     body = text.trim() === '' ? undefined : JSON.parse(text);
   } catch (error) {
+    if (error instanceof ApiError) throw error;
     throw invalidBody(`the body is not JSON in UTF-8: ${messageOf(error)}`);
   }
   if (isTooDeep(body)) throw invalidBody(`the body is nested more than ${MAX_NESTING} levels deep`);

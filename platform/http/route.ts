@@ -1,17 +1,19 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { describeIssues } from '../../src/errors.ts';
-import { isObject } from '../../src/json.ts';
+import { heapSize, isObject } from '../../src/json.ts';
 import { isHttpUrl } from '../../src/text.ts';
 import type { Account } from '../accounts/accounts.ts';
 import { bearerOf, type Tokens } from '../accounts/tokens.ts';
 import type { InFlight } from '../gateway/in-flight.ts';
+import type { Memory } from '../limits/memory.ts';
 import type { PlatformSettings } from '../settings.ts';
 import { baseUrlOf } from './app.ts';
 import { SessionCookie } from './cookie.ts';
 import { forbidden, invalidBody, invalidId } from './errors.ts';
 import { httpsRequired, isExposed } from './plain-http.ts';
 import type { TlsListener } from './tls.ts';
+import { noteUploader } from './uploads.ts';
 
 type ParamNames<Path> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
@@ -76,6 +78,7 @@ export function omittable<Value>(schema: z.ZodType<Value>, fallback: NoInfer<Val
 
 const OPEN_BODY_BYTES = 4096;
 const STALLED_REPLY_MS = 30_000;
+const FREE_REPLY_LENGTH = 64 * 1024;
 export const ID = /^[\w.:@-]{1,64}$/;
 
 export function requireId(what: string, value: string): string {
@@ -96,15 +99,18 @@ export function openRoute<const Path extends string, Body, Query, Data>(
   return route<Path, Body, Query, Data>({ ...spec, access: 'open', bodyLimit: OPEN_BODY_BYTES });
 }
 
+export interface RouteParts {
+  tokens: Tokens;
+  settings: PlatformSettings;
+  inFlight: InFlight;
+  tls: TlsListener;
+  memory: Memory;
+}
+
 export function addRoutes(
   app: FastifyInstance,
   routes: readonly Route[],
-  {
-    tokens,
-    settings,
-    inFlight,
-    tls,
-  }: { tokens: Tokens; settings: PlatformSettings; inFlight: InFlight; tls: TlsListener },
+  { tokens, settings, inFlight, tls, memory }: RouteParts,
 ): void {
   const accounts = new WeakMap<FastifyRequest, Account>();
   for (const { method, path, access, signsIn, bodyLimit, body, query, handle } of routes) {
@@ -122,6 +128,7 @@ export function addRoutes(
           : tokens.accountOf(bearerOf(request.headers.authorization), 'key'));
         if (access === 'admin' && !account.admin) throw forbidden('only an admin can do that');
         accounts.set(request, account);
+        noteUploader(request, account.id);
       },
       async handler(request, reply): Promise<unknown> {
         for (const [name, value] of Object.entries(request.params)) requireId(`the path's ${name}`, value);
@@ -141,14 +148,32 @@ export function addRoutes(
           cookie: new SessionCookie(request, reply, baseUrl),
           signal: hangUp.signal,
         };
-        // A device's long poll is not worth waiting for at a stop.
-        const data = await (access === 'open' ? handle(call) : inFlight.track(() => handle(call)));
         // A client that stops reading must not keep its reply in our memory.
-        reply.raw.setTimeout(STALLED_REPLY_MS);
-        return { code: 0, msg: 'success', data };
+        const send = (text: string): string => {
+          reply.type('application/json; charset=utf-8').raw.setTimeout(STALLED_REPLY_MS);
+          return text;
+        };
+        // A device's long poll is not worth waiting for at a stop.
+        if (access === 'open') return send(successText(await handle(call)));
+        const holding = memory.requests.holding(call.account.id);
+        try {
+          holding.grow(heapSize(request.body));
+          const text = successText(await inFlight.track(() => handle(call)));
+          holding.release();
+          // A short reply may be the only news of a change, and any one reply has room while there is no other.
+          if (text.length > FREE_REPLY_LENGTH) holding.grow(Math.min(text.length, memory.requests.limit / 2));
+          return send(text);
+        } finally {
+          if (hangUp.signal.aborted || reply.raw.destroyed) holding.release();
+          else reply.raw.once('close', () => holding.release());
+        }
       },
     });
   }
+}
+
+function successText(data: unknown): string {
+  return JSON.stringify({ code: 0, msg: 'success', data });
 }
 
 /** Forms and scripts send `?tag=&page=` for what was left out. Only a GET may forgive that: a DELETE would widen. */

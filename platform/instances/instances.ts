@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { heapSize } from '../../src/json.ts';
 import { isReferenceViolation, isUniqueViolation } from '../db/open.ts';
 import { type Db, keyOf, now, type Tables } from '../db/schema.ts';
 import type { Vault } from '../db/vault.ts';
@@ -6,12 +7,16 @@ import type { Gateway } from '../gateway/gateway.ts';
 import { status } from '../gateway/health.ts';
 import { type ApiError, existing, inUse, noSuch, refuseIf } from '../http/errors.ts';
 import { timestamps } from '../http/route.ts';
+import type { Caps } from '../limits/caps.ts';
+import type { Pipes } from '../proxy/pipes.ts';
+import { LOCAL } from '../store/builtins.ts';
 import { templateOf } from '../store/servers.ts';
 import type { Template } from '../store/template.ts';
 import { config, type GivenConfig, readConfig } from './config.ts';
 import { type InstanceRow, insertInstance, instanceRows, ownRow } from './rows.ts';
-import { allowedFuncsOf, configOf, toolConfigOf } from './spec.ts';
-import type { ToolConfig } from './tool-config.ts';
+import { allowedFuncsOf, configOf, pinsOf, toolConfigOf } from './spec.ts';
+import type { ToolConfig, ToolSettings } from './tool-config.ts';
+import { restrictedBy, type ToolPins } from './tool-index.ts';
 
 export const instance = z.object({
   id: z.string(),
@@ -41,8 +46,18 @@ export class Instances {
   readonly #db: Db;
   readonly #vault: Vault;
   readonly #gateway: Gateway;
+  readonly #pipes: Pipes;
+  readonly #caps: Caps;
 
-  constructor(db: Db, vault: Vault, gateway: Gateway) {
+  constructor({
+    db,
+    vault,
+    gateway,
+    pipes,
+    caps,
+  }: { db: Db; vault: Vault; gateway: Gateway; pipes: Pipes; caps: Caps }) {
+    this.#pipes = pipes;
+    this.#caps = caps;
     this.#db = db;
     this.#vault = vault;
     this.#gateway = gateway;
@@ -65,14 +80,17 @@ export class Instances {
         .where((eb) => eb('status', '=', 'published').or('account_id', '=', accountId))
         .executeTakeFirst();
       if (!server) throw noSuch('mcp server', serverId);
-      return insertInstance(tx, {
+      const columns = {
         account_id: accountId,
         server_id: serverId,
         name: fields.name,
         description: fields.desc,
         sealed_config: this.#sealConfig(fields.config, templateOf(this.#vault, server)),
         allowed_funcs: fields.allowed_funcs && JSON.stringify(fields.allowed_funcs),
-      }).catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
+      };
+      return this.#caps
+        .sized(tx, accountId, () => insertInstance(tx, columns, this.#caps))
+        .catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
     });
     return this.get(accountId, id);
   }
@@ -80,7 +98,7 @@ export class Instances {
   async update(accountId: string, id: string, change: Partial<InstanceFields>): Promise<Instance> {
     const { name, desc, config, allowed_funcs } = change;
     const row = await ownRow(this.#db, accountId, id);
-    await this.#set(id, {
+    await this.#set(row, {
       name,
       name_key: name && keyOf(name),
       description: desc,
@@ -101,22 +119,47 @@ export class Instances {
   }
 
   async toolConfig(accountId: string, id: string): Promise<ToolConfig> {
-    return toolConfigOf(await ownRow(this.#db, accountId, id), this.#vault);
+    return (await this.#shownToolConfig(await ownRow(this.#db, accountId, id))).config;
   }
 
   async setToolConfig(accountId: string, id: string, toolConfig: ToolConfig): Promise<ToolConfig> {
-    await ownRow(this.#db, accountId, id);
-    // Default arguments may hold a key too.
-    await this.#set(id, { sealed_tool_config: this.#vault.seal(toolConfig) });
+    const row = await ownRow(this.#db, accountId, id);
+    const { pins } = await this.#shownToolConfig(row);
+    const kept = toolConfig.tools.flatMap(({ name }) => (pins.has(name) ? [[name, pins.get(name)]] : []));
+    await this.#set(row, {
+      // Default arguments may hold a key too.
+      sealed_tool_config: this.#vault.seal(toolConfig),
+      tool_config_size: heapSize(toolConfig),
+      tool_pins: JSON.stringify(kept),
+    });
+    if (row.builtin === LOCAL.id) await this.#gateway.pinPipedTools(accountId);
     return toolConfig;
   }
 
-  async #set(id: string, columns: Partial<Tables['instances']>): Promise<void> {
-    await this.#db
-      .updateTable('instances')
-      .set({ ...columns, updated_at: now() })
-      .where('id', '=', id)
-      .execute();
+  /** An entry for a piped tool goes by that tool's present name, which need not be the one that it was stored with. */
+  async #shownToolConfig(row: InstanceRow): Promise<{ config: ToolConfig; pins: ToolPins }> {
+    const [config, stored] = [toolConfigOf(row, this.#vault), pinsOf(row)];
+    if (stored.size === 0) return { config, pins: stored };
+    const names = await this.#pipes.namesOf(row.account_id);
+    const [tools, pins] = [new Map<string, ToolSettings>(), new Map<string, readonly string[]>()];
+    for (const settings of config.tools) {
+      const keys = stored.get(settings.name);
+      const name = keys?.[0] ? names.nameOf(settings.name, keys[0]) : settings.name;
+      const before = tools.get(name);
+      tools.set(name, before ? restrictedBy(before, settings) : { ...settings, name });
+      if (keys) pins.set(name, keys);
+    }
+    return { config: { ...config, tools: [...tools.values()] }, pins };
+  }
+
+  async #set({ id, account_id }: InstanceRow, columns: Partial<Tables['instances']>): Promise<void> {
+    await this.#db.transaction().execute((tx) => {
+      const update = tx
+        .updateTable('instances')
+        .set({ ...columns, updated_at: now() })
+        .where('id', '=', id);
+      return this.#caps.sized(tx, account_id, () => update.execute());
+    });
     await this.#gateway.instanceChanged(id);
   }
 

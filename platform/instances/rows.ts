@@ -1,5 +1,6 @@
 import { type Db, keyOf, stamp, type Tables } from '../db/schema.ts';
 import { noSuch } from '../http/errors.ts';
+import type { Caps } from '../limits/caps.ts';
 import { LOCAL_PREFIX } from '../store/builtins.ts';
 import { prefixOf } from './prefix.ts';
 
@@ -36,7 +37,7 @@ type NewInstance = Pick<Tables['instances'], 'account_id' | 'server_id' | 'name'
   Partial<Pick<Tables['instances'], 'sealed_config' | 'allowed_funcs'>>;
 
 /** Gives the new id. The prefix is chosen now and for good, as aliases are made of it. */
-export async function insertInstance(tx: Db, fields: NewInstance): Promise<string> {
+export async function insertInstance(tx: Db, fields: NewInstance, caps: Caps): Promise<string> {
   const siblings = await tx
     .selectFrom('instances')
     .select('name_prefix')
@@ -46,5 +47,6 @@ export async function insertInstance(tx: Db, fields: NewInstance): Promise<strin
   const name_prefix = prefixOf(fields.name, (prefix) => taken.has(prefix));
   const row = { ...stamp(), ...fields, name_key: keyOf(fields.name), name_prefix };
   await tx.insertInto('instances').values(row).execute();
+  await caps.check(tx, 'instances', fields.account_id);
   return row.id;
 }

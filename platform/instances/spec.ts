@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { GUIDE_FUNCS } from '../../src/linx/funcs.ts';
 import { IDENTITY_HEADERS } from '../../src/linx/protocol.ts';
 import type { HttpKind } from '../../src/mcp/http-transport.ts';
@@ -8,7 +9,9 @@ import { templateOf } from '../store/servers.ts';
 import { type Endpoint, isShared, PLACEHOLDER_URL } from '../store/template.ts';
 import { blankConfig, type Config } from './config.ts';
 import type { InstanceRow } from './rows.ts';
+import { type Secrets, secretsOf } from './secrets.ts';
 import type { ToolConfig } from './tool-config.ts';
+import { ToolIndex, type ToolPins } from './tool-index.ts';
 
 /** Always ours, in any letter case. */
 const IDENTITY = IDENTITY_HEADERS.map((name) => name.toLowerCase());
@@ -20,8 +23,7 @@ export interface Target {
   kind: HttpKind | undefined;
   /** An admin set or published this URL, so it may be private. */
   trusted: boolean;
-  /** What no error may repeat. */
-  secrets: string[];
+  secrets: Secrets;
 }
 
 /** An instance as the gateway needs it. It has a `builtin` or a `target`. */
@@ -29,25 +31,32 @@ export interface InstanceSpec {
   id: string;
   accountId: string;
   serverId: string;
+  updatedAt: string;
   name: string;
   prefix: string;
   builtin: string | null;
   target: Target | null;
-  toolConfig: ToolConfig;
+  /** Instances with the same one lead to the same tools. */
+  destination: string;
+  tools: ToolIndex;
   /** Null allows every func. */
   allowedFuncs: readonly string[] | null;
 }
 
 export function specOf(row: InstanceRow, vault: Vault): InstanceSpec {
+  const target = row.builtin ? null : targetOf(row, vault);
   return {
     id: row.id,
     accountId: row.account_id,
     serverId: row.server_id,
+    updatedAt: row.updated_at,
     name: row.name,
     prefix: row.name_prefix,
     builtin: row.builtin,
-    target: row.builtin ? null : targetOf(row, vault),
-    toolConfig: toolConfigOf(row, vault),
+    target,
+    destination:
+      row.builtin ?? hash('sha256', JSON.stringify([target?.url, Object.values(target?.headers ?? {}).sort()])),
+    tools: new ToolIndex(toolConfigOf(row, vault), row.builtin === LOCAL.id ? pinsOf(row) : undefined),
     allowedFuncs: allowedFuncsOf(row),
   };
 }
@@ -58,6 +67,10 @@ export function configOf(row: InstanceRow, vault: Vault): Config {
 
 export function toolConfigOf({ sealed_tool_config }: InstanceRow, vault: Vault): ToolConfig {
   return sealed_tool_config ? vault.unseal(sealed_tool_config) : { tools: [] };
+}
+
+export function pinsOf({ tool_pins }: InstanceRow): ToolPins {
+  return new Map(JSON.parse(tool_pins ?? '[]'));
 }
 
 /** The servers behind `linx-local` are other people's programs, so they start with what any third party gets. */
@@ -76,19 +89,14 @@ function targetOf(row: InstanceRow, vault: Vault): Target {
   const headers = Object.fromEntries(filled(used.header).filter(([name]) => !IDENTITY.includes(name.toLowerCase())));
   const isTemplateUrl = used.url === template.sse.url;
   const transportType = used.transport_type ?? (isTemplateUrl ? template.sse.transport_type : undefined);
-  const keys = [...url.searchParams.values(), ...Object.values(headers), url.username, url.password];
+  const sharer = row.publisher === row.account_id ? 'shared by self' : 'publisher';
   return {
     url: url.href,
     headers,
     kind: transportType === 1 ? 'streamable' : undefined,
     // Only admins make public servers. An entry that came with Linxbox was nobody's choice, so it earns no trust.
     trusted: row.admin === 1 || (row.is_private === 0 && row.publisher !== null && isTemplateUrl),
-    secrets: [
-      ...keys.flatMap((key) => [key, encodeURIComponent(key), key.replace(/^\S+\s+/, '')]),
-      // Some services put the key in the path.
-      ...url.pathname.split('/').filter((segment) => /\d/.test(segment) || segment.length >= 16),
-      ...(shared ? [url.host, url.hostname] : []),
-    ],
+    secrets: secretsOf(url, headers, shared ? sharer : 'self'),
   };
 }
 

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject } from '../../src/json.ts';
+import { heapSize, isObject, type JsonObject } from '../../src/json.ts';
+import { OverBudget } from '../limits/budget.ts';
 import { Answer } from './answer.ts';
 import type { ModelConfig } from './apis.ts';
 import { type ApiAccess, apiFault, openAiClient } from './openai-client.ts';
@@ -21,6 +22,8 @@ export interface ModelRequest {
   tools: JsonObject[];
   signal: AbortSignal;
   onText(text: string): void;
+  /** Told the length of each piece that is kept. It may throw to end the answer. */
+  onSize?(length: number): void;
   /** Called once, unless the server refused the request. */
   onUsage(tokens: Tokens): void;
 }
@@ -57,6 +60,7 @@ export async function askModel(options: ModelOptions, request: ModelRequest): Pr
       silence.refresh();
       if (isObject(chunk?.usage)) usage = chunk.usage;
       const [choice] = Array.isArray(chunk?.choices) ? chunk.choices : [];
+      if (isObject(choice?.delta)) request.onSize?.(keptLength(choice.delta));
       if (isObject(choice?.delta)) request.onText(answer.add(choice.delta));
       // Small models can repeat themselves for ever.
       if (answer.content.length > MAX_ANSWER_CHARS) return answer;
@@ -68,6 +72,7 @@ export async function askModel(options: ModelOptions, request: ModelRequest): Pr
     return answer;
   } catch (error) {
     signal.throwIfAborted();
+    if (error instanceof OverBudget) throw new ModelFailure(error.detail);
     throw new ModelFailure(stop.signal.aborted ? `it was silent for ${silenceMs / 1000} s` : apiFault(error, key));
   } finally {
     clearTimeout(silence);
@@ -79,6 +84,14 @@ export async function askModel(options: ModelOptions, request: ModelRequest): Pr
       });
     }
   }
+}
+
+/** Texts are joined to those before them. Anything else is kept as it is. */
+function keptLength(delta: JsonObject): number {
+  return Object.values(delta).reduce<number>(
+    (sum, piece) => sum + (typeof piece === 'string' ? piece.length : piece ? heapSize(piece) / 2 : 0),
+    0,
+  );
 }
 
 function counted(reported: unknown, sent: unknown): number {

@@ -1,7 +1,10 @@
 import type OpenAI from 'openai';
 import { messageOf } from '../../src/errors.ts';
+import { endsEvent } from '../../src/mcp/messages.ts';
 import { shorten } from '../../src/text.ts';
 import type { Outbound } from '../http/outbound.ts';
+
+const MAX_EVENT_BYTES = 256 * 1024;
 
 export interface ApiAccess {
   url: string;
@@ -21,7 +24,12 @@ export async function openAiClient({ url, key, outbound, trusted }: ApiAccess): 
       ...(key && { Authorization: `Bearer ${key}` }),
     };
     const init = { method, body: (await form?.arrayBuffer()) ?? body, signal, headers, redirect: 'error' } as const;
-    return outbound.fetch(String(target), init, trusted);
+    const response = await outbound.fetch(String(target), init, trusted);
+    const isAudio = response.ok && String(target).endsWith('/audio/speech');
+    const isStream = response.ok && String(target).endsWith('/chat/completions');
+    return isAudio || !response.body
+      ? response
+      : new Response(response.body.pipeThrough(limitEvents(isStream)), response);
   };
   return new Client({
     baseURL: url,
@@ -34,6 +42,19 @@ export async function openAiClient({ url, key, outbound, trusted }: ApiAccess): 
     maxRetries: 0,
     // Without `Response`, the library would fetch a data: URL to find one.
     fetch: Object.assign(send, { Response }),
+  });
+}
+
+/** The library parses each event, or a body that is no stream, whatever it holds. */
+function limitEvents(isStream: boolean): TransformStream<Uint8Array, Uint8Array> {
+  let unfinished = 0;
+  return new TransformStream({
+    transform(chunk, stream): void {
+      const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      unfinished = isStream && endsEvent(bytes) ? 0 : unfinished + chunk.length;
+      if (unfinished > MAX_EVENT_BYTES) throw new Error(`it sent more than ${MAX_EVENT_BYTES >> 10} KiB in one piece`);
+      stream.enqueue(chunk);
+    },
   });
 }
 

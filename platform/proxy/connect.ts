@@ -1,8 +1,9 @@
 import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
-import { WebSocketServer } from 'ws';
+import { type WebSocket, WebSocketServer } from 'ws';
 import { PROXY_CONNECT_PATH } from '../../src/linx/protocol.ts';
+import type { Meter } from '../../src/mcp/inflow.ts';
 import { MAX_MESSAGE_BYTES } from '../../src/mcp/messages.ts';
 import { SocketTransport } from '../../src/mcp/socket.ts';
 import { proxyTokenOf } from '../accounts/tokens.ts';
@@ -46,8 +47,24 @@ export function addConnectRoute(app: FastifyInstance, door: Door, pipes: Pipes):
     const { name } = request.query;
     reply.hijack().raw.detachSocket(request.raw.socket);
     sockets.handleUpgrade(request.raw, request.raw.socket, head, (socket) => {
+      meterFrames(socket, request.raw.socket, door.memory.inflowOf(admission.grant.accountId).meter());
       const given = typeof name === 'string' && name !== '' ? name.slice(0, 100).toWellFormed() : undefined;
       serveDialer({ ...admission, socket: new SocketTransport(socket), name: given }, door, pipes);
     });
   });
+}
+
+/** A ping or a pong is a frame of its own, with a header and a mask. */
+const CONTROL_HEADER_BYTES = 6;
+
+/** The library gathers a message out of our sight, so its bytes are counted on the way in. */
+function meterFrames(socket: WebSocket, wire: Socket, meter: Meter): void {
+  wire.prependListener('data', ({ length }: Buffer) => {
+    const ready = meter.add(length);
+    if (!ready) return;
+    socket.pause();
+    void ready.then(() => socket.resume());
+  });
+  const discount = ({ length }: Buffer): void => void meter.add(-length - CONTROL_HEADER_BYTES);
+  socket.on('ping', discount).on('pong', discount).on('message', meter.reset).on('close', meter.reset);
 }

@@ -7,6 +7,7 @@ import type { SocketTransport } from '../../src/mcp/socket.ts';
 import { shorten } from '../../src/text.ts';
 import { identityOf } from '../gateway/caller.ts';
 import type { Admission, Door } from '../gateway/door.ts';
+import { REFUSED } from '../gateway/errors.ts';
 import type { SessionTransport } from '../gateway/session.ts';
 import { SingleLink } from '../gateway/single.ts';
 import type { ApiError } from '../http/errors.ts';
@@ -14,8 +15,6 @@ import type { Pipes } from './pipes.ts';
 
 /** `npx` may first download the server, and a Pi is slow to start one. */
 const HANDSHAKE_MS = 120_000;
-/** JSON-RPC's code for a server's own refusals. */
-const REFUSED = -32000;
 
 export interface Dialer extends Admission {
   socket: SocketTransport;
@@ -34,20 +33,26 @@ export function serveDialer(dialer: Dialer, door: Door, pipes: Pipes): void {
     return;
   }
   const untrack = door.sessions.track({ grant, close: () => void socket.close() });
-  const side = new ServerSide(socket, (initialize) => {
-    untrack();
-    server.link.close();
-    serveClient(dialer, door);
-    socket.onmessage?.(initialize);
-  });
+  const { memory } = door;
+  const side = new ServerSide(
+    socket,
+    () => memory.wrote(grant.accountId, socket),
+    (initialize) => {
+      untrack();
+      server.close();
+      serveClient(dialer, door);
+      socket.onmessage?.(initialize);
+    },
+  );
   const server = new SingleLink(
     { createTransport: () => side, timings: { handshakeMs: HANDSHAKE_MS }, metaOf: ({ caller }) => identityOf(caller) },
-    (list) => pipes.announce(grant, [list]),
+    { onChange: (list) => pipes.announce(grant, [list]), holding: () => memory.lists.holding(grant.accountId) },
   );
   let name = dialer.name;
   server.link.on('down', (cause) => {
     untrack();
-    server.link.close();
+    server.close();
+    memory.closed(grant.accountId, socket);
     pipes.noteFault(grant, `${name ? `"${name}"` : 'a server'} disconnected: ${cause.message}`);
   });
   server.link
@@ -62,6 +67,9 @@ export function serveDialer(dialer: Dialer, door: Door, pipes: Pipes): void {
 function serveClient({ grant, envelope, socket }: Dialer, door: Door): void {
   const transport: SessionTransport = {
     sessionId: randomUUID(),
+    get unreadBytes(): number {
+      return socket.unreadBytes;
+    },
     start: async () => {},
     send: (message) => socket.send(message),
     close: () => socket.close(),
@@ -85,11 +93,13 @@ class ServerSide implements LinkTransport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   onactivity?: () => void;
+  readonly #onSent: () => void;
   #socket: SocketTransport | undefined;
   #isServer = false;
 
-  constructor(socket: SocketTransport, onClient: (initialize: JSONRPCMessage) => void) {
+  constructor(socket: SocketTransport, onSent: () => void, onClient: (initialize: JSONRPCMessage) => void) {
     this.#socket = socket;
+    this.#onSent = onSent;
     socket.onclose = () => this.onclose?.();
     socket.onactivity = () => this.onactivity?.();
     socket.onmessage = (message) => {
@@ -116,6 +126,7 @@ class ServerSide implements LinkTransport {
 
   async send(message: JSONRPCMessage): Promise<void> {
     await this.#socket?.send(message);
+    this.#onSent();
   }
 
   async close(): Promise<void> {

@@ -5,9 +5,11 @@ import type { ListName } from '../../src/mcp/paging.ts';
 import type { SocketTransport } from '../../src/mcp/socket.ts';
 import type { Grant } from '../accounts/tokens.ts';
 import { now } from '../db/schema.ts';
+import { ToolChanged } from '../gateway/errors.ts';
 import type { Status } from '../gateway/health.ts';
 import type { SingleLink } from '../gateway/single.ts';
 import type { Call, Freshness, Items, Member, Unsubscribe, UpdateListener } from '../gateway/source.ts';
+import { pipedKey } from './piped-names.ts';
 
 export const pipeView = z.object({
   name: z.string(),
@@ -48,7 +50,10 @@ export class Pipe implements Member {
     return server.list(list, call, freshness === 'live' ? 'recent' : freshness);
   }
 
-  request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+  async request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+    const { grant } = this.dialled;
+    if (call.pipedKey && call.pipedKey !== pipedKey(grant.device !== undefined, this.id, String(params.name)))
+      throw new ToolChanged(String(params.name));
     return this.dialled.server.request(method, params, call).catch((error) => {
       throw error instanceof LinkError ? new LinkError(error.fault, this.#named(error.message)) : error;
     });

@@ -1,6 +1,7 @@
 import { LIST_NAMES, type ListName } from '../../src/mcp/paging.ts';
 import type { Grant } from '../accounts/tokens.ts';
 import type { Db } from '../db/schema.ts';
+import type { Caller } from '../gateway/caller.ts';
 import { Groups } from '../gateway/groups.ts';
 import { Health, type Status } from '../gateway/health.ts';
 import { Loaded } from '../gateway/loaded.ts';
@@ -9,13 +10,14 @@ import { NameBook } from '../gateway/name-book.ts';
 import type { Sessions } from '../gateway/sessions.ts';
 import { type Source, sourceBy } from '../gateway/source.ts';
 import { prefixOf } from '../instances/prefix.ts';
+import type { Budget } from '../limits/budget.ts';
 import { type Dialled, Pipe } from './pipe.ts';
+import { keyOfName, PipedNames, SHARED } from './piped-names.ts';
 
 /** How long a namesake has to prove that it is not the same server's old, half-open socket. */
 const CONFIRM_MS = 2000;
 /** Past this many names, those of servers that are not connected are given up. */
 const MAX_NAMES = 10_000;
-const SHARED = 'shared';
 /** An audience that has no pipes. */
 const NO_DEVICE = '';
 
@@ -27,25 +29,41 @@ interface Hub {
   withShared: Merged;
 }
 
+/** Pipes as one server, which can tell what tool each of its names leads to. */
+export interface PipedSource extends Source {
+  keysFor(caller: Caller): Promise<(name: string) => string | undefined>;
+}
+
 /** The servers connected through the proxy. This is the one place that knows which socket serves whom. */
 export class Pipes {
   /** The caller's account's pipes, and its device's, as one server. */
-  readonly all: Source = sourceBy(async ({ accountId, deviceRef }) => {
-    const device = deviceRef && (await this.#hub(deviceRef));
-    // A device that never had a server of its own needs no names of its own.
-    const hasOwn = device && (device.book.size > 0 || this.#byAudience.of(deviceRef).size > 0);
-    return hasOwn ? device.withShared : (await this.#hub(accountId)).own;
-  });
-  readonly ofDevice: Source = sourceBy(async ({ deviceRef = NO_DEVICE }) => (await this.#hub(deviceRef)).own);
+  readonly all: PipedSource = {
+    ...sourceBy(async (caller) => (await this.#ownHub(caller))?.withShared ?? (await this.#hub(caller.accountId)).own),
+    keysFor: async (caller) => {
+      const [account, device] = [await this.#hub(caller.accountId), await this.#ownHub(caller)];
+      return (name) => keyOfName(name, account.book, device?.book);
+    },
+  };
+
+  readonly ofDevice: PipedSource = {
+    ...sourceBy(async ({ deviceRef = NO_DEVICE }) => (await this.#hub(deviceRef)).own),
+    keysFor: async ({ deviceRef = NO_DEVICE }) => {
+      const { book } = await this.#hub(deviceRef);
+      return (name) => keyOfName(name, undefined, book);
+    },
+  };
+
   readonly #db: Db;
   readonly #sessions: Sessions;
+  readonly #names: Budget;
   readonly #byAccount = new Groups<Pipe>();
   /** By the id of the device or the account that they serve. */
   readonly #byAudience = new Groups<Pipe>();
   readonly #hubs = new Loaded((audience) => this.#load(audience));
   readonly #lastErrors = new Map<string, Status['last_error']>();
 
-  constructor(db: Db, sessions: Sessions) {
+  constructor(db: Db, sessions: Sessions, names: Budget) {
+    this.#names = names;
     this.#db = db;
     this.#sessions = sessions;
   }
@@ -61,6 +79,23 @@ export class Pipes {
     if (worst) return { ...worst, last_error: worst.last_error ?? last_error };
     const { status } = new Health().fail('no server is connected to the proxy');
     return { ...status, last_error: last_error ?? status.last_error };
+  }
+
+  async namesOf(accountId: string): Promise<PipedNames> {
+    const devices = this.#db.selectFrom('devices').select('id').where('account_id', '=', accountId);
+    const stored = await this.#db
+      .selectFrom('names')
+      .select('scope')
+      .distinct()
+      .where('scope', 'in', devices)
+      .execute();
+    const connected = this.of(accountId).flatMap(({ dialled }) => dialled.grant.device?.ref ?? []);
+    const refs = new Set([...stored.map(({ scope }) => scope), ...connected]);
+    const hubs = await Promise.all([...refs].map((ref) => this.#hub(ref)));
+    return new PipedNames(
+      (await this.#hub(accountId)).book,
+      hubs.map(({ book }) => book),
+    );
   }
 
   /** Lets the connected servers choose again, as after one was renamed or retired. */
@@ -120,12 +155,24 @@ export class Pipes {
     await book.save();
   }
 
+  /** A device that never had a server of its own needs no names of its own. */
+  async #ownHub({ deviceRef }: Caller): Promise<Hub | undefined> {
+    if (!deviceRef) return undefined;
+    const hub = await this.#hub(deviceRef);
+    return hub.book.size > 0 || this.#byAudience.of(deviceRef).size > 0 ? hub : undefined;
+  }
+
   async #hub(audience: string): Promise<Hub> {
     return (await this.#hubs.get(audience)) as Hub;
   }
 
   async #load(audience: string): Promise<Hub> {
-    const book = await NameBook.load(this.#db, audience);
+    const device = await this.#db
+      .selectFrom('devices')
+      .select('account_id')
+      .where('id', '=', audience)
+      .executeTakeFirst();
+    const book = await NameBook.load(this.#db, audience, this.#names.holding(device?.account_id ?? audience));
     const own = (): Pipe[] => [...this.#byAudience.of(audience)];
     const shared = {
       id: SHARED,

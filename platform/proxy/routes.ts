@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { PROXY_CONNECT_PATH, PROXY_TOKEN_PATH } from '../../src/linx/protocol.ts';
+import type { Gateway } from '../gateway/gateway.ts';
 import { nothing, type Route, route } from '../http/route.ts';
 import { pipeView } from './pipe.ts';
 import type { Pipes } from './pipes.ts';
 import type { ProxyTokens } from './tokens.ts';
 
-export function proxyRoutes(tokens: ProxyTokens, pipes: Pipes): Route[] {
+export function proxyRoutes(tokens: ProxyTokens, pipes: Pipes, gateway: Gateway): Route[] {
   return [
     route({
       method: 'GET',
@@ -29,7 +30,11 @@ export function proxyRoutes(tokens: ProxyTokens, pipes: Pipes): Route[] {
       path: '/v1/mcpproxy/names',
       summary: 'Free the tool names that piped servers hold, so that the connected ones choose again',
       data: nothing,
-      handle: ({ account }) => pipes.forgetNames(account.id).then(() => ({})),
+      async handle({ account }) {
+        await gateway.pinPipedTools(account.id);
+        await pipes.forgetNames(account.id);
+        return {};
+      },
     }),
     route({
       method: 'GET',

@@ -1,11 +1,12 @@
-import { issueToken } from '../accounts/tokens.ts';
-import { type Db, now } from '../db/schema.ts';
+import { issueToken, keepNewest } from '../accounts/tokens.ts';
+import type { Db } from '../db/schema.ts';
 import type { Vault } from '../db/vault.ts';
 import type { Sessions } from '../gateway/sessions.ts';
 
 const DAY_MS = 86_400_000;
 const LIFE_MS = 30 * DAY_MS;
 const RENEW_MS = 7 * DAY_MS;
+const OLD_TOKENS_KEPT = 10;
 
 export interface ProxyToken {
   token: string;
@@ -37,11 +38,7 @@ export class ProxyTokens {
         .executeTakeFirst();
       if (live?.sealed_token) return this.#vault.unseal<ProxyToken>(live.sealed_token);
 
-      await tx
-        .deleteFrom('tokens')
-        .where((eb) => eb.and(owner))
-        .where('expires_at', '<', now())
-        .execute();
+      await keepNewest(tx, owner, OLD_TOKENS_KEPT);
       const { id, token, created_at } = await issueToken(tx, owner);
       const issued = { token, created_at, expires_at: new Date(Date.parse(created_at) + LIFE_MS).toISOString() };
       await tx

@@ -18,6 +18,7 @@ const en = {
   noSpeaker: (name: string): string => `You have no speaker called ${name}.`,
   none: 'You have no speakers.',
   noMusic: 'This agent has no music.',
+  notAllowed: 'I am not allowed to do that on a speaker.',
   speakers: (names: string[]): string => `Your speakers: ${names.join('; ')}.`,
   offline: (name: string): string => `${name}, which is offline`,
 };
@@ -30,6 +31,7 @@ const WORDS: Record<Language, typeof en> = {
     noText: '请告诉我要广播什么。',
     noSpeaker: (name) => `没有叫“${name}”的音箱。`,
     none: '你还没有音箱。',
+    notAllowed: '我不被允许在音箱上这样做。',
     noMusic: '这个智能体没有绑定音乐。',
     speakers: (names) => `你的音箱有：${names.join('、')}。`,
     offline: (name) => `${name}（离线）`,
@@ -43,6 +45,12 @@ type ResultFor = (baseUrl: string) => Promise<JsonObject>;
 
 /** `gateway` is a function, as the gateway is made from the services. */
 export function announcementsService(devices: Devices, gateway: () => Gateway): Service {
+  /** What is pushed passes the same rules as a result of the instance that was called. */
+  const allowed = async (result: JsonObject, caller: Caller): Promise<JsonObject> => {
+    const [instance, kept] = [await gateway().instance(caller.instanceId ?? ''), { ...result }];
+    const isEmptied = !instance || (instance.dropFuncs(kept, caller) && funcsOf(kept).length === 0);
+    return isEmptied ? errorResult(WORDS[caller.language].notAllowed) : kept;
+  };
   return {
     id: 'announcements',
     name: 'linx-announcements',
@@ -81,14 +89,15 @@ export function announcementsService(devices: Devices, gateway: () => Gateway): 
           let chosen: Promise<JsonObject> | undefined;
           return send(devices, name, caller, async (baseUrl) => {
             chosen ??= music.request('tools/call', { name: 'play_music', arguments: { query } }, { caller, signal });
-            return withBase(await chosen, caller.baseUrl, baseUrl);
+            return allowed(withBase(await chosen, caller.baseUrl, baseUrl), caller);
           });
         },
       });
       addTool(server, 'stop_on_speaker', {
         description: "Stop the sound on another of the user's speakers, or on all.",
         input: { speaker },
-        run: (args, caller) => send(devices, args.speaker, caller, async () => funcsResult([{ name: 'linx_stop' }])),
+        run: (args, caller) =>
+          send(devices, args.speaker, caller, () => allowed(funcsResult([{ name: 'linx_stop' }]), caller)),
       });
       addTool(server, 'list_speakers', {
         description: "List the user's speakers.",

@@ -7,7 +7,9 @@ import type { Vault } from '../db/vault.ts';
 import type { Gateway } from '../gateway/gateway.ts';
 import { ApiError, existing, forbidden, inUse, noSuch, refuseIf } from '../http/errors.ts';
 import { timestamps } from '../http/route.ts';
+import type { Caps } from '../limits/caps.ts';
 import { sanitised } from './content.ts';
+import { refuseRedirection } from './redirection.ts';
 import { BUILTIN_TEMPLATE, type Template, template, withoutKeys } from './template.ts';
 
 export const server = z.object({
@@ -70,8 +72,10 @@ export class Servers {
   readonly #db: Db;
   readonly #vault: Vault;
   readonly #gateway: Gateway;
+  readonly #caps: Caps;
 
-  constructor(db: Db, vault: Vault, gateway: Gateway) {
+  constructor(db: Db, vault: Vault, gateway: Gateway, caps: Caps) {
+    this.#caps = caps;
     this.#db = db;
     this.#vault = vault;
     this.#gateway = gateway;
@@ -103,21 +107,39 @@ export class Servers {
   }
 
   async create(owner: Account, fields: ServerFields): Promise<Server> {
-    const row = await this.#db
-      .insertInto('servers')
-      .values({ ...stamp(), ...this.#columns(owner, fields), account_id: owner.id, status: 'unpublished' })
-      .returningAll()
-      .executeTakeFirstOrThrow()
-      .catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
+    const columns = {
+      ...stamp(),
+      ...this.#columns(owner, fields),
+      account_id: owner.id,
+      status: 'unpublished' as const,
+    };
+    const row = await this.#db.transaction().execute(async (tx) => {
+      const insert = (): Promise<Row> =>
+        tx.insertInto('servers').values(columns).returningAll().executeTakeFirstOrThrow();
+      const added = await this.#caps
+        .sized(tx, owner.id, insert)
+        .catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
+      await this.#caps.check(tx, 'servers', owner.id);
+      return added;
+    });
     return this.#view(row, owner);
   }
 
   async update(owner: Account, id: string, change: Partial<ServerFields>): Promise<Server> {
     const row = await this.#db.transaction().execute(async (tx) => {
-      const fields = { ...this.#view(await rowToChange(tx, id, owner), owner), ...change };
-      return setColumns(tx, id, this.#columns(owner, fields)).catch(
-        refuseIf(isUniqueViolation, () => nameTaken(fields.name)),
-      );
+      const before = this.#view(await rowToChange(tx, id, owner), owner);
+      const fields = { ...before, ...change };
+      if (change.config_schema)
+        await refuseRedirection(
+          tx,
+          this.#vault,
+          { id, publisher: owner.id },
+          before.config_schema,
+          change.config_schema,
+        );
+      return this.#caps
+        .sized(tx, owner.id, () => setColumns(tx, id, this.#columns(owner, fields)))
+        .catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
     });
     await this.#gateway.serverChanged(id);
     return this.#view(row, owner);

@@ -80,6 +80,17 @@ export function refusalOf(result: JsonObject): string | undefined {
   return (code ?? 0) === 0 ? undefined : "the result's code is not 0";
 }
 
+/** The role that a device has after it has executed this result, if the result changes that. */
+export function roleIn(result: JsonObject): string | undefined {
+  if (refusalOf(result)) return undefined;
+  const changes = funcsOf(result)
+    .slice(0, MAX_FUNCS)
+    .filter((func): func is JsonObject => isObject(func) && func.name === 'change_role');
+  return changes
+    .map((func) => funcArguments.change_role.safeParse(func.arguments).data?.role_prompt.trim())
+    .findLast((prompt) => prompt !== undefined);
+}
+
 export function blocksOf(result: JsonObject): unknown[] {
   return Array.isArray(result.content) ? result.content : [];
 }

@@ -1,6 +1,7 @@
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../json.ts';
+import { heapSize, isObject } from '../json.ts';
 import { LinkError, plainMessage } from './errors.ts';
 import type { LinkTransport } from './link.ts';
 import { type CallOptions, Requests } from './requests.ts';
@@ -15,6 +16,8 @@ export interface LinkTimings {
 }
 
 export const LINK_TIMINGS: LinkTimings = { handshakeMs: 15_000, quietMs: 20_000, pingMs: 20_000 };
+
+const MAX_WELCOME_PART = 16 * 1024;
 
 /** One MCP session, from its handshake to its end. It watches its own health, and is never reopened. */
 export class Connection {
@@ -35,6 +38,10 @@ export class Connection {
     this.#timings = timings;
     this.#onEnd = onEnd;
     transport.onactivity = () => this.#heard();
+    // The SDK calls this before it reads each message. The only reply that it reads is the handshake's.
+    transport.onmessage = (message) => {
+      if ('result' in message) trimWelcome(message.result);
+    };
     client.onclose = () => this.end(transport.failure ?? new LinkError('dropped', 'the server closed the connection'));
   }
 
@@ -119,4 +126,16 @@ function dropOf({ fault, message }: LinkError): LinkError {
 
 function isClosedError(error: unknown): boolean {
   return error instanceof McpError && error.code === ErrorCode.ConnectionClosed;
+}
+
+/** The SDK keeps a handshake's result for as long as the connection, and a server could make it megabytes. */
+function trimWelcome(result: JsonObject): void {
+  const { instructions, serverInfo, capabilities } = result;
+  if (heapSize(instructions) > MAX_WELCOME_PART) delete result.instructions;
+  if (isObject(serverInfo) && heapSize(serverInfo) > MAX_WELCOME_PART)
+    result.serverInfo = { name: [...String(serverInfo.name).slice(0, 100)].join(''), version: '' };
+  if (isObject(capabilities) && heapSize(capabilities) > MAX_WELCOME_PART) {
+    const features = ['tools', 'prompts', 'resources', 'logging'].filter((feature) => feature in capabilities);
+    result.capabilities = Object.fromEntries(features.map((feature) => [feature, {}]));
+  }
 }

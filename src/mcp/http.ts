@@ -7,6 +7,7 @@ import { codeOf, messageOf } from '../errors.ts';
 import { isObject, parseJson } from '../json.ts';
 import { shorten } from '../text.ts';
 import { LinkError } from './errors.ts';
+import type { Inflow } from './inflow.ts';
 import { PinnedAgent } from './pinned.ts';
 
 const MAX_REDIRECTS = 5;
@@ -53,6 +54,7 @@ export interface HttpTransportOptions extends OriginOptions {
   /** Asked again for every request, with the message that it carries, if any. */
   headers(message?: JSONRPCMessage): Record<string, string>;
   openMs?: number;
+  inflow?: Inflow;
   /** A quicker way to an SSE server's endpoint, for a process that can spare the memory. */
   createPoster?(endpoint: URL): Poster;
 }

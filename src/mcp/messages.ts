@@ -5,7 +5,16 @@ import {
   type RequestId,
   ResultSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { isObject, isTooDeep, type JsonObject, MAX_NESTING } from '../json.ts';
+import {
+  hasTooManyValues,
+  isObject,
+  isTooDeep,
+  type JsonObject,
+  MAX_NESTING,
+  MAX_VALUES,
+  outlineOf,
+  parseJson,
+} from '../json.ts';
 import { LinkError } from './errors.ts';
 
 /** The largest message that we take from a server. */
@@ -28,6 +37,18 @@ export function repliesTo(message: JSONRPCMessage): RequestId | undefined {
 export function cancels(message: JSONRPCMessage): RequestId | undefined {
   const isCancellation = 'method' in message && message.method === 'notifications/cancelled';
   return isCancellation ? (message.params?.requestId as RequestId | undefined) : undefined;
+}
+
+/** A peer's text as a value for `readMessage`. A reply with too many values becomes an error for its call. */
+export function parseMessage(text: string): unknown {
+  const value = parseJson(text);
+  if (value !== undefined || !hasTooManyValues(text)) return value;
+  const outline = outlineOf(text);
+  if (!isObject(outline) || 'method' in outline) return undefined;
+  return {
+    id: outline.id,
+    error: `the server's reply is too large for memory: the limit is ${MAX_VALUES} JSON values`,
+  };
 }
 
 /**
@@ -59,4 +80,9 @@ export function readMessage(message: unknown): JSONRPCMessage | undefined {
   if (!isObject(result)) return fail("the server's reply has no result object");
   if ('_meta' in result && !ResultSchema.safeParse({ _meta: result._meta }).success) delete result._meta;
   return { jsonrpc: '2.0', id: id as RequestId, result };
+}
+
+/** Whether this piece of an event stream holds the blank line that ends an event. */
+export function endsEvent(piece: string | Buffer): boolean {
+  return piece.includes('\n\n') || piece.includes('\n\r\n');
 }

@@ -6,6 +6,7 @@ import { MAX_MESSAGE_BYTES } from './messages.ts';
 const MAX_PAGES = 1000;
 const MAX_ITEMS = 10_000;
 const MAX_TEMPLATES = 1000;
+const MAX_CURSOR = 8192;
 const LIST_MS = 30_000;
 
 /** MCP's lists, by the result's field: the method, the field that identifies an item, and the capability. */
@@ -18,11 +19,15 @@ export const LISTS = {
 export type ListName = keyof typeof LISTS;
 export const LIST_NAMES = Object.keys(LISTS) as ListName[];
 
-/** Every item of a paged list, once, by its name or URI. A server whose cursors go round in circles is cut short. */
+/**
+ * Every item of a paged list, once, by its name or URI. A server whose cursors go round in circles is cut short.
+ * `onPage` may throw to refuse the list.
+ */
 export async function listAll(
   link: Pick<Link, 'request'>,
   list: ListName,
   common: JsonObject = {},
+  onPage?: (entries: unknown[]) => void,
 ): Promise<Map<string, JsonObject>> {
   const { method, key } = LISTS[list];
   const items = new Map<string, JsonObject>();
@@ -35,6 +40,7 @@ export async function listAll(
     const page = await link.request(method, params, { timeoutMs: Math.ceil(deadline - performance.now()) });
     const entries = page[list] ?? [];
     if (!Array.isArray(entries)) throw new LinkError('protocol', `the server's reply to ${method} holds no list`);
+    onPage?.(entries);
     for (const item of entries.filter(isObject)) {
       const id = item[key];
       if (typeof id === 'string' && !items.has(id)) items.set(id, item);
@@ -43,6 +49,8 @@ export async function listAll(
     if (items.size > maxItems || size > MAX_MESSAGE_BYTES) break;
     const cursor = page.nextCursor;
     if (typeof cursor !== 'string' || cursor === '' || cursors.has(cursor)) return items;
+    if (cursor.length > MAX_CURSOR)
+      throw new LinkError('protocol', `the cursor of ${method} is over ${MAX_CURSOR} characters`);
     cursors.add(cursor);
     params = { ...common, cursor };
   }

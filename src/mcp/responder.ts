@@ -1,4 +1,4 @@
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { Transport, TransportSendOptions } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type {
   JSONRPCErrorResponse,
   JSONRPCMessage,
@@ -14,6 +14,8 @@ import { type CallOptions, Requests } from './requests.ts';
 /** A server's end of one session. Each message comes with the `Context` of the HTTP request or socket that bore it. */
 export interface ServerTransport<Context> extends Pick<Transport, 'start' | 'send' | 'close' | 'onclose'> {
   readonly sessionId: string;
+  /** What has been sent, and still waits in our memory for the client to read it. */
+  readonly unreadBytes: number;
   onmessage?: (message: JSONRPCMessage, context: Context) => void;
 }
 
@@ -22,6 +24,7 @@ export interface Handlers<Context> {
   /** Words what `answer` threw. */
   errorOf(thrown: unknown): JSONRPCErrorResponse['error'];
   notified(method: string, params: JsonObject | undefined): void;
+  sent(): void;
   closed(): void;
 }
 
@@ -43,7 +46,7 @@ export class Responder<Context> {
   }
 
   ask(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
-    this.#asked ??= new Requests(this.#transport);
+    this.#asked ??= new Requests({ send: (message, sending) => this.#write(message, sending) });
     return this.#asked.send(method, params, options);
   }
 
@@ -75,7 +78,13 @@ export class Responder<Context> {
 
   /** A client that has gone needs no news. */
   #send(message: JSONRPCMessage, relatedRequestId?: RequestId): void {
-    this.#transport.send(message, { relatedRequestId }).catch(() => {});
+    this.#write(message, { relatedRequestId }).catch(() => {});
+  }
+
+  #write(message: JSONRPCMessage, options: TransportSendOptions | undefined): Promise<void> {
+    const sending = this.#transport.send(message, options);
+    this.#handlers.sent();
+    return sending;
   }
 
   #closed(): void {

@@ -1,11 +1,10 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { WebSocket } from 'ws';
 import { codeOf } from '../errors.ts';
-import { parseJson } from '../json.ts';
 import { LinkError } from './errors.ts';
 import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from './event-stream.ts';
 import type { LinkTransport } from './link.ts';
-import { readMessage, tooLarge } from './messages.ts';
+import { parseMessage, readMessage, tooLarge } from './messages.ts';
 
 const GOODBYE_MS = 1000;
 
@@ -33,6 +32,10 @@ export class SocketTransport implements LinkTransport {
       this.end(isTooLarge ? tooLarge() : new LinkError('dropped', error.message));
     });
     socket.on('close', (_code, reason) => this.end(new LinkError('dropped', reason.toString() || 'the socket closed')));
+  }
+
+  get unreadBytes(): number {
+    return this.#socket.bufferedAmount;
   }
 
   async start(): Promise<void> {
@@ -85,7 +88,7 @@ export class SocketTransport implements LinkTransport {
     if (this.failure) return;
     this.#heard();
     // Pipes pass on whatever their program prints, its stray lines too.
-    const message = readMessage(parseJson(text));
+    const message = readMessage(parseMessage(text));
     if (message) this.onmessage?.(message);
   }
 

@@ -2,7 +2,6 @@ import type { IncomingMessage } from 'node:http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { EventSource, type FetchLikeResponse } from 'eventsource';
 import { messageOf } from '../errors.ts';
-import { parseJson } from '../json.ts';
 import { LinkError } from './errors.ts';
 import {
   contentTypeOf,
@@ -12,8 +11,9 @@ import {
   type Poster,
   sessionRefusal,
 } from './http.ts';
+import type { Meter } from './inflow.ts';
 import type { LinkTransport } from './link.ts';
-import { isRequest, MAX_MESSAGE_BYTES, readMessage, tooLarge } from './messages.ts';
+import { endsEvent, isRequest, MAX_MESSAGE_BYTES, parseMessage, readMessage, tooLarge } from './messages.ts';
 
 const OPEN_MS = 10_000;
 
@@ -27,6 +27,7 @@ export class SseClientTransport implements LinkTransport {
 
   readonly #options: HttpTransportOptions;
   readonly #http: OriginClient;
+  readonly #meter: Meter | undefined;
   #source: EventSource | undefined;
   /** The stream's URL after redirects, once the server has answered 200. */
   #streamUrl: URL | undefined;
@@ -37,6 +38,7 @@ export class SseClientTransport implements LinkTransport {
 
   constructor(options: HttpTransportOptions) {
     this.#options = options;
+    this.#meter = options.inflow?.meter();
     this.#http = new OriginClient(options.url, options);
   }
 
@@ -100,9 +102,12 @@ export class SseClientTransport implements LinkTransport {
       const { done, value } = await chunks.next();
       if (done) return { done };
       this.onactivity?.();
-      this.#unfinishedBytes =
-        value.includes('\n\n') || value.includes('\n\r\n') ? 0 : this.#unfinishedBytes + value.length;
-      if (this.#unfinishedBytes > MAX_MESSAGE_BYTES) this.#abandon(tooLarge());
+      if (endsEvent(value)) this.#finishMessage();
+      else {
+        this.#unfinishedBytes += value.length;
+        if (this.#unfinishedBytes > MAX_MESSAGE_BYTES) this.#abandon(tooLarge());
+        if (!this.failure) await this.#meter?.add(value.length);
+      }
       return { done: false, value };
     };
     return { getReader: () => ({ read, cancel: () => this.close() }) };
@@ -120,8 +125,15 @@ export class SseClientTransport implements LinkTransport {
     }
   }
 
+  #finishMessage(): void {
+    this.#unfinishedBytes = 0;
+    this.#meter?.reset();
+  }
+
   #receive(text: string): void {
-    const message = readMessage(parseJson(text));
+    // Its blank line may have been split between two reads.
+    this.#finishMessage();
+    const message = readMessage(parseMessage(text));
     if (message) this.onmessage?.(message);
     else this.onerror?.(new LinkError('protocol', 'the server sent an event that is no JSON-RPC message'));
   }
@@ -150,6 +162,7 @@ export class SseClientTransport implements LinkTransport {
     if (this.failure) return;
     this.failure = error instanceof LinkError ? error : new LinkError('protocol', messageOf(error));
     this.#source?.close();
+    this.#finishMessage();
     this.#http.close();
     this.#poster?.close();
     this.#opening?.reject(this.failure);

@@ -17,13 +17,19 @@ export class SseServerTransport<Context> implements ServerTransport<Context> {
   onmessage?: (message: JSONRPCMessage, context: Context) => void;
   readonly sessionId: string;
 
+  readonly #response: ServerResponse;
   readonly #stream: EventStream;
   readonly #options: SseServerOptions;
 
   constructor(response: ServerResponse, options: SseServerOptions) {
     this.#stream = new EventStream(response, () => this.onclose?.());
+    this.#response = response;
     this.#options = options;
     this.sessionId = options.sessionId;
+  }
+
+  get unreadBytes(): number {
+    return this.#response.writableLength;
   }
 
   async start(): Promise<void> {

@@ -4,7 +4,6 @@ import type { JSONRPCMessage, JSONRPCRequest, RequestId } from '@modelcontextpro
 import { createParser } from 'eventsource-parser';
 import { backoffMs } from '../backoff.ts';
 import { messageOf } from '../errors.ts';
-import { parseJson } from '../json.ts';
 import { LinkError } from './errors.ts';
 import {
   contentTypeOf,
@@ -15,7 +14,16 @@ import {
   sessionRefusal,
 } from './http.ts';
 import type { LinkTransport } from './link.ts';
-import { cancels, isRequest, MAX_MESSAGE_BYTES, readMessage, repliesTo, tooLarge } from './messages.ts';
+import {
+  cancels,
+  endsEvent,
+  isRequest,
+  MAX_MESSAGE_BYTES,
+  parseMessage,
+  readMessage,
+  repliesTo,
+  tooLarge,
+} from './messages.ts';
 
 const GOODBYE_MS = 2000;
 const REOPEN_MS = 1000;
@@ -164,9 +172,13 @@ export class StreamableClientTransport implements LinkTransport {
   async #read(response: IncomingMessage, position: Position, until?: RequestId): Promise<LinkError | undefined> {
     const type = contentTypeOf(response);
     const isStream = type.startsWith('text/event-stream');
+    const meter = this.#options.inflow?.meter();
+    // A response that is given up while it waits for its turn must let go at once.
+    if (meter) response.once('close', () => response.complete || meter.reset());
     const parser = createParser({
       maxBufferSize: MAX_MESSAGE_BYTES,
       onEvent: ({ id, event = 'message', data }) => {
+        meter?.reset();
         if (event === 'endpoint') throw new LinkError('protocol', 'the server speaks HTTP+SSE, not Streamable HTTP');
         if (id && /^[ -~]{1,1024}$/.test(id)) position.eventId = id;
         if (event === 'message' && data) this.#deliver(data);
@@ -184,6 +196,8 @@ export class StreamableClientTransport implements LinkTransport {
       for await (const chunk of response.setEncoding('utf8')) {
         if (!isStream && !type.includes('json')) throw new LinkError('protocol', `the server sends ${type}, not MCP`);
         this.onactivity?.();
+        if (isStream && endsEvent(chunk)) meter?.reset();
+        else await meter?.add(chunk.length);
         if (isStream) parser.feed(chunk);
         else body += chunk;
         if (body.length > MAX_MESSAGE_BYTES) throw tooLarge();
@@ -194,13 +208,14 @@ export class StreamableClientTransport implements LinkTransport {
       return error instanceof LinkError ? error : new LinkError('dropped', 'the response broke off');
     } finally {
       clearTimeout(linger);
+      meter?.reset();
     }
     if (body) this.#deliver(body);
     return undefined;
   }
 
   #deliver(text: string): void {
-    for (const message of [parseJson(text)].flat().map(readMessage)) {
+    for (const message of [parseMessage(text)].flat().map(readMessage)) {
       const id = message && repliesTo(message);
       if (id !== undefined) this.#awaited.delete(id);
       if (message) this.onmessage?.(message);

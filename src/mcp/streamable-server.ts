@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { TransportSendOptions } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
+import { heapSize } from '../json.ts';
 import { LinkError } from './errors.ts';
 import { EventStream, HEARTBEAT, HEARTBEAT_MS, MAX_UNREAD_BYTES } from './event-stream.ts';
 import { cancels, isRequest, repliesTo } from './messages.ts';
@@ -9,7 +10,7 @@ import { StreamableReply } from './streamable-reply.ts';
 
 /** Many clients leave without a DELETE. */
 const IDLE_SESSION_MS = 60 * 60_000;
-const MAX_BACKLOG = 100;
+const [MAX_BACKLOG, MAX_BACKLOG_BYTES] = [100, 32 * 1024];
 
 export interface StreamableServerOptions {
   sessionId: string;
@@ -36,8 +37,10 @@ export class StreamableServerTransport<Context> implements ServerTransport<Conte
   /** Until the client has read them to the end. */
   readonly #unread = new Set<StreamableReply>();
   /** Notifications that came while the client had no stream. */
-  #backlog: JSONRPCMessage[] = [];
+  readonly #backlog: JSONRPCMessage[] = [];
   #stream: EventStream | undefined;
+  /** The response that carries that stream. */
+  #standing: ServerResponse | undefined;
   #closed = false;
 
   constructor({ sessionId, heartbeatMs = HEARTBEAT_MS, idleMs = IDLE_SESSION_MS }: StreamableServerOptions) {
@@ -48,6 +51,12 @@ export class StreamableServerTransport<Context> implements ServerTransport<Conte
 
   get isIdle(): boolean {
     return !this.#stream && this.#byRequest.size === 0;
+  }
+
+  get unreadBytes(): number {
+    let bytes = this.#standing?.writableLength ?? 0;
+    for (const { response } of this.#unread) bytes += response.writableLength;
+    return bytes;
   }
 
   async start(): Promise<void> {}
@@ -61,8 +70,10 @@ export class StreamableServerTransport<Context> implements ServerTransport<Conte
     this.#stream?.close();
     const stream = new EventStream(response, () => {
       this.#stream = undefined;
+      this.#standing = undefined;
     });
     this.#stream = stream;
+    this.#standing = response;
     stream.open(HEARTBEAT, this.#heartbeatMs);
     for (const message of this.#backlog.splice(0)) stream.write(message);
   }
@@ -94,9 +105,7 @@ export class StreamableServerTransport<Context> implements ServerTransport<Conte
   }
 
   async send(message: JSONRPCMessage, { relatedRequestId }: TransportSendOptions = {}): Promise<void> {
-    let unreadBytes = 0;
-    for (const { response } of this.#unread) unreadBytes += response.writableLength;
-    if (unreadBytes > MAX_UNREAD_BYTES) await this.close();
+    if (this.unreadBytes > MAX_UNREAD_BYTES) await this.close();
     if (this.#closed) throw new LinkError('dropped', 'the client is gone');
 
     const id = repliesTo(message);
@@ -108,7 +117,9 @@ export class StreamableServerTransport<Context> implements ServerTransport<Conte
     if (related?.write(message) || this.#stream?.write(message)) return;
     // A request that waited for a stream could be acted on long after its sender gave up.
     if (isRequest(message)) throw new LinkError('dropped', 'the client has no open stream');
-    if (relatedRequestId === undefined) this.#backlog = [...this.#backlog.slice(1 - MAX_BACKLOG), message];
+    if (relatedRequestId !== undefined) return;
+    this.#backlog.push(message);
+    while (this.#backlog.length > MAX_BACKLOG || heapSize(this.#backlog) > MAX_BACKLOG_BYTES) this.#backlog.shift();
   }
 
   async close(): Promise<void> {

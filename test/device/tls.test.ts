@@ -64,6 +64,14 @@ test('a speaker with an http address pins at pairing, and its pipes use the pin'
   await expect.poll(async () => (await api.ok('GET', '/v1/mcpproxy/pipes')).pipes).toMatchObject([{ name: 'own' }]);
 });
 
+test('a speaker that is given the https address pairs there', async () => {
+  const { platform, addUser } = await startPlatform({ tlsPort: 0 });
+  const [ann, url] = [await addUser('ann'), `${platform.https.url}/mcp`];
+  const { wait } = await startDevice({ url }, { linked: false });
+  await ann.ok('POST', '/v1/pairings/claim', { code: (await wait('pairing.code')).code, agent_id: ann.agent.id });
+  expect((await wait('link.up')).url).toBe(url);
+});
+
 test('mpv plays the library through the pinned connection', async (context) => {
   needs(context, 'mpv');
   const home = tempDir();

@@ -33,6 +33,7 @@ export async function startPlatform(flags = {}) {
   const settings = settingsOf(platformSettings, {
     dataDir: tempDir(),
     port: 0,
+    dailyBackups: 0,
     weatherUrl: `http://127.0.0.1:${await closedPort()}`,
     ...flags,
   });

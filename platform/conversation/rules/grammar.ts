@@ -50,6 +50,8 @@ export interface Grammar extends Quantities {
     | 'turnedOff'
     | 'done'
     | 'declined'
+    /** In place of a password. */
+    | 'hidden'
     | 'unconfirmed'
     | 'toolFailed'
     | 'modelFailed'

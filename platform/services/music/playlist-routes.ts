@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { noSuch } from '../../http/errors.ts';
 import { nothing, type Route, route } from '../../http/route.ts';
-import { refuseFull } from './limit.ts';
 import { MAX_ENTRIES, playlist, playlistName } from './playlists.ts';
 import type { Music } from './routes.ts';
 import { type Track, trackSummary } from './track.ts';
@@ -44,9 +43,7 @@ export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
       body: z.object({ name: playlistName, track_ids: trackIds }),
       data: wholePlaylist,
       async handle({ account, body }) {
-        const { id } = await playlists
-          .add(account.id, body.name, body.track_ids.map(trackOf), jukebox)
-          .catch(refuseFull);
+        const { id } = await playlists.add(account.id, body.name, body.track_ids.map(trackOf), jukebox);
         return whole(account.id, id);
       },
     }),

@@ -3,12 +3,12 @@ import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
 import { existing, noSuch, refuseIf } from '../../http/errors.ts';
 import { displayName } from '../../http/route.ts';
+import type { Caps } from '../../limits/caps.ts';
+import { LimitReached } from '../../limits/caps.ts';
 import { findNamed, nameKey } from '../fold.ts';
 import type { Jukebox } from './jukebox.ts';
-import { LimitReached } from './limit.ts';
 import type { Track } from './track.ts';
 
-const MAX_PLAYLISTS = 200;
 export const MAX_ENTRIES = 5000;
 /** Favourites are the playlist with no name, which no name that a user gives can equal. */
 export const FAVOURITES = '';
@@ -33,8 +33,10 @@ export type PlaylistEntry = Pick<Tables['playlist_entries'], 'track_id' | 'title
 /** Each account's playlists and favourites. */
 export class Playlists {
   readonly #db: Db;
+  readonly #caps: Caps;
 
-  constructor(db: Db) {
+  constructor(db: Db, caps: Caps) {
+    this.#caps = caps;
     this.#db = db;
   }
 
@@ -78,9 +80,9 @@ export class Playlists {
       const all = await namesOf(tx, account_id);
       let playlist = findNamed(all, name);
       if (!playlist) {
-        if (all.length >= MAX_PLAYLISTS) throw new LimitReached(MAX_PLAYLISTS);
         const row = { ...stamp(), account_id, name, name_key: nameKey(name) };
         await tx.insertInto('playlists').values(row).execute();
+        await this.#caps.check(tx, 'playlists', account_id);
         playlist = row;
       }
       const playlist_id = playlist.id;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { audioUrl } from '../../../src/linx/funcs.ts';
 import { displayName, nothing, type Route, route } from '../../http/route.ts';
-import { refuseFull } from './limit.ts';
 import { radio } from './radios.ts';
 import type { Music } from './routes.ts';
 
@@ -22,7 +21,7 @@ export function radioRoutes({ radios }: Music): Route[] {
       summary: 'Save a station. One of that name is replaced',
       body: radioFields,
       data: radio,
-      handle: ({ account, body }) => radios.save(account.id, body).catch(refuseFull),
+      handle: ({ account, body }) => radios.save(account.id, body),
     }),
     route({
       method: 'GET',

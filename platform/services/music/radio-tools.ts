@@ -2,9 +2,9 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { audioUrl, errorResult, type Func, funcsResult, textResult } from '../../../src/linx/funcs.ts';
 import { displayName } from '../../http/route.ts';
+import { LimitReached } from '../../limits/caps.ts';
 import { findNamed } from '../fold.ts';
 import { addTool, notFound, words } from '../service.ts';
-import { LimitReached } from './limit.ts';
 import type { Radio, Radios } from './radios.ts';
 import { MUSIC_WORDS } from './words.ts';
 

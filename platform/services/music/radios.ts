@@ -2,10 +2,8 @@ import { z } from 'zod';
 import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp } from '../../db/schema.ts';
 import { existing, noSuch, refuseIf } from '../../http/errors.ts';
+import type { Caps } from '../../limits/caps.ts';
 import { nameKey } from '../fold.ts';
-import { LimitReached } from './limit.ts';
-
-const MAX_RADIOS = 200;
 
 export const radio = z.object({ id: z.string(), name: z.string(), url: z.string() });
 export type Radio = z.output<typeof radio>;
@@ -13,8 +11,10 @@ export type Radio = z.output<typeof radio>;
 /** Each account's saved streams. The device fetches them, never the platform. */
 export class Radios {
   readonly #db: Db;
+  readonly #caps: Caps;
 
-  constructor(db: Db) {
+  constructor(db: Db, caps: Caps) {
+    this.#caps = caps;
     this.#db = db;
   }
 
@@ -38,23 +38,20 @@ export class Radios {
   }
 
   /** A station of that name is replaced. */
-  async save(account_id: string, { name, url }: Omit<Radio, 'id'>): Promise<Radio> {
-    const name_key = nameKey(name);
-    const { others } = await this.#db
-      .selectFrom('radios')
-      .select(({ fn }) => fn.countAll<number>().as('others'))
-      .where('account_id', '=', account_id)
-      .where('name_key', '!=', name_key)
-      .executeTakeFirstOrThrow();
-    if (others >= MAX_RADIOS) throw new LimitReached(MAX_RADIOS);
-    return this.#db
-      .insertInto('radios')
-      .values({ ...stamp(), account_id, name, name_key, url })
-      .onConflict((conflict) =>
-        conflict.columns(['account_id', 'name_key']).doUpdateSet({ name, url, updated_at: now() }),
-      )
-      .returning(['id', 'name', 'url'])
-      .executeTakeFirstOrThrow();
+  save(account_id: string, { name, url }: Omit<Radio, 'id'>): Promise<Radio> {
+    const row = { ...stamp(), account_id, name, name_key: nameKey(name), url };
+    return this.#db.transaction().execute(async (tx) => {
+      const saved = await tx
+        .insertInto('radios')
+        .values(row)
+        .onConflict((conflict) =>
+          conflict.columns(['account_id', 'name_key']).doUpdateSet({ name, url, updated_at: now() }),
+        )
+        .returning(['id', 'name', 'url'])
+        .executeTakeFirstOrThrow();
+      if (saved.id === row.id) await this.#caps.check(tx, 'radios', account_id);
+      return saved;
+    });
   }
 
   async update(accountId: string, id: string, change: Partial<Omit<Radio, 'id'>>): Promise<Radio> {

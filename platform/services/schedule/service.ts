@@ -5,6 +5,7 @@ import type { AlarmState } from '../../../src/linx/alarms.ts';
 import { errorResult, type Func, funcsResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Caller } from '../../gateway/caller.ts';
+import type { Caps } from '../../limits/caps.ts';
 import { datesOf } from '../days.ts';
 import { mentions } from '../fold.ts';
 import { addTool, notFound, type Service, words } from '../service.ts';
@@ -21,7 +22,7 @@ const whichInput = {
 };
 type Which = z.output<z.ZodObject<typeof whichInput>>;
 
-export function scheduleService(db: Db): Service {
+export function scheduleService(db: Db, caps: Caps): Service {
   return {
     id: 'schedule',
     name: 'linx-schedule',
@@ -50,7 +51,7 @@ export function scheduleService(db: Db): Service {
         effect: 'none',
         run: (_args, caller) => textResult(SCHEDULE_WORDS[caller.language].now(nowFor(caller))),
       });
-      addTodoTools(server, db);
+      addTodoTools(server, db, caps);
     },
   };
 }

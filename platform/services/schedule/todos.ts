@@ -3,16 +3,15 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { errorResult, textResult } from '../../../src/linx/funcs.ts';
 import { type Db, stamp } from '../../db/schema.ts';
+import { type Caps, LimitReached } from '../../limits/caps.ts';
 import { findNamed, mentions, nameKey } from '../fold.ts';
 import { addTool, notFound } from '../service.ts';
 import { SCHEDULE_WORDS } from './words.ts';
 
-const MAX_TODOS = 200;
-
 const text = z.string().trim().min(1).max(500);
 
 /** One list for each account, which all its speakers share. */
-export function addTodoTools(server: McpServer, db: Db): void {
+export function addTodoTools(server: McpServer, db: Db, caps: Caps): void {
   const todosOf = (accountId: string): Promise<{ id: string; name: string }[]> =>
     db.selectFrom('todos').select(['id', 'name']).where('account_id', '=', accountId).orderBy('created_at').execute();
 
@@ -21,12 +20,21 @@ export function addTodoTools(server: McpServer, db: Db): void {
     input: { text, not_a_reminder: z.boolean().optional().describe('Also say that it will not ring') },
     async run({ text: name, not_a_reminder }, { accountId, language }): Promise<CallToolResult> {
       const say = SCHEDULE_WORDS[language];
-      if ((await todosOf(accountId)).length >= MAX_TODOS) return errorResult(say.todosFull);
-      await db
-        .insertInto('todos')
-        .values({ ...stamp(), account_id: accountId, name, name_key: nameKey(name) })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
+      const add = async (tx: Db): Promise<void> => {
+        const added = await tx
+          .insertInto('todos')
+          .values({ ...stamp(), account_id: accountId, name, name_key: nameKey(name) })
+          .onConflict((conflict) => conflict.doNothing())
+          .returning('id')
+          .executeTakeFirst();
+        if (added) await caps.check(tx, 'todos', accountId);
+      };
+      try {
+        await db.transaction().execute(add);
+      } catch (error) {
+        if (!(error instanceof LimitReached)) throw error;
+        return errorResult(say.todosFull);
+      }
       return textResult(say.todoAdded(name) + (not_a_reminder ? say.wontRing : ''));
     },
   });

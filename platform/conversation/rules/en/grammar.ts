@@ -60,6 +60,7 @@ export const en: Grammar = {
     turnedOff: 'That is turned off for this agent.',
     noServices: 'This agent has no model and no built-in services, so I cannot act on that.',
     done: 'OK.',
+    hidden: 'hidden',
     declined: 'OK, I will not.',
     unconfirmed: 'The speaker did not confirm that, so ask me what is set.',
     toolFailed: 'Sorry, that did not work.',

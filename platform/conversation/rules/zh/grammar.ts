@@ -63,6 +63,7 @@ export const zh: Grammar = {
     turnedOff: '这个智能体的这项功能已关闭。',
     noServices: '这个智能体没有模型，也没有绑定内置服务，所以我无法执行。',
     done: '好的。',
+    hidden: '已隐藏',
     declined: '好的，不执行。',
     unconfirmed: '音箱没有确认，请问问我现在设了哪些。',
     toolFailed: '抱歉，没有成功。',

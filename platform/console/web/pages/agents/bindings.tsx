@@ -1,14 +1,16 @@
 import { Plug } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { AgentTool } from '../../../../conversation/tools-route.ts';
 import type { Instance } from '../../../../instances/instances.ts';
 import { useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { signal, toast, toastError } from '../../signals.ts';
 import { Empty, Loaded } from '../../ui/notices.tsx';
-import { Section } from '../../ui/page.tsx';
+import { Badge, Item, Section } from '../../ui/page.tsx';
 import { setBound } from '../services/subscribe.tsx';
+import { Fold } from '../services/tools.tsx';
 import { aboutOf, Logo, shownName } from '../store/listing.tsx';
 
 interface TickProps {
@@ -49,8 +51,8 @@ export function Bindings({ agentId }: { agentId: string }): VNode {
   const instances = useApi<{ mcps: Instance[] }>('/mcps');
   const bound = useApi<{ selecteds: { mcp_id: string }[] }>(`/agents/${agentId}/mcps`);
   const about = t(
-    'Ticking a service is your standing approval: the agent calls its tools without asking, except those set to ask first.',
-    '勾选即表示长期授权：智能体调用它的工具时不再询问，设为“先询问”的工具除外。',
+    'Ticking a service is your standing approval: the agent calls its tools without asking, except those that ask first.',
+    '勾选即表示长期授权：智能体调用它的工具时不再询问，“先询问”的工具除外。',
   );
   return (
     <Section
@@ -88,6 +90,34 @@ export function Bindings({ agentId }: { agentId: string }): VNode {
           )
         }
       </Loaded>
+      <div class="card folds">
+        <Fold name={t('Tools', '工具')} about={t('Which of them ask first', '哪些会先询问')}>
+          <AgentTools agentId={agentId} />
+        </Fold>
+      </div>
     </Section>
+  );
+}
+
+function AgentTools({ agentId }: { agentId: string }): VNode {
+  const listed = useApi<{ tools: AgentTool[] }>(`/agents/${agentId}/tools`);
+  return (
+    <Loaded from={listed}>
+      {({ tools }) => (
+        <ul class="list">
+          {tools
+            .toSorted((a, b) => Number(b.asks_first) - Number(a.asks_first))
+            .map(({ name, mcp_id, asks_first }) => (
+              <Item key={name} title={<a href={href('services', mcp_id)}>{name}</a>}>
+                {asks_first ? (
+                  <Badge tone="warn">{t('Asks first', '先询问')}</Badge>
+                ) : (
+                  <Badge>{t('Runs at once', '直接运行')}</Badge>
+                )}
+              </Item>
+            ))}
+        </ul>
+      )}
+    </Loaded>
   );
 }

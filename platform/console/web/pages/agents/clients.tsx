@@ -31,6 +31,7 @@ export function Clients({ agentId }: { agentId: string }): VNode {
     >
       {token && <strong>{t('Copy it now. The token is not shown again.', '请立即复制，令牌不会再次显示。')}</strong>}
       <Copyable text={JSON.stringify({ mcpServers: { linxbox } }, null, 2)} />
+      <CertificateHint />
       <Loaded from={tokens}>
         {({ tokens }) => (
           <ul class="list">
@@ -51,5 +52,23 @@ export function Clients({ agentId }: { agentId: string }): VNode {
         )}
       </Loaded>
     </Section>
+  );
+}
+
+/** A client cannot click through a warning, as a browser can. */
+function CertificateHint(): VNode | null {
+  const tls = useApi<{ tls_port: number | null; certificate: string | null }>('/tls').data;
+  if (!tls?.certificate || String(tls.tls_port) !== (location.port || '443')) return null;
+  return (
+    <details>
+      <summary>{t('If the client refuses the certificate', '如果客户端不接受证书')}</summary>
+      <p>
+        {t(
+          'Save this as a file, and have the client trust it, as with NODE_EXTRA_CA_CERTS or SSL_CERT_FILE. The plain HTTP port also takes the token, but others on the network can read it there.',
+          '把下面的内容存为文件，并让客户端信任它，例如通过 NODE_EXTRA_CA_CERTS 或 SSL_CERT_FILE。普通 HTTP 端口也接受令牌，但同一网络里的其他人能看到它。',
+        )}
+      </p>
+      <Copyable text={tls.certificate} />
+    </details>
   );
 }

@@ -1,7 +1,8 @@
 import { Wrench } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isObject, type JsonObject } from '../../../../../src/json.ts';
+import type { JsonObject } from '../../../../../src/json.ts';
+import { asksByDefault } from '../../../../instances/asks-first.ts';
 import type { ToolConfig, ToolSettings } from '../../../../instances/tool-config.ts';
 import { change, request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';
@@ -79,15 +80,16 @@ export function Fold({
 
 function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: ToolSettings | undefined }): VNode {
   const [name, args] = [textOf(tool.name), argumentsOf(tool.inputSchema)];
-  const isDestructive = isObject(tool.annotations) && tool.annotations.destructiveHint === true;
-  const [isOn, asks] = [settings?.enabled !== false, settings?.confirm ?? isDestructive];
+  const isRisky = asksByDefault(name, tool);
+  const [isOn, asks] = [settings?.enabled !== false, settings?.confirm ?? isRisky];
   const mapping = settings?.value_mapping ?? [];
   const save = async (values: Values): Promise<void> => {
     const changed = {
       ...settings,
       name,
       enabled: values.has('enabled'),
-      confirm: values.has('confirm') === isDestructive ? undefined : values.has('confirm'),
+      // Unticked, a tool that seems harmless still starts to ask if its server later calls it destructive.
+      confirm: values.has('confirm') || (isRisky ? false : undefined),
       description: values.text('description') || undefined,
       required: values.list('required'),
       value_mapping: pairsIn(values, 'phrases').map(([text, json]) => {

@@ -15,6 +15,7 @@ import { Form, Input } from '../../ui/form.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge } from '../../ui/notices.tsx';
 import { Item } from '../../ui/page.tsx';
+import { shownName } from '../store/listing.tsx';
 import { Doctor } from './doctor.tsx';
 import { pathOf, runFunc } from './funcs.ts';
 import { PlayerControls } from './player-controls.tsx';
@@ -99,6 +100,7 @@ const WAKE_NOTES: Record<NonNullable<DeviceState['wake']>['state'], [string, str
 
 function Facts({ device, state }: { device: Device; state: DeviceState }): VNode {
   const { wake, role_prompt, rung, alarms, time_zone } = state;
+  const setter = device.role_set_by && shownName(device.role_set_by.name);
   return (
     <ul class="list facts">
       {wake && (
@@ -109,7 +111,11 @@ function Facts({ device, state }: { device: Device; state: DeviceState }): VNode
         />
       )}
       {role_prompt && (
-        <Item lead={<Icon of={Drama} />} title={<span class="clamp">{role_prompt}</span>} about={t('Role', '角色')}>
+        <Item
+          lead={<Icon of={Drama} />}
+          title={<span class="clamp">{role_prompt}</span>}
+          about={setter ? t(`Role, set by ${setter}`, `角色，由 ${setter} 设置`) : t('Role', '角色')}
+        >
           <Button
             look="quiet"
             icon={Undo2}

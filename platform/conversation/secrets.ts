@@ -1,0 +1,43 @@
+import type { JsonObject } from '../../src/json.ts';
+import { mapSecrets } from '../../src/secret-names.ts';
+import { anyOf } from '../../src/text.ts';
+
+export const BLANK = '***';
+/** A shorter value could be a part of any sentence. */
+const MIN_LENGTH = 3;
+const [MAX_LENGTH, MAX_KEPT] = [2000, 20];
+
+/** The arguments with each secret replaced. */
+export function withoutSecrets(args: JsonObject, replacement: string = BLANK): JsonObject {
+  return mapSecrets(args, () => replacement) as JsonObject;
+}
+
+/** The secrets in one conversation's calls. The user may have said one, and a model or a tool may repeat it. */
+export class SpokenSecrets {
+  #values: string[] = [];
+
+  get values(): readonly string[] {
+    return this.#values;
+  }
+
+  note(args: JsonObject, asksFirst: boolean): void {
+    const found: string[] = [];
+    mapSecrets(args, (secret, name) => {
+      // `get_setting {key: "colour"}` must not take that word out of the answer.
+      const isOrdinary = !asksFirst && /^keys?$/i.test(name);
+      found.push(...textsIn(secret).filter((text) => !isOrdinary || !/^[\p{L} _.-]{1,20}$/u.test(text)));
+    });
+    const usable = found.filter(({ length }) => length >= MIN_LENGTH && length <= MAX_LENGTH);
+    if (usable.length > 0) this.#values = [...new Set([...this.#values, ...usable])].slice(-MAX_KEPT);
+  }
+
+  hide(text: string, replacement: string = BLANK): string {
+    if (this.#values.length === 0) return text;
+    return text.replace(new RegExp(`(?<![a-z0-9])(?:${anyOf(this.#values)})(?![a-z0-9])`, 'gi'), replacement);
+  }
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string' || typeof value === 'number') return [String(value).trim()];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
