@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { samplesOf } from '../../../src/speech/read-wav.ts';
 import { RATE, toFloats, toIntegers, toSamples, wavOf } from '../../../src/wav.ts';
-import { forAll, unlessRefused } from '../../support/property.ts';
+import { chunk, formatChunk, HUGE, LYING_CHUNKS, riff } from '../../support/crafted-files.ts';
+import { forAll, mutated, unlessRefused } from '../../support/property.ts';
 
 const samples = fc.int16Array({ minLength: 1, maxLength: 40 });
 
@@ -77,4 +78,43 @@ test('a spoilt or cut file is refused, or gives sound within the limits', () =>
         ]);
     },
     400,
+  ));
+
+const otherChunks = fc.array(
+  fc.oneof(
+    fc.constantFrom(...Object.values(LYING_CHUNKS).filter(({ length }) => length < 100)),
+    fc
+      .tuple(fc.constantFrom('cue ', 'smpl', 'LIST', 'bext', 'iXML', 'junk', '\0\0\0\0'), fc.uint8Array())
+      .map(([name, body]) => chunk(name, body)),
+  ),
+  { maxLength: 3 },
+);
+
+test('other chunks change nothing, wherever they are and whatever they hold', () =>
+  forAll(fc.tuple(samples, otherChunks, otherChunks, otherChunks), ([sound, before, between, after]) => {
+    const file = riff(...before, formatChunk(), ...between, chunk('data', Buffer.from(sound.buffer)), ...after);
+    expect(samplesOf(file)).toEqual(toFloats(sound));
+  }));
+
+const anyFormat = fc.record({
+  coding: fc.constantFrom(1, 1, 1, 3, 0xfffe),
+  channels: fc.oneof({ weight: 4, arbitrary: fc.integer({ min: 1, max: 3 }) }, fc.nat(0xffff)),
+  rate: fc.oneof({ weight: 4, arbitrary: fc.integer({ min: 8000, max: 768_000 }) }, fc.nat(HUGE)),
+  bits: fc.oneof({ weight: 4, arbitrary: fc.constantFrom(8, 16, 24, 32, 64) }, fc.nat(0xffff)),
+});
+const anyWav = fc
+  .tuple(otherChunks, anyFormat, fc.uint8Array({ maxLength: 400, size: 'max' }))
+  .map(([others, format, data]) => riff(...others, formatChunk(format), chunk('data', data)));
+
+test('any headers, with any bytes changed, are refused or give at most two samples for a byte', () =>
+  forAll(
+    fc.oneof(anyWav, mutated(anyWav)),
+    (file) => {
+      const mono = unlessRefused(() => samplesOf(file));
+      if (!mono) return;
+      expect(mono.length).toBeGreaterThan(0);
+      expect(mono.length).toBeLessThanOrEqual(2 * file.length);
+      expect(mono.filter((sample) => !(Math.abs(sample) <= 1))).toHaveLength(0);
+    },
+    1000,
   ));
