@@ -1,10 +1,12 @@
 import { join, parse } from 'node:path';
-import { type ICommonTagsResult, parseFile } from 'music-metadata';
+import type { ICommonTagsResult } from 'music-metadata';
 import { oneLine } from '../../../src/text.ts';
+import { boundedTags } from './bounded-tags.ts';
 import type { SearchField } from './search-keys.ts';
 import { type Track, trackId } from './track.ts';
 
 const MAX_TAG = 300;
+const MAX_ARTISTS = 100;
 /** "01 Title", "1. Title" and "1-01 Title", but not "7 Rings" or "1979". */
 const NUMBERED =
   /^(?:(?<disc>\d)-(?=\d\d))?(?<number>0\d{1,2}(?=\D)|\d{1,3}(?=\s*[-_、)]|\.\D)|\d\d(?=\s))[\s\-_.、)]*(?<rest>.+)$/;
@@ -38,7 +40,7 @@ export async function describeFile(root: string, path: string, tagEncoding: stri
   };
   const names: Described['names'] = [
     ['title', track.title],
-    ...[track.artist, text(tags.albumartist), ...(tags.artists ?? []).map(text)].map(
+    ...[track.artist, text(tags.albumartist), ...(tags.artists ?? []).slice(0, MAX_ARTISTS).map(text)].map(
       (artist): [SearchField, string] => ['artist', artist],
     ),
     ['album', track.album],
@@ -57,17 +59,14 @@ interface Tags {
 
 /** Throws only if the file cannot be read. One whose tags are broken may still play. */
 async function readTags(file: string, tagEncoding: string | undefined): Promise<Tags> {
-  try {
-    const { common, format } = await parseFile(file, { skipCovers: true, duration: false });
-    // WAV's INFO tags ("exif" here) name no encoding, and today's tools write UTF-8 in them.
-    const undeclared = format.tagTypes.includes('exif') ? 'utf-8' : undefined;
-    const isId3 = format.tagTypes.some((type) => type.startsWith('ID3'));
-    const encoding = isId3 || undeclared ? (tagEncoding ?? undeclared) : undefined;
-    return { tags: common, text: (tag = '') => tidy(encoding ? reread(tag, encoding) : tag) };
-  } catch (error) {
-    if (error instanceof Error && 'syscall' in error) throw error;
-    return { tags: {}, text: () => '' };
-  }
+  const found = await boundedTags(file);
+  if (!found) return { tags: {}, text: () => '' };
+  const { common, format } = found;
+  // WAV's INFO tags ("exif" here) name no encoding, and today's tools write UTF-8 in them.
+  const undeclared = format.tagTypes.includes('exif') ? 'utf-8' : undefined;
+  const isId3 = format.tagTypes.some((type) => type.startsWith('ID3'));
+  const encoding = isId3 || undeclared ? (tagEncoding ?? undeclared) : undefined;
+  return { tags: common, text: (tag = '') => tidy(encoding ? reread(tag, encoding) : tag) };
 }
 
 /**

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeFile } from '../../../../platform/services/music/tags.ts';
-import { writeFile } from '../../../support/audio.ts';
-import { awkwardText, forAll } from '../../../support/property.ts';
-import { tempDir } from '../../../support/system.ts';
+import { encodeTone, writeFile } from '../../../support/audio.ts';
+import { craftedMusic } from '../../../support/crafted-files.ts';
+import { awkwardText, forAll, mutated } from '../../../support/property.ts';
+import { needs, tempDir } from '../../../support/system.ts';
 
 async function untagged(root, path) {
   writeFile(root, path, 'no tags');
@@ -58,3 +61,40 @@ test('any file has a title, and names that are safe to print', () => {
     200,
   );
 });
+
+/** `files` holds pairs of a name and its bytes. */
+function expectSpoiltToBeDescribed(root, files) {
+  const spoilt = fc
+    .constantFrom(...files)
+    .chain(([name, bytes]) => fc.tuple(fc.constant(`a${extname(name)}`), mutated(fc.constant(bytes))));
+  return forAll(
+    spoilt,
+    async ([path, bytes]) => {
+      writeFile(root, path, bytes);
+      const { title, artist, album, genre, position } = (await describeFile(root, path, undefined)).track;
+      expect(title).not.toBe('');
+      expect(title + artist + album + genre).not.toMatch(/[\p{Cc}\p{Cs}]/u);
+      expect(position).toSatisfy(Number.isSafeInteger);
+    },
+    200,
+  );
+}
+
+test('a tagged file with any bytes changed still has a title and a place', (context) => {
+  needs(context, 'ffmpeg');
+  const root = tempDir();
+  const tags = { title: '夜上海', artist: '周璇', album: 'Café', genre: 'Jazz', track: '3/9', disc: '1' };
+  const files = ['mp3', 'flac', 'm4a', 'ogg', 'opus', 'wav'].map((extension) => {
+    const file = join(root, `whole.${extension}`);
+    // Short and unpadded, so that most changes hit a header.
+    encodeTone(file, { seconds: 0.002, tags, args: ['-metadata_header_padding', '0', '-bitexact'] });
+    return [file, readFileSync(file)];
+  });
+  return expectSpoiltToBeDescribed(root, files);
+});
+
+test('so has a crafted one', () =>
+  expectSpoiltToBeDescribed(
+    tempDir(),
+    Object.entries(craftedMusic()).filter(([, { length }]) => length < 200),
+  ));

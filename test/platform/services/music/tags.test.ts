@@ -1,0 +1,29 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { describeFile } from '../../../../platform/services/music/tags.ts';
+import { encodeTone, writeFile } from '../../../support/audio.ts';
+import { bytesOf, frame, id3 } from '../../../support/crafted-files.ts';
+import { needs, tempDir } from '../../../support/system.ts';
+
+const trackOf = async (root, path) => (await describeFile(root, path, undefined)).track;
+
+test('a large cover passes no limit', async () => {
+  const root = tempDir();
+  const cover = frame('APIC', bytesOf('\0image/jpeg\0\x03\0', randomBytes(2 << 20)));
+  writeFile(root, 'a.mp3', id3(bytesOf(cover, frame('TIT2', '\0Help!'), Buffer.alloc(100_000))));
+  expect(await trackOf(root, 'a.mp3')).toMatchObject({ title: 'Help!' });
+});
+
+test('an MP4 in fragments keeps its tags', async (context) => {
+  needs(context, 'ffmpeg');
+  const [root, tags] = [tempDir(), { title: '夜上海', artist: '周璇' }];
+  encodeTone(join(root, 'a.m4a'), { tags, args: ['-movflags', 'empty_moov', '-frag_duration', '50000'] });
+  expect(await trackOf(root, 'a.m4a')).toMatchObject(tags);
+});
+
+test('a file that cannot be read is not taken for one with no tags', async () => {
+  const root = tempDir();
+  writeFile(root, 'folder.mp3/a.wav');
+  await expect(trackOf(root, 'folder.mp3')).rejects.toMatchObject({ code: 'EISDIR' });
+});
