@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readServersFile } from '../../../device/pipe/servers-file.ts';
-import { anyCase, awkwardText, damaged, forAll, textOf, unlessRefused } from '../../support/property.ts';
+import { anyCase, awkwardText, damaged, forAll, mutated, textOf, unlessRefused } from '../../support/property.ts';
 import { tempDir } from '../../support/system.ts';
 
 function reader() {
@@ -82,12 +82,16 @@ test('a spoilt file is refused, or gives servers that each have a command or an 
   const read = reader();
   const lamp = { command: 'python3', args: ['a'], env: { A: 'b' }, cwd: 'lamp', disabled: false };
   const home = { url: 'http://127.0.0.1/sse', type: 'sse', headers: { A: 'b' } };
+  const whole = { mcpServers: { lamp, home } };
   return forAll(
-    damaged({ mcpServers: { lamp, home } }),
+    fc.oneof(
+      damaged(whole).map((file) => JSON.stringify(file)),
+      mutated(fc.constant(JSON.stringify(whole, null, 1))),
+    ),
     (file) => {
-      for (const { command, url } of unlessRefused(() => read(JSON.stringify(file))) ?? [])
+      for (const { command, url } of unlessRefused(() => read(file)) ?? [])
         expect(url ? url.href : command).toMatch(url ? /^https?:/ : /\S/);
     },
-    200,
+    400,
   );
 });

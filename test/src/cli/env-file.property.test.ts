@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readEnvFile } from '../../../src/cli/env-file.ts';
-import { anyCase, awkwardText, blanks, forAll, textOf, unlessRefused } from '../../support/property.ts';
+import { anyCase, awkwardText, blanks, forAll, mutated, textOf, unlessRefused } from '../../support/property.ts';
 import { tempDir } from '../../support/system.ts';
 
 function reader() {
@@ -71,5 +71,17 @@ test('any other file is refused, or has no line dropped in silence', () => {
       if (entries) expect(entries).toHaveLength(lines.filter((text) => /^\s*[^\s#]/.test(text)).length);
     },
     200,
+  );
+});
+
+test('a file with any bytes changed is refused, or gives plain names and values of one line', () => {
+  const read = reader();
+  return forAll(
+    mutated(lines.map((lines) => lines.map(({ text }) => text).join('\n'))),
+    (bytes) => {
+      for (const { name, value } of unlessRefused(() => read(bytes)) ?? [])
+        expect(`${name}=${value}`).toMatch(/^[A-Z\d_]+=[^\r\n]*$/);
+    },
+    300,
   );
 });
