@@ -71,3 +71,11 @@ for (const grammar of GRAMMARS) {
       200,
     ));
 }
+
+test.for(['五月三四号天气怎么样', '五月三四号早上七点叫我起床', '零月零0号天气怎么样'])(
+  '%s names no one day',
+  (phrase) => {
+    const reader = new Reader(GRAMMARS.find(({ language }) => language === 'zh'));
+    expect(reader.read(phrase).filter(({ args }) => args.day)).toEqual([]);
+  },
+);

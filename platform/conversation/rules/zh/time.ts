@@ -58,8 +58,11 @@ export function chineseTime(spaced: string): SaidTime | undefined {
   const days = new RegExp(DAYS).exec(text)?.[0] ?? '';
   const listed = daysNamed(days);
   const [date, month = '', dayOfMonth = ''] = new RegExp(`(${NUMBER})月(${NUMBER})[日号]`).exec(text) ?? [];
+  const dateParts = [month, dayOfMonth].map(chineseNumber);
+  // 五月三四号 is "the third or fourth of May".
+  if (date && dateParts.includes(undefined)) return undefined;
   if (/每|天天|工作日|周末/.test(text) || listed.length > 1) said.repeat = repeatOf(text, days);
-  else if (date) said.day = [month, dayOfMonth].map((part) => String(chineseNumber(part)).padStart(2, '0')).join('-');
+  else if (date) said.day = dateParts.map((part) => String(part).padStart(2, '0')).join('-');
   else if (listed[0]) said.day = `${/下个?(周|星期|礼拜)/.test(text) ? 'next_week_' : ''}${listed[0]}`;
   else said.day = { 今: 'today', 明: 'tomorrow', 后: 'day_after_tomorrow' }[/[今明后]/.exec(text)?.[0] ?? ''];
 
