@@ -18,6 +18,7 @@ export class Outbound {
     // Closing lets its requests finish.
     dispose: (agent) => agent.close(() => {}),
   });
+  #isClosed = false;
 
   constructor(allowPrivate: boolean) {
     this.#allowPrivate = allowPrivate;
@@ -25,6 +26,7 @@ export class Outbound {
 
   /** With `trusted`, an admin set the URL. That covers its own origin, and not where it redirects to. */
   async fetch(url: string | URL, init: RequestInit, trusted: boolean): Promise<Response> {
+    if (this.#isClosed) throw new Error('the platform is stopping');
     const dispatcher = this.#agents.memo(trusted ? new URL(url).origin : '');
     const {
       body,
@@ -45,6 +47,7 @@ export class Outbound {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
   }
 

@@ -23,3 +23,11 @@ test('after many other origins an old one is let go, but its answer under way ar
   expect(await answer.text()).toBe('begun, ended');
   await expect.poll(() => socket.destroyed).toBe(true);
 });
+
+test('once it is closed, what waited its turn opens no connection', async () => {
+  const outbound = new Outbound(false);
+  const { url, requests } = await serve((_, response) => response.end());
+  await outbound.close();
+  await expect(outbound.fetch(url, {}, true)).rejects.toThrow('the platform is stopping');
+  expect(requests).toEqual([]);
+});
