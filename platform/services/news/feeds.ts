@@ -1,19 +1,19 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { messageOf } from '../../../src/errors.ts';
-import { VERSION } from '../../../src/version.ts';
 import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { ApiError, existing, invalidBody, noSuch, refuseIf } from '../../http/errors.ts';
+import { type ApiError, existing, invalidBody, noSuch, refuseIf } from '../../http/errors.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import { timestamps } from '../../http/route.ts';
 import { nameKey } from '../fold.ts';
-import { type Content, readFeed } from './read-feed.ts';
+import type { Content } from './content.ts';
+import { type Address, download } from './download.ts';
+import { DownloadQueue } from './download-queue.ts';
 
 const MAX_FEEDS = 100;
-const FETCH_MS = 15_000;
 const MAX_FRESH = 500;
+const MAX_FRESH_BYTES = 8 * 1024 * 1024;
 const FRESH_MS = 5 * 60_000;
 
 export const feed = z.object({
@@ -25,22 +25,24 @@ export const feed = z.object({
 });
 export type Feed = z.output<typeof feed>;
 type Fields = Pick<Feed, 'name' | 'url'>;
-/** It is sealed, as a private podcast's URL is its key. */
-type Address = { url: string; trusted: boolean };
 
-/** Each account's RSS and Atom feeds. */
+/** Each account's RSS and Atom feeds. Their addresses are sealed, as a private podcast's URL is its key. */
 export class Feeds {
   readonly #db: Db;
   readonly #vault: Vault;
   readonly #outbound: Outbound;
-  /** By the sealed address, which is new whenever a URL is saved. */
-  readonly #fresh = new LRUCache<string, Content>({
+  readonly #queue = new DownloadQueue();
+  /** By the sealed address, which is new whenever a URL is saved. A fetch's context is the account's id. */
+  readonly #fresh = new LRUCache<string, Content, string>({
     max: MAX_FRESH,
+    maxSize: MAX_FRESH_BYTES,
+    // A character takes up to two bytes.
+    sizeCalculation: (content, sealed) => 2 * (sealed.length + JSON.stringify(content).length),
     ttl: FRESH_MS,
     ttlAutopurge: true,
     // Whoever waits for a feed still gets it when it is pushed out.
     ignoreFetchAbort: true,
-    fetchMethod: (sealed) => this.#fetch(this.#vault.unseal(sealed)),
+    fetchMethod: (sealed, _stale, { context }) => this.#fetch(context, this.#vault.unseal(sealed)),
   });
 
   constructor(db: Db, vault: Vault, outbound: Outbound) {
@@ -65,23 +67,21 @@ export class Feeds {
 
   /** It is fetched first, so that a wrong URL is told now. `trusted`: an admin gave it, and not a model or a guest. */
   async add(accountId: string, { name, url }: Fields, trusted: boolean): Promise<Feed> {
-    const { held } = await this.#db
-      .selectFrom('feeds')
-      .select(({ fn }) => fn.countAll<number>().as('held'))
-      .where('account_id', '=', accountId)
-      .executeTakeFirstOrThrow();
-    if (held >= MAX_FEEDS) throw invalidBody(`an account may have ${MAX_FEEDS} feeds`);
+    await checkRoom(this.#db, accountId);
     const row = {
       ...stamp(),
       account_id: accountId,
       name,
       name_key: nameKey(name),
-      ...(await this.#checked({ url, trusted })),
+      ...(await this.#checked(accountId, { url, trusted })),
     };
     await this.#db
-      .insertInto('feeds')
-      .values(row)
-      .execute()
+      .transaction()
+      .execute(async (tx) => {
+        // Others may have been added during the fetch.
+        await checkRoom(tx, accountId);
+        await tx.insertInto('feeds').values(row).execute();
+      })
       .catch(refuseIf(isUniqueViolation, () => nameTaken(name)));
     return this.get(accountId, row.id);
   }
@@ -94,7 +94,7 @@ export class Feeds {
         name,
         name_key: name && nameKey(name),
         updated_at: now(),
-        ...(url && (await this.#checked({ url, trusted }))),
+        ...(url && (await this.#checked(accountId, { url, trusted }))),
       })
       .where('id', '=', id)
       .execute()
@@ -108,7 +108,7 @@ export class Feeds {
   }
 
   async content(accountId: string, id: string): Promise<Content> {
-    return this.#fresh.forceFetch((await this.#row(accountId, id)).sealed_address);
+    return this.#fresh.forceFetch((await this.#row(accountId, id)).sealed_address, { context: accountId });
   }
 
   async #row(account_id: string, id: string): Promise<Tables['feeds']> {
@@ -126,22 +126,23 @@ export class Feeds {
     return { id, name, url, podcast: podcast === 1, created_at, updated_at };
   }
 
-  async #checked(address: Address): Promise<{ sealed_address: string; podcast: number }> {
-    const { newestEpisode } = await this.#fetch(address);
+  async #checked(accountId: string, address: Address): Promise<{ sealed_address: string; podcast: number }> {
+    const { newestEpisode } = await this.#fetch(accountId, address);
     return { sealed_address: this.#vault.seal(address), podcast: Number(newestEpisode !== undefined) };
   }
 
-  async #fetch({ url, trusted }: Address): Promise<Content> {
-    try {
-      const init = { headers: { 'User-Agent': `Linxbox/${VERSION}` }, signal: AbortSignal.timeout(FETCH_MS) };
-      const response = await this.#outbound.fetch(url, init, trusted);
-      const bytes = Buffer.from(await response.arrayBuffer());
-      if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
-      return await readFeed(bytes, response.headers.get('content-type') ?? '', response.url);
-    } catch (error) {
-      throw new ApiError(502, 'fetch feed failed', messageOf(error).replaceAll(url, 'its URL'));
-    }
+  #fetch(accountId: string, address: Address): Promise<Content> {
+    return this.#queue.run(accountId, () => download(this.#outbound, address));
   }
+}
+
+async function checkRoom(db: Db, accountId: string): Promise<void> {
+  const { held } = await db
+    .selectFrom('feeds')
+    .select(({ fn }) => fn.countAll<number>().as('held'))
+    .where('account_id', '=', accountId)
+    .executeTakeFirstOrThrow();
+  if (held >= MAX_FEEDS) throw invalidBody(`an account may have ${MAX_FEEDS} feeds`);
 }
 
 function nameTaken(name: string): ApiError {

@@ -1,79 +1,57 @@
-import { decodeHTML } from 'entities';
-import { messageOf } from '../../../src/errors.ts';
-import { isHttpUrl, oneLine, shorten } from '../../../src/text.ts';
+import { pipeline, type Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { DecodeStream } from 'encoding-sniffer';
+import { startOf } from '../../../src/text.ts';
+import { type Content, ContentPicker, type Item, type ItemReader, notAFeed } from './content.ts';
+import { JsonReader } from './json-reader.ts';
+import { XmlReader } from './xml-reader.ts';
 
-const MAX_ITEMS = 20;
-/** Any other, as in "Vec<String>", is part of the title. */
-const INLINE_TAG = /<\/?(?:a|b|i|u|em|strong|span|font|p|div|br|code|sub|sup|img)(?:[\s/][^<>]*)?>/gi;
-const AUDIO_PATH = /\.(mp3|m4a|aac|ogg|opus|wav|flac)$/i;
+const PIECE_CHARS = 8192;
+/** How long one feed is read before all else that waits has its turn. */
+const TURN_MS = 2;
 
-export interface Item {
-  title: string;
-  audioUrl: string | undefined;
-}
-
-export interface Content {
-  /** Newest first. */
-  items: Item[];
-  newestEpisode: Item | undefined;
-}
-
-interface RawItem {
-  title: string | undefined;
-  date: unknown;
-  files: { url?: string; type?: string }[];
-}
-
-/** Reads an RSS or Atom feed. `url` is where it came from. */
-export async function readFeed(bytes: Buffer, contentType: string, url: string): Promise<Content> {
-  const { decodeBuffer } = await import('encoding-sniffer');
+/** Reads an RSS, Atom or JSON feed as it comes in. `url` is where it comes from. A failure destroys `body`. */
+export async function readFeed(body: Readable, contentType: string, url: string): Promise<Content> {
   const charset = /charset="?([\w-]+)/i.exec(contentType)?.[1];
-  const raw = await rawItems(decodeBuffer(bytes, { transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' }));
-  const time = ({ date }: RawItem): number => Date.parse(String(date)) || 0;
-  const items = raw.sort((a, b) => time(b) - time(a));
-  const itemOf = (item: RawItem): Item => ({ title: plain(item.title ?? ''), audioUrl: audioOf(item, url) });
-  const episode = items.find((item) => audioOf(item, url));
-  return { items: items.slice(0, MAX_ITEMS).map(itemOf), newestEpisode: episode && itemOf(episode) };
-}
+  const decoder = new DecodeStream({ transportLayerEncodingLabel: charset, defaultEncoding: 'utf-8' });
+  const picker = new ContentPicker(url);
+  let turnEnd = 0;
+  const giveWay = async (): Promise<void> => {
+    await nextTurn();
+    turnEnd = performance.now() + TURN_MS;
+  };
+  const pick = async (items: Item[]): Promise<void> => {
+    if (performance.now() > turnEnd) await giveWay();
+    for (const item of items) {
+      picker.add(item);
+      if (performance.now() > turnEnd) await giveWay();
+    }
+  };
 
-async function rawItems(xml: string): Promise<RawItem[]> {
-  const { parseFeed } = await import('feedsmith');
-  let parsed: ReturnType<typeof parseFeed>;
-  try {
-    parsed = parseFeed(xml);
-  } catch (error) {
-    throw new Error(`it is no RSS or Atom feed (${messageOf(error)})`);
+  let reader: ItemReader | undefined;
+  // The loop itself throws what goes wrong in the pipeline.
+  for await (const text of pipeline(body, decoder, () => {})) {
+    for (const piece of piecesOf(text)) {
+      reader ??= readerFor(piece);
+      await pick(reader?.write(piece) ?? []);
+    }
   }
-  switch (parsed.format) {
-    case 'rss':
-      return (parsed.feed.items ?? []).map(({ title, pubDate, enclosures = [] }) => ({
-        title,
-        date: pubDate,
-        files: enclosures,
-      }));
-    case 'atom':
-      return (parsed.feed.entries ?? []).map(({ title, published, updated, links = [] }) => ({
-        title: title?.value,
-        date: published ?? updated,
-        files: links.filter(({ rel }) => rel === 'enclosure').map(({ href, type }) => ({ url: href, type })),
-      }));
-    default:
-      return (parsed.feed.items ?? []).map(({ title }) => ({ title, date: undefined, files: [] }));
+  if (!reader) throw notAFeed('it is empty');
+  await pick(reader.end());
+  return picker.content();
+}
+
+function* piecesOf(text: string): Generator<string> {
+  for (let rest = text; rest; ) {
+    const piece = startOf(rest, PIECE_CHARS);
+    rest = rest.slice(piece.length);
+    yield piece;
   }
 }
 
-/** News feeds enclose pictures too. */
-function audioOf({ files }: RawItem, base: string): string | undefined {
-  return files
-    .flatMap(({ url = '', type = '' }) => {
-      const resolved = url && URL.canParse(url, base) ? new URL(url, base) : undefined;
-      return resolved && (/^audio\//i.test(type) || AUDIO_PATH.test(resolved.pathname)) ? [resolved.href] : [];
-    })
-    .find(isHttpUrl);
-}
-
-/** Titles often hold HTML, whatever their feed says. What comes out is text to say, and is not made safe as HTML. */
-function plain(html: string): string {
-  const text = decodeHTML(shorten(html, 2000).replace(INLINE_TAG, ''));
-  return oneLine(text, 300);
+/** Servers often give the wrong content type, so the first character decides. */
+function readerFor(text: string): ItemReader | undefined {
+  const first = text.trimStart()[0];
+  if (!first) return undefined;
+  return first === '{' ? new JsonReader() : new XmlReader();
 }

@@ -3,6 +3,9 @@ import type { RateLimit } from '../../gateway/rate-limit.ts';
 import { displayName, httpUrl, nothing, type Route, route } from '../../http/route.ts';
 import { type Feeds, feed } from './feeds.ts';
 
+/** A request is kept whole while it waits for its turn to fetch, and many may wait. */
+const BODY_BYTES = 8 * 1024;
+
 const fields = z.object({ name: displayName.describe('What you will call it aloud'), url: httpUrl });
 
 export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
@@ -11,6 +14,7 @@ export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
       method: 'POST',
       path: '/v1/feeds',
       summary: 'Add an RSS or Atom feed. It is fetched at once, as a check',
+      bodyLimit: BODY_BYTES,
       body: fields,
       data: feed,
       handle({ account, body }) {
@@ -36,6 +40,7 @@ export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
       method: 'PUT',
       path: '/v1/feeds/:feed_id',
       summary: 'Change a feed',
+      bodyLimit: BODY_BYTES,
       body: fields.partial(),
       data: feed,
       handle({ account, params, body }) {

@@ -9,8 +9,8 @@ import { ApiError } from '../../http/errors.ts';
 import { displayName, httpUrl } from '../../http/route.ts';
 import { findNamed, mentions } from '../fold.ts';
 import { addTool, notFound, type Service, words } from '../service.ts';
+import type { Content } from './content.ts';
 import type { Feed, Feeds } from './feeds.ts';
-import type { Content } from './read-feed.ts';
 
 /** How many feeds "the news" is drawn from. */
 const MIXED_FEEDS = 5;
@@ -26,6 +26,8 @@ const en = {
   noEpisode: (name: string): string => `${name} has no episodes.`,
   failed: 'Sorry, I could not read that feed.',
   taken: 'You already have a feed of that name.',
+  full: 'You have as many feeds as an account may have. Remove one first.',
+  busy: 'Too many of your feeds are being fetched. Try again later.',
   added: (name: string): string => `I added ${name}.`,
   removed: (name: string): string => `I removed ${name}.`,
 };
@@ -42,10 +44,15 @@ const WORDS: Record<Language, typeof en> = {
     noEpisode: (name) => `${name}里没有节目。`,
     failed: '抱歉，读不到这个订阅。',
     taken: '已经有同名的订阅了。',
+    full: '订阅的数量已到上限，请先删除一个。',
+    busy: '正在读取的订阅太多了，请稍后再试。',
     added: (name) => `已添加${name}。`,
     removed: (name) => `已删除${name}。`,
   },
 };
+
+/** What is said when a feed is not added, by the refusal's status. */
+const REFUSALS: Record<number, 'full' | 'taken' | 'busy'> = { 400: 'full', 409: 'taken', 429: 'busy' };
 
 export function newsService(feeds: Feeds, log: Logger): Service {
   const read = (accountId: string, feed: Feed): Promise<Content | undefined> =>
@@ -73,7 +80,7 @@ export function newsService(feeds: Feeds, log: Logger): Service {
           const found = chosen
             .map((each, index) => ({
               feed: each.name,
-              titles: contents[index]?.items.map(({ title }) => title).filter(Boolean) ?? [],
+              titles: contents[index]?.titles ?? [],
             }))
             .filter(({ titles }) => titles.length > 0);
           if (found.length === 0) return errorResult(say.failed);
@@ -127,10 +134,7 @@ function addFeedTools(server: McpServer, feeds: Feeds): void {
     run: (fields, { accountId, language }) =>
       feeds.add(accountId, fields, false).then(
         ({ name }) => textResult(WORDS[language].added(name)),
-        (error) =>
-          errorResult(
-            error instanceof ApiError && error.status === 409 ? WORDS[language].taken : WORDS[language].failed,
-          ),
+        (error) => errorResult(WORDS[language][(error instanceof ApiError && REFUSALS[error.status]) || 'failed']),
       ),
   });
   addTool(server, 'remove_feed', {

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { readFeed } from '../../../platform/services/news/read-feed.ts';
@@ -22,10 +23,11 @@ test.for([
   ['a BOM, blank lines and CRLF', Buffer.from(`\ufeff\n\n${rss(ITEMS)}`.replaceAll('\n', '\r\n'))],
   ['GBK by its declaration', inGbk(rss(ITEMS, '<?xml version="1.0" encoding="gb2312"?>'))],
   ['GBK by its header', inGbk(rss(ITEMS, '')), 'text/xml; charset=GBK'],
+  ['Big5', Buffer.from(rss(ITEMS, '<?xml version="1.0" encoding="Big5"?>').replace('夜', '\xa9\x5d'), 'latin1')],
   ['UTF-16', Buffer.from(`\ufeff${rss(ITEMS, '')}`, 'utf16le')],
 ])('a feed reads the same as %s', async ([, bytes, type = '']) => {
-  const { items, newestEpisode } = await readFeed(bytes, type, 'https://example.com/feeds/a');
-  expect([items.map(({ title }) => title), newestEpisode]).toEqual([
+  const { titles, newestEpisode } = await readFeed(Readable.from([bytes]), type, 'https://example.com/feeds/a');
+  expect([titles, newestEpisode]).toEqual([
     ['夜 & day', 'Middle', 'Old'],
     { title: 'Middle', audioUrl: 'https://example.com/e?a=1&b=2' },
   ]);

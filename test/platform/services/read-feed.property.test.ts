@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { escapeUTF8 } from 'entities';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -6,7 +7,14 @@ import { rss } from '../../support/outside.ts';
 import { awkwardText, forAll, textOf } from '../../support/property.ts';
 
 const BASE = 'https://a.example/feeds/news.xml';
-const read = (xml) => readFeed(Buffer.from(xml), 'application/xml', BASE);
+/** The document arrives in chunks of `size` bytes. */
+function read(text, size = 65_536) {
+  const bytes = Buffer.from(text);
+  const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) =>
+    bytes.subarray(n * size, (n + 1) * size),
+  );
+  return readFeed(Readable.from(chunks), 'application/xml', BASE);
+}
 
 /** An enclosure's URL and type, and the audio that it stands for. */
 const enclosure = fc.constantFrom(
@@ -47,22 +55,33 @@ const FORMS = {
           `<entry><title><![CDATA[${title}]]></title><updated>${dateOf(hour).toISOString()}</updated>${url ? `<link rel="enclosure" href="${escapeUTF8(url)}" type="${type}"/>` : ''}</entry>`,
       )
       .join('')}</feed>`,
+  'JSON Feed': (items) =>
+    JSON.stringify({
+      version: 'https://jsonfeed.org/version/1.1',
+      items: items.map(({ title, hour, enclosure: [url, mime_type] }) => ({
+        title,
+        date_published: dateOf(hour),
+        attachments: url && [{ url, mime_type }],
+      })),
+    }),
 };
 
-test.for(Object.keys(FORMS))('%s gives its newest twenty items as they were written, and its newest episode', (form) =>
-  forAll(
-    entries,
-    async (given) => {
-      const items = given
-        .toSorted((a, b) => b.hour - a.hour)
-        .map(({ title, enclosure }) => ({ title, audioUrl: enclosure[2] }));
-      expect(await read(FORMS[form](given))).toEqual({
-        items: items.slice(0, 20),
-        newestEpisode: items.find(({ audioUrl }) => audioUrl),
-      });
-    },
-    30,
-  ),
+test.for(Object.keys(FORMS))(
+  '%s gives its newest twenty titles and its newest episode, in chunks of any size',
+  (form) =>
+    forAll(
+      fc.tuple(entries, fc.integer({ min: 1, max: 2000 })),
+      async ([given, size]) => {
+        const items = given
+          .toSorted((a, b) => b.hour - a.hour)
+          .map(({ title, enclosure }) => ({ title, audioUrl: enclosure[2] }));
+        expect(await read(FORMS[form](given), size)).toEqual({
+          titles: items.slice(0, 20).map(({ title }) => title),
+          newestEpisode: items.find(({ audioUrl }) => audioUrl),
+        });
+      },
+      30,
+    ),
 );
 
 test('any title becomes one short line of whole, printable characters', () =>
@@ -72,8 +91,8 @@ test('any title becomes one short line of whole, printable characters', () =>
       textOf(['&#27;', '&amp;#7;', '&#xd800;', '<b>', '&nbsp;', '😀'.repeat(160)], { maxLength: 3 }),
     ),
     async (parts) => {
-      const { items } = await read(rss([`<guid>1</guid><title><![CDATA[${parts.join('')}]]></title>`]));
-      const [{ title }] = items;
+      const { titles } = await read(rss([`<title><![CDATA[${parts.join('')}]]></title>`]));
+      const [title = ''] = titles;
       expect(title).not.toMatch(/[\p{Cc}\p{Cs}]|^\s|\s$|\s\s|<b>/u);
       expect(title.length).toBeLessThanOrEqual(300);
     },
