@@ -1,6 +1,6 @@
 import { TransformStream } from 'node:stream/web';
 import { LRUCache } from 'lru-cache';
-import { Agent, buildConnector, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
+import { Agent, buildConnector, type Dispatcher, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
 import { messageOf } from '../../src/errors.ts';
 import { publicOnly } from './public-addresses.ts';
 
@@ -25,9 +25,14 @@ export class Outbound {
   }
 
   /** With `trusted`, an admin set the URL. That covers its own origin, and not where it redirects to. */
-  async fetch(url: string | URL, init: RequestInit, trusted: boolean): Promise<Response> {
+  async fetch(
+    url: string | URL,
+    init: RequestInit,
+    trusted: boolean,
+    interceptors: Dispatcher.DispatcherComposeInterceptor[] = [],
+  ): Promise<Response> {
     if (this.#isClosed) throw new Error('the platform is stopping');
-    const dispatcher = this.#agents.memo(trusted ? new URL(url).origin : '');
+    const dispatcher = this.#agents.memo(trusted ? new URL(url).origin : '').compose(interceptors);
     const {
       body,
       status,

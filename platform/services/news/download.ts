@@ -1,17 +1,15 @@
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
-import pLimit from 'p-limit';
 import { messageOf } from '../../../src/errors.ts';
 import { VERSION } from '../../../src/version.ts';
 import { ApiError } from '../../http/errors.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import type { Content } from './content.ts';
+import { ACCEPTED_ENCODINGS, gzipOnly } from './gzip-only.ts';
 
 const SERVER_MS = 15_000;
 const TICK_MS = 100;
-const HEADERS = { 'User-Agent': `Linxbox/${VERSION}`, 'Accept-Encoding': 'gzip, deflate' };
-/** For servers that send Brotli though it is not asked for. Each such answer can take 16 MiB to unpack. */
-const brotli = pLimit(3);
+const HEADERS = { 'User-Agent': `Linxbox/${VERSION}`, 'Accept-Encoding': ACCEPTED_ENCODINGS };
 
 /** `trusted`: an admin gave the URL, and not a model or a guest. */
 export type Address = { url: string; trusted: boolean };
@@ -27,19 +25,10 @@ export async function download(outbound: Outbound, { url, trusted }: Address): P
     if (waitedMs >= SERVER_MS) controller.abort(new Error(`timeout: its server took over ${SERVER_MS / 1000} s`));
   }, TICK_MS);
   try {
-    const response = await outbound.fetch(url, { headers: HEADERS, signal: controller.signal }, trusted);
+    const response = await outbound.fetch(url, { headers: HEADERS, signal: controller.signal }, trusted, [gzipOnly]);
     if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
-    const read = (): Promise<Content> => {
-      body = response.body ? Readable.fromWeb(response.body as ReadableStream) : Readable.from([]);
-      return readFeed(body, response.headers.get('content-type') ?? '', response.url);
-    };
-    const encoding = response.headers.get('content-encoding')?.toLowerCase() ?? '';
-    const isBrotli = encoding === 'br';
-    // Layers of compression, and Zstandard, can take far more memory than the feed that comes out.
-    if (/,|zstd/.test(encoding) || (isBrotli && brotli.activeCount >= brotli.concurrency)) {
-      throw new Error(`it is compressed as "${encoding}", though gzip or deflate was asked for`);
-    }
-    return await (isBrotli ? brotli(read) : read());
+    body = response.body ? Readable.fromWeb(response.body as ReadableStream) : Readable.from([]);
+    return await readFeed(body, response.headers.get('content-type') ?? '', response.url);
   } catch (error) {
     // It closes the connection, if some of the answer is unread.
     controller.abort();

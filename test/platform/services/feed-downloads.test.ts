@@ -53,24 +53,14 @@ test('a silent or unfinished answer times out, and one that waited behind them h
 test.for([
   ['gzip', gzipSync(FEED), { status: 200 }],
   ['deflate', deflateSync(FEED), { status: 200 }],
-  ['br', brotliCompressSync(FEED), { status: 200 }],
+  ['br', brotliCompressSync(FEED), { status: 502, detail: expect.stringContaining('as "br"') }],
   ['gzip, gzip', gzipSync(gzipSync(FEED)), { status: 502, detail: expect.stringContaining('as "gzip, gzip"') }],
 ])('an answer compressed as %s is read or refused', async ([encoding, bytes, answer]) => {
-  const { url } = await serve((_, response) => response.writeHead(200, { 'Content-Encoding': encoding }).end(bytes));
+  const { url, requests } = await serve((_, response) =>
+    response.writeHead(200, { 'Content-Encoding': encoding }).end(bytes),
+  );
   expect(await (await adder())(url)).toMatchObject(answer);
-});
-
-test('only three answers are unpacked from Brotli at once', async () => {
-  const add = await adder();
-  const held = [];
-  const { url } = await serve((_, response) => {
-    held.push(response);
-    response.writeHead(200, { 'Content-Encoding': 'br' }).flushHeaders();
-  });
-  const answers = Array.from({ length: 4 }, () => add(url));
-  expect(await Promise.race(answers)).toMatchObject({ status: 502, detail: expect.stringContaining('as "br"') });
-  for (const response of held) response.end(brotliCompressSync(FEED));
-  expect((await Promise.all(answers)).map(({ status }) => status).sort()).toEqual([200, 200, 200, 502]);
+  expect(requests[0].headers['accept-encoding']).toBe('gzip, deflate');
 });
 
 test.for([
@@ -95,4 +85,13 @@ test.for([
 test('a padded request is refused, as it would be kept while it waits', async () => {
   const { url } = await serve((_, response) => response.end(FEED));
   expect(await (await adder())(url, { padding: 'x'.repeat(9000) })).toMatchObject({ status: 413 });
+});
+
+test('a redirect to a path in raw UTF-8 is followed', async () => {
+  const { url, requests } = await serve(({ url: path }, response) => {
+    if (path === '/') response.writeHead(302, { Location: Buffer.from('/新闻').toString('latin1') });
+    response.end(FEED);
+  });
+  expect(await (await adder())(url)).toMatchObject({ status: 200 });
+  expect(requests[1].url).toBe(encodeURI('/新闻'));
 });
