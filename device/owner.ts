@@ -22,8 +22,10 @@ export class Owner {
   linked(owner: string): void {
     const { state } = this.#options;
     const before = state.saved.owner;
-    if (before === undefined) state.apply({ owner });
-    else if (before !== owner) this.#erase(owner);
+    const { role_prompt, alarms, doubtful_alarms = [] } = state.saved;
+    if (before !== undefined && before !== owner) this.#erase(owner);
+    else if (role_prompt || alarms.length + doubtful_alarms.length > 0) state.apply({ owner });
+    else state.defer({ owner });
   }
 
   /** A pairing has added the speaker to an account that did not have it. This decides where no owner is stored yet. */

@@ -71,6 +71,11 @@ export class StateFile {
     }
   }
 
+  /** A change that matters only beside later ones. It is written with the next of those. */
+  defer(change: Partial<SavedState>): void {
+    this.#saved = { ...this.#saved, ...change };
+  }
+
   /**
    * Makes one write of all that `work` saves. If that write fails, the changes are undone, and `work` runs again with
    * each `save` throwing the cause. So `work` must leave its other effects to `afterSave`.

@@ -145,7 +145,7 @@ export class Platform {
     const roles = new RoleSources(db, sessions, log);
     const devices = new Devices({ db, sessions, roles, caps, onDeleted: (ref) => pipes.forgetDevice(ref) });
     const outbound = new Outbound(settings.allowPrivateUpstreams);
-    const feeds = new Feeds(db, vault, outbound);
+    const feeds = new Feeds(db, vault, outbound, caps);
     const services = [
       musicService(music),
       playerService(library),

@@ -15,6 +15,7 @@ const PLAIN_TOOLS = new Set([
   ...['set_volume', 'get_volume', 'unmute', 'reset_role'],
   ...['set_timer', 'extend_timer', 'set_alarm', 'set_reminder', 'list_alarms', 'cancel_alarm', 'snooze', 'get_time'],
 ]);
+const MAX_QUOTED = 200;
 const [MAX_SAID, MAX_READ] = [1000, 20_000];
 
 /**
@@ -32,43 +33,68 @@ export async function byRules(
       .filter(({ service, tool }) => agent.builtin(service) && (scope === 'all' || PLAIN_TOOLS.has(tool)))
       .map((reading) => ({ ...reading, guess: reading.guess || (scope === 'plain' && reading.chatty) }));
     turn.speak(reader.grammar);
-    const result = await tryReadings(turn, readings);
+    const result = await tryReadings(turn, await attemptsOf(readings, turn));
     if (result) return result;
   }
   turn.speak(guessed);
   return undefined;
 }
 
-/**
- * Tries each reading until one finds what it names. If none does, the first that was no guess says so. `approved` is
- * the first reading's call, after a yes.
- */
-async function tryReadings(turn: Turn, readings: Reading[], approved?: Planned): Promise<JsonObject | undefined> {
-  const { agent, text, grammar } = turn.context;
-  let miss: JsonObject | undefined;
-  for (const [index, { service, tool, args, guess }] of readings.entries()) {
+/** A reading's call. `isApproved`: the user has said yes to it. */
+interface Attempt {
+  planned: Planned;
+  guess: boolean | undefined;
+  /** What the tool config has added to the sentence. */
+  added: JsonObject;
+  isApproved: boolean;
+}
+
+async function attemptsOf(readings: Reading[], turn: Turn): Promise<Attempt[]> {
+  const attempts: Attempt[] = [];
+  for (const { service, tool, args, guess } of readings) {
     // By service, not by the agent's names: another server may hold the tool's name.
-    const upstream = agent.builtin(service);
-    const planned = index === 0 && approved ? approved : upstream && (await plan({ upstream, name: tool, args }, turn));
-    if (!planned) continue;
-    if (planned.asksFirst && planned !== approved) {
-      if (miss) return miss;
-      awaitYes([planned], turn, async (next) => {
-        next.speak(grammar);
-        return (
-          (await tryReadings(next, readings.slice(index), planned)) ?? errorResult(grammar.sentences.notUnderstood)
-        );
-      });
-      // The user's own sentence tells the call best, with what the tool config adds to it.
-      const added = Object.fromEntries(Object.entries(planned.args).filter(([name]) => !Object.hasOwn(args, name)));
-      const inOwnWords = [shorten(text, 200), ...detailsOf(added, turn)].join(', ');
-      return textResult(turn.sentences.confirm(approved || text.length > 200 ? describe(planned, turn) : inOwnWords));
+    const upstream = turn.context.agent.builtin(service);
+    if (!upstream) continue;
+    const planned = await plan({ upstream, name: tool, args }, turn);
+    const added = Object.fromEntries(Object.entries(planned.args).filter(([name]) => !Object.hasOwn(args, name)));
+    attempts.push({ planned, guess, added, isApproved: false });
+  }
+  return attempts;
+}
+
+/** Tries each reading until one finds what it names. If none does, the first that was no guess says so. */
+async function tryReadings(turn: Turn, attempts: Attempt[]): Promise<JsonObject | undefined> {
+  let miss: JsonObject | undefined;
+  for (const [index, { planned, guess, isApproved }] of attempts.entries()) {
+    if (planned.asksFirst && !isApproved) {
+      const wasAsked = attempts.some((other) => other.isApproved);
+      return wasAsked && miss ? miss : askAbout(attempts.slice(index), turn, wasAsked);
     }
     const result = await run(planned, turn, guess).catch((error) => failure(turn, error));
     if (!isNotFound(result)) return turn.finishWith(sayable(result, turn), planned.upstream);
     if (!guess) miss ??= result;
   }
   return miss;
+}
+
+/**
+ * The question is the user's own sentence, with what tool configs add to it. So a yes also covers its later readings,
+ * such as "play X" as a song when it is no playlist, but none whose tool asks first on its own account.
+ */
+function askAbout(attempts: Attempt[], turn: Turn, wasAsked: boolean): JsonObject {
+  const { text, grammar } = turn.context;
+  const { planned: first } = attempts[0] as Attempt;
+  const isQuoted = !wasAsked && text.length <= MAX_QUOTED;
+  const afterYes = attempts.map((attempt, index) => ({
+    ...attempt,
+    isApproved: index === 0 || (isQuoted && attempt.planned.asksFirst !== 'tool'),
+  }));
+  awaitYes([first], turn, async (next) => {
+    next.speak(grammar);
+    return (await tryReadings(next, afterYes)) ?? errorResult(grammar.sentences.notUnderstood);
+  });
+  const added = afterYes.flatMap(({ added, isApproved }) => (isApproved ? detailsOf(added, turn) : []));
+  return textResult(turn.sentences.confirm(isQuoted ? [text, ...new Set(added)].join(', ') : describe(first, turn)));
 }
 
 /** Answers a phrase that the owner has tied to a tool in its `value_mapping`, or gives undefined. */

@@ -8,7 +8,7 @@ import type { FoundTool } from '../gateway/tool-rules.ts';
 import type { Upstream } from '../gateway/upstream.ts';
 import { withDefaults } from '../instances/tool-config.ts';
 import { isNotFound } from '../services/service.ts';
-import { needsApproval } from './approval.ts';
+import { type AsksFirst, needsApproval } from './approval.ts';
 import type { OnYes } from './conversations.ts';
 import { withoutSecrets } from './secrets.ts';
 import type { CallNote, Turn } from './turn.ts';
@@ -25,7 +25,7 @@ export interface Wanted {
 /** A call as it will run: its arguments are final, and no later change of names or configs can turn it into another. */
 export interface Planned extends Wanted {
   tool: FoundTool;
-  asksFirst: boolean;
+  asksFirst: AsksFirst;
 }
 
 /** A mapped phrase has `own` arguments, which the tool config's defaults do not fill in. */
@@ -38,7 +38,7 @@ export async function plan(
   const tool = await wanted.upstream.tools.find(wanted.name, call);
   const asksFirst = await needsApproval(wanted, tool, { agent, call, alwaysAsks: profile.confirm });
   const final = args === 'own' ? wanted.args : withDefaults(wanted.args, tool.settings);
-  conversation.secrets.note(final, asksFirst);
+  conversation.secrets.note(final, asksFirst === 'tool');
   return { ...wanted, args: final, tool, asksFirst };
 }
 

@@ -30,7 +30,7 @@ export function agentToolsRoute(agents: Agents, gateway: Gateway, limit: RateLim
         const named = await agent.toolNamed(name, call).catch(() => undefined);
         if (!named) continue;
         const found = await named.upstream.tools.find(named.name, call);
-        const asks_first = await needsApproval(named, found, { agent, call, alwaysAsks: confirm });
+        const asks_first = (await needsApproval(named, found, { agent, call, alwaysAsks: confirm })) !== false;
         tools.push({ name, mcp_id: named.upstream.id, asks_first });
       }
       return { tools };

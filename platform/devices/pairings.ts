@@ -20,6 +20,8 @@ const FETCH_SECONDS = 60;
 const [MAX_WAITING, CLAIMS_PER_MINUTE] = [500, 10];
 /** So that one machine cannot take every place. */
 const MAX_PER_ADDRESS = 50;
+/** A device that has not polled for this long is not waited for. */
+const GONE_MS = 10_000;
 
 interface Pairing {
   /** Undefined if the device made its own, which we never learn. */
@@ -32,6 +34,8 @@ interface Pairing {
   outcome?: Promise<PairingOutcome>;
   /** Ends the poll that waits. */
   wake?: () => void;
+  /** Until when it is known to be there. */
+  seenAt: number;
   /** The claims that the device has yet to be asked about. */
   claims: Claim[];
   /** The one that it was last asked about. */
@@ -63,7 +67,7 @@ export class Pairings {
     let code = hasOwnCode ? undefined : newCode();
     while (code && all.some((pairing) => pairing.code === code)) code = newCode();
     const secret = randomBytes(24).toString('base64url');
-    this.#keep({ code, secret, deviceId, address, claims: [] }, CODE_SECONDS);
+    this.#keep({ code, secret, deviceId, address, seenAt: performance.now(), claims: [] }, CODE_SECONDS);
     return { code, secret, expires_in: CODE_SECONDS };
   }
 
@@ -78,7 +82,9 @@ export class Pairings {
   /** For a device with its own code: waits a while for any claim. Asking again declines the last one. */
   async challenge(secret: string, ke1: string, unreachable: boolean, signal: AbortSignal): Promise<PairingChallenge> {
     const pairing = this.#find(secret);
+    if (pairing.code !== undefined) throw forbidden("a device that shows the platform's code has nothing to prove");
     if (pairing.outcome) throw expired();
+    pairing.seenAt = performance.now();
     if (unreachable && pairing.asked) pairing.asked.claim.wasUnreachable = true;
     pairing.asked?.claim.decline();
     pairing.asked = undefined;
@@ -123,7 +129,9 @@ export class Pairings {
   ): Promise<AdoptedDevice | undefined> {
     const { identity } = this.#platform;
     const typed = await TypedCode.register(code, identity);
-    const waiting = this.#unclaimed().filter((pairing) => pairing.code === undefined);
+    const waiting = this.#unclaimed().filter(
+      ({ code, seenAt }) => code === undefined && performance.now() - seenAt < GONE_MS,
+    );
     if (waiting.length === 0) return undefined;
     const claim = new Claim(typed, waiting.length, adopt);
     for (const pairing of waiting) {
@@ -159,12 +167,14 @@ export class Pairings {
     pairing.wake?.();
     if (isReady) return;
     let timer: NodeJS.Timeout | undefined;
+    pairing.seenAt = performance.now() + POLL_SECONDS * 1000;
     await new Promise<void>((resolve) => {
       pairing.wake = resolve;
       timer = setTimeout(resolve, POLL_SECONDS * 1000);
       signal.addEventListener('abort', () => resolve());
     });
     clearTimeout(timer);
+    if (signal.aborted) pairing.seenAt = performance.now();
   }
 
   #unclaimed(): Pairing[] {

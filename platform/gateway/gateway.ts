@@ -20,6 +20,7 @@ import { AgentServer } from './agent-server.ts';
 import { Health, type Status } from './health.ts';
 import { Loaded } from './loaded.ts';
 import { NameBook } from './name-book.ts';
+import { pinTools } from './pin-tools.ts';
 import { Pool } from './pool.ts';
 import { Remote } from './remote.ts';
 import type { Sessions } from './sessions.ts';
@@ -62,8 +63,9 @@ export class Gateway {
       isBound: (upstream, { agentId, accountId }) =>
         this.#agents.peek(agentId)?.has(upstream) ?? agentId === accountAsAgent(accountId),
       waysTo: (upstream, { agentId }) => [upstream, ...(this.#agents.peek(agentId)?.twinsOf(upstream) ?? [])],
-      pinTools: (upstream) => this.#pinTools(upstream),
+      pinTools: (upstream) => pinTools(upstream, options),
     };
+    options.pipes.onRenamed = (accountId, keys) => this.pinPipedTools(accountId, keys);
   }
 
   instance(id: string): Promise<Upstream | undefined> {
@@ -106,8 +108,11 @@ export class Gateway {
     await this.#options.roles.unbound(id);
   }
 
-  /** Ties the entries of the account's tool configs to the piped tools that they name now. */
-  async pinPipedTools(accountId: string): Promise<void> {
+  /**
+   * Ties the entries of the account's tool configs to the piped tools that they name now. An entry also passes to the
+   * key that `renamed` gives for its own.
+   */
+  async pinPipedTools(accountId: string, renamed?: ReadonlyMap<string, string>): Promise<void> {
     const rows = await this.#options.db
       .selectFrom('instances')
       .select('id')
@@ -115,7 +120,7 @@ export class Gateway {
       .execute();
     for (const { id } of rows) {
       const upstream = await this.instance(id);
-      if (upstream) await this.#pinTools(upstream);
+      if (upstream) await pinTools(upstream, this.#options, renamed);
     }
   }
 
@@ -142,26 +147,6 @@ export class Gateway {
     this.#pool.close();
     for (const builtin of this.#builtins.values()) builtin.close();
     for (const { server } of this.#instances.values()) if (server instanceof Remote) server.close();
-  }
-
-  async #pinTools(upstream: Upstream): Promise<void> {
-    if (upstream.spec.tools.unpinned.size === 0) return;
-    const { db, pipes } = this.#options;
-    const names = await pipes.namesOf(upstream.spec.accountId);
-    const { spec } = upstream;
-    const found = [...spec.tools.unpinned]
-      .map((name) => [name, names.keysOf(name)] as const)
-      .filter(([, keys]) => keys.length > 0);
-    if (found.length === 0) return;
-    const pins = [...(spec.tools.pins ?? []), ...found];
-    upstream.spec = { ...spec, tools: new ToolIndex(spec.tools.config, new Map(pins)) };
-    // With a full disk they hold for this run. A config that was replaced meanwhile keeps its own.
-    await db
-      .updateTable('instances')
-      .set({ tool_pins: JSON.stringify(pins) })
-      .where((eb) => eb.and({ id: spec.id, updated_at: spec.updatedAt }))
-      .execute()
-      .catch(() => {});
   }
 
   async #spec(id: string): Promise<InstanceSpec | undefined> {

@@ -1,7 +1,8 @@
 import { TransformStream } from 'node:stream/web';
 import { LRUCache } from 'lru-cache';
-import { Agent, buildConnector, type Dispatcher, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
+import { Agent, buildConnector, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
 import { messageOf } from '../../src/errors.ts';
+import { ACCEPTED_ENCODINGS, gzipOnly } from './gzip-only.ts';
 import { publicOnly } from './public-addresses.ts';
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
@@ -25,21 +26,17 @@ export class Outbound {
   }
 
   /** With `trusted`, an admin set the URL. That covers its own origin, and not where it redirects to. */
-  async fetch(
-    url: string | URL,
-    init: RequestInit,
-    trusted: boolean,
-    interceptors: Dispatcher.DispatcherComposeInterceptor[] = [],
-  ): Promise<Response> {
+  async fetch(url: string | URL, init: RequestInit, trusted: boolean): Promise<Response> {
     if (this.#isClosed) throw new Error('the platform is stopping');
-    const dispatcher = this.#agents.memo(trusted ? new URL(url).origin : '').compose(interceptors);
+    const dispatcher = this.#agents.memo(trusted ? new URL(url).origin : '').compose(gzipOnly);
+    const asked = { 'Accept-Encoding': ACCEPTED_ENCODINGS, ...Object.fromEntries(new Headers(init.headers)) };
     const {
       body,
       status,
       statusText,
       headers,
       url: finalUrl,
-    } = await undiciFetch(url, { ...(init as UndiciInit), dispatcher }).catch((error) => {
+    } = await undiciFetch(url, { ...(init as UndiciInit), headers: asked, dispatcher }).catch((error) => {
       // "fetch failed" says nothing.
       throw error instanceof TypeError && error.cause ? new Error(messageOf(error.cause)) : error;
     });

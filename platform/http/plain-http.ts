@@ -2,12 +2,16 @@ import type { FastifyRequest } from 'fastify';
 import type { PlatformSettings } from '../settings.ts';
 import { ApiError } from './errors.ts';
 
+const LOOPBACK = /^((::ffff:)?127\.|::1$)/;
+
 /** Whether others on the network could read this request and its answer. */
-export function isExposed({ protocol, ip, headers }: FastifyRequest, { publicUrl }: PlatformSettings): boolean {
-  if (protocol === 'https' || /^((::ffff:)?127\.|::1$)/.test(ip)) return false;
+export function isExposed({ protocol, ip, socket, headers }: FastifyRequest, { publicUrl }: PlatformSettings): boolean {
+  if (protocol === 'https' || LOOPBACK.test(ip)) return false;
+  const told = String(headers['x-forwarded-proto'] ?? headers.origin);
+  // A trusted proxy on this machine, for a client on another.
+  if (LOOPBACK.test(socket.remoteAddress ?? '')) return /^http\b/.test(told);
   // A TLS proxy that is not in --trust-proxy. A client that lies here exposes only its own password.
-  const saysHttps = String(headers['x-forwarded-proto'] ?? headers.origin).startsWith('https');
-  return !(saysHttps && publicUrl?.startsWith('https:'));
+  return !(told.startsWith('https') && publicUrl?.startsWith('https:'));
 }
 
 export function httpsRequired(secureUrl: string | undefined): ApiError {

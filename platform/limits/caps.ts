@@ -22,9 +22,9 @@ export class Caps {
     this.limits = { ...DEFAULT_CAPS, ...given };
   }
 
-  /** Call it after adding one. Throws, and so undoes the transaction, if that was one too many. */
-  async check(tx: Db, thing: Exclude<CapName, 'megabytes'>, accountId: string): Promise<void> {
-    if ((await countOf(tx, thing, accountId)) > this.limits[thing]) throw this.refusal(thing);
+  /** Call it after adding one. Throws, and so undoes the transaction, if it was one too many, or `more` would be. */
+  async check(tx: Db, thing: Exclude<CapName, 'megabytes'>, accountId: string, more: number = 0): Promise<void> {
+    if ((await countOf(tx, thing, accountId)) + more > this.limits[thing]) throw this.refusal(thing);
   }
 
   /** Does `write`, and throws if that has grown the account's servers, instances and agents past their size. */

@@ -1,4 +1,5 @@
 import type { NameBook } from '../gateway/name-book.ts';
+import type { Items } from '../gateway/source.ts';
 
 /** The member that stands for an account's pipes among a device's own. */
 export const SHARED = 'shared';
@@ -25,6 +26,28 @@ export function keyOfName(name: string, account: NameBook | undefined, device?: 
   if (own && own.member !== SHARED) return pipedKey(true, own.member, own.original);
   const shared = device && !own ? undefined : account?.named('tools', own?.original ?? name);
   return shared && pipedKey(false, shared.member, shared.original);
+}
+
+/**
+ * The pipe that a new one seems to be under another name: the only absent one that had exactly these tools. One tool
+ * alone proves nothing.
+ */
+export function predecessorOf(
+  tools: Items,
+  book: NameBook,
+  isConnected: (pipeId: string) => boolean,
+): string | undefined {
+  const members = new Set([...book.all('tools')].map(({ member }) => member));
+  const [only, another] = [...members].filter((member) => {
+    const had = book.of('tools', member);
+    return (
+      member !== SHARED &&
+      !isConnected(member) &&
+      had?.size === tools.size &&
+      [...tools.keys()].every((name) => had.has(name))
+    );
+  });
+  return tools.size > 1 && !another ? only : undefined;
 }
 
 /** The names of all of an account's piped tools at one moment, as its tool configs may use them. */

@@ -12,7 +12,7 @@ import { type Source, sourceBy } from '../gateway/source.ts';
 import { prefixOf } from '../instances/prefix.ts';
 import type { Budget } from '../limits/budget.ts';
 import { type Dialled, Pipe } from './pipe.ts';
-import { keyOfName, PipedNames, SHARED } from './piped-names.ts';
+import { keyOfName, PipedNames, pipedKey, predecessorOf, SHARED } from './piped-names.ts';
 
 /** How long a namesake has to prove that it is not the same server's old, half-open socket. */
 const CONFIRM_MS = 2000;
@@ -52,6 +52,9 @@ export class Pipes {
       return (name) => keyOfName(name, undefined, book);
     },
   };
+
+  /** Given the new keys of a renamed server's tools, by their old ones. */
+  onRenamed: ((accountId: string, keys: ReadonlyMap<string, string>) => Promise<void>) | undefined;
 
   readonly #db: Db;
   readonly #sessions: Sessions;
@@ -120,6 +123,7 @@ export class Pipes {
       this.#hub(audience),
       ...namesakes.map((other) => other.dialled.socket.confirm(CONFIRM_MS)),
     ]);
+    await this.#noticeRenaming(dialled, book);
     if (socket.failure) return;
 
     const siblings = [...this.#byAudience.of(audience)];
@@ -147,6 +151,23 @@ export class Pipes {
 
   noteFault({ accountId }: Grant, message: string): void {
     this.#lastErrors.set(accountId, new Health().fail(message).status.last_error);
+  }
+
+  /** Renaming a server must not turn its hidden tools on again. So this is settled before its tools are offered. */
+  async #noticeRenaming({ grant, name, server }: Dialled, book: NameBook): Promise<void> {
+    const id = `1 ${name}`;
+    const isConnected = (pipeId: string): boolean =>
+      [...this.#byAudience.of(audienceOf(grant))].some((pipe) => pipe.id === pipeId);
+    const hasAbsent = [...book.all('tools')].some(({ member }) => member !== SHARED && !isConnected(member));
+    if (!hasAbsent || book.of('tools', id) || isConnected(id)) return;
+    const tools = await server.list('tools', {});
+    const before = predecessorOf(tools, book, isConnected);
+    if (!before) return;
+    const isDevices = grant.device !== undefined;
+    const keys = [...tools.keys()].map(
+      (tool) => [pipedKey(isDevices, before, tool), pipedKey(isDevices, id, tool)] as const,
+    );
+    await this.onRenamed?.(grant.accountId, new Map(keys));
   }
 
   async #releaseNames(audience: string): Promise<void> {

@@ -190,10 +190,12 @@ export class StreamableClientTransport implements LinkTransport {
         if (error.type === 'max-buffer-size-exceeded') throw tooLarge();
       },
     });
+    const decoder = new TextDecoder();
     let body = '';
     let linger: NodeJS.Timeout | undefined;
     try {
-      for await (const chunk of response.setEncoding('utf8')) {
+      for await (const bytes of response) {
+        const chunk = decoder.decode(bytes, { stream: true });
         if (!isStream && !type.includes('json')) throw new LinkError('protocol', `the server sends ${type}, not MCP`);
         this.onactivity?.();
         if (isStream && endsEvent(chunk)) meter?.reset();

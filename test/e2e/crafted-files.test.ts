@@ -1,23 +1,9 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { writeFile } from '../support/audio.ts';
-import { servePlatform } from '../support/binaries.ts';
 import { chunk, craftedMusic, formatChunk, LYING_CHUNKS, repeated, riff } from '../support/crafted-files.ts';
-import { apiClient, startPlatform } from '../support/platform.ts';
+import { smallPlatform } from '../support/small-platform.ts';
 import { tempDir } from '../support/system.ts';
 import { scriptedAudioApi } from '../support/voice.ts';
-
-/** A real process with a heap of 192 MB, and two accounts on it. */
-async function smallPlatform(...args) {
-  const setUp = await startPlatform();
-  const users = [await setUp.addUser('ann', true), await setUp.addUser('bob')];
-  await setUp.close();
-  vi.stubEnv('NODE_OPTIONS', '--max-old-space-size=192');
-  const { url } = await servePlatform(['--data-dir', setUp.dataDir, ...args]);
-  return users.map(({ token, agent }) => {
-    const api = apiClient(url, token);
-    return { ...api, chat: (body) => api.send('POST', `/v1/agents/${agent.id}/chat`, body) };
-  });
-}
 
 const HELPED = { status: 200, data: { reply: expect.stringContaining('I can') } };
 

@@ -147,7 +147,7 @@ test('150 feeds at once, by REST and by the tool, stop at 100', async () => {
   expect(refusals).toEqual(Array(50).fill(expect.stringMatching(/an account may have/)));
   expect((await ann.ok('GET', '/v1/feeds')).feeds).toHaveLength(100);
   expect([await byRest('one more'), await byTool('one more')]).toEqual([
-    'an account may have 100 feeds',
+    expect.stringContaining('an account may have 100 feeds'),
     'You have as many feeds as an account may have. Remove one first.',
   ]);
 });

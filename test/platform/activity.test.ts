@@ -69,15 +69,18 @@ async function openLog(days) {
 }
 
 test('rows go after their days, and past 100,000 for an account', async () => {
-  const { activity, record, names } = await openLog(30);
+  const { db, activity, record, names } = await openLog(30);
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
   record('old');
   vi.setSystemTime(Date.now() + 31 * 86_400_000);
   record('new');
-  expect(await names()).toEqual(['new', 'old']);
-  await activity.prune();
-  expect(await names()).toEqual(['new']);
+  expect([await names(), await db.selectFrom('activity').select('name').execute()]).toMatchObject([
+    ['new'],
+    { length: 2 },
+  ]);
+  await activity.prune(Date.now());
+  expect(await db.selectFrom('activity').select('name').execute()).toEqual([{ name: 'new' }]);
   for (let n = 0; n < 100_000; n++) record(String(n));
   expect(await names(10, 5)).toEqual(['1', '0', 'new']);
   await activity.prune();

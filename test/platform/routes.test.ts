@@ -214,6 +214,7 @@ const ROUTES = {
   'POST /v1/agents/:agent_id/tokens': () => ({ data: { token: expect.stringMatching(/^linx_agent_/) }, bob: 404 }),
   'GET /v1/agents/:agent_id/tokens': (w) => ({ data: { tokens: [{ id: w.ids.token_id }] }, bob: 404 }),
   'DELETE /v1/agents/:agent_id/tokens/:token_id': () => ({ data: {}, bob: 404 }),
+  'GET /v1/agents/:agent_id/tools': () => ({ data: { tools: expect.any(Array) }, bob: 404 }),
   'POST /v1/agents/:agent_id/chat': () => ({ body: { text: 'hi' }, data: { funcs: [] }, bob: 404 }),
   'POST /v1/devices': (w) => ({
     body: { device_id: 'hall', agent_id: w.ann.agent.id },

@@ -3,15 +3,15 @@ import { z } from 'zod';
 import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { type ApiError, existing, invalidBody, noSuch, refuseIf } from '../../http/errors.ts';
+import { type ApiError, existing, noSuch, refuseIf } from '../../http/errors.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import { timestamps } from '../../http/route.ts';
+import type { Caps } from '../../limits/caps.ts';
 import { nameKey } from '../fold.ts';
 import type { Content } from './content.ts';
 import { type Address, download } from './download.ts';
 import { DownloadQueue } from './download-queue.ts';
 
-const MAX_FEEDS = 100;
 const MAX_FRESH = 500;
 const MAX_FRESH_BYTES = 8 * 1024 * 1024;
 const FRESH_MS = 5 * 60_000;
@@ -30,6 +30,7 @@ type Fields = Pick<Feed, 'name' | 'url'>;
 export class Feeds {
   readonly #db: Db;
   readonly #vault: Vault;
+  readonly #caps: Caps;
   readonly #outbound: Outbound;
   readonly #queue = new DownloadQueue();
   /** By the sealed address, which is new whenever a URL is saved. A fetch's context is the account's id. */
@@ -45,7 +46,8 @@ export class Feeds {
     fetchMethod: (sealed, _stale, { context }) => this.#fetch(context, this.#vault.unseal(sealed)),
   });
 
-  constructor(db: Db, vault: Vault, outbound: Outbound) {
+  constructor(db: Db, vault: Vault, outbound: Outbound, caps: Caps) {
+    this.#caps = caps;
     this.#db = db;
     this.#vault = vault;
     this.#outbound = outbound;
@@ -67,7 +69,7 @@ export class Feeds {
 
   /** It is fetched first, so that a wrong URL is told now. `trusted`: an admin gave it, and not a model or a guest. */
   async add(accountId: string, { name, url }: Fields, trusted: boolean): Promise<Feed> {
-    await checkRoom(this.#db, accountId);
+    await this.#caps.check(this.#db, 'feeds', accountId, 1);
     const row = {
       ...stamp(),
       account_id: accountId,
@@ -79,8 +81,8 @@ export class Feeds {
       .transaction()
       .execute(async (tx) => {
         // Others may have been added during the fetch.
-        await checkRoom(tx, accountId);
         await tx.insertInto('feeds').values(row).execute();
+        await this.#caps.check(tx, 'feeds', accountId);
       })
       .catch(refuseIf(isUniqueViolation, () => nameTaken(name)));
     return this.get(accountId, row.id);
@@ -134,15 +136,6 @@ export class Feeds {
   #fetch(accountId: string, address: Address): Promise<Content> {
     return this.#queue.run(accountId, () => download(this.#outbound, address));
   }
-}
-
-async function checkRoom(db: Db, accountId: string): Promise<void> {
-  const { held } = await db
-    .selectFrom('feeds')
-    .select(({ fn }) => fn.countAll<number>().as('held'))
-    .where('account_id', '=', accountId)
-    .executeTakeFirstOrThrow();
-  if (held >= MAX_FEEDS) throw invalidBody(`an account may have ${MAX_FEEDS} feeds`);
 }
 
 function nameTaken(name: string): ApiError {

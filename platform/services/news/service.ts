@@ -7,6 +7,7 @@ import type { Language } from '../../../src/linx/protocol.ts';
 import type { Logger } from '../../../src/log.ts';
 import { ApiError } from '../../http/errors.ts';
 import { displayName, httpUrl } from '../../http/route.ts';
+import { LimitReached } from '../../limits/caps.ts';
 import { findNamed, mentions } from '../fold.ts';
 import { addTool, notFound, type Service, words } from '../service.ts';
 import type { Content } from './content.ts';
@@ -52,7 +53,11 @@ const WORDS: Record<Language, typeof en> = {
 };
 
 /** What is said when a feed is not added, by the refusal's status. */
-const REFUSALS: Record<number, 'full' | 'taken' | 'busy'> = { 400: 'full', 409: 'taken', 429: 'busy' };
+function refusalOf(error: unknown): 'full' | 'taken' | 'busy' | 'failed' {
+  if (error instanceof LimitReached) return 'full';
+  const status = error instanceof ApiError && error.status;
+  return status === 409 ? 'taken' : status === 429 ? 'busy' : 'failed';
+}
 
 export function newsService(feeds: Feeds, log: Logger): Service {
   const read = (accountId: string, feed: Feed): Promise<Content | undefined> =>
@@ -134,7 +139,7 @@ function addFeedTools(server: McpServer, feeds: Feeds): void {
     run: (fields, { accountId, language }) =>
       feeds.add(accountId, fields, false).then(
         ({ name }) => textResult(WORDS[language].added(name)),
-        (error) => errorResult(WORDS[language][(error instanceof ApiError && REFUSALS[error.status]) || 'failed']),
+        (error) => errorResult(WORDS[language][refusalOf(error)]),
       ),
   });
   addTool(server, 'remove_feed', {

@@ -175,3 +175,30 @@ test('an alarm that cannot be saved is not set, and those that were still ring, 
   vi.advanceTimersByTime(HOUR);
   expect(heard).toEqual([expect.stringContaining('rang old')]);
 });
+
+test('a reminder that a change of zone would put in the past stays pending, and rings', () => {
+  vi.setSystemTime(new Date('2030-03-08T21:00:00Z'));
+  const first = boot(undefined, 'America/Los_Angeles');
+  first.set({ id: 'ann', at: '2030-03-08T17:00' });
+  const { alarms, heard } = first.reboot(0, 'Asia/Shanghai');
+  expect([alarms.pending.length, heard]).toEqual([1, []]);
+  vi.advanceTimersByTime(DAY);
+  expect(heard).toEqual([expect.stringContaining('alarm.rang ann')]);
+});
+
+test.for([
+  ['once', [], false],
+  ['once, across a reboot', [], true],
+  ['daily', 'daily', false],
+])('an alarm that rings %s is pending again when a clock that jumped ahead comes back', ([, repeat, reboots]) => {
+  const first = boot();
+  first.set({ id: 'a', at: '2030-03-08T12:00', repeat });
+  vi.setSystemTime(Date.now() + DAY);
+  vi.advanceTimersByTime(10_000);
+  if (!reboots) vi.setSystemTime(Date.now() - DAY);
+  const { alarms, heard } = reboots ? first.reboot(-DAY) : first;
+  vi.advanceTimersByTime(10_000);
+  expect(alarms.pending).toMatchObject([{ id: 'a', at: '2030-03-08T17:00:00.000Z' }]);
+  vi.advanceTimersByTime(2 * HOUR);
+  expect(heard.at(-1)).toBe('alarm.rang a 03-08T17:00:00');
+});

@@ -29,7 +29,7 @@ test('a migration takes a backup first, which the older Linxbox can restore', as
   await (await openDatabase(dir)).destroy();
   await (await openDatabase(dir, [...MIGRATIONS, addTable('next')])).destroy();
   const backups = readdirSync(join(dir, 'backups'));
-  expect(backups).toEqual(['version-1.linx']);
+  expect(backups).toEqual([`version-${MIGRATIONS.length}.linx`]);
   await restore(dir, join(dir, 'backups', backups[0]));
   expect(await (await open(dir)).tables()).not.toContain('next');
 });

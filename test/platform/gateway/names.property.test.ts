@@ -5,6 +5,7 @@ import { openDatabase } from '../../../platform/db/open.ts';
 import { AgentServer } from '../../../platform/gateway/agent-server.ts';
 import { NameBook } from '../../../platform/gateway/name-book.ts';
 import { prefixOf } from '../../../platform/instances/prefix.ts';
+import { Budget } from '../../../platform/limits/budget.ts';
 import { LISTS } from '../../../src/mcp/paging.ts';
 import { awkwardText, forAll } from '../../support/property.ts';
 import { tempDir } from '../../support/system.ts';
@@ -76,7 +77,11 @@ async function player() {
     const id = `agent ${agents++}`;
     const members = Object.fromEntries(PREFIXES.map((prefix) => [prefix, memberOf(prefix)]));
     const start = async (bound) => {
-      const started = new AgentServer(id, await NameBook.load(db, id), memberOf('local'));
+      const started = new AgentServer(
+        id,
+        await NameBook.load(db, id, new Budget(1e9, 'names').holding(id)),
+        memberOf('local'),
+      );
       await started.bind(bound);
       return started;
     };

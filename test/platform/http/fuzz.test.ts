@@ -72,6 +72,9 @@ async function send({ operation, path, query, body, headers, garble = (bytes) =>
   return { status: response.statusCode, answer: await text(response), sent };
 }
 
+/** Only a device that knows its code gets through these. The tests of pairing have one. */
+const NEEDS_A_CODE = /pairings\/(challenge|finish)$/;
+
 const rounds = Array.from({ length: EFFORT }, (_, run) =>
   ['a user', 'an admin'].map((who) => [who, SEED + run]),
 ).flat();
@@ -114,6 +117,7 @@ test.for(rounds)('no request of %s gets a 500, or an answer outside its schema: 
   console.log(`${operations.length} operations, ${plain.length + mixed.length} requests, ${successes} successes`);
   const logged = world.log.lines.filter((line) => line.startsWith('error'));
   expect({ faults, logged, strays: world.strays }).toEqual({ faults: [], logged: [], strays: [] });
-  const closed = ({ name, summary }) => name === SETUP || (!admin && /^For admins|publish$/.test(`${summary} ${name}`));
+  const closed = ({ name, summary }) =>
+    name === SETUP || NEEDS_A_CODE.test(name) || (!admin && /^For admins|publish$/.test(`${summary} ${name}`));
   expect(operations.filter((each) => !closed(each) && !reached.has(each.name)).map(({ name }) => name)).toEqual([]);
 });

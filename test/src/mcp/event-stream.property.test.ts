@@ -26,7 +26,7 @@ const CLIENTS = {
   },
   'Streamable HTTP': {
     Transport: StreamableClientTransport,
-    openings: [''],
+    openings: ['', '\ufeff'],
     method: 'POST',
     read: (transport) => transport.send({ jsonrpc: '2.0', id: 1, method: 'ping' }),
   },
@@ -94,8 +94,7 @@ test.for(Object.keys(CLIENTS))('over %s, a spoilt stream gives only messages, an
   });
 });
 
-// A known fault: the client takes the BOM for a part of the first field's name, and so loses that line.
-test.fails('over Streamable HTTP, a stream may start with a BOM', async () => {
+test('over Streamable HTTP, a stream may start with a BOM', async () => {
   const read = await reader(CLIENTS['Streamable HTTP']);
   expect(await read([`\ufeffdata: ${JSON.stringify(REPLY)}\n\n`])).toEqual({ messages: [REPLY], error: undefined });
 });
