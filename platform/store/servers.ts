@@ -10,7 +10,7 @@ import { timestamps } from '../http/route.ts';
 import type { Caps } from '../limits/caps.ts';
 import { sanitised } from './content.ts';
 import { refuseRedirection } from './redirection.ts';
-import { BUILTIN_TEMPLATE, type Template, template, withoutKeys } from './template.ts';
+import { BUILTIN_TEMPLATE, type Template, template, withoutFormerKeys, withoutKeys } from './template.ts';
 
 export const server = z.object({
   id: z.string(),
@@ -128,7 +128,8 @@ export class Servers {
   async update(owner: Account, id: string, change: Partial<ServerFields>): Promise<Server> {
     const row = await this.#db.transaction().execute(async (tx) => {
       const before = this.#view(await rowToChange(tx, id, owner), owner);
-      const fields = { ...before, ...change };
+      const config_schema = withoutFormerKeys(before.config_schema, change.config_schema ?? before.config_schema);
+      const fields = { ...before, ...change, config_schema };
       if (change.config_schema)
         await refuseRedirection(
           tx,

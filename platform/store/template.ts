@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isHeader } from '../../src/mcp/headers.ts';
 import { ApiError, invalidBody } from '../http/errors.ts';
 import { httpUrlOrNone, omittable } from '../http/route.ts';
+import { secretsOf } from '../instances/secrets.ts';
 
 const MAX_ENTRIES = 50;
 const PLACEHOLDER = 'placeholder';
@@ -95,4 +96,27 @@ type Entries = Endpoint['params'];
 
 function mapValues(given: Entries, map: (name: string, value: Entries[string]) => Entries[string]): Entries {
   return Object.fromEntries(Object.entries(given).map(([name, value]) => [name, map(name, value)]));
+}
+
+/**
+ * A template that is not shared pre-fills a form that everyone can read. So an edit that ends the sharing blanks the
+ * keys that were shared, and is refused while one is in the URL.
+ */
+export function withoutFormerKeys(before: Template, after: Template): Template {
+  if (!isShared(before) || isShared(after)) return after;
+  const url = new URL(before.sse.url);
+  for (const [name, value] of Object.entries(before.sse.params)) url.searchParams.append(name, String(value).trim());
+  const headers = Object.fromEntries(
+    Object.entries(before.sse.header).map(([name, value]) => [name, String(value).trim()]),
+  );
+  const keys = secretsOf(url, headers, 'publisher').everywhere;
+  const holdsKey = (text: string): boolean =>
+    keys.some((key) => text.includes(key) || text.includes(encodeURIComponent(key)));
+  if (holdsKey(after.sse.url))
+    throw invalidBody(
+      'config_schema.sse.url: holds a key that was shared, and everyone could now read it. Take it out',
+    );
+  const blanked = (entries: Entries): Entries =>
+    mapValues(entries, (_name, value) => (holdsKey(String(value)) ? '' : value));
+  return { ...after, sse: { ...after.sse, params: blanked(after.sse.params), header: blanked(after.sse.header) } };
 }

@@ -10,7 +10,12 @@ const IDLE_MS = 60_000;
 
 /** What a linked device with mock audio costs while nothing happens, beside a Node that runs only a timer. */
 export async function benchIdle(): Promise<void> {
-  const platform = await ServedPlatform.start(benchDir());
+  const rows = [await idleOn('plain HTTP', []), await idleOn('TLS', ['--tls-port=0'])];
+  printTable(`A device that has been idle for ${IDLE_MS / 1000} s`, rows);
+}
+
+async function idleOn(link: string, flags: string[]): Promise<Record<string, string>> {
+  const platform = await ServedPlatform.start(benchDir(), flags);
   const rounds = await each(ROUNDS, ROUNDS, async () => {
     const bare = new Program(['--eval', 'setInterval(() => {}, 1000)']);
     const device = await new LiveDevice(platform.url, await platform.pair(), { audio: 'mock' }).told('link.up');
@@ -23,12 +28,11 @@ export async function benchIdle(): Promise<void> {
   });
   await platform.stop();
   const [ours, bare] = [median(rounds.map(({ ours }) => ours)), median(rounds.map(({ bare }) => bare))];
-  printTable(`A device that has been idle for ${IDLE_MS / 1000} s`, [
-    {
-      'RSS MB': (ours / 1000).toFixed(1),
-      "bare Node's": (bare / 1000).toFixed(1),
-      ratio: verdict(ours / bare, 1.7),
-      'bytes written to disk': String(Math.max(...rounds.map(({ written }) => written))),
-    },
-  ]);
+  return {
+    link,
+    'RSS MB': (ours / 1000).toFixed(1),
+    "bare Node's": (bare / 1000).toFixed(1),
+    ratio: verdict(ours / bare, 1.7),
+    'bytes written to disk': String(Math.max(...rounds.map(({ written }) => written))),
+  };
 }

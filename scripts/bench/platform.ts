@@ -6,8 +6,8 @@ import { timed, until } from './harness.ts';
 import { Program, type ProgramOptions } from './program.ts';
 
 const PLATFORM = 'dist/linx-platform.js';
-/** The limit is still counted, but never reached. */
-const CALLS_PER_MINUTE = '1000000000';
+/** They are still counted, but never reached. */
+const HIGH_LIMITS = ['--calls-per-minute=1000000000', '--cap=servers=100000,devices=100000,megabytes=1000'];
 
 export interface Paired {
   deviceId: string;
@@ -42,7 +42,7 @@ export class ServedPlatform {
   private constructor(dataDir: string, args: string[], options: ProgramOptions) {
     const add = [PLATFORM, 'user', 'add', randomUUID(), '--admin', '--data-dir', dataDir, '--json'];
     this.key = JSON.parse(execFileSync(process.execPath, add).toString()).token;
-    this.#args = [PLATFORM, 'serve', '--calls-per-minute', CALLS_PER_MINUTE, '--data-dir', dataDir, ...args];
+    this.#args = [PLATFORM, 'serve', ...HIGH_LIMITS, '--data-dir', dataDir, ...args];
     this.#options = options;
   }
 

@@ -14,19 +14,21 @@ export class Line {
   /** The server's socket for each client's. */
   readonly #pairs = new Map<Socket, Socket>();
   readonly #port: number;
+  readonly #protocol: string;
 
   static async to(url: string): Promise<Line> {
-    const line = new Line(Number(new URL(url).port));
+    const line = new Line(new URL(url));
     await once(line.#server.listen(0, '127.0.0.1'), 'listening');
     return line;
   }
 
-  private constructor(port: number) {
-    this.#port = port;
+  private constructor({ port, protocol }: URL) {
+    this.#port = Number(port);
+    this.#protocol = protocol;
   }
 
   get url(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    return `${this.#protocol}//127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 
   cut(): void {

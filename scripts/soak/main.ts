@@ -12,13 +12,22 @@ function count(text: string): number {
 const { backWithin, warmUp, ...options } = new Command('npm run soak --')
   .description('Throws faults at a platform and its devices, on loopback. It needs Linux, mpv, arecord and PulseAudio.')
   .option('--devices <n>', 'device processes', count, 20)
+  .option('--tls', "link the devices and the pipe to the platform's TLS port")
   .option('--faults <n>', 'faults to throw', count, 1000)
   .option('--seed <text>', 'chooses the faults, their order and their lengths', '1')
   .option('--only <pattern>', 'throw only the kinds of fault that match', (text) => new RegExp(text), /./)
   .option('--back-within <seconds>', 'how soon after a fault each device must work again', count, 10)
   .option('--warm-up <seconds>', 'traffic before memory is first measured', count, 60)
   .parse()
-  .opts<{ devices: number; faults: number; seed: string; only: RegExp; backWithin: number; warmUp: number }>();
+  .opts<{
+    devices: number;
+    tls?: boolean;
+    faults: number;
+    seed: string;
+    only: RegExp;
+    backWithin: number;
+    warmUp: number;
+  }>();
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}, seed ${options.seed}`);
 const { ledger, kinds, before, after } = await Soak.run({

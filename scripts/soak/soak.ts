@@ -22,6 +22,7 @@ const LINGER_MS = 6 * 60_000;
 
 export interface SoakOptions {
   devices: number;
+  tls?: boolean;
   faults: number;
   seed: string;
   only: RegExp;
@@ -48,7 +49,7 @@ export class Soak {
 
   static async run(options: SoakOptions): Promise<Outcome> {
     const ledger = new Ledger();
-    const world = await buildWorld(options.devices, ledger);
+    const world = await buildWorld(options, ledger);
     try {
       return await new Soak(options, world, ledger).#run();
     } finally {

@@ -43,7 +43,7 @@ export interface World {
   rig: Rig;
 }
 
-export async function buildWorld(devices: number, ledger: Ledger): Promise<World> {
+export async function buildWorld({ devices, tls }: { devices: number; tls?: boolean }, ledger: Ledger): Promise<World> {
   const [folder, rig] = [benchDir(), new Rig(benchDir())];
   await rig.start();
   const watched = (name: string): ProgramOptions => ({
@@ -55,12 +55,14 @@ export async function buildWorld(devices: number, ledger: Ledger): Promise<World
       if (level === 'error') ledger.breach(`${name} logged an error: ${msg} ${JSON.stringify(err)}`);
     },
   });
-  const platform = await ServedPlatform.start(benchDir(), [], watched('the platform'));
+  const tlsPort = tls ? await freePort() : 'off';
+  const platform = await ServedPlatform.start(benchDir(), [`--tls-port=${tlsPort}`], watched('the platform'));
+  const linkUrl = tls ? `https://127.0.0.1:${tlsPort}` : platform.url;
   const remotes = await Promise.all(['sse', 'http'].map((transport) => startRemote(transport, folder)));
   const agent = await platform.agent(...remotes.map(({ line }) => line.url));
   await addPhrase(platform, agent, remotes[0] as Upstream);
 
-  const pipeLine = await Line.to(platform.url);
+  const pipeLine = await Line.to(linkUrl);
   const pipeArgs = ['dist/linx-device.js', 'pipe', `--url=${pipeLine.url}`, `--api-key=${platform.key}`, '--'];
   const startPipe = (): Program =>
     new Program([...pipeArgs, process.execPath, MARKER, 'stdio', 'piped', folder], watched('the pipe'));
@@ -76,11 +78,20 @@ export async function buildWorld(devices: number, ledger: Ledger): Promise<World
 
   const speakers = await each(devices, 1, async (index) => {
     const name = `device ${index}`;
-    const [paired, line] = [await platform.pair(agent), await Line.to(platform.url)];
+    const [paired, line] = [await platform.pair(agent), await Line.to(linkUrl)];
     const ownServer = index % 4 === 1 ? [MARKER, 'stdio', 'own', folder] : undefined;
     return new Speaker({ name, paired, line, isAloud: index % 2 === 0, ownServer, ledger, program: watched(name) });
   });
   return { folder, tag: `SOAK=${folder}`, platform, remotes, pipe, speakers, trackUrl: await serveTrack(), rig };
+}
+
+/** The platform must come back on the same one. */
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
 }
 
 async function startRemote(transport: string, folder: string): Promise<Upstream> {

@@ -138,8 +138,6 @@ export async function fuzzWorld(admin) {
     [/ (track|remove)_ids$/, ['<track>']],
     [/chat text$/, PHRASES],
     [/ (raw|include_unselected)$/, ['true', 'false']],
-    // A claim would wait for such a device's answer.
-    [/ own_code$/, [false]],
     [/ job$/, ['llm', 'asr', 'tts']],
     [/session name$/, ['<member>']],
     [/ (password|current)$/, [PASSWORD]],

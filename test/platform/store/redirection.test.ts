@@ -35,3 +35,22 @@ test("a shared server may move, but not with a subscriber's secret", async () =>
   await setDefaults({ login: { token: 'mine' } });
   expect([await edit(first.url, true), await edit(first.url, false), await reached()]).toEqual([409, 409, 'second t']);
 });
+
+test('a server that stops sharing its keys does not publish them', async () => {
+  const { user, addUser } = await startGateway();
+  const admin = await addUser('root', true);
+  const sse = {
+    url: 'https://a.example/sse?k=in-the-url',
+    params: { key: 'sk-1234', lang: 'en' },
+    header: { 'X-A': 'sk-5678' },
+  };
+  const { id } = await admin.ok('POST', '/v1/mcp-store/servers', {
+    name: 's',
+    config_schema: { sse: { ...sse, shared_key: true } },
+  });
+  await admin.ok('PUT', `/v1/mcp-store/servers/${id}/publish`);
+  const edit = (url) => admin.send('PUT', `/v1/mcp-store/servers/${id}`, { config_schema: { sse: { ...sse, url } } });
+  expect([(await edit(sse.url)).status, (await edit('https://a.example/sse')).status]).toEqual([400, 200]);
+  const { params, header } = (await user.ok('GET', `/v1/mcp-store/public/servers/${id}`)).config_schema.sse;
+  expect([params, header]).toEqual([{ key: '', lang: 'en' }, { 'X-A': '' }]);
+});
