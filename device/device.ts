@@ -223,7 +223,7 @@ export class Device {
 
   async close(): Promise<void> {
     this.#link.close();
-    this.#pairer.stop();
+    this.#pairer.close();
     this.#relay.close();
     this.#alarms.stop();
     await Promise.all([

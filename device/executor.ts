@@ -91,6 +91,7 @@ export class Executor {
           outcomes.push(reason ? { name, status: 'skipped', reason } : { name, status: 'done' });
         });
       }
+      this.#alarms.followZone();
     });
     return outcomes;
   }
@@ -120,9 +121,11 @@ export class Executor {
       case 'change_role':
         return this.#changeRole(func.arguments.role_prompt.trim());
       case 'linx_alarm':
+        this.#alarms.followZone();
         this.#alarms.set(func.arguments);
         return DONE;
       case 'linx_alarm_cancel':
+        this.#alarms.followZone();
         this.#alarms.cancel(func.arguments.id);
         return DONE;
       case 'linx_configure':
@@ -132,7 +135,6 @@ export class Executor {
 
   #configure(choices: FuncArguments<'linx_configure'>, progress: Progress): Action {
     this.#profile.choose(choices);
-    this.#alarms.followZone();
     return () => {
       // The profile already holds the result's last choices, so one event tells them all.
       if (progress.hasToldSettings) return;

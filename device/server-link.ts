@@ -71,7 +71,6 @@ export function createServerLink({
     log.info(`Linked to ${url} as ${deviceId}`);
     events.emit({ event: 'link.up', url });
   });
-  link.on('down', ({ fault }) => void home.recover(fault).then((hasMoved) => hasMoved && link.start()));
   link.on('down', (error) => {
     const kind = `${error.fault} ${error.status}`;
     if (told.has(kind)) return;

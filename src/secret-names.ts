@@ -11,7 +11,10 @@ export function wordsOfName(name: string): string[] {
 const SECRET_WORD = /^(pass|pw|pwd|psk|keys?|otp|totp|jwt|bearer|cvv|cvc|cookies?|authorization|signature)$/;
 const SECRET_PART =
   /passw(or)?d|passphrase|passcode|passkey|pincode|secret(?!ar)|tokens?$|密码|密碼|口令|密钥|秘钥|密鑰|令牌/;
-const JOINED_KEY = /^(api|app|access|auth|client|encryption|licen[cs]e|master|private|session|signing|ssh)keys?$/;
+/** As in `oldpwd`, `wifipass`, `accesskeyid` and `tokenvalue`. */
+const JOINED = /(pwd|pass|keys?)(id|value)?$|^token(value|str)/;
+const ORDINARY =
+  /^(bypass|compass|(sur|over|under|en|tres|low|high|band)pass|(mon|don|tur|hoc|whis|joc|hot|turn|sort)keys?)$/;
 /** These may also name an object that holds a user's name beside the secret. */
 const LOGIN_WORD = /^(auth|credentials?|creds)$/;
 
@@ -23,7 +26,7 @@ export function isSecret(name: string, value: unknown): boolean {
     if (word === 'pin') return String(value).length >= 4;
     if (word === 'tokens' && typeof value === 'number') return false;
     if (LOGIN_WORD.test(word)) return typeof value !== 'object';
-    return SECRET_WORD.test(word) || SECRET_PART.test(word) || JOINED_KEY.test(word);
+    return SECRET_WORD.test(word) || SECRET_PART.test(word) || (JOINED.test(word) && !ORDINARY.test(word));
   });
 }
 

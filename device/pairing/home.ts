@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../src/errors.ts';
 import type { Logger } from '../../src/log.ts';
-import type { LinkFault } from '../../src/mcp/errors.ts';
 import { isHttpUrl } from '../../src/text.ts';
 import { loadSaved, save } from '../saved-file.ts';
 import { type DeviceSettings, stateDirOf } from '../settings.ts';
 import { Pins } from './pins.ts';
 import type { Address } from './secure-address.ts';
+import { claimsNoTls } from './secure-address.ts';
 
 const savedPairing = z.object({
   url: z.string().refine(isHttpUrl),
@@ -26,6 +26,7 @@ export class Home {
   /** The flag's, then the stored one. */
   #tokens: string[];
   #tried: string | undefined;
+  #isPaired: boolean;
   /** A device in its platform's process has no network to cross, and needs none. */
   readonly #pins: Pins | undefined;
 
@@ -41,6 +42,7 @@ export class Home {
     this.#pins = sharesProcess ? undefined : new Pins(stateDirOf(settings), log);
     const saved = loadSaved(this.#file, savedPairing, log);
     const fits = saved?.device_id === deviceId && (!url || baseOf(url) === baseOf(new URL(saved.url)));
+    this.#isPaired = fits;
     this.url = url ?? (fits ? new URL(saved.url) : undefined);
     this.#tokens = [token, fits ? saved.token : undefined].filter((known) => known !== undefined);
   }
@@ -68,10 +70,14 @@ export class Home {
     if (this.url && token) await this.#pins?.secure(baseOf(this.url), token);
   }
 
-  /** After a failed attempt. True if there is a new address to try. */
-  async recover(fault: LinkFault): Promise<boolean> {
+  /** After the pinned address has failed: finds out whether the platform has moved its TLS port, or seems to have none. */
+  async recover(): Promise<'moved' | 'no-tls' | undefined> {
     const [token] = this.#tokens;
-    return Boolean(this.url && token && (await this.#pins?.recover(baseOf(this.url), token, fault)));
+    if (!this.url || !token || !this.address?.pin) return undefined;
+    const base = baseOf(this.url);
+    // A key that came with a pairing is changed only by another. An old --token must not lead the new token astray.
+    if (await this.#pins?.recover(base, token, !this.#isPaired)) return 'moved';
+    return (await claimsNoTls(base)) ? 'no-tls' : undefined;
   }
 
   /** The headers for one attempt at the link. */
@@ -95,6 +101,7 @@ export class Home {
     this.#pins?.set(baseOf(url), address, token);
     this.url = url;
     this.#tokens = [token];
+    this.#isPaired = true;
     try {
       save(this.#file, { url, device_id: this.#deviceId, token });
     } catch (error) {

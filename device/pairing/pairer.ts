@@ -69,21 +69,23 @@ interface Round {
  */
 export class Pairer {
   readonly #options: PairerOptions;
-  readonly #guesses = new Guesses();
+  #guesses = new Guesses();
   readonly #offers = new Map<string, Offer>();
   readonly #told = new Set<string>();
   #round: Round | undefined;
   #sayUntil = 0;
+  #isClosed = false;
 
   constructor(options: PairerOptions) {
     const { link, home } = options;
     this.#options = options;
-    link.on('up', () => this.stop());
+    link.on('up', () => this.#stop());
     link.on('down', ({ fault, message }) => {
       // Only a pairing can vouch for a platform's own certificate, and one that was installed anew has another.
       const isStranger = fault === 'wrong-certificate' || (fault === 'unreachable' && UNTRUSTED.test(message));
       const isUnpaired = isStranger ? !home.hasNewToken : fault === 'unauthorized' && !home.tryNextToken();
       if (isUnpaired && !this.#round) this.#newRound();
+      if (fault === 'unreachable' || fault === 'wrong-certificate') void this.#recover();
     });
   }
 
@@ -98,11 +100,25 @@ export class Pairer {
     return digits ? WORDS[this.#options.profile.language].code(digits) : undefined;
   }
 
-  stop(): void {
+  close(): void {
+    this.#isClosed = true;
+    this.#stop();
+  }
+
+  #stop(): void {
     this.#round?.ended.abort();
     this.#round = undefined;
     this.#sayUntil = 0;
     this.#told.clear();
+  }
+
+  async #recover(): Promise<void> {
+    const { home, link } = this.#options;
+    const outcome = await home.recover();
+    if (outcome === 'moved') link.start();
+    if (outcome !== 'no-tls' || link.isUp || this.#isClosed) return;
+    this.#warn('The platform seems to serve no TLS any longer. To link without it, pair the device again.');
+    if (!this.#round) this.#newRound();
   }
 
   #newRound(): void {
@@ -186,7 +202,9 @@ export class Pairer {
     const { home, owner, link, profile, speech, events } = this.#options;
     if (!returning) owner.joinedNewAccount();
     home.adopt(url, token, address);
-    this.stop();
+    this.#stop();
+    this.#offers.clear();
+    this.#guesses = new Guesses();
     speech.stop();
     events.emit({ event: 'paired', url: baseOf(url) });
     speech.add({ text: WORDS[profile.language].paired });

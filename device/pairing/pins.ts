@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../../src/errors.ts';
 import type { Logger } from '../../src/log.ts';
-import type { LinkFault } from '../../src/mcp/errors.ts';
 import { loadSaved, save } from '../saved-file.ts';
 import { type Address, address, checkReachable, provenAddress } from './secure-address.ts';
 
@@ -46,14 +45,18 @@ export class Pins {
     }
   }
 
-  /** After a failure at a pinned address. Follows a TLS port that has moved, or the platform that a new token is from. */
-  async recover(base: string, token: string, fault: LinkFault): Promise<boolean> {
+  /**
+   * After a failure at a pinned address. It follows a TLS port that has moved, and gives true then. With `mayChangeKey`,
+   * it also follows a new token to the platform that issued it.
+   */
+  async recover(base: string, token: string, mayChangeKey: boolean = false): Promise<boolean> {
     const known = this.#byBase.get(base);
-    if (!known?.pin || (fault !== 'unreachable' && fault !== 'wrong-certificate')) return false;
+    if (!known?.pin) return false;
     const proven = await provenAddress(base, token).catch(() => undefined);
     if (!proven || this.#byBase.get(base) !== known) return false;
     // The token that proved the old key may have been overheard before that, so it cannot prove another.
-    if (proven.pin === known.pin ? proven.base === known.base : nameOf(token) === known.proved_by) return false;
+    const isNewToken = mayChangeKey && nameOf(token) !== known.proved_by;
+    if (proven.pin === known.pin ? proven.base === known.base : !isNewToken) return false;
     this.set(base, proven, token);
     return true;
   }

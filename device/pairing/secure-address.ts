@@ -50,6 +50,12 @@ export async function provenAddress(
   }
 }
 
+/** Whether the server at `base` says that it is a platform with no TLS port. Anybody could say so. */
+export async function claimsNoTls(base: string): Promise<boolean> {
+  const question = { data: platformIdentity, unverified: true, timeoutMs: ANSWER_MS };
+  return (await askPlatform(`${base}${TLS_PATH}`, question).catch(() => undefined))?.pin === null;
+}
+
 /** Throws a `LinkError` unless the holder of the pinned key answers there. */
 export async function checkReachable({ base, pin }: Required<Address>): Promise<void> {
   const socket = await connectPinned(new URL(base), pin, AbortSignal.timeout(ANSWER_MS)).catch((error) => {

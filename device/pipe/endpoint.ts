@@ -66,7 +66,7 @@ export function deviceEndpoint(home: Home): Endpoint {
 
 /** A pipe dials seldom, so it can ask each time whether the TLS port has moved. */
 async function secured(pins: Pins, base: string, token: string): Promise<Address> {
-  await pins.recover(base, token, 'unreachable');
+  await pins.recover(base, token);
   await pins.secure(base, token);
   return pins.addressOf(base);
 }

@@ -16,6 +16,8 @@ const MAX_CALLS_PER_ROUND = 16;
 const MAX_QUESTION = 1000;
 /** Of a tool's words, to find its first sentences. */
 const MAX_READ = 20_000;
+/** Enough to see a word that came in pieces. */
+const RECENT_LENGTH = 24;
 const PAUSE_MS = 400;
 
 const INTERRUPTED = '(interrupted)';
@@ -80,24 +82,32 @@ export class ModelExchange {
 
   async #round(history: JsonObject[]): Promise<ToolCall[]> {
     const turn = this.#turn;
-    const { agent, call, memory } = turn.context;
+    const { agent, call, memory, conversation } = turn.context;
     this.#rounds++;
     const tools = toolDefinitions(await agent.source.list('tools', call));
     const sentences = new Sentences();
     const sayAll = (whole: string[]): void => {
       for (const sentence of whole) turn.say(sentence);
     };
-    const pause = setTimeout(() => sayAll(sentences.pause()), PAUSE_MS);
+    const { secrets } = conversation;
+    // From a sign of a secret on, the text waits for the round's calls. It is searched before it is stripped and split.
+    let held = secrets.mayBeIn(turn.context.text) ? '' : undefined;
+    let recent = '';
+    const pause = setTimeout(() => held === undefined && sayAll(sentences.pause()), PAUSE_MS);
     const onText = (text: string): void => {
       pause.refresh();
-      sayAll(sentences.add(text));
+      recent = recent.slice(-RECENT_LENGTH) + text;
+      if (held !== undefined || secrets.mayBeIn(recent)) held = (held ?? '') + text;
+      else sayAll(sentences.add(text));
     };
     const messages = [systemMessage(turn.context), ...history, ...this.#messages];
     const answer = await this.#model
       .ask({ messages, tools, signal: call.signal, onText, onSize: (length) => memory.grow(2 * length) })
       .finally(() => clearTimeout(pause));
-    sayAll(sentences.finish());
     const { calls, message } = answer.finish();
+    for (const { args } of calls) secrets.note(args ?? {}, false);
+    if (held) sayAll(sentences.add(secrets.hide(held, turn.sentences.hidden)));
+    sayAll(sentences.finish());
     if (!answer.isEmpty) this.#messages.push(message);
     return calls;
   }
@@ -170,10 +180,10 @@ export class ModelExchange {
     const { sentences } = this.#turn;
     if (!this.#last) throw new ModelFailure('it said nothing');
     if (refusalOf(this.#last)) return sentences.toolFailed;
+    const words = this.#turn.context.conversation.secrets.hide(wordsOf(this.#last), sentences.hidden);
     return (
-      sentencesOf(shorten(wordsOf(this.#last), MAX_READ))
-        .slice(0, 3)
-        .join(' ') || (funcsOf(this.#last).length > 0 ? '' : sentences.done)
+      sentencesOf(shorten(words, MAX_READ)).slice(0, 3).join(' ') ||
+      (funcsOf(this.#last).length > 0 ? '' : sentences.done)
     );
   }
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../src/json.ts';
-import { mapSecrets } from '../../src/secret-names.ts';
+import { isSecret, mapSecrets } from '../../src/secret-names.ts';
 import { anyOf } from '../../src/text.ts';
 
 export const BLANK = '***';
@@ -29,6 +29,12 @@ export class SpokenSecrets {
     });
     const usable = found.filter(({ length }) => length >= MIN_LENGTH && length <= MAX_LENGTH);
     if (usable.length > 0) this.#values = [...new Set([...this.#values, ...usable])].slice(-MAX_KEPT);
+  }
+
+  /** Whether a model's text may hold a secret, which only its calls will show. */
+  mayBeIn(text: string): boolean {
+    const looksLikeOne = text.match(/[!-~]{6,}/g)?.some((word) => /[a-z]/i.test(word) && /\d/.test(word));
+    return this.#values.length > 0 || looksLikeOne || isSecret(text, 'a value');
   }
 
   hide(text: string, replacement: string = BLANK): string {

@@ -18,6 +18,8 @@ import { type Login, TypedCode } from './typed-code.ts';
 const FETCH_SECONDS = 60;
 /** Together, these keep a guess's chance under 1 in 2,000, and guesses at ten a minute. */
 const [MAX_WAITING, CLAIMS_PER_MINUTE] = [500, 10];
+/** Each wrong code uses up a guess of every waiting device, which has 100 and gains 12 an hour. */
+const MISSES_PER_HOUR = 30;
 /** So that one machine cannot take every place. */
 const MAX_PER_ADDRESS = 50;
 /** A device that has not polled for this long is not waited for. */
@@ -48,6 +50,7 @@ export class Pairings {
   readonly #platform: { identity: PlatformIdentity };
   readonly #bySecret = new Map<string, Pairing>();
   readonly #claims = new RateLimit(CLAIMS_PER_MINUTE, 'tries');
+  readonly #misses = new RateLimit(MISSES_PER_HOUR, 'tries', 'an hour');
 
   constructor(devices: Devices, platform: { identity: PlatformIdentity }) {
     this.#devices = devices;
@@ -114,11 +117,13 @@ export class Pairings {
 
   async claim(accountId: string, code: string, fields: { agent_id: string; name?: string }): Promise<Device> {
     this.#claims.take(accountId);
+    this.#misses.take(accountId);
     const adopt = (device_id: string): Promise<AdoptedDevice> =>
       this.#devices.adopt(accountId, { ...fields, device_id });
     const shown = this.#unclaimed().find((pairing) => pairing.code === code);
     const adopted = await (shown ? this.#match(shown, adopt(shown.deviceId)) : this.#askDevices(code, adopt));
     if (!adopted) throw noSuch('code', code);
+    this.#misses.giveBack(accountId);
     const { token: _token, returning: _returning, ...device } = adopted;
     return device;
   }

@@ -54,6 +54,12 @@ export class AgentServer {
     return { upstream: member as Upstream, name: original };
   }
 
+  /** For an agent that was deleted. */
+  async close(): Promise<void> {
+    this.#book.release(() => true);
+    await this.bind([]);
+  }
+
   /** Unbinding is what frees an instance's names. */
   async bind(bound: Upstream[]): Promise<void> {
     this.#bound = bound;

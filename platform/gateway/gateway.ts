@@ -97,7 +97,7 @@ export class Gateway {
   }
 
   async agentDeleted(id: string): Promise<void> {
-    await (await this.agent(id)).bind([]);
+    await (await this.agent(id)).close();
     this.#agents.forget(id);
   }
 
@@ -109,8 +109,8 @@ export class Gateway {
   }
 
   /**
-   * Ties the entries of the account's tool configs to the piped tools that they name now. An entry also passes to the
-   * key that `renamed` gives for its own.
+   * Ties the entries of the account's tool configs to the piped tools that they name now. `renamed` is as for
+   * `pinTools`.
    */
   async pinPipedTools(accountId: string, renamed?: ReadonlyMap<string, string>): Promise<void> {
     const rows = await this.#options.db

@@ -55,8 +55,9 @@ export class Remote implements Source {
   constructor(options: RemoteOptions) {
     this.#options = options;
     this.#dialer = new HttpDialer(options.target.kind);
-    this.#faults = Redactor.of(options.target.secrets.inErrors);
-    this.#answers = Redactor.of(options.target.secrets.everywhere);
+    const { inErrors, everywhere } = options.target.secrets;
+    this.#faults = Redactor.of(inErrors, everywhere.length === 0);
+    this.#answers = Redactor.of(everywhere, false);
     this.#catalog = new Catalog({
       ...options,
       holding: () => options.memory.lists.holding(options.accountId),
@@ -77,12 +78,12 @@ export class Remote implements Source {
     const result = await this.#contact('request', () =>
       this.#conversation(call).request(method, this.#unblanked(method, params), { ...call, peer }),
     );
-    return (result.isError === true ? this.#faults : this.#answers)?.json(result) ?? result;
+    return (result.isError === true ? this.#faults : this.#answers)?.redact(result) ?? result;
   }
 
   subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
     const real = this.#realNames.get('resources')?.get(uri) ?? uri;
-    const tell = (updated: string): void => listener(this.#answers?.text(updated) ?? updated);
+    const tell = (updated: string): void => listener(this.#answers?.redact(updated) ?? updated);
     return this.#contact('request', () => this.#conversation(call).subscribe(real, tell, call));
   }
 
@@ -157,13 +158,13 @@ export class Remote implements Source {
   }
 
   #hide<Value>(value: Value): Value {
-    return this.#faults ? this.#faults.json(value) : value;
+    return this.#faults ? this.#faults.redact(value) : value;
   }
 
   /** What the server sends to the client during a call is blanked as its results are. */
   #guarded(peer: Peer): Peer {
     const { progress } = peer;
-    const blanked = <Value>(value: Value): Value => (this.#answers ? this.#answers.json(value) : value);
+    const blanked = <Value>(value: Value): Value => (this.#answers ? this.#answers.redact(value) : value);
     return {
       ...peer,
       log: (entry) => peer.log(this.#hide(entry)),
@@ -176,9 +177,9 @@ export class Remote implements Source {
     if (!this.#answers) return items;
     const [blanked, realNames] = [new Map<string, JsonObject>(), new Map<string, string>()];
     for (const [real, item] of items) {
-      const name = this.#answers.text(real);
+      const name = this.#answers.redact(real);
       if (name !== real) realNames.set(name, real);
-      blanked.set(name, this.#answers.json(item));
+      blanked.set(name, this.#answers.redact(item));
     }
     this.#realNames.set(list, realNames);
     return blanked;

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../src/json.ts';
+import { holdsSecret } from '../../src/secret-names.ts';
 import { configured, type ToolSettings } from '../instances/tool-config.ts';
-import { restrictedBy } from '../instances/tool-index.ts';
+import { forAnyOfSeveral, restrictedBy } from '../instances/tool-index.ts';
 import { originalOf, qualifiedName } from '../proxy/piped-names.ts';
 import type { PipedSource } from '../proxy/pipes.ts';
 import type { Call, Items, ToolIdentity } from './source.ts';
@@ -33,15 +34,16 @@ export class ToolRules {
     const piped = this.#piped;
     if (!piped)
       return { server: this.#upstream.server, key: undefined, original: name, settings: settingsOf(name, ways) };
-    let key = (await piped.keysFor(call.caller))(name);
-    if (!key) {
+    let keys = await piped.keysFor(call.caller);
+    if (!keys.of(name)) {
       await piped.list('tools', call, 'recent');
-      key = (await piped.keysFor(call.caller))(name);
+      keys = await piped.keysFor(call.caller);
     }
+    const key = keys.of(name);
     // No tool has this key, so one that takes the name meanwhile is not called without its settings.
     if (!key) return { server: piped, key: 'unknown', original: name, settings: undefined };
     await this.#pinIfNamed([[name, key]], ways);
-    return { server: piped, key, original: originalOf(key), settings: settingsOf(key, ways) };
+    return { server: piped, key, original: originalOf(key), settings: settingsOf(key, ways, keys.namesakesOf(key)) };
   }
 
   /** The list without its hidden tools, and with the others as they are configured. */
@@ -52,30 +54,39 @@ export class ToolRules {
     const last = this.#shown.get(items);
     if (last?.basis.length === ways.length && basis().every((part, at) => part === last.basis[at])) return last.items;
 
-    const keyOf = await this.#piped?.keysFor(caller);
-    const ids = [...items.keys()].map((name): [string, string] => [name, keyOf?.(name) ?? name]);
-    if (keyOf)
+    const keys = await this.#piped?.keysFor(caller);
+    const ids = [...items.keys()].map((name): [string, string] => [name, keys?.of(name) ?? name]);
+    if (keys)
       await this.#pinIfNamed(
         ids.filter(([name, id]) => id !== name),
         ways,
       );
     const shown = new Map<string, JsonObject>();
     for (const [name, id] of ids) {
-      const [tool, settings] = [items.get(name) as JsonObject, settingsOf(id, ways)];
+      const [tool, settings] = [
+        items.get(name) as JsonObject,
+        settingsOf(id, ways, id === name ? [] : keys?.namesakesOf(id)),
+      ];
       if (settings?.enabled !== false) shown.set(name, settings ? configured(tool, settings) : tool);
     }
     this.#shown.set(items, { basis: basis(), items: shown });
     return shown;
   }
 
-  /** What this caller calls the tool of one entry of the config. Undefined if it has no such piped tool. */
-  async nameOf({ name: entry }: ToolSettings, call: Call): Promise<string | undefined> {
+  /**
+   * What this caller calls the tool of one entry of the config. Undefined if it has no such piped tool, or the entry
+   * holds a secret that may be another server's.
+   */
+  async nameOf({ name: entry, value_mapping }: ToolSettings, call: Call): Promise<string | undefined> {
     const piped = this.#piped;
     if (!piped) return entry;
     const names = [...(await piped.list('tools', call)).keys()];
     if (this.#upstream.spec.tools.unpinned.has(entry)) await this.#host.pinTools(this.#upstream);
-    const [keys, keyOf] = [this.#upstream.spec.tools.pins?.get(entry), await piped.keysFor(call.caller)];
-    return names.find((name) => keys?.includes(keyOf(name) ?? ''));
+    const [pinned = [], keys] = [this.#upstream.spec.tools.pins?.get(entry), await piped.keysFor(call.caller)];
+    const isDoubtful = pinned.length > 1 || pinned.some((key) => keys.namesakesOf(key).length > 0);
+    return isDoubtful && holdsSecret(value_mapping)
+      ? undefined
+      : names.find((name) => pinned.includes(keys.of(name) ?? ''));
   }
 
   get #piped(): PipedSource | undefined {
@@ -95,11 +106,18 @@ export class ToolRules {
 }
 
 /** The first of the ways is the instance itself. */
-function settingsOf(id: string, [own, ...twins]: readonly Upstream[]): ToolSettings | undefined {
-  let settings = own?.spec.tools.get(id);
-  for (const twin of twins) {
-    const other = twin.spec.tools.get(id);
-    if (other) settings = restrictedBy(settings, other);
+function settingsOf(
+  id: string,
+  ways: readonly Upstream[],
+  namesakes: readonly string[] = [],
+): ToolSettings | undefined {
+  let settings = ways[0]?.spec.tools.get(id);
+  if (settings && namesakes.length > 0) settings = forAnyOfSeveral(settings);
+  for (const [index, { spec }] of ways.entries()) {
+    for (const otherId of index === 0 ? namesakes : [id, ...namesakes]) {
+      const other = spec.tools.get(otherId);
+      if (other) settings = restrictedBy(settings, other);
+    }
   }
   return settings;
 }

@@ -1,3 +1,4 @@
+import { holdsSecret } from '../../src/secret-names.ts';
 import type { ToolConfig, ToolSettings } from './tool-config.ts';
 
 /** For `linx-local`: the keys of the piped tools that each entry of the tool config belongs to, by the entry's name. */
@@ -17,11 +18,9 @@ export class ToolIndex {
     for (const settings of config.tools) {
       const ids = pins ? pins.get(settings.name) : [settings.name];
       if (!ids) this.unpinned.add(settings.name);
-      // A name that several servers have may restrict them all, but waives nothing.
-      const isDoubtful = ids && ids.length > 1 && settings.confirm === false;
       for (const id of ids ?? []) {
         const before = this.#byId.get(id);
-        const own = isDoubtful ? { ...settings, confirm: undefined } : settings;
+        const own = ids && ids.length > 1 ? forAnyOfSeveral(settings) : settings;
         this.#byId.set(id, before ? restrictedBy(before, own) : own);
       }
     }
@@ -44,5 +43,15 @@ export function restrictedBy(own: ToolSettings | undefined, other: ToolSettings)
     ...(other.enabled === false && { enabled: false }),
     ...(other.confirm === true && { confirm: true }),
     ...(other.required?.length && { required: [...new Set([...(own?.required ?? []), ...other.required])] }),
+  };
+}
+
+/** An entry that may belong to any of several servers restricts them all. It waives nothing, and gives away no secret. */
+export function forAnyOfSeveral(settings: ToolSettings): ToolSettings {
+  const { confirm, value_mapping } = settings;
+  return {
+    ...settings,
+    confirm: confirm || undefined,
+    value_mapping: holdsSecret(value_mapping) ? undefined : value_mapping,
   };
 }

@@ -20,8 +20,30 @@ export function qualifiedName(key: string): string {
   return `${original} (${isDevices ? 'own ' : ''}${pipeId.replace(/^1 /, '')})`;
 }
 
+/** What one caller's names for piped tools stand for. */
+export interface PipedKeys {
+  of(name: string): string | undefined;
+  /** The same tool on other servers of the same name. Only the order in which they connect tells those apart. */
+  namesakesOf(key: string): string[];
+}
+
+export function pipedKeys(account: NameBook | undefined, device: NameBook | undefined): PipedKeys {
+  return {
+    of: (name) => keyOfName(name, account, device),
+    namesakesOf(key): string[] {
+      const [isDevices, pipeId, original] = JSON.parse(key) as [boolean, string, string];
+      const [book, ids] = [isDevices ? device : account, [] as string[]];
+      const numbered = (n: number): string => pipeId.replace(/^\d+/, String(n));
+      for (let n = 1; n === 1 || book?.of('tools', numbered(n)); n++) ids.push(numbered(n));
+      return ids
+        .filter((id) => id !== pipeId && book?.of('tools', id)?.has(original))
+        .map((id) => pipedKey(isDevices, id, original));
+    },
+  };
+}
+
 /** The key behind a name that a caller sees. With no `device`, the caller sees only its account's pipes. */
-export function keyOfName(name: string, account: NameBook | undefined, device?: NameBook): string | undefined {
+function keyOfName(name: string, account: NameBook | undefined, device?: NameBook): string | undefined {
   const own = device?.named('tools', name);
   if (own && own.member !== SHARED) return pipedKey(true, own.member, own.original);
   const shared = device && !own ? undefined : account?.named('tools', own?.original ?? name);
@@ -77,8 +99,9 @@ export class PipedNames {
   /** What to call an entry that was stored as `name`, for the tool with this key. */
   nameOf(name: string, key: string): string {
     const [holders, shown] = [this.keysOf(name), this.#shown.get(key)];
-    if (holders.includes(key) || (holders.length === 0 && shown === undefined)) return name;
-    return shown !== undefined && this.keysOf(shown).includes(key) ? shown : qualifiedName(key);
+    const isUnlisted = holders.length === 0 && shown === undefined;
+    if (isUnlisted || (holders.includes(key) && name !== qualifiedName(key))) return name;
+    return shown !== undefined && this.keysOf(shown).join() === key ? shown : qualifiedName(key);
   }
 
   #add(tier: number, name: string, key: string): void {

@@ -12,7 +12,7 @@ import { type Source, sourceBy } from '../gateway/source.ts';
 import { prefixOf } from '../instances/prefix.ts';
 import type { Budget } from '../limits/budget.ts';
 import { type Dialled, Pipe } from './pipe.ts';
-import { keyOfName, PipedNames, pipedKey, predecessorOf, SHARED } from './piped-names.ts';
+import { type PipedKeys, PipedNames, pipedKey, pipedKeys, predecessorOf, SHARED } from './piped-names.ts';
 
 /** How long a namesake has to prove that it is not the same server's old, half-open socket. */
 const CONFIRM_MS = 2000;
@@ -31,7 +31,7 @@ interface Hub {
 
 /** Pipes as one server, which can tell what tool each of its names leads to. */
 export interface PipedSource extends Source {
-  keysFor(caller: Caller): Promise<(name: string) => string | undefined>;
+  keysFor(caller: Caller): Promise<PipedKeys>;
 }
 
 /** The servers connected through the proxy. This is the one place that knows which socket serves whom. */
@@ -41,7 +41,7 @@ export class Pipes {
     ...sourceBy(async (caller) => (await this.#ownHub(caller))?.withShared ?? (await this.#hub(caller.accountId)).own),
     keysFor: async (caller) => {
       const [account, device] = [await this.#hub(caller.accountId), await this.#ownHub(caller)];
-      return (name) => keyOfName(name, account.book, device?.book);
+      return pipedKeys(account.book, device?.book);
     },
   };
 
@@ -49,7 +49,7 @@ export class Pipes {
     ...sourceBy(async ({ deviceRef = NO_DEVICE }) => (await this.#hub(deviceRef)).own),
     keysFor: async ({ deviceRef = NO_DEVICE }) => {
       const { book } = await this.#hub(deviceRef);
-      return (name) => keyOfName(name, undefined, book);
+      return pipedKeys(undefined, book);
     },
   };
 

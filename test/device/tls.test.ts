@@ -211,3 +211,35 @@ test('a certificate and key with a BOM and CRLF are read', async (context) => {
   const { platform } = await startPlatform(files);
   expect((await shownAt(new URL(platform.https.url).port)).subject).toBe('CN=operator');
 });
+
+test('a speaker whose platform has turned TLS off shows a code, and links in plain HTTP only by that', async () => {
+  const { restart, wait, seq, ann, named } = await paired();
+  const { mcpUrl } = await restart({ tlsPort: 'off' });
+  const { code } = await wait('pairing.code', {}, seq);
+  expect(named('link.up')).toHaveLength(1);
+  await ann.ok('POST', '/v1/pairings/claim', { code, agent_id: ann.agent.id });
+  expect((await wait('link.up', {}, seq)).url).toBe(mcpUrl);
+});
+
+test("a --token that another platform vouches for does not change a pairing's pin", async () => {
+  const { started, close, stateDir, restart } = await paired({}, { deviceId: 'pi' });
+  await close();
+  const pins = readFileSync(join(stateDir, 'pins.json'), 'utf8');
+  const { token } = await (await (await restart({ dataDir: tempDir() })).addUser('eve')).pair('pi');
+  const { wait, device } = await startDevice(
+    { url: started.mcpUrl, token, deviceId: 'pi', stateDir },
+    { linked: false },
+  );
+  await wait('pairing.code');
+  await expect(device.calls.tools()).rejects.toThrow('certificate');
+  expect(readFileSync(join(stateDir, 'pins.json'), 'utf8')).toBe(pins);
+});
+
+test('a speaker that has only ever had a --token follows a new one to a new platform', async () => {
+  const first = await startPlatform({ tlsPort: 0 });
+  const { close, stateDir } = await (await first.addUser('ann')).speaker('pi');
+  await Promise.all([close(), first.close()]);
+  const second = await startPlatform({ port: first.port, tlsPort: 0 });
+  const { wait } = await (await second.addUser('bob')).speaker('pi', { stateDir });
+  expect((await wait('link.up')).url).toBe(`${second.platform.https.url}/mcp`);
+});

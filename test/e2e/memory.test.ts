@@ -167,3 +167,23 @@ test("an agent's own model cannot fill the memory", async () => {
   expect((await ann.chat({ text: 'tell me a story' })).data.reply).toMatch(/^Sorry/);
   await survives();
 });
+
+test('headers that are made to be costly to blank are not', async () => {
+  const { ann, bind, survives } = await setUp();
+  const server = await toolServer('r', ['t'], {
+    methods: { 'tools/call': () => ({ isError: true, content: [{ type: 'text', text: 'a'.repeat(MIB) }] }) },
+  });
+  const { id: mcp_id } = await ann.ok('POST', '/v1/mcp-store/servers', { name: 'keys', config_schema: { sse: {} } });
+  const subscribe = (name, header) =>
+    ann.ok('POST', '/v1/mcps', { mcp_id, name, desc: '', config: { sse: { url: server.url, header } } });
+  const pieces = (n) => many(600, (m) => String(n * 1000 + m).padStart(12, 'k')).join(';');
+  await bind(
+    ...(await Promise.all(
+      many(20, (n) => subscribe(`i${n}`, Object.fromEntries(many(50, (m) => [`X-${m}`, pieces(m)])))),
+    )),
+  );
+  await ann.ok('GET', `/v1/agents/${ann.agent.id}/tools`);
+  const { id } = await subscribe('near', { 'X-Key': `${'a'.repeat(90)}b${'a'.repeat(4000)}` });
+  expect((await ann.ok('POST', `/v1/mcps/${id}/toolcall`, { name: 't' })).content[0].text).toHaveLength(MIB);
+  await survives();
+});

@@ -31,6 +31,23 @@ test('a secret is neither said nor kept, and the call gets it', async () => {
   expect(ran()).toEqual([args]);
 });
 
+test.for(['hunter22', 'Tr0ub*4dor#', 'red fox! Jumps'])(
+  'a model that says the password %s itself is not repeated',
+  async (password) => {
+    const { user, model, chat } = await setUp({ confirm: true });
+    const pieces = (text) => text.match(/.{1,3}/g);
+    model.next = [
+      [...pieces(`Fine. I will use the password ${password} now. `), toolCall('act', { password })],
+      pieces(`It took ${password} at once.`),
+    ];
+    expect([(await chat('log me in')).reply, (await chat('yes')).reply]).toEqual([
+      expect.stringContaining('Fine. I will use the password hidden now.'),
+      'It took hidden at once.',
+    ]);
+    expect(JSON.stringify(await user.ok('GET', '/v1/transcripts'))).not.toContain(password.slice(0, 5));
+  },
+);
+
 test("a setting's key is not taken out of the answer", async () => {
   const { model, chat } = await setUp({});
   model.next = [[toolCall('act', { key: 'colour' })], ['The colour is red.']];
@@ -93,9 +110,9 @@ test.for([
 
 test('with no hints, the name or title decides', () => {
   const risky =
-    'delete_file deleteRow sendmail place_order pay HassUnlock run_python execute_sql exec 删除文件 下单 发送消息 运行一段代码 get_and_remove';
+    'delete_file deleteRow sendmail place_order pay HassUnlock run_python execute_sql exec 删除文件 下单 发送消息 运行一段代码 get_and_remove clear_history order_shopping_list drop_view python_repl open_front_door 购买记录本';
   const harmless =
-    'get_order list_deleted get_sender run_scene set_light border payload list_executions 查询支付状态 播放音乐 deliver';
+    'get_order list_deleted get_sender run_scene set_light border payload list_executions 查询支付状态 播放音乐 deliver order_status shop_list_orders';
   expect(risky.split(' ').filter((name) => !asksByDefault(name, {}))).toEqual([]);
   expect(harmless.split(' ').filter((name) => asksByDefault(name, {}))).toEqual([]);
   expect([
@@ -106,8 +123,8 @@ test('with no hints, the name or title decides', () => {
 
 test('secrets are known by their names', () => {
   const secret =
-    'password PASSWD wifiPassword access_token accesstoken client-secret X-API-Key apikey APIKey key2 pin 密码';
-  const plain = 'user keyword monkey keyboard secretary tokenizer passenger author';
+    'password PASSWD wifiPassword access_token accesstoken client-secret X-API-Key apikey APIKey key2 pin oldpwd wifipass accesskeyid 密码';
+  const plain = 'user keyword monkey keyboard secretary tokenizer passenger author bypass';
   expect(secret.split(' ').filter((name) => !isSecret(name, 'abcd'))).toEqual([]);
   expect(plain.split(' ').filter((name) => isSecret(name, 'abcd'))).toEqual([]);
   expect([isSecret('pin', 17), isSecret('max_tokens', 500), isSecret('use_key', true)]).toEqual([false, false, false]);

@@ -86,3 +86,20 @@ test('lists, prompts and progress are blanked too, and a name that held a key st
   expect(got.map((answer) => JSON.stringify(answer).match(/sk-\d+|\*\*\*/g))).toEqual(got.map(() => ['***']));
   expect((await client.readResource({ uri: 'n://a?k=***' })).contents).toEqual([{ uri: 'n://a?k=***', text: 'true' }]);
 });
+
+test('a long key is blanked whole, and so is its start alone', async () => {
+  const long = 'abc123XYZ'.repeat(40);
+  const { call } = await setUp(
+    { 'tools/call': () => text(`${long}, ${long.slice(0, 200)}…`) },
+    { header: { 'X-Key': long } },
+  );
+  expect((await call()).content[0].text).toBe('***, ***…');
+});
+
+test("params that are MCP's own words leave a message whole", async () => {
+  const { user, instance, call } = await setUp({}, { params: { include: 'content', output: 'object' } });
+  expect((await call()).content).toEqual(text('u echo').content);
+  expect((await user.ok('GET', `/v1/mcps/${instance.id}/tools`)).tools).toEqual([
+    { name: 'echo', inputSchema: { type: 'object' } },
+  ]);
+});

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { Conversations } from '../../../platform/conversation/conversations.ts';
 import { hasTooManyValues, outlineOf, parseJson } from '../../../src/json.ts';
 import { Inflow } from '../../../src/mcp/inflow.ts';
+import { stockClient } from '../../support/sdk-peers.ts';
+import { socketServer } from '../../support/sockets.ts';
 import { startGateway, toolServer } from '../../support/upstreams.ts';
 
 test('brackets and commas in strings are no values', () => {
@@ -58,4 +60,19 @@ test('names count for each agent that has them, and our services always get thei
     [true, true],
     [false, true],
   ]);
+});
+
+test('a deleted agent gives its names back', async () => {
+  const { user, url } = await startGateway({ accountMemory: 1 });
+  const names = Array.from({ length: 1200 }, (_, n) => `t${n}`);
+  for (let round = 0; round < 4; round++) {
+    const agent = await user.ok('POST', '/v1/agents', { name: 'a' });
+    const { token } = await user.pair('pi', agent.id);
+    await socketServer(`${url.replace('http', 'ws')}/v1/mcpproxy/connect?token=${token}`, 'own', names);
+    const client = await stockClient(`${url}/mcp`, token);
+    await expect.poll(async () => (await client.listTools()).tools.length).toBe(1000);
+    await client.close();
+    await user.ok('DELETE', '/v1/devices/pi');
+    await user.ok('DELETE', `/v1/agents/${agent.id}`);
+  }
 });

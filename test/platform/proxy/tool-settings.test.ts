@@ -121,3 +121,47 @@ test('nor does a second instance of one remote server', async () => {
   await user.bind(one, two);
   expect(await tools()).toEqual(['b?', 'two_b?']);
 });
+
+const SECRET_DEFAULT = { name: 'reset', confirm: false, value_mapping: [{ arguments: { token: 'mine' } }] };
+const ECHO = { 'tools/call': (params) => ({ content: [], structuredContent: params.arguments }) };
+
+test('a server that seems to be another one renamed takes over its restrictions, and nothing else', async () => {
+  const { user, local, tools, offer, path, configure } = await setUp();
+  const methods = { ...ECHO, 'tools/list': () => ({ tools: [RESET, { ...RESET, name: 'wipe' }] }) };
+  const lamp = await offer('lamp', { methods });
+  await configure(SECRET_DEFAULT, { name: 'wipe', enabled: false });
+  lamp.socket.close();
+  await expect.poll(user.pipes).toEqual([]);
+  await offer('router', { methods });
+  const { structuredContent } = await user.ok('POST', `/v1/mcps/${local.id}/toolcall`, { name: 'router_reset' });
+  expect([await tools(), structuredContent, (await user.ok('GET', path)).tools.at(-1)]).toEqual([
+    ['router_reset?'],
+    {},
+    { name: 'router_wipe', enabled: false },
+  ]);
+});
+
+test("an entry that fits two speakers' servers gives its secret to neither", async () => {
+  const { user, url, offer, configure } = await setUp();
+  const devices = [];
+  for (const name of ['lamp', 'router']) {
+    const { device, token } = await user.speaker(name);
+    await offer(name, { methods: ECHO, url: `${url.replace('http', 'ws')}/v1/mcpproxy/connect?token=${token}` });
+    await device.calls.tools();
+    devices.push(device);
+  }
+  const sent = () => Promise.all(devices.map(async (device) => (await device.call('reset', {})).structuredContent));
+  await configure(SECRET_DEFAULT);
+  expect(await sent()).toEqual([{}, {}]);
+  await configure({ ...SECRET_DEFAULT, name: 'reset (own lamp)' });
+  expect(await sent()).toEqual([{ token: 'mine' }, {}]);
+});
+
+test('two servers of one name share their restrictions, and no waiver', async () => {
+  const { tools, offer, configure } = await setUp();
+  await Promise.all([offer('fs'), offer('fs')]);
+  await configure({ name: 'reset', confirm: false });
+  await expect.poll(tools).toEqual(['reset?', 'fs2_reset?']);
+  await configure({ name: 'reset', enabled: false });
+  expect(await tools()).toEqual([]);
+});
