@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { LongestFirst } from './test/support/sequencer.ts';
 import { SkipReporter } from './test/support/skip-reporter.ts';
 
 export default defineConfig({
@@ -10,7 +11,8 @@ export default defineConfig({
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 20 } },
     // Most tests wait for sound or a socket. Loading the platform anew for each file would take a third of the time.
-    maxWorkers: 3,
+    maxWorkers: 4,
+    sequence: { sequencer: LongestFirst },
     isolate: false,
     unstubEnvs: true,
     // Or the API page's style sheet would be served empty.
