@@ -1,14 +1,14 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { VERSION } from '../src/base/version.ts';
 import { runProgram, withSettings } from '../src/cli/command.ts';
 import { httpUrl } from '../src/cli/setting.ts';
 import { addModelCommands } from '../src/speech/commands.ts';
-import { VERSION } from '../src/version.ts';
-import { checkSettings } from './check/settings.ts';
-import { addControlCommands } from './control/commands.ts';
-import { pipeSettings } from './pipe/settings.ts';
-import { deviceSettings, jsonSetting, placeSettings } from './settings.ts';
-import { deviceModels, earModelSettings } from './voice/settings.ts';
+import { checkSettings } from './commands/check/settings.ts';
+import { addControlCommands } from './commands/control.ts';
+import { pipeSettings } from './commands/pipe-settings.ts';
+import { deviceSettings, jsonSetting, placeSettings } from './settings/settings.ts';
+import { deviceModels, earModelSettings } from './settings/voice.ts';
 
 const program = new Command('linx-device').description('The Linxbox speaker').version(VERSION);
 
@@ -16,23 +16,23 @@ const program = new Command('linx-device').description('The Linxbox speaker').ve
 withSettings(
   program.command('run').description('link to a server, and play what it says'),
   deviceSettings,
-  async (resolved) => (await import('./run.ts')).run(resolved),
+  async (resolved) => (await import('./commands/run.ts')).run(resolved),
 );
 withSettings(
   program.command('pipe [command...]').description("offer local MCP servers through the platform's proxy"),
   pipeSettings,
-  async (resolved, words) => (await import('./pipe/command.ts')).pipe(resolved, words),
+  async (resolved, words) => (await import('./commands/pipe.ts')).pipe(resolved, words),
 );
 withSettings(
   program.command('doctor').description('check the sound, the models, the clock and the link'),
   { ...deviceSettings, json: jsonSetting },
-  async ({ settings }) => (await import('./doctor/command.ts')).doctor(settings, settings.json),
+  async ({ settings }) => (await import('./commands/doctor.ts')).doctor(settings, settings.json),
 );
 withSettings(
   program.command('check <url>').description("test somebody's MCP server against the Linx cloud guide"),
   checkSettings,
   async ({ settings }, [url = '']) =>
-    (await import('./check/command.ts')).check(httpUrl('https://example.com/mcp')(url), settings),
+    (await import('./commands/check/command.ts')).check(httpUrl('https://example.com/mcp')(url), settings),
 );
 addControlCommands(program);
 addModelCommands(program, { dataDir: placeSettings.dataDir, ...earModelSettings }, deviceModels);

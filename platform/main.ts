@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { VERSION } from '../src/base/version.ts';
 import { runProgram, withSettings } from '../src/cli/command.ts';
 import { addModelCommands } from '../src/speech/commands.ts';
-import { VERSION } from '../src/version.ts';
-import { addUserCommands } from './accounts/commands.ts';
-import { addBackupCommands } from './db/commands.ts';
-import { dataDirSetting, platformSettings } from './settings.ts';
-import { platformModels, speechSettings } from './speech/settings.ts';
+import { dataDirSetting, platformSettings } from './base/settings.ts';
+import { platformModels, speechSettings } from './base/speech-settings.ts';
+import { addBackupCommands } from './commands/backup.ts';
+import { addUserCommands } from './commands/user.ts';
 
 const program = new Command('linx-platform').description('The Linx MCP platform').version(VERSION);
 
@@ -14,7 +14,7 @@ const program = new Command('linx-platform').description('The Linx MCP platform'
 withSettings(
   program.command('serve').description('serve devices, the API and the music'),
   platformSettings,
-  async (resolved) => (await import('./serve.ts')).serve(resolved),
+  async (resolved) => (await import('./commands/serve.ts')).serve(resolved),
 );
 addUserCommands(program);
 addBackupCommands(program);

@@ -13,8 +13,8 @@ const commands = {
   'linx-platform': 'platform/main.ts',
   linxbox: 'scripts/linxbox/main.ts',
   'linx-package': 'scripts/package/main.ts',
-  'linx-ears': 'device/voice/ears-main.ts',
-  'linx-speech': 'platform/speech/helper-main.ts',
+  'linx-ears': 'device/voice/wake/wake-main.ts',
+  'linx-speech': 'platform/providers/speech/helper-main.ts',
 };
 
 /** `import('file?raw')` gives the file's text, as it does in the tests. @type {import('esbuild').Plugin} */
@@ -73,7 +73,7 @@ const consoleBuild = await build({
 });
 
 // node-record-lpcm16 loads a recorder by its path.
-await copyFile(`${root}device/voice/arecord.cjs`, `${root}dist/arecord.cjs`);
+await copyFile(`${root}device/voice/capture/arecord.cjs`, `${root}dist/arecord.cjs`);
 
 const bundled = ownersByOutput(
   [...commandBuilds, consoleBuild].map(({ metafile }) => metafile),

@@ -8,17 +8,17 @@ import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, program } from 'commander';
 
 const PARSERS = [
-  'test/src/speech/read-wav.property.test.ts',
+  'test/src/audio/read-wav.property.test.ts',
   'test/platform/services/music/tags.property.test.ts',
-  'test/src/mcp/event-stream.property.test.ts',
-  'test/src/mcp/socket.property.test.ts',
-  'test/src/mcp/messages.property.test.ts',
+  'test/src/mcp/client/event-stream.property.test.ts',
+  'test/src/mcp/wire/socket.property.test.ts',
+  'test/src/mcp/wire/messages.property.test.ts',
   'test/src/cli/env-file.property.test.ts',
-  'test/device/pipe/servers-file.property.test.ts',
-  'test/platform/conversation/reader.property.test.ts',
-  'test/platform/conversation/phrases.property.test.ts',
+  'test/device/settings/servers-file.property.test.ts',
+  'test/platform/conversation/understanding/reader.property.test.ts',
+  'test/platform/conversation/understanding/phrases.property.test.ts',
   'test/src/linx/funcs.property.test.ts',
-  'test/device/executor.property.test.ts',
+  'test/device/executor/executor.property.test.ts',
 ];
 const HEAP_MB = 192;
 /** Buffers are outside the heap. This also counts the test runner. */

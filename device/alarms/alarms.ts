@@ -1,7 +1,7 @@
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../../src/linx/alarms.ts';
-import type { Events } from '../events.ts';
-import type { StateFile } from '../state.ts';
+import type { Events } from '../state/events.ts';
+import type { StateFile } from '../state/state.ts';
 import type { Ringer } from './ringer.ts';
 import {
   alarmFrom,

@@ -2,7 +2,7 @@ import type { RungAlarm } from '../../src/linx/alarms.ts';
 import type { Language } from '../../src/linx/protocol.ts';
 import type { Speech } from '../audio/speech.ts';
 import { alarmChime } from '../audio/tones.ts';
-import type { Events } from '../events.ts';
+import type { Events } from '../state/events.ts';
 import type { SavedAlarm } from './times.ts';
 
 const RING_MS = 2 * 60_000;

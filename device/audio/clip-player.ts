@@ -1,4 +1,4 @@
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import { ClipServer } from './clip-server.ts';
 import type { Player, PlayListener } from './player.ts';
 

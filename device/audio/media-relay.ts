@@ -1,7 +1,7 @@
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
-import { connectPinned } from '../../src/mcp/pinned.ts';
-import type { Address } from '../pairing/secure-address.ts';
+import { connectPinned } from '../../src/mcp/client/pinned.ts';
+import type { Address } from '../link/secure-address.ts';
 
 /**
  * Lets a player fetch the platform's music over the pinned connection. mpv can check a certificate only against an

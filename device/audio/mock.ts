@@ -1,4 +1,4 @@
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import { NO_SOUND, NOT_AUDIO, type Player, type PlayListener, START_MS } from './player.ts';
 
 interface Track {

@@ -2,9 +2,9 @@ import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import playSound from 'play-sound';
-import { codeOf, messageOf } from '../../src/errors.ts';
-import { isObject, type JsonObject, parseJson } from '../../src/json.ts';
-import { tryLaunch } from '../../src/launch.ts';
+import { codeOf, messageOf } from '../../src/base/errors.ts';
+import { isObject, type JsonObject, parseJson } from '../../src/base/json.ts';
+import { tryLaunch } from '../../src/base/launch.ts';
 import { outputOf } from './cards.ts';
 
 /** An mpv that owes an answer for this long is hung, and is killed. Its start on a cold Pi gets longer. */

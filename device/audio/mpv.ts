@@ -1,7 +1,7 @@
-import { backoffMs } from '../../src/backoff.ts';
-import { messageOf } from '../../src/errors.ts';
-import { isObject, type JsonObject } from '../../src/json.ts';
-import type { Logger } from '../../src/log.ts';
+import { backoffMs } from '../../src/base/backoff.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import { isObject, type JsonObject } from '../../src/base/json.ts';
+import type { Logger } from '../../src/base/log.ts';
 import { audioDevice, MpvProcess } from './mpv-process.ts';
 import { NO_SOUND, NOT_AUDIO, type Player, type PlayListener, START_MS } from './player.ts';
 

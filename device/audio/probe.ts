@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { codeOf } from '../../src/errors.ts';
-import { tryLaunch } from '../../src/launch.ts';
+import { codeOf } from '../../src/base/errors.ts';
+import { tryLaunch } from '../../src/base/launch.ts';
 import { audioDevice, launchMpv, startFault } from './mpv-process.ts';
 
 const PROBE_MS = 20_000;

@@ -1,6 +1,6 @@
 import type { Language } from '../../src/linx/protocol.ts';
 import { Ringer } from '../alarms/ringer.ts';
-import type { Events } from '../events.ts';
+import type { Events } from '../state/events.ts';
 import type { Player } from './player.ts';
 import { Queue } from './queue.ts';
 import { Speech } from './speech.ts';

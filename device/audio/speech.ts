@@ -1,5 +1,5 @@
-import { messageOf } from '../../src/errors.ts';
-import type { EndReason, Events } from '../events.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import type { EndReason, Events } from '../state/events.ts';
 import { ClipPlayer } from './clip-player.ts';
 import { piecesOf } from './pieces.ts';
 import type { Player } from './player.ts';

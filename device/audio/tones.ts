@@ -1,4 +1,4 @@
-import { RATE, wavOf } from '../../src/wav.ts';
+import { RATE, wavOf } from '../../src/audio/wav.ts';
 
 export interface Clip {
   audio: Buffer;

@@ -1,7 +1,7 @@
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import type { Logger } from '../../src/base/log.ts';
 import { declaresLinx, type Language, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
-import type { Logger } from '../../src/log.ts';
-import type { Link } from '../../src/mcp/link.ts';
+import type { Link } from '../../src/mcp/client/link.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
 
 /** How long to wait for the platform's voice. An alarm has less patience. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../src/json.ts';
+import { isObject, type JsonObject } from '../../src/base/json.ts';
 
 /** A command for the running device: the JSON body of a POST to its control socket. */
 export const controlRequest = z.discriminatedUnion('command', [

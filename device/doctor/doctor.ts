@@ -1,14 +1,14 @@
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import type { Diagnosis } from '../../src/linx/doctor.ts';
-import { LinkError } from '../../src/mcp/errors.ts';
-import { OriginClient } from '../../src/mcp/http.ts';
-import type { Link } from '../../src/mcp/link.ts';
+import { OriginClient } from '../../src/mcp/client/http.ts';
+import type { Link } from '../../src/mcp/client/link.ts';
+import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import type { Device } from '../device.ts';
-import type { Home } from '../pairing/home.ts';
-import type { DeviceSettings } from '../settings.ts';
-import { isRealMic, micOf } from '../voice/settings.ts';
+import type { Home } from '../link/home.ts';
+import type { DeviceSettings } from '../settings/settings.ts';
+import { isRealMic, micOf } from '../settings/voice.ts';
 import { failed, ok, skipped, type Verdict } from './findings.ts';
 import { checkCards, checkMicrophone, checkMpv, checkTone } from './sound.ts';
 

@@ -1,5 +1,5 @@
+import { printable, shorten } from '../../src/base/text.ts';
 import type { Finding } from '../../src/linx/doctor.ts';
-import { printable, shorten } from '../../src/text.ts';
 
 export type Verdict = Omit<Finding, 'check'>;
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasSoundServer, inputOf, listCards, outputOf } from '../audio/cards.ts';
 import { probeSound } from '../audio/probe.ts';
 import { TEST_TONE } from '../audio/tones.ts';
-import { isRealMic, micOf } from '../voice/settings.ts';
+import { isRealMic, micOf } from '../settings/voice.ts';
 import type { Patient } from './doctor.ts';
 import { failed, ok, skipped, type Verdict } from './findings.ts';
 

@@ -1,9 +1,9 @@
 import { isIPv4 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, UserError } from '../../src/errors.ts';
+import { messageOf, UserError } from '../../src/base/errors.ts';
+import { openMdns } from '../../src/base/mdns.ts';
+import { isHttpUrl } from '../../src/base/text.ts';
 import { MDNS_TYPE } from '../../src/linx/pairing.ts';
-import { openMdns } from '../../src/mdns.ts';
-import { isHttpUrl } from '../../src/text.ts';
 
 const LISTEN_MS = 1500;
 

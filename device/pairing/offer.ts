@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import {
   PAIRING_CHALLENGE_PATH,
   PAIRING_FINISH_PATH,
@@ -10,10 +10,10 @@ import {
   pairingOutcome,
 } from '../../src/linx/pairing.ts';
 import { identityText, type PlatformIdentity } from '../../src/linx/tls.ts';
-import { LinkError } from '../../src/mcp/errors.ts';
-import { askPlatform } from './ask.ts';
+import { LinkError } from '../../src/mcp/wire/errors.ts';
+import { askPlatform } from '../link/rest-client.ts';
+import { type Address, pinnedAddress } from '../link/secure-address.ts';
 import type { Guesses } from './guesses.ts';
-import { type Address, pinnedAddress } from './secure-address.ts';
 
 const MIN_POLL_MS = 500;
 /** The platform's claim waits 8 s, and there may be two addresses to try. */

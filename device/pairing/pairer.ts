@@ -1,19 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backoffMs } from '../../src/backoff.ts';
-import { messageOf } from '../../src/errors.ts';
+import { backoffMs } from '../../src/base/backoff.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import type { Logger } from '../../src/base/log.ts';
 import { CODE_SECONDS, newCode } from '../../src/linx/pairing.ts';
 import type { Language } from '../../src/linx/protocol.ts';
-import type { Logger } from '../../src/log.ts';
-import { LinkError } from '../../src/mcp/errors.ts';
-import type { Link } from '../../src/mcp/link.ts';
+import type { Link } from '../../src/mcp/client/link.ts';
+import { LinkError } from '../../src/mcp/wire/errors.ts';
 import type { Speech } from '../audio/speech.ts';
-import type { Events } from '../events.ts';
-import type { Owner } from '../owner.ts';
-import type { Profile } from '../profile.ts';
+import type { Owner } from '../executor/owner.ts';
+import { baseOf, type Home } from '../link/home.ts';
+import type { Events } from '../state/events.ts';
+import type { Profile } from '../state/profile.ts';
 import { discover } from './discover.ts';
 import { Guesses } from './guesses.ts';
-import { baseOf, type Home } from './home.ts';
 import { type Joined, Offer, OfferEnded } from './offer.ts';
 
 /** Later codes are only printed, or said on request, so that a speaker does not talk all night. */

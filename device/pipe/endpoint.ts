@@ -1,15 +1,15 @@
 import { WebSocket } from 'ws';
 import { z } from 'zod';
 import { PROXY_CONNECT_PATH, PROXY_TOKEN_PATH } from '../../src/linx/protocol.ts';
-import { LinkError } from '../../src/mcp/errors.ts';
-import { refusal, unreachable } from '../../src/mcp/http.ts';
-import { MAX_MESSAGE_BYTES } from '../../src/mcp/messages.ts';
-import { PinnedAgent } from '../../src/mcp/pinned.ts';
-import { SocketTransport } from '../../src/mcp/socket.ts';
-import { askPlatform } from '../pairing/ask.ts';
-import type { Home } from '../pairing/home.ts';
-import type { Pins } from '../pairing/pins.ts';
-import type { Address } from '../pairing/secure-address.ts';
+import { refusal, unreachable } from '../../src/mcp/client/http.ts';
+import { PinnedAgent } from '../../src/mcp/client/pinned.ts';
+import { LinkError } from '../../src/mcp/wire/errors.ts';
+import { MAX_MESSAGE_BYTES } from '../../src/mcp/wire/messages.ts';
+import { SocketTransport } from '../../src/mcp/wire/socket.ts';
+import type { Home } from '../link/home.ts';
+import type { Pins } from '../link/pins.ts';
+import { askPlatform } from '../link/rest-client.ts';
+import type { Address } from '../link/secure-address.ts';
 
 const DIAL_MS = 10_000;
 const tokenReply = z.object({ wss_endpoint: z.url({ protocol: /^wss?$/ }) });

@@ -1,10 +1,10 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { IDENTITY_HEADERS } from '../../src/linx/protocol.ts';
-import { isHeader } from '../../src/mcp/headers.ts';
-import { HttpDialer } from '../../src/mcp/http-transport.ts';
-import type { LinkTransport } from '../../src/mcp/link.ts';
+import { HttpDialer } from '../../src/mcp/client/http-transport.ts';
+import type { LinkTransport } from '../../src/mcp/client/link.ts';
+import { isHeader } from '../../src/mcp/wire/headers.ts';
+import type { LocalServer } from '../settings/servers-file.ts';
 import { CommandTransport } from './command-transport.ts';
-import type { LocalServer } from './servers-file.ts';
 
 /** Starts the program, or readies a connection. */
 export async function openLocal(server: LocalServer): Promise<LinkTransport> {

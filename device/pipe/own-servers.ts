@@ -1,7 +1,7 @@
-import type { Logger } from '../../src/log.ts';
-import type { Link } from '../../src/mcp/link.ts';
-import type { Home } from '../pairing/home.ts';
-import type { DeviceSettings } from '../settings.ts';
+import type { Logger } from '../../src/base/log.ts';
+import type { Link } from '../../src/mcp/client/link.ts';
+import type { Home } from '../link/home.ts';
+import type { DeviceSettings } from '../settings/settings.ts';
 
 /** Offers the device's `--servers` from the first time that it links with a token. Gives the function that stops. */
 export function offerOwnServers(

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backoffMs, MAX_BACKOFF_MS } from '../../src/backoff.ts';
-import { messageOf } from '../../src/errors.ts';
-import type { Logger } from '../../src/log.ts';
-import { LinkError } from '../../src/mcp/errors.ts';
-import type { LinkTransport } from '../../src/mcp/link.ts';
-import type { SocketTransport } from '../../src/mcp/socket.ts';
+import { backoffMs, MAX_BACKOFF_MS } from '../../src/base/backoff.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import type { Logger } from '../../src/base/log.ts';
+import type { LinkTransport } from '../../src/mcp/client/link.ts';
+import { LinkError } from '../../src/mcp/wire/errors.ts';
+import type { SocketTransport } from '../../src/mcp/wire/socket.ts';
+import type { LocalServer } from '../settings/servers-file.ts';
 import { dial, type Endpoint } from './endpoint.ts';
 import { labelOf, openLocal } from './local.ts';
 import { relay } from './relay.ts';
-import type { LocalServer } from './servers-file.ts';
 
 const SLOW_MS = 15_000;
 const SPARE_MS = 2000;

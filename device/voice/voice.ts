@@ -1,16 +1,16 @@
-import { UserError } from '../../src/errors.ts';
-import type { JsonObject } from '../../src/json.ts';
+import { UserError } from '../../src/base/errors.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import type { Logger } from '../../src/base/log.ts';
 import { heardIn } from '../../src/linx/protocol.ts';
-import type { Logger } from '../../src/log.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import { LISTENING_CHIME } from '../audio/tones.ts';
-import type { Events } from '../events.ts';
-import { Capture, type CaptureOptions } from './capture.ts';
-import type { Recording } from './hearing.ts';
-import { listeningAfter } from './listening.ts';
-import { atRest, DEADLINE_MS, type Effect, type Input, type Machine, step, type VoiceState } from './machine.ts';
-import type { SpokenTurn } from './spoken-turn.ts';
-import { namesAny } from './wake-phrase.ts';
+import { namesAny } from '../settings/wake-phrase.ts';
+import type { Events } from '../state/events.ts';
+import { Capture, type CaptureOptions } from './input.ts';
+import type { Recording } from './turn/hearing.ts';
+import { listeningAfter } from './turn/listening.ts';
+import { atRest, DEADLINE_MS, type Effect, type Input, type Machine, step, type VoiceState } from './turn/machine.ts';
+import type { SpokenTurn } from './turn/spoken-turn.ts';
 
 export interface VoiceOptions {
   settings: CaptureOptions['settings'];

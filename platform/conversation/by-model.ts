@@ -1,14 +1,14 @@
-import type { JsonObject } from '../../src/json.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import { shorten } from '../../src/base/text.ts';
 import { ALARM_FAILED } from '../../src/linx/alarms.ts';
 import { funcsOf, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
-import { plainMessage } from '../../src/mcp/errors.ts';
-import { shorten } from '../../src/text.ts';
-import type { ToolCall } from '../models/answer.ts';
-import { ModelFailure } from '../models/chat-model.ts';
-import { CapReached, type Model } from '../models/models.ts';
+import { plainMessage } from '../../src/mcp/wire/errors.ts';
+import type { ToolCall } from '../providers/chat/answer.ts';
+import { ModelFailure } from '../providers/chat/chat-model.ts';
+import { CapReached, type Model } from '../providers/chat/models.ts';
+import { Sentences, sentencesOf } from '../providers/chat/sentences.ts';
 import { awaitYes, describe, type Planned, plan, run } from './planned.ts';
 import { resultForModel, systemMessage, toolDefinitions, userMessage } from './prompt.ts';
-import { Sentences, sentencesOf } from './sentences.ts';
 import type { Turn } from './turn.ts';
 
 const MAX_ROUNDS = 8;

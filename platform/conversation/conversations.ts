@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import type { JsonObject } from '../../src/json.ts';
-import { heapSize } from '../../src/json.ts';
-import { startOf } from '../../src/text.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import { heapSize } from '../../src/base/json.ts';
+import { startOf } from '../../src/base/text.ts';
+import { type Caller, conversationKey } from '../base/caller.ts';
 import type { Binding } from '../gateway/agent-server.ts';
-import { type Caller, conversationKey } from '../gateway/caller.ts';
 import { SpokenSecrets } from './secrets.ts';
 import type { Turn } from './turn.ts';
 

@@ -1,24 +1,24 @@
-import type { JsonObject } from '../../src/json.ts';
-import { heapSize } from '../../src/json.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import { heapSize } from '../../src/base/json.ts';
+import { shorten } from '../../src/base/text.ts';
 import { errorResult, textResult, wordsOf } from '../../src/linx/funcs.ts';
 import { TURN_MS } from '../../src/linx/protocol.ts';
-import { shorten } from '../../src/text.ts';
-import { profileOf } from '../agents/profile.ts';
+import type { Memory } from '../base/memory.ts';
 import type { Journal } from '../db/journal.ts';
 import { type Db, now } from '../db/schema.ts';
 import type { Vault } from '../db/vault.ts';
+import type { Call } from '../gateway/core/source.ts';
 import type { Gateway } from '../gateway/gateway.ts';
-import type { Call } from '../gateway/source.ts';
-import type { Memory } from '../limits/memory.ts';
-import { ModelFailure } from '../models/chat-model.ts';
-import type { Models } from '../models/models.ts';
-import type { ServiceId } from '../services/service.ts';
+import { ModelFailure } from '../providers/chat/chat-model.ts';
+import type { Models } from '../providers/chat/models.ts';
+import { profileOf } from '../registry/agents/profile.ts';
+import type { ServiceId } from '../services/common/service.ts';
 import { apologyFor, ModelExchange } from './by-model.ts';
 import { byMapping, byRules } from './by-rules.ts';
 import { Conversations, type OnYes } from './conversations.ts';
-import { GRAMMARS } from './rules/grammars.ts';
-import { Reader } from './rules/reader.ts';
 import { type CallNote, type Push, Turn } from './turn.ts';
+import { GRAMMARS } from './understanding/grammars.ts';
+import { Reader } from './understanding/reader.ts';
 
 const READERS = GRAMMARS.map((grammar) => new Reader(grammar));
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { messageOf } from '../../src/errors.ts';
+import { checkWav } from '../../src/audio/read-wav.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import { startOf } from '../../src/base/text.ts';
 import { MAX_TURN_TEXT, MAX_UTTERANCE_SECONDS } from '../../src/linx/protocol.ts';
-import { checkWav } from '../../src/speech/read-wav.ts';
-import { startOf } from '../../src/text.ts';
-import type { Recogniser } from '../speech/recogniser.ts';
+import type { Recogniser } from '../providers/speech/recogniser.ts';
 
 /** What the user said, as every front door takes it. `safeExtend` adds a door's own fields. */
 export const textOrAudio = z

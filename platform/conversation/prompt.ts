@@ -1,8 +1,8 @@
-import { isObject, type JsonObject } from '../../src/json.ts';
+import { isObject, type JsonObject } from '../../src/base/json.ts';
+import { shorten } from '../../src/base/text.ts';
 import { systemTimeZone } from '../../src/linx/alarms.ts';
 import { blocksOf, funcsOf, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
-import { shorten } from '../../src/text.ts';
-import type { Items } from '../gateway/source.ts';
+import type { Items } from '../gateway/core/source.ts';
 import type { Delivery, TurnContext } from './turn.ts';
 
 /** OpenAI's API refuses more. */

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../src/json.ts';
-import { isSecret, mapSecrets } from '../../src/secret-names.ts';
-import { anyOf } from '../../src/text.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import { isSecret, mapSecrets } from '../../src/base/secret-names.ts';
+import { anyOf } from '../../src/base/text.ts';
 
 export const BLANK = '***';
 /** A shorter value could be a part of any sentence. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { heapSize, isObject, type JsonObject } from '../../src/json.ts';
+import { heapSize, isObject, type JsonObject } from '../../src/base/json.ts';
 import { ALARM_FAILED } from '../../src/linx/alarms.ts';
 import {
   blocksOf,
@@ -14,13 +14,13 @@ import {
   wordsOf,
 } from '../../src/linx/funcs.ts';
 import type { Report } from '../../src/linx/protocol.ts';
-import type { Profile } from '../agents/profile.ts';
+import type { Holding } from '../base/budget.ts';
 import type { AgentServer } from '../gateway/agent-server.ts';
-import type { Call } from '../gateway/source.ts';
-import type { Upstream } from '../gateway/upstream.ts';
-import type { Holding } from '../limits/budget.ts';
+import type { Call } from '../gateway/core/source.ts';
+import type { Upstream } from '../gateway/instances/upstream.ts';
+import type { Profile } from '../registry/agents/profile.ts';
 import type { Conversation } from './conversations.ts';
-import type { Grammar } from './rules/grammar.ts';
+import type { Grammar } from './understanding/grammar.ts';
 
 export type Push = (result: JsonObject) => Promise<Report>;
 

@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { messageOf, UserError } from '../../src/errors.ts';
-import { renameDurably } from '../../src/files.ts';
-import { partialPath } from '../../src/leftovers.ts';
+import { messageOf, UserError } from '../../src/base/errors.ts';
+import { renameDurably } from '../../src/base/files.ts';
+import { partialPath } from '../../src/base/leftovers.ts';
 import { secretFile } from './secret.ts';
 
 export const DATABASE_FILE = 'linxbox.db';

@@ -3,8 +3,8 @@ import { readdir, rm, stat, statfs } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { messageOf } from '../../src/errors.ts';
-import type { Logger } from '../../src/log.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import type { Logger } from '../../src/base/log.ts';
 import { backupPath, DATABASE_FILE } from './backup.ts';
 
 const DAY_MS = 86_400_000;

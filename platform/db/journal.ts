@@ -9,9 +9,9 @@ import {
   sql,
 } from 'kysely';
 import { z } from 'zod';
-import { messageOf } from '../../src/errors.ts';
-import type { Logger } from '../../src/log.ts';
-import type { Outcome } from '../activity/log.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import type { Logger } from '../../src/base/log.ts';
+import type { Outcome } from '../registry/activity/log.ts';
 import type { Db, Tables } from './schema.ts';
 
 const FLUSH_MS = 1000;

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { codeOf, messageOf, UserError } from '../../src/errors.ts';
+import { codeOf, messageOf, UserError } from '../../src/base/errors.ts';
 import { isDiskFault } from './open.ts';
 
 /**

@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import { UserError } from '../../src/errors.ts';
+import { UserError } from '../../src/base/errors.ts';
 import { initial } from './migrations/001-initial.ts';
 import { rolesAndFacts } from './migrations/002-roles-and-facts.ts';
 import type { Db } from './schema.ts';

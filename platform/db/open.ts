@@ -11,7 +11,7 @@ import {
   SqliteQueryCompiler,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { codeOf, messageOf, UserError } from '../../src/errors.ts';
+import { codeOf, messageOf, UserError } from '../../src/base/errors.ts';
 import { backUpVersion, DATABASE_FILE } from './backup.ts';
 import { MIGRATIONS, type Migration, migrate } from './migrate.ts';
 import type { Db, Tables } from './schema.ts';

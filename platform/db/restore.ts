@@ -1,9 +1,9 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { messageOf, UserError } from '../../src/errors.ts';
-import { renameDurably, writeDurably } from '../../src/files.ts';
-import { partialPath, removeLeftovers } from '../../src/leftovers.ts';
+import { messageOf, UserError } from '../../src/base/errors.ts';
+import { renameDurably, writeDurably } from '../../src/base/files.ts';
+import { partialPath, removeLeftovers } from '../../src/base/leftovers.ts';
 import { backupPath, DATABASE_FILE, KEY_TABLE, using } from './backup.ts';
 import { lockDataDir } from './lock.ts';
 import { MIGRATIONS } from './migrate.ts';

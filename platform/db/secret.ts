@@ -1,8 +1,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../../src/errors.ts';
-import { writeDurably } from '../../src/files.ts';
+import { UserError } from '../../src/base/errors.ts';
+import { writeDurably } from '../../src/base/files.ts';
 
 export function secretFile(dataDir: string): string {
   return join(dataDir, 'secret.key');

@@ -1,4 +1,4 @@
-import { parseJson } from '../../src/json.ts';
+import { parseJson } from '../../src/base/json.ts';
 import { readFact, writeFact } from './facts.ts';
 import type { Db } from './schema.ts';
 

@@ -1,6 +1,6 @@
-import { messageOf } from '../../src/errors.ts';
-import type { Logger } from '../../src/log.ts';
-import type { PlatformSettings } from '../settings.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import type { Logger } from '../../src/base/log.ts';
+import type { PlatformSettings } from '../base/settings.ts';
 import { DailyBackups } from './daily-backups.ts';
 import type { Db } from './schema.ts';
 import { READING_MS, settleClock } from './settled-clock.ts';

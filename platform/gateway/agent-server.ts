@@ -1,8 +1,8 @@
-import { LOCAL } from '../store/builtins.ts';
-import { Merged } from './merged.ts';
-import type { NameBook } from './name-book.ts';
-import type { Call } from './source.ts';
-import type { Upstream } from './upstream.ts';
+import { LOCAL } from '../registry/store/builtins.ts';
+import type { Call } from './core/source.ts';
+import type { Upstream } from './instances/upstream.ts';
+import type { NameBook } from './naming/name-book.ts';
+import { Merged } from './sources/merged.ts';
 
 /** One spell of an instance being bound. To bind it again starts another. */
 export interface Binding {

@@ -1,14 +1,14 @@
 import { IncomingMessage } from 'node:http';
 import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { messageOf } from '../../src/errors.ts';
-import { hasTooManyValues, isTooDeep, MAX_NESTING, MAX_VALUES } from '../../src/json.ts';
+import { messageOf } from '../../src/base/errors.ts';
+import { hasTooManyValues, isTooDeep, MAX_NESTING, MAX_VALUES } from '../../src/base/json.ts';
+import type { Logger } from '../../src/base/log.ts';
+import { shorten } from '../../src/base/text.ts';
 import { PINNED_NAME } from '../../src/linx/tls.ts';
-import type { Logger } from '../../src/log.ts';
-import { shorten } from '../../src/text.ts';
+import { ApiError, internalError, invalidBody, invalidId } from '../base/errors.ts';
+import type { PlatformSettings } from '../base/settings.ts';
 import { isDiskFault } from '../db/open.ts';
-import type { PlatformSettings } from '../settings.ts';
-import { ApiError, internalError, invalidBody, invalidId } from './errors.ts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 const REQUEST_MS = 60_000;

@@ -1,7 +1,7 @@
 import { parse, serialize } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { CONSOLE_HEADER } from '../console/protocol.ts';
-import { forbidden } from './errors.ts';
+import { CONSOLE_HEADER } from '../../src/linx/console.ts';
+import { forbidden } from '../base/errors.ts';
 
 export const SESSION_SECONDS = 30 * 86_400;
 

@@ -1,8 +1,8 @@
 import type { AddressInfo } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import type { FastifyInstance } from 'fastify';
-import { codeOf, messageOf, UserError } from '../../src/errors.ts';
-import type { PlatformSettings } from '../settings.ts';
+import { codeOf, messageOf, UserError } from '../../src/base/errors.ts';
+import type { PlatformSettings } from '../base/settings.ts';
 
 export class PortInUse extends UserError {}
 

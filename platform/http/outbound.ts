@@ -1,7 +1,7 @@
 import { TransformStream } from 'node:stream/web';
 import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import { ACCEPTED_ENCODINGS, gzipOnly } from './gzip-only.ts';
 import { publicOnly } from './public-addresses.ts';
 

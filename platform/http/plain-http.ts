@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
-import type { PlatformSettings } from '../settings.ts';
-import { ApiError } from './errors.ts';
+import { ApiError } from '../base/errors.ts';
+import type { PlatformSettings } from '../base/settings.ts';
 
 const LOOPBACK = /^((::ffff:)?127\.|::1$)/;
 

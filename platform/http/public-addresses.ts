@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns';
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { LinkError } from '../../src/mcp/errors.ts';
-import type { AddressRule } from '../../src/mcp/http.ts';
+import type { AddressRule } from '../../src/mcp/client/http.ts';
+import { LinkError } from '../../src/mcp/wire/errors.ts';
 
 /** Every special range counts as private, and so does an IPv6 form that wraps an IPv4 address. */
 export function isPublicAddress(address: string): boolean {

@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import type { Server as HttpServer } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { createSecureContext, createServer, type Server } from 'node:tls';
-import { codeOf, messageOf, UserError } from '../../src/errors.ts';
-import { readText } from '../../src/files.ts';
+import { codeOf, messageOf, UserError } from '../../src/base/errors.ts';
+import { readText } from '../../src/base/files.ts';
+import type { Logger } from '../../src/base/log.ts';
 import { PINNED_NAME, type PlatformIdentity, pinOf } from '../../src/linx/tls.ts';
-import type { Logger } from '../../src/log.ts';
+import { type PlatformSettings, tlsPortOf } from '../base/settings.ts';
+import { type KeyPair, ownCertificate } from '../db/certificate.ts';
 import type { Db } from '../db/schema.ts';
-import { type PlatformSettings, tlsPortOf } from '../settings.ts';
-import { type KeyPair, ownCertificate } from './certificate.ts';
 import { BACKLOG, listenError } from './listen.ts';
 
 const HANDSHAKE_MS = 20_000;

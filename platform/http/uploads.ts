@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { type Budget, OverBudget } from '../limits/budget.ts';
+import { type Budget, OverBudget } from '../base/budget.ts';
 
 /** A body this short comes in one read or so. */
 const FREE_BYTES = 16 * 1024;

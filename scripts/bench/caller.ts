@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { JsonObject } from '../../src/json.ts';
+import type { JsonObject } from '../../src/base/json.ts';
 import { wordsOf } from '../../src/linx/funcs.ts';
 import { DEVICE_HEADER, LINX_CAPABILITY, SESSION_HEADER } from '../../src/linx/protocol.ts';
-import { Link } from '../../src/mcp/link.ts';
-import { noSchemaCompiler } from '../../src/mcp/sdk.ts';
-import { SseClientTransport } from '../../src/mcp/sse-client.ts';
+import { Link } from '../../src/mcp/client/link.ts';
+import { SseClientTransport } from '../../src/mcp/client/sse.ts';
+import { noSchemaCompiler } from '../../src/mcp/wire/sdk.ts';
 import type { Paired } from './platform.ts';
 
 const CALL = { timeoutMs: 60_000 };

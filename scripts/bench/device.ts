@@ -1,6 +1,6 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DeviceEvent } from '../../device/events.ts';
+import type { DeviceEvent } from '../../device/state/events.ts';
 import { benchDir, until } from './harness.ts';
 import type { Paired } from './platform.ts';
 import { Program, type ProgramOptions } from './program.ts';

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { JsonObject } from '../../src/json.ts';
+import type { JsonObject } from '../../src/base/json.ts';
 import { Caller } from './caller.ts';
 import { timed, until } from './harness.ts';
 import { Program, type ProgramOptions } from './program.ts';

@@ -5,7 +5,7 @@ import { type AddressInfo, connect, createServer as createRelay, type Server } f
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchMpv } from '../../device/audio/mpv-process.ts';
-import type { JsonObject } from '../../src/json.ts';
+import type { JsonObject } from '../../src/base/json.ts';
 import { LiveDevice } from './device.ts';
 import { benchDir, each, median, printTable, ROUNDS, until, verdict } from './harness.ts';
 import { ServedPlatform } from './platform.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RATE } from '../../src/wav.ts';
+import { RATE } from '../../src/audio/wav.ts';
 
 const RAW = ['--raw', '--format=s16le', `--rate=${RATE}`, '--channels=1'];
 

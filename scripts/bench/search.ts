@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { wavOf } from '../../src/wav.ts';
+import { wavOf } from '../../src/audio/wav.ts';
 import { benchDir, medianMs, printTable, timed } from './harness.ts';
 import { ServedPlatform } from './platform.ts';
 

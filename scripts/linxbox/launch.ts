@@ -1,13 +1,13 @@
 import { probeSound } from '../../device/audio/probe.ts';
+import { printEvents } from '../../device/commands/event-text.ts';
 import { Device } from '../../device/device.ts';
-import { printEvents } from '../../device/event-text.ts';
 import { PortInUse } from '../../platform/http/listen.ts';
 import { Platform } from '../../platform/platform.ts';
+import { UserError } from '../../src/base/errors.ts';
+import { createLogger, type Logger } from '../../src/base/log.ts';
 import { untilSignal } from '../../src/cli/command.ts';
 import type { Resolved } from '../../src/cli/resolve.ts';
-import { UserError } from '../../src/errors.ts';
 import type { Language } from '../../src/linx/protocol.ts';
-import { createLogger, type Logger } from '../../src/log.ts';
 import { ownerLink, pairLocalDevice } from './pair.ts';
 import { Prompt } from './prompt.ts';
 import type { linxboxSettings } from './settings.ts';

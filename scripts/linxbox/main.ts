@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { deviceModels, earModelSettings } from '../../device/voice/settings.ts';
-import { dataDirSetting } from '../../platform/settings.ts';
-import { platformModels, speechSettings } from '../../platform/speech/settings.ts';
+import { deviceModels, earModelSettings } from '../../device/settings/voice.ts';
+import { dataDirSetting } from '../../platform/base/settings.ts';
+import { platformModels, speechSettings } from '../../platform/base/speech-settings.ts';
+import { VERSION } from '../../src/base/version.ts';
 import { runProgram, withSettings } from '../../src/cli/command.ts';
 import { addModelCommands } from '../../src/speech/commands.ts';
-import { VERSION } from '../../src/version.ts';
 import { linxboxSettings } from './settings.ts';
 
 const program = new Command('linxbox')

@@ -1,6 +1,6 @@
 import { clearLine, createInterface, cursorTo, type Interface } from 'node:readline';
-import { UserError } from '../../src/errors.ts';
-import { printable } from '../../src/text.ts';
+import { UserError } from '../../src/base/errors.ts';
+import { printable } from '../../src/base/text.ts';
 
 /** The lines that the user types or pipes in, and output that does not trample the one being typed. */
 export class Prompt {

@@ -1,5 +1,5 @@
-import { placeSettings, speakerSettings } from '../../device/settings.ts';
-import { platformSettings } from '../../platform/settings.ts';
+import { placeSettings, speakerSettings } from '../../device/settings/settings.ts';
+import { platformSettings } from '../../platform/base/settings.ts';
 import { logLevelSetting } from '../../src/cli/command.ts';
 
 export const linxboxSettings = {

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
+import { VERSION } from '../../src/base/version.ts';
 import { runProgram, withSettings } from '../../src/cli/command.ts';
 import * as setting from '../../src/cli/setting.ts';
 import { LANGUAGES } from '../../src/linx/protocol.ts';
 import { pull } from '../../src/speech/pull.ts';
-import { VERSION } from '../../src/version.ts';
 import { CARD_MODELS, inspectCard, prepareCard } from './card.ts';
 import { ARCHITECTURES, type Architecture, writePackage } from './packages.ts';
 

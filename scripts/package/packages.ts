@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
-import { UserError } from '../../src/errors.ts';
+import { UserError } from '../../src/base/errors.ts';
 import { isNoticeFile } from '../notices/licence.js';
 import { BUNDLED_FILE, ownerOf } from '../notices/owners.js';
 import { NOTICES_FILE, noticesOf } from '../notices/text.js';

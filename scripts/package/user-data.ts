@@ -1,5 +1,5 @@
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
-import { UserError } from '../../src/errors.ts';
+import { UserError } from '../../src/base/errors.ts';
 
 const SCRIPT = '/boot/firmware/linxbox/install.sh';
 const COMMAND = `[sh, ${SCRIPT}, enable]`;

@@ -1,5 +1,5 @@
 import type { Status } from '../../device/device.ts';
-import type { JsonObject } from '../../src/json.ts';
+import type { JsonObject } from '../../src/base/json.ts';
 import { type Report, report } from '../../src/linx/protocol.ts';
 import { until } from '../bench/harness.ts';
 import { type Ledger, rolesOf } from './ledger.ts';

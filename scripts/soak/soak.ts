@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../src/errors.ts';
+import { messageOf } from '../../src/base/errors.ts';
 import { type Ability, abilitiesOf } from './abilities.ts';
 import { targetsOf } from './faults.ts';
 import { Ledger } from './ledger.ts';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { UserError } from '../errors.ts';
-import { LOG_LEVELS, type LogLevel } from '../log.ts';
-import { printable } from '../text.ts';
+import { UserError } from '../base/errors.ts';
+import { LOG_LEVELS, type LogLevel } from '../base/log.ts';
+import { printable } from '../base/text.ts';
 import { envName, flagName, type Resolved, resolveSettings } from './resolve.ts';
 import { oneOf, type Setting, type SettingTable, withDefault } from './setting.ts';
 

@@ -1,5 +1,5 @@
-import { messageOf, UserError } from '../errors.ts';
-import { readText } from '../files.ts';
+import { messageOf, UserError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
 
 export interface EnvEntry {
   name: string;

@@ -1,5 +1,5 @@
-import { UserError } from '../errors.ts';
-import { printable, shorten } from '../text.ts';
+import { UserError } from '../base/errors.ts';
+import { printable, shorten } from '../base/text.ts';
 import { readEnvFile } from './env-file.ts';
 import type { Setting, Settings, SettingTable } from './setting.ts';
 

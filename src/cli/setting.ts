@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { UserError } from '../errors.ts';
-import { isHttpUrl } from '../text.ts';
+import { UserError } from '../base/errors.ts';
+import { isHttpUrl } from '../base/text.ts';
 
 /** One setting. Its key gives the flag (`dataDir` is `--data-dir`) and the environment name (`LINX_DATA_DIR`). */
 export interface Setting<T> {

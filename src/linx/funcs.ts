@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { isObject, type JsonObject, parseJson } from '../json.ts';
-import { isHttpUrl } from '../text.ts';
+import { isObject, type JsonObject, parseJson } from '../base/json.ts';
+import { isHttpUrl } from '../base/text.ts';
 import { alarmArguments, alarmId, isTimeZone } from './alarms.ts';
 import { LANGUAGES, MAX_ROLE_PROMPT } from './protocol.ts';
 

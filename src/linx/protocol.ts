@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../json.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
 import { alarmState, isTimeZone, MAX_ALARMS, rungAlarm } from './alarms.ts';
 
 export const DEVICE_HEADER = 'X-Linx-Device-Id';

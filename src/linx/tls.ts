@@ -1,6 +1,6 @@
 import { createHmac, hash, type X509Certificate } from 'node:crypto';
 import { z } from 'zod';
-import { isHttpUrl } from '../text.ts';
+import { isHttpUrl } from '../base/text.ts';
 
 export const TLS_PATH = '/v1/tls';
 

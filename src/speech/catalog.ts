@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { UserError } from '../base/errors.ts';
 import * as setting from '../cli/setting.ts';
-import { UserError } from '../errors.ts';
 
 export interface ModelFile {
   /** Under the models folder. */

@@ -4,9 +4,9 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch } from 'undici';
-import { backoffMs } from '../backoff.ts';
-import { messageOf, UserError } from '../errors.ts';
-import { renameDurably } from '../files.ts';
+import { backoffMs } from '../base/backoff.ts';
+import { messageOf, UserError } from '../base/errors.ts';
+import { renameDurably } from '../base/files.ts';
 import type { ModelFile } from './catalog.ts';
 
 const SILENCE_MS = 30_000;

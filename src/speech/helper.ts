@@ -1,7 +1,7 @@
 import { type ChildProcess, type ForkOptions, fork } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { messageOf, UserError } from '../errors.ts';
-import { tryLaunch } from '../launch.ts';
+import { messageOf, UserError } from '../base/errors.ts';
+import { tryLaunch } from '../base/launch.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: it only constrains, so that each method keeps its own types.
 type Methods = Record<string, (...args: any[]) => Promise<unknown>>;

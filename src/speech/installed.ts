@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, UserError } from '../errors.ts';
+import { messageOf, UserError } from '../base/errors.ts';
 import { CATALOG, type ModelsPlace, modelPath, modelsDirOf } from './catalog.ts';
 import { DECODER_FILE, ENCODER_FILE, WEIGHTS_FILE } from './whisper/layout.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { messageOf, UserError } from '../errors.ts';
-import { isHttpUrl } from '../text.ts';
+import { messageOf, UserError } from '../base/errors.ts';
+import { isHttpUrl } from '../base/text.ts';
 import { CATALOG, type Model, type ModelFile, type ModelsPlace, modelPath, modelsDirOf } from './catalog.ts';
 import { download } from './download.ts';
 import { prepareWhisper } from './installed.ts';

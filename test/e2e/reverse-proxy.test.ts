@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { Agent, fetch } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
-import { RATE, wavOf } from '../../src/wav.ts';
+import { RATE, wavOf } from '../../src/audio/wav.ts';
 import { ROOT, run, start, startProgram } from '../support/binaries.ts';
 import { openBrowser } from '../support/browser.ts';
 import { EVERYTHING } from '../support/everything.ts';

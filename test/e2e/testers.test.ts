@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { departuresOf } from '../../device/check/result.ts';
+import { departuresOf } from '../../device/commands/check/result.ts';
 import { funcsResult } from '../../src/linx/funcs.ts';
 import { ROOT, run, startProgram } from '../support/binaries.ts';
 import { stockServer, text } from '../support/sdk-peers.ts';

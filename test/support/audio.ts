@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { wavOf } from '../../src/wav.ts';
+import { wavOf } from '../../src/audio/wav.ts';
 import { serve } from './http.ts';
 
 const RATE = 16_000;

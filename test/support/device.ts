@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { Device } from '../../device/device.ts';
-import { deviceSettings } from '../../device/settings.ts';
+import { deviceSettings } from '../../device/settings/settings.ts';
 import { scriptedServer } from './scripted-server.ts';
 import { settingsOf } from './settings.ts';
 import { recordingLog, tempDir } from './system.ts';

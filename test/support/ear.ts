@@ -1,6 +1,6 @@
 import { expect, onTestFinished, vi } from 'vitest';
 import { Rig } from '../../scripts/bench/rig.ts';
-import { RATE, toSamples } from '../../src/wav.ts';
+import { RATE, toSamples } from '../../src/audio/wav.ts';
 import { needs, tempDir } from './system.ts';
 
 const WINDOW = RATE / 5;

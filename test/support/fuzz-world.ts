@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Socket } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
-import { RATE, wavOf } from '../../src/wav.ts';
+import { RATE, wavOf } from '../../src/audio/wav.ts';
 import { toneServer } from './audio.ts';
 import { serve } from './http.ts';
 import { scriptedModel } from './model.ts';

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
+import { platformSettings } from '../../platform/base/settings.ts';
 import { Platform } from '../../platform/platform.ts';
-import { platformSettings } from '../../platform/settings.ts';
 import { wordsOf } from '../../src/linx/funcs.ts';
 import { writeFile } from './audio.ts';
 import { startDevice } from './device.ts';

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { UserError } from '../../src/errors.ts';
+import { UserError } from '../../src/base/errors.ts';
 
 /** The same cases at every run. To search further: `PROPERTY_SEED=7 PROPERTY_EFFORT=20 npm test -- property fuzz`. */
 export const SEED = Number(process.env.PROPERTY_SEED ?? 1);

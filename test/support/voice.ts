@@ -1,7 +1,7 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { RATE, wavOf } from '../../src/wav.ts';
+import { RATE, wavOf } from '../../src/audio/wav.ts';
 import { serve } from './http.ts';
 import { musicFolder, startPlatform } from './platform.ts';
 import { tempDir } from './system.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { CONSOLE_HEADER } from '../protocol.ts';
+import { CONSOLE_HEADER } from '../../../src/linx/console.ts';
 import { signal, useSignal } from './signals.ts';
 
 /** Where the platform is, with any prefix that a proxy adds. It ends with no slash. */

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SessionView } from '../../accounts/session-routes.ts';
+import type { SessionView } from '../../entries/rest/session.ts';
 import { useApi } from './api.ts';
 import { Entrance } from './pages/entrance.tsx';
 import { usePath } from './router.ts';

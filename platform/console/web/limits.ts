@@ -1,5 +1,5 @@
 import type * as protocol from '../../../src/linx/protocol.ts';
-import type * as route from '../../http/route.ts';
+import type * as route from '../../entries/rest/route.ts';
 
 // The platform's limits. Importing them would bring its schemas into the page, so the compiler checks these copies.
 export const MAX_NAME: typeof route.MAX_NAME = 100;

@@ -1,7 +1,7 @@
 import { Activity, Bot, CircleUser, type IconNode, Music, Plug, Settings, Speaker, Store } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { AccountView } from '../../accounts/accounts.ts';
+import type { AccountView } from '../../registry/accounts/accounts.ts';
 import { AccountPage } from './pages/account.tsx';
 import { ActivityPage } from './pages/activity/page.tsx';
 import { AgentsPage } from './pages/agents/page.tsx';

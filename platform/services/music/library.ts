@@ -1,7 +1,7 @@
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { codeOf, messageOf } from '../../../src/errors.ts';
-import type { Logger } from '../../../src/log.ts';
+import { codeOf, messageOf } from '../../../src/base/errors.ts';
+import type { Logger } from '../../../src/base/log.ts';
 import type { Db } from '../../db/schema.ts';
 import { SearchIndex } from './search.ts';
 import { KEYS_VERSION, storedKeys } from './search-keys.ts';

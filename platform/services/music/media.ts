@@ -2,8 +2,8 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 import { extname, join } from 'node:path';
 import send from '@fastify/send';
 import type { FastifyInstance } from 'fastify';
-import type { Caller } from '../../gateway/caller.ts';
-import { absent, forbidden } from '../../http/errors.ts';
+import type { Caller } from '../../base/caller.ts';
+import { absent, forbidden } from '../../base/errors.ts';
 import type { Library } from './library.ts';
 import { AUDIO_TYPES, type Track } from './track.ts';
 

@@ -1,4 +1,4 @@
-import { hasHan, tokensOf } from '../fold.ts';
+import { hasHan, tokensOf } from '../../../src/language/fold.ts';
 import {
   isNear,
   type Keys,

@@ -1,11 +1,11 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { findNamed } from '../../../src/language/fold.ts';
 import { errorResult, textResult } from '../../../src/linx/funcs.ts';
-import type { Caller } from '../../gateway/caller.ts';
-import { LimitReached } from '../../limits/caps.ts';
-import { findNamed } from '../fold.ts';
-import { addTool, notFound, words } from '../service.ts';
+import type { Caller } from '../../base/caller.ts';
+import { LimitReached } from '../../registry/limits/caps.ts';
+import { addTool, notFound, words } from '../common/service.ts';
 import type { Jukebox } from './jukebox.ts';
 import { playingTrack } from './media.ts';
 import { FAVOURITES, playlistName as name, type Playlists } from './playlists.ts';

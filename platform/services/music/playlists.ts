@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { findNamed, nameKey } from '../../../src/language/fold.ts';
+import { existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
-import { existing, noSuch, refuseIf } from '../../http/errors.ts';
-import { displayName } from '../../http/route.ts';
-import type { Caps } from '../../limits/caps.ts';
-import { LimitReached } from '../../limits/caps.ts';
-import { findNamed, nameKey } from '../fold.ts';
+import { displayName } from '../../entries/rest/route.ts';
+import type { Caps } from '../../registry/limits/caps.ts';
+import { LimitReached } from '../../registry/limits/caps.ts';
 import type { Jukebox } from './jukebox.ts';
 import type { Track } from './track.ts';
 

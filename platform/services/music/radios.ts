@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { nameKey } from '../../../src/language/fold.ts';
+import { existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp } from '../../db/schema.ts';
-import { existing, noSuch, refuseIf } from '../../http/errors.ts';
-import type { Caps } from '../../limits/caps.ts';
-import { nameKey } from '../fold.ts';
+import type { Caps } from '../../registry/limits/caps.ts';
 
 export const radio = z.object({ id: z.string(), name: z.string(), url: z.string() });
 export type Radio = z.output<typeof radio>;

@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type McpServer, ResourceTemplate } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { ReadResourceResult } from '@modelcontextprotocol/sdk/types.js';
-import { RESOURCE_NOT_FOUND, RpcError } from '../../gateway/errors.ts';
-import { simplified } from '../fold.ts';
+import { simplified } from '../../../src/language/fold.ts';
+import { RESOURCE_NOT_FOUND, RpcError } from '../../gateway/core/errors.ts';
 import type { Library } from './library.ts';
 import { summaryOf } from './track.ts';
 

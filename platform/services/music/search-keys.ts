@@ -1,6 +1,6 @@
 import { doubleMetaphone } from 'double-metaphone';
 import { distance } from 'fastest-levenshtein';
-import { blur, hasHan, soundsOf, tokensOf } from '../fold.ts';
+import { blur, hasHan, soundsOf, tokensOf } from '../../../src/language/fold.ts';
 
 /** Raise this when keys or tags are made differently: every file is then read again. */
 export const KEYS_VERSION = 1;

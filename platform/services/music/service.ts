@@ -2,14 +2,14 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { errorResult, textResult } from '../../../src/linx/funcs.ts';
-import type { Caller } from '../../gateway/caller.ts';
-import { addTool, type Service, words } from '../service.ts';
+import type { Caller } from '../../base/caller.ts';
+import type { Music } from '../../entries/rest/music.ts';
+import { addTool, type Service, words } from '../common/service.ts';
 import { type Jukebox, pickAtRandom } from './jukebox.ts';
 import type { Query } from './name-index.ts';
 import { addPlaylistTools } from './playlist-tools.ts';
 import { addRadioTools } from './radio-tools.ts';
 import { addLibraryResources } from './resources.ts';
-import type { Music } from './routes.ts';
 import { summaryOf, type Track } from './track.ts';
 import { MUSIC_WORDS } from './words.ts';
 

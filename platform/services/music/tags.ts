@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path';
 import type { ICommonTagsResult } from 'music-metadata';
-import { oneLine } from '../../../src/text.ts';
+import { oneLine } from '../../../src/base/text.ts';
 import { boundedTags } from './bounded-tags.ts';
 import type { SearchField } from './search-keys.ts';
 import { type Track, trackId } from './track.ts';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeDurably } from '../../../src/files.ts';
-import { wavOf } from '../../../src/wav.ts';
+import { wavOf } from '../../../src/audio/wav.ts';
+import { writeDurably } from '../../../src/base/files.ts';
 
 const RATE = 22_050;
 const RING_SECONDS = 1.2;

@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { codeOf, messageOf } from '../../../src/errors.ts';
+import { codeOf, messageOf } from '../../../src/base/errors.ts';
 import { AUDIO_TYPES } from './track.ts';
 
 /** Hidden files, and what NAS boxes and Windows keep among the user's. A title such as "...Baby" is not hidden. */

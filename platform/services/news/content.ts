@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities';
-import { isHttpUrl, oneLine, shorten } from '../../../src/text.ts';
+import { isHttpUrl, oneLine, shorten } from '../../../src/base/text.ts';
 
 export const MAX_TITLES = 20;
 /** Of one item. */

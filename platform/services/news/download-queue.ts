@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { tooMany } from '../../http/errors.ts';
+import { tooMany } from '../../base/errors.ts';
 
 const MAX_AT_ONCE = 15;
 const MAX_AT_ONCE_PER_ACCOUNT = 5;

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
-import { messageOf } from '../../../src/errors.ts';
-import { VERSION } from '../../../src/version.ts';
-import { ApiError } from '../../http/errors.ts';
+import { messageOf } from '../../../src/base/errors.ts';
+import { VERSION } from '../../../src/base/version.ts';
+import { ApiError } from '../../base/errors.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import type { Content } from './content.ts';
 

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { nameKey } from '../../../src/language/fold.ts';
+import { type ApiError, existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { type ApiError, existing, noSuch, refuseIf } from '../../http/errors.ts';
+import { timestamps } from '../../entries/rest/route.ts';
 import type { Outbound } from '../../http/outbound.ts';
-import { timestamps } from '../../http/route.ts';
-import type { Caps } from '../../limits/caps.ts';
-import { nameKey } from '../fold.ts';
+import type { Caps } from '../../registry/limits/caps.ts';
 import type { Content } from './content.ts';
 import { type Address, download } from './download.ts';
 import { DownloadQueue } from './download-queue.ts';

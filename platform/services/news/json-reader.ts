@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../../src/json.ts';
+import { isObject, type JsonObject } from '../../../src/base/json.ts';
 import { type Item, type ItemReader, MAX_FILES, notAFeed } from './content.ts';
 
 const MAX_BYTES = 2 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { pipeline, type Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DecodeStream } from 'encoding-sniffer';
-import { startOf } from '../../../src/text.ts';
+import { startOf } from '../../../src/base/text.ts';
 import { type Content, ContentPicker, type Item, type ItemReader, notAFeed } from './content.ts';
 import { JsonReader } from './json-reader.ts';
 import { XmlReader } from './xml-reader.ts';

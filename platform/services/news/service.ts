@@ -1,15 +1,15 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { messageOf } from '../../../src/errors.ts';
+import { messageOf } from '../../../src/base/errors.ts';
+import type { Logger } from '../../../src/base/log.ts';
+import { findNamed, mentions } from '../../../src/language/fold.ts';
 import { errorResult, type Func, funcsResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Language } from '../../../src/linx/protocol.ts';
-import type { Logger } from '../../../src/log.ts';
-import { ApiError } from '../../http/errors.ts';
-import { displayName, httpUrl } from '../../http/route.ts';
-import { LimitReached } from '../../limits/caps.ts';
-import { findNamed, mentions } from '../fold.ts';
-import { addTool, notFound, type Service, words } from '../service.ts';
+import { ApiError } from '../../base/errors.ts';
+import { displayName, httpUrl } from '../../entries/rest/route.ts';
+import { LimitReached } from '../../registry/limits/caps.ts';
+import { addTool, notFound, type Service, words } from '../common/service.ts';
 import type { Content } from './content.ts';
 import type { Feed, Feeds } from './feeds.ts';
 

@@ -1,11 +1,11 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { findNamed } from '../../../src/language/fold.ts';
 import { errorResult, type Func, funcsResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Language } from '../../../src/linx/protocol.ts';
 import { MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';
-import { findNamed } from '../fold.ts';
-import { addTool, callerOf, notFound, type Service } from '../service.ts';
+import { addTool, callerOf, notFound, type Service } from '../common/service.ts';
 import { PRESETS, type Preset } from './presets.ts';
 
 const en = {

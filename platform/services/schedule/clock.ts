@@ -1,8 +1,8 @@
 import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
 import { type AlarmState, repeatDays, systemTimeZone, WEEKDAYS, type Weekday } from '../../../src/linx/alarms.ts';
-import type { Caller } from '../../gateway/caller.ts';
-import { datesOf, dayName } from '../days.ts';
+import type { Caller } from '../../base/caller.ts';
+import { datesOf, dayName } from '../common/days.ts';
 import { KINDS, type Kind, type Moment, SCHEDULE_WORDS } from './words.ts';
 
 export const timeInput = {

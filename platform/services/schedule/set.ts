@@ -4,8 +4,8 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { AlarmArguments } from '../../../src/linx/alarms.ts';
 import { errorResult, type Func, funcsResult } from '../../../src/linx/funcs.ts';
-import type { Caller } from '../../gateway/caller.ts';
-import { addTool, notFound, words } from '../service.ts';
+import type { Caller } from '../../base/caller.ts';
+import { addTool, notFound, words } from '../common/service.ts';
 import { firstRing, kindOf, momentOf, nowFor, repeatInput, timeInput, type Wanted } from './clock.ts';
 import { type Kind, SCHEDULE_WORDS } from './words.ts';
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { describeIssues } from '../../../src/errors.ts';
-import { isObject, parseJson } from '../../../src/json.ts';
-import { shorten } from '../../../src/text.ts';
+import { describeIssues } from '../../../src/base/errors.ts';
+import { isObject, parseJson } from '../../../src/base/json.ts';
+import { shorten } from '../../../src/base/text.ts';
+import { hasHan, mentions } from '../../../src/language/fold.ts';
+import type { PlatformSettings } from '../../base/settings.ts';
 import type { Outbound } from '../../http/outbound.ts';
-import type { PlatformSettings } from '../../settings.ts';
-import { hasHan, mentions } from '../fold.ts';
 
 const REQUEST_MS = 10_000;
 

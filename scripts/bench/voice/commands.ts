@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Device } from '../../../device/device.ts';
-import { deviceSettings } from '../../../device/settings.ts';
-import type { Recording } from '../../../device/voice/hearing.ts';
-import { DEFAULT_PHRASES } from '../../../device/voice/wake-phrase.ts';
+import { deviceSettings } from '../../../device/settings/settings.ts';
+import { DEFAULT_PHRASES } from '../../../device/settings/wake-phrase.ts';
+import type { Recording } from '../../../device/voice/turn/hearing.ts';
+import { RATE, wavOf } from '../../../src/audio/wav.ts';
+import { createLogger } from '../../../src/base/log.ts';
 import { resolveSettings } from '../../../src/cli/resolve.ts';
 import { LANGUAGES, type Language } from '../../../src/linx/protocol.ts';
-import { createLogger } from '../../../src/log.ts';
-import { RATE, wavOf } from '../../../src/wav.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { ServedPlatform } from '../platform.ts';
 import { openListener } from './listener.ts';

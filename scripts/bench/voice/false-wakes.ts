@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULT_PHRASES } from '../../../device/voice/wake-phrase.ts';
+import { DEFAULT_PHRASES } from '../../../device/settings/wake-phrase.ts';
 import { writeDemoTunes } from '../../../platform/services/music/tunes.ts';
+import { samplesOf } from '../../../src/audio/read-wav.ts';
+import { RATE } from '../../../src/audio/wav.ts';
 import { LANGUAGES } from '../../../src/linx/protocol.ts';
-import { samplesOf } from '../../../src/speech/read-wav.ts';
-import { RATE } from '../../../src/wav.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { openListener } from './listener.ts';
 import { concatenated, inRoom, levelOf, mixed, seeded, silence } from './room.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { RATE, toIntegers } from '../../../src/audio/wav.ts';
 import { SPEAK_METHOD } from '../../../src/linx/protocol.ts';
-import { RATE, toIntegers } from '../../../src/wav.ts';
 import { benchDir, printTable, timed } from '../harness.ts';
 import { childrenOf, cpuMs, reading } from '../proc.ts';
 import { Rig } from '../rig.ts';

@@ -1,12 +1,12 @@
-import { minScoreOf } from '../../../device/voice/capture.ts';
-import { Ears } from '../../../device/voice/ears.ts';
-import { Hearing, type Recording, type Wake } from '../../../device/voice/hearing.ts';
-import { listeningAfter } from '../../../device/voice/listening.ts';
-import { voiceSettings } from '../../../device/voice/settings.ts';
-import { FRAME_SAMPLES } from '../../../device/voice/tape.ts';
-import { createLogger } from '../../../src/log.ts';
+import { voiceSettings } from '../../../device/settings/voice.ts';
+import { FRAME_SAMPLES } from '../../../device/voice/capture/ring-buffer.ts';
+import { minScoreOf } from '../../../device/voice/input.ts';
+import { Hearing, type Recording, type Wake } from '../../../device/voice/turn/hearing.ts';
+import { listeningAfter } from '../../../device/voice/turn/listening.ts';
+import { Ears } from '../../../device/voice/wake/wake-engine.ts';
+import { toIntegers } from '../../../src/audio/wav.ts';
+import { createLogger } from '../../../src/base/log.ts';
 import { modelPath, VAD } from '../../../src/speech/catalog.ts';
-import { toIntegers } from '../../../src/wav.ts';
 import { MODELS } from './speakers.ts';
 
 export interface Listener {

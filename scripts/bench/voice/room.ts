@@ -1,4 +1,4 @@
-import { RATE } from '../../../src/wav.ts';
+import { RATE } from '../../../src/audio/wav.ts';
 
 /** Reflections within 0.3 s, together 6 dB under the direct sound. */
 const [ECHOES, ECHO_SECONDS, ECHO_LEVEL] = [60, 0.3, 0.5];

@@ -83,7 +83,7 @@ const NEAR_MISSES: Record<Language, string> = {
 
 /** Speech that is not meant for the speaker. */
 export function otherTalk(language: Language): string[] {
-  const phrases = readFileSync('test/platform/conversation/phrases.jsonl', 'utf8')
+  const phrases = readFileSync('test/platform/conversation/understanding/phrases.jsonl', 'utf8')
     .trim()
     .split('\n')
     .map((line): string => JSON.parse(line).text)

@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { openVoice, sharedNetworks, type Voice } from '../../../platform/speech/voices.ts';
+import { openVoice, sharedNetworks, type Voice } from '../../../platform/providers/speech/voices.ts';
+import { RATE } from '../../../src/audio/wav.ts';
 import type { Language } from '../../../src/linx/protocol.ts';
 import { modelPath, VAD } from '../../../src/speech/catalog.ts';
 import { pull } from '../../../src/speech/pull.ts';
-import { RATE } from '../../../src/wav.ts';
 
 export const MODELS = { modelsDir: resolve(process.env.LINX_MODELS_DIR ?? '.cache/models'), dataDir: '' };
 const CACHE = '.cache/bench-speech';

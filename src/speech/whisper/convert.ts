@@ -3,7 +3,7 @@
 import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { writeDurably } from '../../files.ts';
+import { writeDurably } from '../../base/files.ts';
 import { Graph } from './graph.ts';
 import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, WEIGHTS_FILE } from './layout.ts';
 import { spectrogram } from './spectrogram.ts';

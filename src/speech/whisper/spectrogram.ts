@@ -1,4 +1,4 @@
-import { RATE } from '../../wav.ts';
+import { RATE } from '../../audio/wav.ts';
 import type { Graph } from './graph.ts';
 import { HOP, WINDOW } from './layout.ts';
 

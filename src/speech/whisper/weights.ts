@@ -1,5 +1,5 @@
 import type { FileHandle } from 'node:fs/promises';
-import { UserError } from '../../errors.ts';
+import { UserError } from '../../base/errors.ts';
 
 export interface Weight {
   shape: number[];

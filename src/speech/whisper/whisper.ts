@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
-import { UserError } from '../../errors.ts';
+import { RATE } from '../../audio/wav.ts';
+import { UserError } from '../../base/errors.ts';
 import type { Language } from '../../linx/protocol.ts';
-import { RATE } from '../../wav.ts';
 import { type Feeds, floatsOf, type Network, type NetworkOptions, openNetwork } from '../runtime.ts';
 import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, HOP, WINDOW } from './layout.ts';
 

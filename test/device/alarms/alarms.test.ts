@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { Alarms } from '../../../device/alarms/alarms.ts';
 import { Ringer } from '../../../device/alarms/ringer.ts';
-import { Events } from '../../../device/events.ts';
-import { StateFile } from '../../../device/state.ts';
+import { Events } from '../../../device/state/events.ts';
+import { StateFile } from '../../../device/state/state.ts';
 import { alarmArguments } from '../../../src/linx/alarms.ts';
 import { recordingLog, tempDir } from '../../support/system.ts';
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { RATE, wavOf } from '../../../src/wav.ts';
+import { RATE, wavOf } from '../../../src/audio/wav.ts';
 import { encodeTone } from '../../support/audio.ts';
 import { run } from '../../support/binaries.ts';
 import { startDevice } from '../../support/device.ts';

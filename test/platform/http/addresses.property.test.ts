@@ -1,7 +1,7 @@
 import { BlockList } from 'node:net';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseApiBase, parseBaseUrl } from '../../../platform/http/base-url.ts';
+import { parseApiBase, parseBaseUrl } from '../../../platform/base/base-url.ts';
 import { isPublicAddress } from '../../../platform/http/public-addresses.ts';
 import { awkwardText, forAll, textOf, unlessRefused } from '../../support/property.ts';
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { isPublicAddress } from '../../../platform/http/public-addresses.ts';
-import { SHIPPED } from '../../../platform/store/shipped.ts';
+import { SHIPPED } from '../../../platform/registry/store/shipped.ts';
 import { serve } from '../../support/http.ts';
 import { startPlatform } from '../../support/platform.ts';
 import { toolServer } from '../../support/upstreams.ts';

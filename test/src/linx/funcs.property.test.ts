@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isObject, parseJson } from '../../../src/json.ts';
+import { isObject, parseJson } from '../../../src/base/json.ts';
 import { funcArguments, funcsOf, funcsResult, refusalOf, wordsOf } from '../../../src/linx/funcs.ts';
 import { awkwardText, damaged, forAll, json, mutated } from '../../support/property.ts';
 

@@ -1,7 +1,7 @@
 import { LogOut, Trash2 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ApiKey } from '../../../accounts/keys.ts';
+import type { ApiKey } from '../../../registry/accounts/keys.ts';
 import { change, Refusal, request, useApi } from '../api.ts';
 import { when } from '../format.ts';
 import { MAX_NAME } from '../limits.ts';

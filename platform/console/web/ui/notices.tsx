@@ -1,7 +1,7 @@
 import { CircleAlert, type IconNode } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Fetched } from '../api.ts';
-import { mendOf } from '../mends.ts';
+import { mendOf } from '../error-hints.ts';
 import { t } from '../preferences.ts';
 import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { AccountView } from '../../../accounts/accounts.ts';
+import type { AccountView } from '../../../registry/accounts/accounts.ts';
 import { t } from '../preferences.ts';
 import { href } from '../router.ts';
 import { Button } from './button.tsx';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { HourSummary } from '../../../../activity/summary.ts';
+import type { HourSummary } from '../../../../registry/activity/summary.ts';
 import { query, useApi } from '../../api.ts';
 import { duration, formatTime, number } from '../../format.ts';
 import { t } from '../../preferences.ts';

@@ -1,11 +1,11 @@
 import { Activity as ActivityIcon, MessagesSquare, Trash2 } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Activity, Outcome } from '../../../../activity/log.ts';
-import type { Agent } from '../../../../agents/agents.ts';
-import type { Transcript } from '../../../../conversation/transcript-routes.ts';
-import type { Device } from '../../../../devices/devices.ts';
-import type { Instance } from '../../../../instances/instances.ts';
+import type { Transcript } from '../../../../entries/rest/transcripts.ts';
+import type { Activity, Outcome } from '../../../../registry/activity/log.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
 import { change, query, SELDOM_MS, useApi } from '../../api.ts';
 import { duration, when } from '../../format.ts';
 import { t } from '../../preferences.ts';

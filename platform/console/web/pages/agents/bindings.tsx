@@ -1,8 +1,8 @@
 import { Plug } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { AgentTool } from '../../../../conversation/tools-route.ts';
-import type { Instance } from '../../../../instances/instances.ts';
+import type { AgentTool } from '../../../../entries/rest/agent-tools.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
 import { useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';

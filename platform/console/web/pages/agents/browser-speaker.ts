@@ -1,6 +1,6 @@
-import { isObject, type JsonObject } from '../../../../../src/json.ts';
+import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
+import { isHttpUrl } from '../../../../../src/base/text.ts';
 import type { DeviceState, Playing, Spoken } from '../../../../../src/linx/protocol.ts';
-import { isHttpUrl } from '../../../../../src/text.ts';
 import { Refusal, request } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { language } from '../../preferences.ts';

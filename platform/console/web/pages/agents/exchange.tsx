@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide';
 import type { VNode } from 'preact';
-import type { ChatAnswer } from '../../../../conversation/chat-route.ts';
 import type { CallNote } from '../../../../conversation/turn.ts';
+import type { ChatAnswer } from '../../../../entries/rest/chat.ts';
 import { textOf } from '../../format.ts';
 import { t } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';

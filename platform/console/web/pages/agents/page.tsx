@@ -1,6 +1,6 @@
 import { Bot, Plus } from 'lucide';
 import type { VNode } from 'preact';
-import type { Agent } from '../../../../agents/agents.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
 import { request, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

@@ -1,7 +1,7 @@
 import { MessageCircle, Mic, Square } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ChatAnswer } from '../../../../conversation/chat-route.ts';
+import type { ChatAnswer } from '../../../../entries/rest/chat.ts';
 import { Refusal, request } from '../../api.ts';
 import { MAX_TURN_TEXT } from '../../limits.ts';
 import { t } from '../../preferences.ts';

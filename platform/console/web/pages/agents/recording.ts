@@ -1,4 +1,4 @@
-import { RATE, toIntegers, wavHeader } from '../../../../../src/wav.ts';
+import { RATE, toIntegers, wavHeader } from '../../../../../src/audio/wav.ts';
 import { Refusal } from '../../api.ts';
 import { MAX_UTTERANCE_SECONDS } from '../../limits.ts';
 

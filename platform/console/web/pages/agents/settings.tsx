@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Language } from '../../../../../src/linx/protocol.ts';
-import type { Agent } from '../../../../agents/agents.ts';
-import type { ModelsView } from '../../../../models/routes.ts';
+import type { ModelsView } from '../../../../entries/rest/models.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
 import { change, request, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Device } from '../../../../devices/devices.ts';
-import type { PlayRequest } from '../../../../services/music/routes.ts';
+import type { PlayRequest } from '../../../../entries/rest/music.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
 import { change, SELDOM_MS, useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';

@@ -1,6 +1,6 @@
 import { ListMusic, Pencil, Shuffle, X } from 'lucide';
 import type { VNode } from 'preact';
-import type { WholePlaylist } from '../../../../services/music/playlist-routes.ts';
+import type { WholePlaylist } from '../../../../entries/rest/playlists.ts';
 import type { Playlist } from '../../../../services/music/playlists.ts';
 import { change, request, useApi } from '../../api.ts';
 import { trackCount } from '../../format.ts';

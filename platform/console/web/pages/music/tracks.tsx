@@ -1,7 +1,7 @@
 import { ListPlus, Play } from 'lucide';
 import type { VNode } from 'preact';
+import type { PlayRequest } from '../../../../entries/rest/music.ts';
 import type { Playlist } from '../../../../services/music/playlists.ts';
-import type { PlayRequest } from '../../../../services/music/routes.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
 import { change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';

@@ -1,6 +1,6 @@
 import { Link } from 'lucide';
 import type { VNode } from 'preact';
-import type { Server } from '../../../../store/servers.ts';
+import type { Server } from '../../../../registry/store/servers.ts';
 import { request } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Endpoint } from '../../../../store/template.ts';
+import type { Endpoint } from '../../../../registry/store/template.ts';
 import { t } from '../../preferences.ts';
 import { Input, type Values } from '../../ui/form.tsx';
 import { Pairs, pairsIn } from '../../ui/pairs.tsx';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Agent } from '../../../../agents/agents.ts';
-import type { Instance } from '../../../../instances/instances.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
 import { change, request, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Instance } from '../../../../instances/instances.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
 import { OFTEN_MS, useApi } from '../../api.ts';
 import { when } from '../../format.ts';
 import { t } from '../../preferences.ts';

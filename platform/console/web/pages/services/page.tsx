@@ -1,6 +1,6 @@
 import { Plug } from 'lucide';
 import type { VNode } from 'preact';
-import type { Instance } from '../../../../instances/instances.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
 import { SELDOM_MS, useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';

@@ -1,6 +1,6 @@
 import { PackagePlus, Pencil, Plus } from 'lucide';
 import type { VNode } from 'preact';
-import type { Server } from '../../../../store/servers.ts';
+import type { Server } from '../../../../registry/store/servers.ts';
 import { change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

@@ -1,6 +1,6 @@
 import { FileText, MessageSquareText } from 'lucide';
 import type { VNode } from 'preact';
-import { isObject, type JsonObject } from '../../../../../src/json.ts';
+import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
 import { request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { t } from '../../preferences.ts';

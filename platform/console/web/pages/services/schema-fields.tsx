@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { isObject, type JsonObject, parseJson } from '../../../../../src/json.ts';
+import { isObject, type JsonObject, parseJson } from '../../../../../src/base/json.ts';
 import { Refusal } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { t } from '../../preferences.ts';

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Agent } from '../../../../agents/agents.ts';
-import type { Instance } from '../../../../instances/instances.ts';
-import type { Server } from '../../../../store/servers.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
+import type { Server } from '../../../../registry/store/servers.ts';
 import { Refusal, request, useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { go } from '../../router.ts';

@@ -1,9 +1,9 @@
 import { Wrench } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { JsonObject } from '../../../../../src/json.ts';
-import { asksByDefault } from '../../../../instances/asks-first.ts';
-import type { ToolConfig, ToolSettings } from '../../../../instances/tool-config.ts';
+import type { JsonObject } from '../../../../../src/base/json.ts';
+import { asksByDefault } from '../../../../conversation/asks-first.ts';
+import type { ToolConfig, ToolSettings } from '../../../../registry/instances/tool-config.ts';
 import { change, request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { t } from '../../preferences.ts';

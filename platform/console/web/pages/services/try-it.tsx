@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isObject, type JsonObject } from '../../../../../src/json.ts';
+import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
 import { textOf } from '../../format.ts';
 import { t } from '../../preferences.ts';
 import { Form } from '../../ui/form.tsx';

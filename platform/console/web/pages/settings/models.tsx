@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Job, ModelConfig } from '../../../../models/apis.ts';
-import type { ModelsView, Trial } from '../../../../models/routes.ts';
+import type { ModelsView, Trial } from '../../../../entries/rest/models.ts';
+import type { Job, ModelConfig } from '../../../../registry/models/apis.ts';
 import { change, Refusal, request, useApi } from '../../api.ts';
 import { duration } from '../../format.ts';
 import { language, t } from '../../preferences.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Agent } from '../../../../agents/agents.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Feed } from '../../../../services/news/feeds.ts';
 import { change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';

@@ -1,6 +1,6 @@
 import { Gauge } from 'lucide';
 import type { VNode } from 'preact';
-import type { DayUsage } from '../../../../models/usage.ts';
+import type { DayUsage } from '../../../../registry/models/usage.ts';
 import { useApi } from '../../api.ts';
 import { formatTime, number } from '../../format.ts';
 import { t } from '../../preferences.ts';

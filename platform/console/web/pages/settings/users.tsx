@@ -1,6 +1,6 @@
 import { Pencil, UserPlus } from 'lucide';
 import type { VNode } from 'preact';
-import type { ListedAccount } from '../../../../accounts/routes.ts';
+import type { ListedAccount } from '../../../../entries/rest/accounts.ts';
 import { change, useApi } from '../../api.ts';
 import { number } from '../../format.ts';
 import { t } from '../../preferences.ts';

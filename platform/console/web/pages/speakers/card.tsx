@@ -2,8 +2,8 @@ import { AlarmClock, BellRing, Drama, Mic, MicOff, Settings2, Stethoscope, Undo2
 import type { VNode } from 'preact';
 import type { AlarmState } from '../../../../../src/linx/alarms.ts';
 import type { DeviceState } from '../../../../../src/linx/protocol.ts';
-import type { Agent } from '../../../../agents/agents.ts';
-import type { Device } from '../../../../devices/devices.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
 import { request } from '../../api.ts';
 import { formatTime } from '../../format.ts';
 import { MAX_TURN_TEXT } from '../../limits.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Diagnosis } from '../../../../../src/linx/doctor.ts';
-import type { Device } from '../../../../devices/devices.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
 import { request } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { Badge, Problem } from '../../ui/notices.tsx';

@@ -1,6 +1,6 @@
 import type { FuncName } from '../../../../../src/linx/funcs.ts';
 import type { Report } from '../../../../../src/linx/protocol.ts';
-import type { Device } from '../../../../devices/devices.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
 import { change, Refusal } from '../../api.ts';
 
 export function pathOf({ device_id }: Pick<Device, 'device_id'>): string {

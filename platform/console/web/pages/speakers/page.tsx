@@ -1,7 +1,7 @@
 import { Plus, Speaker } from 'lucide';
 import type { VNode } from 'preact';
-import type { Agent } from '../../../../agents/agents.ts';
-import type { Device } from '../../../../devices/devices.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
 import { BASE, change, Refusal, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

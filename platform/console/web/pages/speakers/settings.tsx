@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Agent } from '../../../../agents/agents.ts';
-import type { Device } from '../../../../devices/devices.ts';
+import type { Agent } from '../../../../registry/agents/agents.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
 import { change } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

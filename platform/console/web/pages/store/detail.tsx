@@ -1,8 +1,8 @@
 import { ExternalLink } from 'lucide';
 import type { VNode } from 'preact';
-import { isHttpUrl } from '../../../../../src/text.ts';
-import type { Instance } from '../../../../instances/instances.ts';
-import type { Server } from '../../../../store/servers.ts';
+import { isHttpUrl } from '../../../../../src/base/text.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
+import type { Server } from '../../../../registry/store/servers.ts';
 import { useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { t } from '../../preferences.ts';

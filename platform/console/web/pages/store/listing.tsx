@@ -11,7 +11,7 @@ import {
 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isHttpUrl } from '../../../../../src/text.ts';
+import { isHttpUrl } from '../../../../../src/base/text.ts';
 import { t } from '../../preferences.ts';
 import { Icon } from '../../ui/icon.tsx';
 

@@ -1,8 +1,8 @@
 import { SearchX } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Instance } from '../../../../instances/instances.ts';
-import type { Server } from '../../../../store/servers.ts';
+import type { Instance } from '../../../../registry/instances/instances.ts';
+import type { Server } from '../../../../registry/store/servers.ts';
 import { query, useApi } from '../../api.ts';
 import { t } from '../../preferences.ts';
 import { href } from '../../router.ts';

@@ -1,0 +1,91 @@
+import { printable, shorten } from '../../src/base/text.ts';
+import type { Language } from '../../src/linx/protocol.ts';
+import type { DeviceEvent, Events } from '../state/events.ts';
+
+const WORDS = {
+  en: {
+    started: 'Playing',
+    finished: 'Finished',
+    stopped: 'Stopped',
+    failed: 'Could not play',
+    paused: 'Paused',
+    resumed: 'Resumed',
+    volume: 'Volume',
+    role: 'Role',
+    ownRole: "the agent's own",
+    skipped: 'Skipped',
+    received: 'Received',
+    code: 'Pairing code',
+    listening: 'Listening…',
+    wakeReady: 'To talk to it, say',
+    muted: 'Microphone off',
+    unmuted: 'Microphone on',
+  },
+  zh: {
+    started: '正在播放',
+    finished: '播放结束',
+    stopped: '已停止',
+    failed: '无法播放',
+    paused: '已暂停',
+    resumed: '继续播放',
+    volume: '音量',
+    role: '角色',
+    ownRole: '默认',
+    skipped: '已跳过',
+    received: '收到',
+    code: '配对码',
+    listening: '请说…',
+    wakeReady: '唤醒词',
+    muted: '麦克风已关闭',
+    unmuted: '麦克风已打开',
+  },
+} satisfies Record<Language, Record<string, string>>;
+
+/** Prints each event: as JSON, or else as a line for a person if it needs one. The link's state goes to the log instead. */
+export function printEvents(
+  device: { events: Events; language: Language },
+  asJson: boolean,
+  print: (line: string) => void,
+): void {
+  device.events.subscribe((event) => {
+    const line = asJson ? JSON.stringify(event) : printable(describe(event, WORDS[device.language]) ?? '');
+    if (line) print(line);
+  });
+}
+
+function describe(event: DeviceEvent, words: (typeof WORDS)[Language]): string | undefined {
+  switch (event.event) {
+    case 'say':
+      return event.text;
+    case 'pairing.code':
+      return `· ${words.code}: ${event.code} → ${event.url}/`;
+    case 'wake.ready':
+      return `· ${words.wakeReady}: ${event.phrases.join(' / ')}`;
+    case 'voice.state':
+      return event.state === 'listening' && event.cause !== 'phrase-only' ? `● ${words.listening}` : undefined;
+    case 'heard':
+      return event.text && `» ${event.text}`;
+    case 'mute.changed':
+      return `· ${event.muted ? words.muted : words.unmuted}`;
+    case 'play.started':
+      return `▶ ${words.started}: ${event.title || event.url}`;
+    case 'play.ended':
+      return `■ ${words[event.reason]}: ${event.title || event.url}${event.cause ? ` (${event.cause})` : ''}`;
+    case 'play.paused':
+      return `‖ ${words.paused}: ${event.title || event.url}`;
+    case 'play.resumed':
+      return `▶ ${words.resumed}: ${event.title || event.url}`;
+    case 'volume.changed':
+      return `· ${words.volume}: ${event.level}`;
+    case 'role.changed':
+      return `· ${words.role}: ${shorten(event.role_prompt, 100) || words.ownRole}`;
+    case 'clip.ended':
+      return event.cause && `■ ${words.failed}: ${event.mime_type} (${event.cause})`;
+    case 'func.skipped':
+      return `· ${words.skipped}: ${event.name} (${event.reason})`;
+    case 'content.reported':
+      return `· ${words.received}: ${event.type} ${event.uri ?? event.mime_type ?? ''}`;
+    default:
+      return undefined;
+  }
+}

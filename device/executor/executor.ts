@@ -1,0 +1,173 @@
+import { messageOf } from '../../src/base/errors.ts';
+import type { JsonObject } from '../../src/base/json.ts';
+import type { Logger } from '../../src/base/log.ts';
+import { ALARM_FAILED } from '../../src/linx/alarms.ts';
+import { type Func, type FuncArguments, isAlarmFunc, refusalOf } from '../../src/linx/funcs.ts';
+import type { FuncOutcome, Report } from '../../src/linx/protocol.ts';
+import type { Alarms } from '../alarms/alarms.ts';
+import type { Speaker } from '../audio/speaker.ts';
+import type { Events } from '../state/events.ts';
+import type { Profile } from '../state/profile.ts';
+import type { StateFile } from '../state/state.ts';
+import { type FuncStep, label, planResult } from './plan.ts';
+
+const NOTHING_PLAYING = 'nothing is playing';
+
+export interface ExecutorOptions {
+  speaker: Speaker;
+  state: StateFile;
+  alarms: Alarms;
+  events: Events;
+  profile: Profile;
+  log: Logger;
+}
+
+/** What is left to do of a func once its changes are on the disk. It returns the reason if the func was not done. */
+type Action = () => string | undefined;
+
+/** What a result's earlier funcs have done, for its later ones. */
+interface Progress {
+  hasPlayed: boolean;
+  volume: number;
+  hasToldSettings: boolean;
+}
+
+const DONE: Action = () => undefined;
+
+/**
+ * Does what a tool result says. Answers and pushes both come through here. It is synchronous, so two results never
+ * interleave and nothing can hold up a stop.
+ */
+export class Executor {
+  readonly #speaker: Speaker;
+  readonly #state: StateFile;
+  readonly #alarms: Alarms;
+  readonly #events: Events;
+  readonly #profile: Profile;
+  readonly #log: Logger;
+
+  constructor({ speaker, state, alarms, events, profile, log }: ExecutorOptions) {
+    this.#speaker = speaker;
+    this.#state = state;
+    this.#alarms = alarms;
+    this.#events = events;
+    this.#profile = profile;
+    this.#log = log;
+  }
+
+  execute(result: JsonObject): Report {
+    const plan = planResult(result);
+    const report: Report = { funcs: this.#runAll(plan.funcs), said: [] };
+    // The result's words would say that the alarm is set.
+    const isUntrue = !refusalOf(result) && report.funcs.some((func) => func.status === 'skipped' && isAlarmFunc(func));
+    const content =
+      isUntrue && plan.content.length > 0 ? [{ utter: { text: ALARM_FAILED[this.#profile.language] } }] : plan.content;
+    for (const step of content) {
+      if ('tell' in step) this.#events.emit(step.tell);
+      else if (!this.#speaker.speech.add(step.utter)) {
+        const type = 'text' in step.utter ? 'text' : 'audio';
+        this.#events.emit({ event: 'content.skipped', type, reason: 'too much speech is waiting' });
+      } else if ('text' in step.utter) report.said.push(step.utter.text);
+    }
+    return report;
+  }
+
+  /** All that the funcs store goes to the disk in one write. Their sounds and events then follow, in order. */
+  #runAll(steps: FuncStep[]): FuncOutcome[] {
+    const outcomes: FuncOutcome[] = [];
+    this.#state.batch(() => {
+      const progress = { hasPlayed: false, volume: this.#speaker.volume, hasToldSettings: false };
+      for (const step of steps) {
+        const name = 'skip' in step ? step.skip : step.run.name;
+        let action: Action;
+        try {
+          action = 'skip' in step ? () => step.reason : this.#store(step.run, progress);
+        } catch (error) {
+          action = () => messageOf(error);
+        }
+        this.#state.afterSave(() => {
+          const reason = action();
+          if (reason) this.#events.emit({ event: 'func.skipped', name, reason });
+          outcomes.push(reason ? { name, status: 'skipped', reason } : { name, status: 'done' });
+        });
+      }
+      this.#alarms.followZone();
+    });
+    return outcomes;
+  }
+
+  /** Makes the func's changes to the stored state. Throws the reason if it cannot. */
+  #store(func: Func, progress: Progress): Action {
+    const { queue } = this.#speaker;
+    switch (func.name) {
+      case 'linx_play':
+        return () => {
+          const item = { url: func.arguments.audio_url, title: label(func.arguments.title) ?? '' };
+          if (progress.hasPlayed) queue.append(item);
+          else queue.replace(item);
+          progress.hasPlayed = true;
+        };
+      case 'linx_stop':
+        return () => void this.#speaker.stop();
+      case 'linx_pause':
+      case 'linx_resume':
+        return () => (queue.setPaused(func.name === 'linx_pause') ? undefined : NOTHING_PLAYING);
+      case 'linx_next':
+        return () => (queue.next() ? undefined : NOTHING_PLAYING);
+      case 'linx_previous':
+        return () => (queue.previous() ? undefined : NOTHING_PLAYING);
+      case 'linx_volume':
+        return this.#setVolume(func.arguments.level ?? progress.volume + (func.arguments.delta ?? 0), progress);
+      case 'change_role':
+        return this.#changeRole(func.arguments.role_prompt.trim());
+      case 'linx_alarm':
+        this.#alarms.followZone();
+        this.#alarms.set(func.arguments);
+        return DONE;
+      case 'linx_alarm_cancel':
+        this.#alarms.followZone();
+        this.#alarms.cancel(func.arguments.id);
+        return DONE;
+      case 'linx_configure':
+        return this.#configure(func.arguments, progress);
+    }
+  }
+
+  #configure(choices: FuncArguments<'linx_configure'>, progress: Progress): Action {
+    this.#profile.choose(choices);
+    return () => {
+      // The profile already holds the result's last choices, so one event tells them all.
+      if (progress.hasToldSettings) return;
+      progress.hasToldSettings = true;
+      const { language, timeZone: time_zone, wakePhrases: wake_phrases } = this.#profile;
+      this.#events.emit({ event: 'settings.changed', language, time_zone, wake_phrases });
+    };
+  }
+
+  /** A full disk must not keep the speaker loud, so the volume changes even if it cannot be saved. */
+  #setVolume(wanted: number, progress: Progress): Action {
+    const level = Math.min(100, Math.max(0, Math.round(wanted)));
+    if (level === progress.volume) return DONE;
+    progress.volume = level;
+    try {
+      this.#state.save({ volume: level });
+    } catch (error) {
+      this.#log.warn(`The volume could not be saved: ${messageOf(error)}`);
+    }
+    return () => {
+      this.#speaker.setVolume(level);
+      this.#events.emit({ event: 'volume.changed', level });
+    };
+  }
+
+  /** A role counts as changed only once it would survive a power cut. */
+  #changeRole(prompt: string): Action {
+    if (prompt === this.#state.saved.role_prompt) return DONE;
+    try {
+      this.#state.save({ role_prompt: prompt });
+    } catch (error) {
+      throw new Error(`the role could not be saved: ${messageOf(error)}`);
+    }
+    return () => void this.#events.emit({ event: 'role.changed', role_prompt: prompt });
+  }
+}

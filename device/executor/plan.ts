@@ -1,0 +1,87 @@
+import { describeIssues } from '../../src/base/errors.ts';
+import { isObject, type JsonObject } from '../../src/base/json.ts';
+import { shorten } from '../../src/base/text.ts';
+import {
+  blocksOf,
+  type Func,
+  funcArguments,
+  funcsOf,
+  isFuncName,
+  MAX_FUNCS,
+  refusalOf,
+  spokenForm,
+} from '../../src/linx/funcs.ts';
+import type { Utterance } from '../audio/speech.ts';
+import type { EventBody } from '../state/events.ts';
+
+const MAX_BLOCKS = 200;
+const MAX_SAID = 20_000;
+const MAX_LABEL = 500;
+
+export type FuncStep = { run: Func } | { skip: string; reason: string };
+export type ContentStep = { utter: Utterance } | { tell: EventBody };
+
+/** What a tool result asks of the device, checked and in order. */
+export interface Plan {
+  funcs: FuncStep[];
+  content: ContentStep[];
+}
+
+/** Turns any result, however malformed, into a plan. It has no effects. */
+export function planResult(result: JsonObject): Plan {
+  const entries = funcsOf(result);
+  const blocks = blocksOf(result);
+  const refusal = refusalOf(result);
+  const plan = {
+    funcs: entries.slice(0, MAX_FUNCS).map((entry) => planFunc(entry, refusal)),
+    content: blocks.slice(0, MAX_BLOCKS).flatMap(planBlock),
+  };
+  if (entries.length > MAX_FUNCS)
+    plan.funcs.push({ skip: '(the rest)', reason: `a result may hold ${MAX_FUNCS} funcs` });
+  if (blocks.length > MAX_BLOCKS) plan.content.push(skipBlock('(the rest)', `a result may hold ${MAX_BLOCKS} blocks`));
+  return plan;
+}
+
+function planFunc(entry: unknown, refusal: string | undefined): FuncStep {
+  if (!isObject(entry) || typeof entry.name !== 'string') return { skip: '(unnamed)', reason: 'a func needs a name' };
+  const { name } = entry;
+  if (refusal) return { skip: shorten(name, MAX_LABEL), reason: refusal };
+  if (!isFuncName(name)) return { skip: shorten(name, MAX_LABEL), reason: 'unknown func' };
+  // PHP and Lua write empty arguments as [].
+  const parsed = funcArguments[name].safeParse(isObject(entry.arguments) ? entry.arguments : {});
+  if (!parsed.success) return { skip: name, reason: describeIssues(parsed.error) };
+  return { run: { name, arguments: parsed.data } as Func };
+}
+
+function planBlock(block: unknown): ContentStep[] {
+  if (!isObject(block)) return [skipBlock('(none)', 'a block must be an object')];
+  const type = label(block.type) ?? '(none)';
+  switch (type) {
+    case 'text': {
+      if (typeof block.text !== 'string') return [skipBlock(type, 'it has no text')];
+      const text = shorten(spokenForm(block.text), MAX_SAID);
+      return text ? [{ utter: { text } }] : [];
+    }
+    case 'audio': {
+      const audio = Buffer.from(typeof block.data === 'string' ? block.data : '', 'base64');
+      if (audio.length === 0) return [skipBlock(type, 'it has no data')];
+      return [{ utter: { audio, mimeType: label(block.mimeType) ?? '' } }];
+    }
+    case 'image':
+    case 'resource':
+    case 'resource_link': {
+      const { mimeType, uri } = isObject(block.resource) ? block.resource : block;
+      return [{ tell: { event: 'content.reported', type, mime_type: label(mimeType), uri: label(uri) } }];
+    }
+    default:
+      return [skipBlock(type, 'unknown type')];
+  }
+}
+
+function skipBlock(type: string, reason: string): ContentStep {
+  return { tell: { event: 'content.skipped', type, reason } };
+}
+
+export function label(value: unknown): string | undefined {
+  return typeof value === 'string' ? shorten(value, MAX_LABEL) : undefined;
+}

@@ -1,0 +1,107 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { z } from 'zod';
+import type { JsonObject } from '../../src/base/json.ts';
+import type { Logger } from '../../src/base/log.ts';
+import { VERSION } from '../../src/base/version.ts';
+import { type Diagnosis, DOCTOR_METHOD } from '../../src/linx/doctor.ts';
+import { DEVICE_HEADER, LINX_CAPABILITY, PUSH_METHOD, type Report, SESSION_HEADER } from '../../src/linx/protocol.ts';
+import { Link, type LinkTransport } from '../../src/mcp/client/link.ts';
+import { SseClientTransport } from '../../src/mcp/client/sse.ts';
+import { LinkError, plainMessage } from '../../src/mcp/wire/errors.ts';
+import { anyResult, noSchemaCompiler } from '../../src/mcp/wire/sdk.ts';
+import type { Events } from '../state/events.ts';
+import type { Conversation } from './conversation.ts';
+import type { Home } from './home.ts';
+
+const pushRequest = z.object({
+  method: z.literal(PUSH_METHOD),
+  params: z.object({ result: anyResult, turn_id: z.string().optional() }),
+});
+
+export interface ServerLinkOptions {
+  home: Home;
+  deviceId: string;
+  conversation: Conversation;
+  events: Events;
+  log: Logger;
+  onPush(result: JsonObject, turnId: string | undefined): Promise<Report>;
+  onDoctor(): Promise<Diagnosis>;
+}
+
+/** The device's one link: its headers, the pushes that arrive on it, and the news of its ups and downs. */
+export function createServerLink({
+  home,
+  deviceId,
+  conversation,
+  events,
+  log,
+  onPush,
+  onDoctor,
+}: ServerLinkOptions): Link {
+  // A transport keeps the token that it began with, so a new pairing's can never reach the old URL.
+  const headersWith = (credentials: Home['headers']) => (): Record<string, string> => ({
+    ...credentials,
+    [DEVICE_HEADER]: deviceId,
+    [SESSION_HEADER]: conversation.id,
+  });
+
+  let url = '';
+  const link = new Link({
+    prepare: () => home.secure(),
+    createTransport(): LinkTransport {
+      const { address } = home;
+      if (!address) return nowhere();
+      url = `${address.mcpUrl.origin}${address.mcpUrl.pathname}`;
+      return new SseClientTransport({ url: address.mcpUrl, pin: address.pin, headers: headersWith(home.attempt()) });
+    },
+    createClient(): Client {
+      const options = { capabilities: LINX_CAPABILITY, jsonSchemaValidator: noSchemaCompiler };
+      const client = new Client({ name: 'linx-device', version: VERSION }, options);
+      client.setRequestHandler(pushRequest, ({ params }) => onPush(params.result, params.turn_id));
+      client.setRequestHandler(z.object({ method: z.literal(DOCTOR_METHOD) }), onDoctor);
+      client.onerror = (error) => log.debug(plainMessage(error));
+      return client;
+    },
+  });
+
+  // Retries go on for ever, so each kind of fault is told once in an outage.
+  const told = new Set<string>();
+  link.on('up', () => {
+    told.clear();
+    log.info(`Linked to ${url} as ${deviceId}`);
+    events.emit({ event: 'link.up', url });
+  });
+  link.on('down', (error) => {
+    const kind = `${error.fault} ${error.status}`;
+    if (told.has(kind)) return;
+    told.add(kind);
+    const cause = causeOf(error, home);
+    if (home.url) log.warn(`No link: ${cause}. The device keeps trying.`);
+    events.emit({ event: 'link.down', reason: error.fault, cause });
+  });
+  return link;
+}
+
+/** Why there is no link, and how to mend it. */
+export function causeOf(error: LinkError, home: Home): string {
+  return `${error.message.replace(/\.$/, '')}${home.url ? adviceFor(error, home.hasToken) : ''}`;
+}
+
+function nowhere(): LinkTransport {
+  const refuse = (): Promise<never> => Promise.reject(new LinkError('unauthorized', 'the device is not paired yet'));
+  return { start: refuse, send: refuse, close: async () => {} };
+}
+
+function adviceFor({ fault, status, message }: LinkError, hasToken: boolean): string {
+  if (fault === 'unauthorized')
+    return hasToken
+      ? '. Check --token, or pair the device again'
+      : '. Pair the device, or give it a token with --token';
+  if (fault === 'wrong-certificate') return '. If the platform was installed anew, pair the device again';
+  if (fault === 'forbidden' && message.includes('disabled')) return '. Ask an admin to enable it';
+  if (fault === 'forbidden') return '. Check --device-id and --token';
+  if (fault === 'unreachable') return '. Check --url, and that the server is running';
+  if (fault === 'expired') return '';
+  if (status === 404 || status === 405) return ". Check --url: the platform's ends in /mcp";
+  return '';
+}

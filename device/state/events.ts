@@ -1,0 +1,153 @@
+import type { Language } from '../../src/linx/protocol.ts';
+import type { LinkFault } from '../../src/mcp/wire/errors.ts';
+import type { Input, VoiceState } from '../voice/turn/machine.ts';
+
+export type EndReason = 'finished' | 'stopped' | 'failed';
+
+export type EventBody =
+  | { event: 'link.up'; url: string }
+  | { event: 'link.down'; reason: LinkFault; cause: string }
+  | { event: 'pairing.code'; code: string; url: string }
+  | { event: 'paired'; url: string }
+  | { event: 'settings.changed'; language: Language; time_zone: string; wake_phrases: string[] }
+  | { event: 'play.started'; url: string; title: string }
+  | { event: 'play.ended'; url: string; title: string; reason: EndReason; cause?: string }
+  | { event: 'play.paused' | 'play.resumed'; url: string; title: string }
+  | { event: 'role.changed'; role_prompt: string }
+  | { event: 'volume.changed'; level: number }
+  | { event: 'alarm.set'; id: string; label: string; at: string }
+  | { event: 'alarm.cancelled' | 'alarm.rang' | 'alarm.ended' | 'alarm.missed'; id: string; label: string }
+  | { event: 'say'; text: string }
+  | { event: 'speech.started'; text: string; voice: string; synthesis_ms: number }
+  | { event: 'speech.ended'; text: string; reason: EndReason; cause?: string }
+  | { event: 'voice.state'; state: VoiceState; cause: Input['type'] }
+  | { event: 'wake.ready'; phrases: string[] }
+  | { event: 'wake'; phrase: string; score: number }
+  | { event: 'heard'; text: string; recognition_ms: number }
+  | { event: 'mic.up' }
+  | { event: 'mic.down' | 'wake.down'; cause: string }
+  | { event: 'mute.changed'; muted: boolean }
+  | { event: 'clip.started'; mime_type: string }
+  | { event: 'clip.ended'; mime_type: string; reason: EndReason; cause?: string }
+  | { event: 'content.reported'; type: string; mime_type?: string; uri?: string }
+  | { event: 'content.skipped'; type: string; reason: string }
+  | { event: 'func.skipped'; name: string; reason: string };
+
+/** With the names' own type in it, `emit` does not compile while an event is missing from `EVENT_NAMES`. */
+export type DeviceEvent = EventBody & {
+  event: (typeof EVENT_NAMES)[number];
+  time: string;
+  device_id: string;
+  seq: number;
+};
+export type EventListener = (event: DeviceEvent) => void;
+
+export const EVENT_NAMES = [
+  'link.up',
+  'link.down',
+  'pairing.code',
+  'paired',
+  'settings.changed',
+  'play.started',
+  'play.ended',
+  'play.paused',
+  'play.resumed',
+  'role.changed',
+  'volume.changed',
+  'alarm.set',
+  'alarm.cancelled',
+  'alarm.rang',
+  'alarm.ended',
+  'alarm.missed',
+  'say',
+  'speech.started',
+  'speech.ended',
+  'voice.state',
+  'wake.ready',
+  'wake.down',
+  'wake',
+  'heard',
+  'mic.up',
+  'mic.down',
+  'mute.changed',
+  'clip.started',
+  'clip.ended',
+  'content.reported',
+  'content.skipped',
+  'func.skipped',
+] as const satisfies EventBody['event'][];
+
+const RECENT_MS = 60_000;
+const RECENT_COUNT = 256;
+
+export interface EventQuery {
+  event: string;
+  /** Fields that must have these values. */
+  where: Record<string, string>;
+  /** Only events with a higher `seq` count. */
+  after: number;
+}
+
+/** What happens on the device, for `--events`, `wait` and the prompt. */
+export class Events {
+  readonly #deviceId: string;
+  readonly #listeners = new Set<EventListener>();
+  readonly #recent: { event: DeviceEvent; at: number }[] = [];
+  #link: DeviceEvent | undefined;
+  #seq = 0;
+
+  constructor(deviceId: string) {
+    this.#deviceId = deviceId;
+  }
+
+  /** The newest event's. */
+  get seq(): number {
+    return this.#seq;
+  }
+
+  emit(body: EventBody): void {
+    const event = { time: new Date().toISOString(), device_id: this.#deviceId, seq: ++this.#seq, ...body };
+    if (this.#recent.push({ event, at: performance.now() }) > RECENT_COUNT) this.#recent.shift();
+    if (event.event.startsWith('link.')) this.#link = event;
+    for (const listener of this.#listeners) listener(event);
+  }
+
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: EventListener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** The newest recent event that matches, or else the next one. Undefined if `signal` aborts first. */
+  async wait(query: EventQuery, signal: AbortSignal): Promise<DeviceEvent | undefined> {
+    const matches = (event: DeviceEvent): boolean =>
+      event.event === query.event &&
+      event.seq > query.after &&
+      Object.entries(query.where).every(([field, value]) => String(Reflect.get(event, field)) === value);
+
+    // The link's present state is never too old, and a `link.up` that a drop has ended never counts.
+    const since = performance.now() - RECENT_MS;
+    const past = this.#recent
+      .filter(({ event, at }) => at > since && event.event !== 'link.up')
+      .map(({ event }) => event);
+    const found = [...past, ...(this.#link ? [this.#link] : [])].findLast(matches);
+    if (found || signal.aborted) return found;
+    return this.#next(matches, signal);
+  }
+
+  /** Resolves once `condition` holds, which is checked at every event, or when the time is up. */
+  async until(condition: () => boolean, timeoutMs: number): Promise<void> {
+    if (!condition()) await this.#next(condition, AbortSignal.timeout(timeoutMs));
+  }
+
+  #next(matches: (event: DeviceEvent) => boolean, signal: AbortSignal): Promise<DeviceEvent | undefined> {
+    return new Promise((resolve) => {
+      const finish = (event?: DeviceEvent): void => {
+        unsubscribe();
+        resolve(event);
+      };
+      const unsubscribe = this.subscribe((event) => matches(event) && finish(event));
+      signal.addEventListener('abort', () => finish(), { once: true });
+    });
+  }
+}

@@ -1,0 +1,53 @@
+import { RATE } from '../../../src/audio/wav.ts';
+
+/** Silero VAD judges this many samples at a time. Places on the tape are counted in such frames. */
+export const FRAME_SAMPLES = 512;
+export const FRAME_MS = (1000 * FRAME_SAMPLES) / RATE;
+
+export function frames(seconds: number): number {
+  return Math.round((seconds * 1000) / FRAME_MS);
+}
+
+/** Enough for a whole request that was said while a slow platform was still working on the wake phrase. */
+const KEPT = frames(60);
+
+export interface Frame {
+  samples: Int16Array;
+  /** Root mean square. */
+  level: number;
+  isSpeech: boolean;
+  /** The speaker was saying its own name. */
+  isOwnName: boolean;
+}
+
+/** The last minute of the microphone, in memory only. It is what lets listening begin in the past. */
+export class Tape {
+  #frames: Frame[] = [];
+  #end = 0;
+
+  /** The place of the next frame. */
+  get end(): number {
+    return this.#end;
+  }
+
+  add(frame: Frame): void {
+    this.#end++;
+    if (this.#frames.push(frame) > KEPT) this.#frames.shift();
+  }
+
+  /** As much of that stretch as is still here. */
+  between(from: number, to: number = this.#end): Frame[] {
+    const first = this.#end - this.#frames.length;
+    return this.#frames.slice(Math.max(0, from - first), Math.max(0, to - first));
+  }
+
+  erase(): void {
+    this.#frames = [];
+  }
+}
+
+export function joined(stretch: Frame[]): Int16Array {
+  const samples = new Int16Array(stretch.length * FRAME_SAMPLES);
+  for (const [index, frame] of stretch.entries()) samples.set(frame.samples, index * FRAME_SAMPLES);
+  return samples;
+}

@@ -1,0 +1,35 @@
+import { UserError } from '../../src/base/errors.ts';
+import { integerIn } from '../../src/cli/setting.ts';
+
+/** For each account, but for `accounts` itself. */
+export const DEFAULT_CAPS = {
+  servers: 1000,
+  instances: 1000,
+  agents: 1000,
+  keys: 1000,
+  /** Those of all its agents. */
+  tokens: 1000,
+  devices: 10_000,
+  accounts: 1000,
+  feeds: 100,
+  playlists: 200,
+  radios: 200,
+  todos: 200,
+  megabytes: 16,
+};
+export type CapName = keyof typeof DEFAULT_CAPS;
+export type GivenCaps = Partial<Record<CapName, number>>;
+
+/** One value of `--cap`: `devices=20000`, or several with commas between. */
+export function parseCaps(text: string): GivenCaps {
+  const entries = text
+    .split(',')
+    .filter((entry) => entry.trim() !== '')
+    .map((entry) => {
+      const [, name = '', number = ''] = /^\s*(\w+)\s*=\s*(\S+)\s*$/.exec(entry.toLowerCase()) ?? [];
+      if (!Object.hasOwn(DEFAULT_CAPS, name))
+        throw new UserError(`write it as devices=20000. The names are ${Object.keys(DEFAULT_CAPS).join(', ')}`);
+      return [name, integerIn(0, 1e9)(number)];
+    });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,44 @@
+import { tooMany } from '../base/errors.ts';
+
+const WINDOW_MS = { 'a minute': 60_000, 'an hour': 3_600_000 };
+
+/** Counts calls by key, in fixed windows. */
+export class RateLimit {
+  readonly #most: number;
+  readonly #things: string;
+  readonly #window: keyof typeof WINDOW_MS;
+  readonly #counts = new Map<string, number>();
+  #windowStart = performance.now();
+
+  /** 0 lifts the limit. */
+  constructor(most: number, things: string = 'calls', window: keyof typeof WINDOW_MS = 'a minute') {
+    this.#things = things;
+    this.#most = most;
+    this.#window = window;
+  }
+
+  /** Counts one call, or refuses it if it is one too many. */
+  take(key: string): void {
+    if (this.#most === 0) return;
+    const [now, windowMs] = [performance.now(), WINDOW_MS[this.#window]];
+    if (now - this.#windowStart >= windowMs) {
+      this.#counts.clear();
+      this.#windowStart = now;
+    }
+    const count = this.#counts.get(key) ?? 0;
+    if (count < this.#most) return void this.#counts.set(key, count + 1);
+    const seconds = Math.ceil((this.#windowStart + windowMs - now) / 1000);
+    const refusal = tooMany(
+      this.#things,
+      `the limit is ${this.#most} ${this.#things} ${this.#window}. Try again in ${seconds} s`,
+    );
+    refusal.retryAfterSeconds = seconds;
+    throw refusal;
+  }
+
+  /** For a call that turned out not to count. */
+  giveBack(key: string): void {
+    const count = this.#counts.get(key);
+    if (count) this.#counts.set(key, count - 1);
+  }
+}

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JsonObject } from '../../../src/base/json.ts';
+import { tokensOf, withHomophones } from '../../../src/language/fold.ts';
+import type { ServiceId } from '../../services/common/service.ts';
+import type { Answer, Grammar, Rule } from './grammar.ts';
+import { type Slot, slotsOf } from './slots.ts';
+
+const PAUSE = '[\\s,.!?;:、。~…]';
+/** Longer text is no command. The bound also keeps patterns with several wildcards quick. */
+const MAX_COMMAND = 500;
+const MAX_CLAUSES = 3;
+const MAX_NAME = 100;
+const LONG_GROUPS = ['role', 'url', 'text', 'addressed'];
+
+/** A tool call that a phrase may mean. */
+export interface Reading {
+  service: ServiceId;
+  tool: string;
+  args: JsonObject;
+  guess: boolean;
+  chatty: boolean;
+}
+
+/** Reads phrases by one language's grammar. It calls nothing. */
+export class Reader {
+  readonly grammar: Grammar;
+  readonly #rules: { service: ServiceId; rule: Rule; patterns: RegExp[] }[];
+  readonly #slots: Record<string, Slot>;
+  readonly #opening: RegExp;
+  readonly #filler: RegExp;
+  readonly #aside: RegExp;
+  readonly #closing: RegExp;
+
+  constructor(grammar: Grammar) {
+    this.grammar = grammar;
+    this.#rules = grammar.rules.flatMap(([service, rules]) =>
+      rules.map((rule) => ({ service, rule, patterns: rule.says.map(whole) })),
+    );
+    this.#slots = slotsOf(grammar);
+    this.#opening = new RegExp(`^${grammar.opening}${PAUSE}*`, 'iu');
+    this.#aside = whole(grammar.aside);
+    this.#filler = new RegExp(grammar.filler, 'giu');
+    this.#closing = new RegExp(`${grammar.closing}$`, 'iu');
+  }
+
+  /** V8 compiles a pattern when it is first used, once for Latin text and once for other. That would delay a first turn. */
+  async warmUp(): Promise<void> {
+    for (const { patterns } of this.#rules) {
+      // An unreferenced immediate would not wake an idle process.
+      await sleep(0, undefined, { ref: false });
+      for (const pattern of patterns) for (const text of ['a', 'a', '啊']) pattern.test(text);
+    }
+  }
+
+  is(answer: Answer, text: string): boolean {
+    const pattern = whole(this.grammar.answers[answer]);
+    // "Can you confirm?" and "sure?" are no yes, so a yes is taken only as it stands.
+    if (answer === 'yes') return !/[?？]/.test(text) && pattern.test(this.#forms(text)[0] ?? '');
+    return this.#forms(text).some((form) => pattern.test(form));
+  }
+
+  /** For comparing the phrase, with or without its politeness, to one that a user wrote down. */
+  keysOf(text: string): string[] {
+    return this.#forms(text).map(phraseKey);
+  }
+
+  /** What the phrase may mean, likeliest first. */
+  read(text: string): Reading[] {
+    const asOne = this.#readClause(text);
+    if (asOne.some(({ guess }) => !guess)) return asOne;
+    // People add a reason, or say the same thing twice. Two different requests are a model's work.
+    const clauses = text
+      .split(/[,，]| and /)
+      .filter((clause) => !this.#forms(clause).some((form) => form === '' || this.#aside.test(form)));
+    const each =
+      clauses.length <= MAX_CLAUSES && clauses[0] !== text ? clauses.map((clause) => this.#readClause(clause)) : [];
+    const [first = []] = each;
+    return [
+      ...asOne,
+      ...first.filter(({ tool }) => each.every((readings) => readings.some((other) => other.tool === tool))),
+    ];
+  }
+
+  /** The same for a recogniser's text. After its own readings come those with the rules' words for their homophones. */
+  readHeard(text: string): Reading[] {
+    const respelt = text.length > MAX_COMMAND ? text : withHomophones(text, this.grammar.soundAlikes);
+    return [...this.read(text), ...(respelt === text ? [] : this.read(respelt))];
+  }
+
+  #readClause(text: string): Reading[] {
+    const forms = this.#forms(text);
+    const withoutFillers = [forms.at(-1)?.replace(this.#filler, '') ?? ''].filter((form) => !forms.includes(form));
+    const readings = new Map<string, Reading>();
+    for (const { service, rule, patterns } of this.#rules) {
+      for (const pattern of patterns) {
+        const readIn = (some: string[]): JsonObject[] =>
+          some.map((form) => this.#argumentsOf(pattern.exec(form), rule)).filter((args) => args !== undefined);
+        // A message or a title may hold such words, so they go only if nothing fits with them.
+        const asSaid = readIn(forms);
+        const found = asSaid.length > 0 ? asSaid : readIn(withoutFillers);
+        // A title may end in a polite word ("Don't Stop Me Now"), so it is looked for with that word first.
+        const isLookup = /^(play|search)_/.test(rule.tool);
+        for (const args of isLookup ? found : found.slice(-1)) {
+          const guess = rule.guess === true || args !== found.at(-1);
+          const key = JSON.stringify([rule.tool, args]);
+          readings.set(key, {
+            service,
+            tool: rule.tool,
+            args,
+            chatty: rule.chatty === true,
+            guess: guess && readings.get(key)?.guess !== false,
+          });
+        }
+      }
+    }
+    return [...readings.values()];
+  }
+
+  /** The phrase with more and more politeness taken off. */
+  #forms(text: string): string[] {
+    if (text.length > MAX_COMMAND) return [];
+    let form = trimPauses(this.grammar.normalise(text.normalize('NFKC').replace(/\s+/g, ' ')));
+    const forms = [form];
+    for (const politeness of [this.#opening, this.#closing]) {
+      while (politeness.test(form)) {
+        form = trimPauses(form.replace(politeness, ''));
+        forms.push(form);
+      }
+    }
+    return forms;
+  }
+
+  #argumentsOf(match: RegExpExecArray | null, rule: Rule): JsonObject | undefined {
+    if (!match) return undefined;
+    const caught = new Map<string, string>();
+    for (const [group, text] of Object.entries(match.groups ?? {})) {
+      const name = group.replace(/\d+$/, '');
+      if (text !== undefined) caught.set(name, `${caught.get(name) ?? ''} ${text}`.trim());
+    }
+    const args = { ...rule.args };
+    for (const [name, text] of caught) {
+      const value = name === 'url' ? text : trimPauses(text).replace(/^["“](.*)["”]$/, '$1');
+      if (value === '' || (value.length > MAX_NAME && !LONG_GROUPS.includes(name))) return undefined;
+      const slot = this.#slots[name];
+      const read = slot ? slot(value) : { [name]: value };
+      if (!read) return undefined;
+      Object.assign(args, read);
+    }
+    return args;
+  }
+}
+
+/** A phrase without its letter case, spaces and punctuation. */
+export function phraseKey(text: string): string {
+  return tokensOf(text).join('');
+}
+
+function whole(pattern: string): RegExp {
+  // A pattern may use a group's name twice, which a RegExp may not.
+  const numbered = pattern.replace(/\(\?<(\w+)>/g, (_, name, at) => `(?<${name}${at}>`);
+  return new RegExp(`^(?:${numbered})$`, 'i');
+}
+
+const EDGE_PAUSES = new RegExp(`^${PAUSE}+|${PAUSE}+$`, 'gu');
+
+function trimPauses(text: string): string {
+  return text.replace(EDGE_PAUSES, '');
+}

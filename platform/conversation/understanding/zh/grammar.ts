@@ -1,0 +1,74 @@
+import { simplified } from '../../../../src/language/fold.ts';
+import type { Grammar } from '../grammar.ts';
+import { announcements } from './announcements.ts';
+import { music } from './music.ts';
+import { news } from './news.ts';
+import { chineseNumber } from './numbers.ts';
+import { player } from './player.ts';
+import { roles } from './roles.ts';
+import { dismissal, schedule } from './schedule.ts';
+import { chineseSeconds, chineseTime } from './time.ts';
+import { weather } from './weather.ts';
+
+export const zh: Grammar = {
+  language: 'zh',
+  script: /\p{Script=Han}/u,
+  // Recognisers put spaces between Chinese words, and people type 《》 around titles.
+  normalise: (text) =>
+    simplified(text)
+      .replace(/[《》“”「」]/g, '')
+      .replace(/(?<=\p{Script=Han}) (?=[\p{Script=Han}\d])|(?<=\d) (?=\p{Script=Han})/gu, ''),
+  soundAlikes:
+    `播放 暂停 停止 继续 一首 的歌 首歌 什么歌 放歌 切歌 歌曲 音乐 专辑 歌单 电台 收藏 随机 循环 音量 声音 调到 调大 调小 大声 小声
+    一点 静音 计时器 倒计时 定时 定一个 闹钟 分钟 小时 点半 提醒 叫我 起床 取消 待办 天气 新闻 播客 广播 切换 角色 恢复`.split(
+      /\s+/,
+    ),
+  opening:
+    '(?:你好|灵矽|嘿|喂|嗯|好的|好了|请问|请你?|麻烦你?|你?(?:能不能|可不可以)|你?(?:可以|能)(?=[帮给把播放]|.*[了吗]$)|告诉我(?=.{4})|(?:这首?歌?)?不好听(?=[换切下])|[帮给为替]我|帮忙|我[想要]|现在|先|那|快点?|赶紧|行了|算了|(?:不想?听了|(?:声音)?太[吵大小响]声?了|听不[清见])(?=.))',
+  aside:
+    '我?(?:要去?|去|想)?(?:接个?电话|打个?电话|睡觉了?|睡了|出门了?|走了|起来了|醒了|知道了|有点事|说句话)|(?:这首?歌?)?(?:不好听|真?好听|听腻了|我?不?喜欢)|等一?[下等]|划掉',
+  filler: '(?<=.)(?:帮我|给我|麻烦|一下(?=.)|先|现在)',
+  closing:
+    '(?:谢谢你?|好吗|好不好|可以吗|行吗|一下|给我听|(?<=[歌乐])听听|(?<=^[播放].*)吗|来着|[吧啊呀呢啦哦嘛呗]|(?<=^(?:你?(?:能|可以))?[^有是要会]*[首点些停放歌])吗)',
+  number: chineseNumber,
+  seconds: chineseSeconds,
+  time: chineseTime,
+  rules: [
+    ['player', [...player, ...dismissal]],
+    ['schedule', schedule],
+    ['weather', weather],
+    ['roles', roles],
+    ['announcements', announcements],
+    ['news', news],
+    ['music', music],
+  ],
+  answers: {
+    help: '帮助|你好|你(?:能|会|可以)(?:做|干)些?(?:什么|啥)|你会什么',
+    yes: '(?:(?:是的?|对的?|好的?|行|可以|确[认定]|没问题|没错|执行|同意|要)[吧啊呀]?[,。! ]*)+(?:谢谢)?',
+    no: '(?:(?:不|不要|不用|不是|不行|别|否|取消|算)了?[, ]*)+',
+  },
+  examples: {
+    music: '播放音乐（“来点音乐”，或者“播放”加歌名、歌手、专辑）',
+    schedule: '定时（“倒计时十分钟”“明早七点叫我”）',
+    player: '控制播放（“暂停”“下一首”“音量调到四十”“停止”）',
+    weather: '查天气（“明天会下雨吗”）',
+    news: '读新闻、放播客',
+    announcements: '呼叫其他音箱（“广播开饭了”）',
+    roles: '切换角色（“切换到英语老师”“恢复默认角色”）',
+  },
+  sentences: {
+    offer: (examples) => `我可以${examples.join('，')}。`,
+    confirm: (what) => `要执行“${what}”吗？请说“是”或“不”。`,
+    notUnderstood: '我没听懂。',
+    turnedOff: '这个智能体的这项功能已关闭。',
+    noServices: '这个智能体没有模型，也没有绑定内置服务，所以我无法执行。',
+    done: '好的。',
+    hidden: '已隐藏',
+    declined: '好的，不执行。',
+    unconfirmed: '音箱没有确认，请问问我现在设了哪些。',
+    toolFailed: '抱歉，没有成功。',
+    modelFailed: '抱歉，我现在回答不了。',
+    capReached: '抱歉，这个账号今天的用量已经用完了。',
+    tooLong: '抱歉，步骤太多，我先停下了。',
+  },
+};

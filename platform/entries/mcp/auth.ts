@@ -1,0 +1,108 @@
+import { isIP } from 'node:net';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import type { FastifyRequest } from 'fastify';
+import { DEVICE_HEADER, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
+import { isRequest } from '../../../src/mcp/wire/messages.ts';
+import { forbidden, invalidId } from '../../base/errors.ts';
+import type { Memory } from '../../base/memory.ts';
+import type { PlatformSettings } from '../../base/settings.ts';
+import type { Sessions } from '../../cluster/connections.ts';
+import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Source } from '../../gateway/core/source.ts';
+import { baseUrlOf } from '../../http/app.ts';
+import { type Grant, hasExpired, hashOf, type Tokens } from '../../registry/accounts/tokens.ts';
+import type { RoleSources } from '../../registry/devices/role-sources.ts';
+import { type Envelope, Session, type SessionTransport } from './session.ts';
+
+/** The requests that make a server work. Lists come from our cache. */
+const COUNTED = /^(tools\/call|prompts\/get|resources\/(read|subscribe)|completion\/complete)$/;
+
+export interface Admission {
+  grant: Grant;
+  envelope: Envelope;
+}
+
+export interface DoorOptions {
+  settings: PlatformSettings;
+  tokens: Tokens;
+  sessions: Sessions;
+  calls: RateLimit;
+  memory: Memory;
+  roles: RoleSources;
+  /** What a device token or an agent token opens. */
+  agents: Source;
+  /** What a proxy token opens. */
+  pipes: Source;
+}
+
+/** The way in for MCP clients, whatever their transport: who they are, what they reach, and how often. */
+export class Door {
+  readonly sessions: Sessions;
+  readonly memory: Memory;
+  readonly #options: DoorOptions;
+
+  constructor(options: DoorOptions) {
+    this.sessions = options.sessions;
+    this.memory = options.memory;
+    this.#options = options;
+  }
+
+  /**
+   * A token is looked up once more after its session has opened, which leaves no gap: from then on, whatever revokes
+   * it ends that session. So the session's later requests need only carry the same token.
+   */
+  admit(
+    request: FastifyRequest,
+    token: string,
+    kinds: readonly Grant['kind'][],
+    sessionId: string = '',
+  ): Admission | Promise<Admission> {
+    const [session, tokenHash] = [this.sessions.get(sessionId), hashOf(token)];
+    if (session?.provenHash === tokenHash && kinds.includes(session.grant.kind) && !hasExpired(session.grant))
+      return this.#admission(request, session.grant);
+    return this.#options.tokens.grantOf(token, kinds).then((grant) => {
+      if (session?.grant.tokenId === grant.tokenId && session.grant.agentId === grant.agentId)
+        session.provenHash = tokenHash;
+      return this.#admission(request, grant);
+    });
+  }
+
+  #admission(request: FastifyRequest, grant: Grant): Admission {
+    const baseUrl = baseUrlOf(request, this.#options.settings);
+    const deviceId = idHeader(request, DEVICE_HEADER);
+    if (grant.device && deviceId && deviceId.toLowerCase() !== grant.device.id.toLowerCase()) {
+      throw forbidden(`this token belongs to the device "${grant.device.id}", not "${deviceId}"`);
+    }
+    return { grant, envelope: { baseUrl, deviceId, sessionId: idHeader(request, SESSION_HEADER) } };
+  }
+
+  /** A web page can point its own name at us, so a name counts as ours only if `--public-url` says so. */
+  refuseForeignOrigin(request: FastifyRequest): void {
+    const { origin } = request.headers;
+    if (origin === undefined) return;
+    const { settings } = this.#options;
+    const ours = new URL(baseUrlOf(request, settings));
+    const isSure = settings.publicUrl || isIP(ours.hostname) || /^\[|^localhost$|\.local$/.test(ours.hostname);
+    if (!isSure || origin !== ours.origin) throw forbidden('MCP takes no requests from other origins');
+  }
+
+  open({ grant, envelope }: Admission, transport: SessionTransport): Promise<void> {
+    const { agents, pipes } = this.#options;
+    const source = grant.kind === 'proxy' ? pipes : agents;
+    return this.sessions.open(new Session(grant, envelope.baseUrl, transport, source, this.#options));
+  }
+
+  /** Throws when the message is one call too many. */
+  count({ tokenId }: Grant, message: JSONRPCMessage): void {
+    if (!isRequest(message)) return;
+    if (COUNTED.test(message.method)) this.#options.calls.take(tokenId);
+    // Apart, so that a long reply does not use up the next turn.
+    if (message.method === SPEAK_METHOD) this.#options.calls.take(`${tokenId} speech`);
+  }
+}
+
+function idHeader(request: FastifyRequest, name: string): string | undefined {
+  const value = String(request.headers[name.toLowerCase()] ?? '');
+  if (!/^[ -~]{0,128}$/.test(value)) throw invalidId(`${name} may hold up to 128 ASCII characters`);
+  return value || undefined;
+}

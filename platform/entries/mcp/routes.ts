@@ -1,0 +1,144 @@
+import { randomUUID } from 'node:crypto';
+import {
+  type JSONRPCMessage,
+  JSONRPCMessageSchema,
+  SUPPORTED_PROTOCOL_VERSIONS,
+} from '@modelcontextprotocol/sdk/types.js';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { SseServerTransport } from '../../../src/mcp/server/sse.ts';
+import { StreamableServerTransport } from '../../../src/mcp/server/streamable.ts';
+import { isRequest } from '../../../src/mcp/wire/messages.ts';
+import { ApiError, forbidden, invalidBody } from '../../base/errors.ts';
+import { folderOf } from '../../http/app.ts';
+import { noteUploader } from '../../http/uploads.ts';
+import { bearerOf, proxyTokenOf } from '../../registry/accounts/tokens.ts';
+import type { Admission, Door } from './auth.ts';
+import type { Envelope } from './session.ts';
+
+const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
+const MAX_BATCH = 100;
+
+type Handler = (door: Door, admission: Admission, request: FastifyRequest, reply: FastifyReply) => unknown;
+
+/** `/mcp` over HTTP+SSE and Streamable HTTP, and `/v1/mcpproxy/mcp` over the latter. */
+export function addMcpRoutes(app: FastifyInstance, door: Door): void {
+  app.decorateRequest('admission');
+  const add = (method: 'GET' | 'POST' | 'DELETE', url: string, handler: Handler): void => {
+    const admit = (request: FastifyRequest): ReturnType<Door['admit']> =>
+      url.startsWith('/mcp')
+        ? door.admit(request, bearerOf(request.headers.authorization), ['device', 'agent'], sessionIdOf(request))
+        : door.admit(request, proxyTokenOf(request), ['proxy'], sessionIdOf(request));
+    app.route({
+      method,
+      url,
+      bodyLimit: MAX_MESSAGE_BYTES,
+      // Before the body is read, so that a stranger costs nothing more.
+      onRequest(request, _reply, done): void {
+        door.refuseForeignOrigin(request);
+        const proceed = (admission: Admission): void => {
+          request.setDecorator('admission', admission);
+          noteUploader(request, admission.grant.accountId);
+          done();
+        };
+        const admission = admit(request);
+        if (admission instanceof Promise) admission.then(proceed, done);
+        else proceed(admission);
+      },
+      handler: (request, reply) => handler(door, request.getDecorator('admission'), request, reply),
+    });
+  };
+
+  add('GET', '/mcp', (...args) => (args[2].headers['mcp-session-id'] ? listen : openSse)(...args));
+  add('POST', '/mcp/message', postSse);
+  add('GET', '/v1/mcpproxy/mcp', listen);
+  for (const url of ['/mcp', '/v1/mcpproxy/mcp']) {
+    add('POST', url, postStreamable);
+    add('DELETE', url, endStreamable);
+  }
+}
+
+const openSse: Handler = async (door, admission, request, reply) => {
+  door.sessions.makeRoom(admission.grant);
+  const sessionId = randomUUID();
+  const endpoint = `${folderOf(request, 'mcp')}/message?sessionId=${sessionId}`;
+  await door.open(admission, new SseServerTransport(reply.hijack().raw, { sessionId, endpoint }));
+};
+
+const postSse: Handler = (door, admission, request, reply) => {
+  const transport = transportOf(door, admission, sessionIdOf(request), SseServerTransport<Envelope>);
+  const message = messageOf(request.body);
+  door.count(admission.grant, message);
+  transport.receive(message, admission.envelope);
+  reply.hijack().raw.writeHead(202, ['Content-Length', '0']).end();
+};
+
+const postStreamable: Handler = async (door, admission, request, reply) => {
+  const { grant, envelope } = admission;
+  const { body } = request;
+  const isBatch = Array.isArray(body);
+  if (isBatch && (body.length === 0 || body.length > MAX_BATCH)) {
+    throw invalidBody(`a batch must hold from 1 to ${MAX_BATCH} messages`);
+  }
+  const messages = [body].flat().map(messageOf);
+  const requests = messages.filter(isRequest);
+
+  let transport: StreamableServerTransport<Envelope>;
+  if (requests[0]?.method === 'initialize') {
+    door.sessions.makeRoom(grant);
+    transport = new StreamableServerTransport({ sessionId: randomUUID() });
+    await door.open(admission, transport);
+  } else {
+    transport = streamableOf(door, admission, request);
+  }
+  // A reply finds its response by the request's id.
+  const ids = requests.map(({ id }) => id);
+  if (new Set(ids).size < ids.length || ids.some((id) => transport.isAnswering(id))) {
+    throw invalidBody('a request with that id is still being answered');
+  }
+  for (const message of requests) door.count(grant, message);
+  const takesEvents = /text\/event-stream/i.test(request.headers.accept ?? '');
+  transport.receive({ messages, isBatch, takesEvents }, reply.hijack().raw, envelope);
+};
+
+const listen: Handler = async (door, admission, request, reply) => {
+  streamableOf(door, admission, request).listen(reply.hijack().raw);
+};
+
+const endStreamable: Handler = async (door, admission, request, reply) => {
+  await streamableOf(door, admission, request).close();
+  return reply.status(200).send();
+};
+
+function sessionIdOf({ query, headers }: FastifyRequest): string {
+  return String((query as { sessionId?: unknown }).sessionId ?? headers['mcp-session-id']);
+}
+
+function streamableOf(
+  door: Door,
+  admission: Admission,
+  { headers }: FastifyRequest,
+): StreamableServerTransport<Envelope> {
+  const { 'mcp-session-id': sessionId, 'mcp-protocol-version': version } = headers;
+  if (!sessionId) {
+    throw new ApiError(400, 'no session', 'POST "initialize" first, then send its Mcp-Session-Id with every request');
+  }
+  if (version && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(version))) {
+    throw new ApiError(400, 'unsupported protocol version', `use one of ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}`);
+  }
+  return transportOf(door, admission, String(sessionId), StreamableServerTransport<Envelope>);
+}
+
+function transportOf<Kind>(door: Door, { grant }: Admission, id: string, kind: new (...args: never[]) => Kind): Kind {
+  const session = door.sessions.get(id);
+  if (!session || !(session.transport instanceof kind)) {
+    throw new ApiError(404, 'no such session', 'the session has ended. Start a new one');
+  }
+  if (session.grant.tokenId !== grant.tokenId) throw forbidden('this session was opened with another token');
+  return session.transport;
+}
+
+function messageOf(body: unknown): JSONRPCMessage {
+  const message = JSONRPCMessageSchema.safeParse(body).data;
+  if (!message) throw invalidBody('the body must be a JSON-RPC 2.0 message');
+  return message;
+}

@@ -1,0 +1,267 @@
+import {
+  type ClientCapabilities,
+  ErrorCode,
+  InitializeRequestParamsSchema,
+  type JSONRPCErrorResponse,
+  type JSONRPCRequest,
+  LATEST_PROTOCOL_VERSION,
+  type LoggingLevel,
+  LoggingLevelSchema,
+  type RequestId,
+  SUPPORTED_PROTOCOL_VERSIONS,
+} from '@modelcontextprotocol/sdk/types.js';
+import { describeIssues } from '../../../src/base/errors.ts';
+import type { JsonObject } from '../../../src/base/json.ts';
+import { heapSize } from '../../../src/base/json.ts';
+import { VERSION } from '../../../src/base/version.ts';
+import { type Diagnosis, DOCTOR_METHOD, DOCTOR_MS, diagnosis } from '../../../src/linx/doctor.ts';
+import {
+  type DeviceState,
+  declaresLinx,
+  deviceState,
+  LINX_CAPABILITY,
+  PUSH_METHOD,
+  type Report,
+  report,
+  STATE_METHOD,
+} from '../../../src/linx/protocol.ts';
+import { LIST_NAMES, LISTS, type ListName } from '../../../src/mcp/client/paging.ts';
+import { type Handlers, Responder, type ServerTransport } from '../../../src/mcp/server/responder.ts';
+import type { CancelSignal } from '../../../src/mcp/wire/cancellation.ts';
+import type { Holding } from '../../base/budget.ts';
+import type { Caller } from '../../base/caller.ts';
+import type { Memory } from '../../base/memory.ts';
+import { listChangedMethod } from '../../gateway/connections/channel.ts';
+import { RpcError } from '../../gateway/core/errors.ts';
+import { hopsOf, refuseLoop } from '../../gateway/core/hops.ts';
+import type { Call, Peer, Source } from '../../gateway/core/source.ts';
+import type { Grant } from '../../registry/accounts/tokens.ts';
+import { pageOf } from './pages.ts';
+import { Watches } from './watches.ts';
+
+const ACKNOWLEDGE_MS = 10_000;
+/** For a server's question to the client. The call that it belongs to ends sooner. */
+const RELAYED_MS = 60_000;
+
+/** What a request costs beside its own text, while it is being answered. */
+const REQUEST_BYTES = 2048;
+const FREE_STATE_BYTES = 4096;
+const MAX_CAPABILITY_BYTES = 2048;
+
+const WELCOME = {
+  serverInfo: { name: 'linxbox', version: VERSION },
+  capabilities: {
+    ...LINX_CAPABILITY,
+    tools: { listChanged: true },
+    prompts: { listChanged: true },
+    resources: { listChanged: true, subscribe: true },
+    completions: {},
+    logging: {},
+  },
+};
+
+const LIST_OF = new Map<string, ListName>(LIST_NAMES.map((list) => [LISTS[list].method, list]));
+
+/** What one HTTP request adds to its session's grant. */
+export interface Envelope {
+  baseUrl: string;
+  deviceId?: string;
+  sessionId?: string;
+}
+
+export type SessionTransport = ServerTransport<Envelope>;
+
+/** What all sessions share. */
+export interface SessionHost {
+  memory: Memory;
+  roles: { reported(session: Session): void };
+}
+
+/** One client's MCP session, over any transport. */
+export class Session implements Handlers<Envelope> {
+  readonly grant: Grant;
+  readonly transport: SessionTransport;
+  state: DeviceState | undefined;
+  /** Of its token, once the database has vouched for that with this session open. */
+  provenHash: string | undefined;
+  /** The base of the URLs that this client can reach. */
+  readonly baseUrl: string;
+  readonly #responder: Responder<Envelope>;
+  readonly #source: Source;
+  readonly #host: SessionHost;
+  /** For a state that is larger than usual. */
+  #stateHolding: Holding | undefined;
+  /** Known after the handshake. */
+  #capabilities: ClientCapabilities | undefined;
+  #watches: Watches | undefined;
+  #logLevel: LoggingLevel | undefined;
+  #onClose: (() => void) | undefined;
+
+  constructor(grant: Grant, baseUrl: string, transport: SessionTransport, source: Source, host: SessionHost) {
+    this.#host = host;
+    this.baseUrl = baseUrl;
+    this.grant = grant;
+    this.transport = transport;
+    this.#source = source;
+    this.#responder = new Responder(transport, this);
+  }
+
+  get takesPushes(): boolean {
+    return declaresLinx(this.#capabilities);
+  }
+
+  open(onClose: () => void): Promise<void> {
+    this.#onClose = onClose;
+    return this.transport.start();
+  }
+
+  async push(result: JsonObject, turnId?: string, relatedRequestId?: RequestId): Promise<Report> {
+    const options = { timeoutMs: ACKNOWLEDGE_MS, relatedRequestId };
+    return report.parse(await this.#responder.ask(PUSH_METHOD, { result, turn_id: turnId }, options));
+  }
+
+  async examine(): Promise<Diagnosis> {
+    return diagnosis.parse(await this.#responder.ask(DOCTOR_METHOD, undefined, { timeoutMs: DOCTOR_MS }));
+  }
+
+  /** These lists may have changed, and so may the servers behind this client's subscriptions. */
+  announce(lists: readonly ListName[]): void {
+    if (!this.#capabilities) return;
+    for (const method of new Set(lists.map(listChangedMethod))) this.#responder.notify(method);
+    if (lists.includes('resources')) this.#watches?.renew();
+  }
+
+  close(): void {
+    void this.transport.close();
+  }
+
+  async answer(request: JSONRPCRequest, envelope: Envelope, signal: CancelSignal): Promise<JsonObject> {
+    const holding = this.#host.memory.requests.holding(this.grant.accountId);
+    holding.grow(REQUEST_BYTES + heapSize(request));
+    try {
+      return await this.#answer(request, envelope, signal);
+    } finally {
+      holding.release();
+    }
+  }
+
+  async #answer(request: JSONRPCRequest, envelope: Envelope, signal: CancelSignal): Promise<JsonObject> {
+    const { _meta, ...params }: JsonObject = request.params ?? {};
+    const hops = hopsOf({ _meta });
+    refuseLoop(hops);
+    const call: Call = { caller: this.#caller(envelope), signal, peer: this.#peer(request, signal), hops };
+    const list = LIST_OF.get(request.method);
+    if (list) return pageOf(list, await this.#source.list(list, call), params.cursor, hops);
+    switch (request.method) {
+      case 'initialize':
+        return this.#welcome(params);
+      case 'ping':
+        return {};
+      case 'resources/subscribe':
+        this.#watches ??= new Watches(this.#source, this.#host.memory.sessions.holding(this.grant.accountId), (uri) =>
+          this.#responder.notify('notifications/resources/updated', { uri }),
+        );
+        await this.#watches.add(params.uri, call);
+        return {};
+      case 'resources/unsubscribe':
+        this.#watches?.remove(params.uri);
+        return {};
+      case 'logging/setLevel': {
+        const level = LoggingLevelSchema.safeParse(params.level).data;
+        if (!level) throw new RpcError(ErrorCode.InvalidParams, `level must be one of ${LoggingLevelSchema.options}`);
+        this.#logLevel = level;
+        return {};
+      }
+      default:
+        return this.#source.request(request.method, params, call);
+    }
+  }
+
+  errorOf(thrown: unknown): JSONRPCErrorResponse['error'] {
+    const { code, message, data } = RpcError.from(thrown);
+    return { code, message, data };
+  }
+
+  notified(method: string, params: JsonObject | undefined): void {
+    const state = method === STATE_METHOD && this.grant.device && deviceState.safeParse(params).data;
+    if (!state || !this.#hasRoomFor(state)) return;
+    const hasNewRole = state.role_prompt !== this.state?.role_prompt;
+    this.state = state;
+    if (hasNewRole) this.#host.roles.reported(this);
+  }
+
+  sent(): void {
+    this.#host.memory.wrote(this.grant.accountId, this.transport);
+  }
+
+  closed(): void {
+    this.#watches?.clear();
+    this.#stateHolding?.release();
+    this.#host.memory.closed(this.grant.accountId, this.transport);
+    this.#onClose?.();
+  }
+
+  #hasRoomFor(state: DeviceState): boolean {
+    const extra = Math.max(0, heapSize(state) - FREE_STATE_BYTES);
+    if (extra > 0) this.#stateHolding ??= this.#host.memory.sessions.holding(this.grant.accountId);
+    return this.#stateHolding?.tryGrow(extra - this.#stateHolding.bytes) ?? true;
+  }
+
+  #welcome(params: JsonObject): JsonObject {
+    const { data: hello, error } = InitializeRequestParamsSchema.safeParse(params);
+    if (error) throw new RpcError(ErrorCode.InvalidParams, describeIssues(error));
+    const { sampling, elicitation } = hello.capabilities;
+    const used = { sampling, elicitation, ...(declaresLinx(hello.capabilities) && LINX_CAPABILITY) };
+    if (heapSize(used) > MAX_CAPABILITY_BYTES)
+      throw new RpcError(ErrorCode.InvalidParams, 'the sampling and elicitation capabilities are too large');
+    this.#capabilities = used;
+    const isKnown = SUPPORTED_PROTOCOL_VERSIONS.includes(hello.protocolVersion);
+    const forDevice = this.takesPushes && { experimental: { linx: { owner: this.grant.accountId } } };
+    return {
+      protocolVersion: isKnown ? hello.protocolVersion : LATEST_PROTOCOL_VERSION,
+      serverInfo: WELCOME.serverInfo,
+      capabilities: { ...WELCOME.capabilities, ...forDevice },
+    };
+  }
+
+  #peer({ id, params }: JSONRPCRequest, asked: CancelSignal): Peer {
+    const progressToken = params?._meta?.progressToken;
+    const notify = (method: string, params: JsonObject): void => {
+      if (!asked.aborted) this.#responder.notify(method, params, id);
+    };
+    return {
+      capabilities: this.#capabilities ?? {},
+      logLevel: this.#logLevel,
+      progress:
+        progressToken === undefined
+          ? undefined
+          : (params) => notify('notifications/progress', { ...params, progressToken }),
+      log: (params) => {
+        if (rankOf(params.level) >= rankOf(this.#logLevel)) notify('notifications/message', params);
+      },
+      push: this.takesPushes ? (result, turnId) => this.push(result, turnId, id) : undefined,
+      request: async (method, params, signal) => {
+        if (asked.aborted) throw new RpcError(ErrorCode.InvalidRequest, 'the call was cancelled');
+        return this.#responder.ask(method, params, { timeoutMs: RELAYED_MS, signal, relatedRequestId: id });
+      },
+    };
+  }
+
+  #caller({ baseUrl, deviceId, sessionId }: Envelope): Caller {
+    const { accountId, agentId, device } = this.grant;
+    return {
+      accountId,
+      agentId,
+      deviceId: device?.id ?? deviceId ?? this.transport.sessionId,
+      deviceRef: device?.ref,
+      sessionId: sessionId ?? this.transport.sessionId,
+      baseUrl,
+      language: this.state?.language ?? 'en',
+      state: this.state,
+    };
+  }
+}
+
+function rankOf(level: unknown): number {
+  return LoggingLevelSchema.options.indexOf(level as LoggingLevel);
+}

@@ -1,0 +1,70 @@
+import { type IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import type { FastifyInstance } from 'fastify';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { PROXY_CONNECT_PATH } from '../../../src/linx/protocol.ts';
+import type { Meter } from '../../../src/mcp/wire/inflow.ts';
+import { MAX_MESSAGE_BYTES } from '../../../src/mcp/wire/messages.ts';
+import { SocketTransport } from '../../../src/mcp/wire/socket.ts';
+import { ApiError } from '../../base/errors.ts';
+import type { Pipes } from '../../gateway/pipes/pipes.ts';
+import { proxyTokenOf } from '../../registry/accounts/tokens.ts';
+import type { Door } from '../mcp/auth.ts';
+import { serveDialer } from './dialer.ts';
+
+/** The proxy's WebSocket. It goes through the router, so that it is admitted and refused like any other request. */
+export function addConnectRoute(app: FastifyInstance, door: Door, pipes: Pipes): void {
+  const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
+  const heads = new WeakMap<IncomingMessage, Buffer>();
+
+  app.server.on('upgrade', (request, socket: Socket, head) => {
+    heads.set(request, head);
+    socket.on('error', () => socket.destroy());
+    const response = new ServerResponse(request);
+    response.shouldKeepAlive = false;
+    try {
+      response.assignSocket(socket);
+    } catch {
+      // It was sent behind another request, whose response still has the socket.
+      socket.destroy();
+      return;
+    }
+    response.on('finish', () => socket.destroySoon());
+    app.routing(request, response);
+  });
+
+  app.get<{ Querystring: { name?: unknown } }>(PROXY_CONNECT_PATH, async (request, reply) => {
+    const admission = await door.admit(request, proxyTokenOf(request), ['proxy', 'device', 'agent']);
+    const head = heads.get(request.raw);
+    if (!head) {
+      throw new ApiError(
+        426,
+        'upgrade required',
+        'this is a WebSocket. A reverse proxy must pass the Upgrade header on',
+      );
+    }
+    door.sessions.makeRoom(admission.grant);
+    const { name } = request.query;
+    reply.hijack().raw.detachSocket(request.raw.socket);
+    sockets.handleUpgrade(request.raw, request.raw.socket, head, (socket) => {
+      meterFrames(socket, request.raw.socket, door.memory.inflowOf(admission.grant.accountId).meter());
+      const given = typeof name === 'string' && name !== '' ? name.slice(0, 100).toWellFormed() : undefined;
+      serveDialer({ ...admission, socket: new SocketTransport(socket), name: given }, door, pipes);
+    });
+  });
+}
+
+/** A ping or a pong is a frame of its own, with a header and a mask. */
+const CONTROL_HEADER_BYTES = 6;
+
+/** The library gathers a message out of our sight, so its bytes are counted on the way in. */
+function meterFrames(socket: WebSocket, wire: Socket, meter: Meter): void {
+  wire.prependListener('data', ({ length }: Buffer) => {
+    const ready = meter.add(length);
+    if (!ready) return;
+    socket.pause();
+    void ready.then(() => socket.resume());
+  });
+  const discount = ({ length }: Buffer): void => void meter.add(-length - CONTROL_HEADER_BYTES);
+  socket.on('ping', discount).on('pong', discount).on('message', meter.reset).on('close', meter.reset);
+}

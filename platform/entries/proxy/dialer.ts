@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { shorten } from '../../../src/base/text.ts';
+import type { LinkTransport } from '../../../src/mcp/client/link.ts';
+import type { LinkError } from '../../../src/mcp/wire/errors.ts';
+import { isRequest } from '../../../src/mcp/wire/messages.ts';
+import type { SocketTransport } from '../../../src/mcp/wire/socket.ts';
+import { identityOf } from '../../base/caller.ts';
+import type { ApiError } from '../../base/errors.ts';
+import { REFUSED } from '../../gateway/core/errors.ts';
+import type { Pipes } from '../../gateway/pipes/pipes.ts';
+import { SingleLink } from '../../gateway/sources/single.ts';
+import type { Admission, Door } from '../mcp/auth.ts';
+import type { SessionTransport } from '../mcp/session.ts';
+
+/** `npx` may first download the server, and a Pi is slow to start one. */
+const HANDSHAKE_MS = 120_000;
+
+export interface Dialer extends Admission {
+  socket: SocketTransport;
+  /** What it asked to be called. */
+  name: string | undefined;
+}
+
+/**
+ * Serves whoever dialled the proxy. That is normally an MCP server, so we start the handshake. One that sends its own
+ * `initialize` is a client, and then ours is abandoned.
+ */
+export function serveDialer(dialer: Dialer, door: Door, pipes: Pipes): void {
+  const { grant, socket } = dialer;
+  if (grant.kind === 'agent') {
+    serveClient(dialer, door);
+    return;
+  }
+  const untrack = door.sessions.track({ grant, close: () => void socket.close() });
+  const { memory } = door;
+  const side = new ServerSide(
+    socket,
+    () => memory.wrote(grant.accountId, socket),
+    (initialize) => {
+      untrack();
+      server.close();
+      serveClient(dialer, door);
+      socket.onmessage?.(initialize);
+    },
+  );
+  const server = new SingleLink(
+    { createTransport: () => side, timings: { handshakeMs: HANDSHAKE_MS }, metaOf: ({ caller }) => identityOf(caller) },
+    { onChange: (list) => pipes.announce(grant, [list]), holding: () => memory.lists.holding(grant.accountId) },
+  );
+  let name = dialer.name;
+  server.link.on('down', (cause) => {
+    untrack();
+    server.close();
+    memory.closed(grant.accountId, socket);
+    pipes.noteFault(grant, `${name ? `"${name}"` : 'a server'} disconnected: ${cause.message}`);
+  });
+  server.link
+    .ready()
+    .then(async ({ client }) => {
+      name = dialer.name ?? shorten(client.getServerVersion()?.name || 'server', 100).toWellFormed();
+      await Promise.all([pipes.add({ grant, name, server, socket }), server.list('tools', {})]);
+    })
+    .catch(() => side.close());
+}
+
+function serveClient({ grant, envelope, socket }: Dialer, door: Door): void {
+  const transport: SessionTransport = {
+    sessionId: randomUUID(),
+    get unreadBytes(): number {
+      return socket.unreadBytes;
+    },
+    start: async () => {},
+    send: (message) => socket.send(message),
+    close: () => socket.close(),
+  };
+  socket.onclose = () => transport.onclose?.();
+  socket.onmessage = (message) => {
+    try {
+      door.count(grant, message);
+    } catch (error) {
+      const refusal = { code: REFUSED, message: (error as ApiError).detail };
+      if (isRequest(message)) socket.send({ jsonrpc: '2.0', id: message.id, error: refusal }).catch(() => {});
+      return;
+    }
+    transport.onmessage?.(message, envelope);
+  };
+  void door.open({ grant, envelope }, transport);
+}
+
+/** The socket as our MCP client sees it. It lets go, leaving the socket open, if the dialer turns out to be a client. */
+class ServerSide implements LinkTransport {
+  onclose?: () => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  onactivity?: () => void;
+  readonly #onSent: () => void;
+  #socket: SocketTransport | undefined;
+  #isServer = false;
+
+  constructor(socket: SocketTransport, onSent: () => void, onClient: (initialize: JSONRPCMessage) => void) {
+    this.#socket = socket;
+    this.#onSent = onSent;
+    socket.onclose = () => this.onclose?.();
+    socket.onactivity = () => this.onactivity?.();
+    socket.onmessage = (message) => {
+      if ('result' in message) this.#isServer = true;
+      if (!this.#isServer && isRequest(message) && message.method === 'initialize') {
+        this.#socket = undefined;
+        socket.onactivity = undefined;
+        onClient(message);
+        return;
+      }
+      // That is how a client answers our `initialize`, and its own may still be to come.
+      const isClientsAnswer = !this.#isServer && 'error' in message && message.error.code === ErrorCode.MethodNotFound;
+      if (!isClientsAnswer) this.onmessage?.(message);
+    };
+  }
+
+  get failure(): LinkError | undefined {
+    return this.#socket?.failure;
+  }
+
+  async start(): Promise<void> {
+    await this.#socket?.start();
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    await this.#socket?.send(message);
+    this.#onSent();
+  }
+
+  async close(): Promise<void> {
+    if (this.#socket) await this.#socket.close();
+    else this.onclose?.();
+  }
+}

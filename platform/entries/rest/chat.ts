@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { isObject } from '../../../src/base/json.ts';
+import { blocksOf, funcsOf, refusalOf } from '../../../src/linx/funcs.ts';
+import { deviceState } from '../../../src/linx/protocol.ts';
+import { ApiError, invalidBody, refuseIf } from '../../base/errors.ts';
+import type { RateLimit } from '../../cluster/rate-limit.ts';
+import { type Engine, TurnCancelled } from '../../conversation/engine.ts';
+import { type Hearing, hear, textOrAudio } from '../../conversation/hearing.ts';
+import { callNote } from '../../conversation/turn.ts';
+import type { Recogniser } from '../../providers/speech/recogniser.ts';
+import type { Agents } from '../../registry/agents/agents.ts';
+import { type Route, route } from './route.ts';
+
+const BODY_BYTES = 4 << 20;
+
+const chatBody = textOrAudio.safeExtend({
+  session_id: z
+    .string()
+    .regex(/^[!-~]{1,128}$/, 'use up to 128 ASCII characters')
+    .optional()
+    .describe('Send the last one to go on with that conversation'),
+  state: deviceState.optional().describe('From a caller that acts as a speaker: what it plays, its role and language'),
+});
+
+const chatAnswer = z.object({
+  session_id: z.string(),
+  heard: z.string().optional().describe('The words in the audio. With none, no turn was taken'),
+  reply: z.string(),
+  funcs: z.array(z.unknown()),
+  clips: z.array(z.unknown()).describe("The audio blocks in tools' results"),
+  calls: z.array(callNote),
+});
+export type ChatAnswer = z.output<typeof chatAnswer>;
+
+export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser, limit: RateLimit): Route {
+  return route({
+    method: 'POST',
+    path: '/v1/agents/:agent_id/chat',
+    summary: 'Take a turn with an agent. Its funcs are returned, and run nowhere',
+    bodyLimit: BODY_BYTES,
+    body: chatBody,
+    data: chatAnswer,
+    async handle({ account, params, body: { text, audio, state, session_id = randomUUID() }, baseUrl, signal }) {
+      const agent = await agents.get(account.id, params.agent_id);
+      limit.take(account.id);
+      const language = state?.language ?? 'en';
+      const heard =
+        audio === undefined ? undefined : wordsOrRefusal(await hear(audio, { language }, recogniser, signal));
+      if (heard === '') return { session_id, heard, reply: '', funcs: [], clips: [], calls: [] };
+      const who = { accountId: account.id, agentId: agent.id, deviceId: session_id, sessionId: session_id };
+      const cancelled = (): Error =>
+        new ApiError(409, 'turn cancelled', 'a newer turn of this conversation took its place');
+      const { result, reply, calls } = await engine
+        .turn(
+          { text: heard ?? text ?? '', isSpoken: heard !== undefined },
+          { caller: { ...who, baseUrl, language, state }, signal },
+        )
+        .catch(refuseIf((error) => error instanceof TurnCancelled, cancelled));
+      const clips = blocksOf(result).filter((block) => isObject(block) && block.type === 'audio');
+      return { session_id, heard, reply, funcs: refusalOf(result) ? [] : funcsOf(result), clips, calls };
+    },
+  });
+}
+
+function wordsOrRefusal(hearing: Hearing): string {
+  if (!hearing.fault) return hearing.words;
+  if (hearing.fault === 'invalid') throw invalidBody(hearing.cause);
+  if (hearing.fault === 'notSetUp') throw new ApiError(409, 'no recogniser', hearing.cause);
+  throw new ApiError(502, 'recognition failed', hearing.cause);
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { RateLimit } from '../../cluster/rate-limit.ts';
+import { type Feeds, feed } from '../../services/news/feeds.ts';
+import { displayName, httpUrl, nothing, type Route, route } from './route.ts';
+
+/** A request is kept whole while it waits for its turn to fetch, and many may wait. */
+const BODY_BYTES = 8 * 1024;
+
+const fields = z.object({ name: displayName.describe('What you will call it aloud'), url: httpUrl });
+
+export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
+  return [
+    route({
+      method: 'POST',
+      path: '/v1/feeds',
+      summary: 'Add an RSS or Atom feed. It is fetched at once, as a check',
+      bodyLimit: BODY_BYTES,
+      body: fields,
+      data: feed,
+      handle({ account, body }) {
+        calls.take(account.id);
+        return feeds.add(account.id, body, account.admin);
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/feeds',
+      summary: 'List your feeds',
+      data: z.object({ feeds: z.array(feed) }),
+      handle: async ({ account }) => ({ feeds: await feeds.list(account.id) }),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/feeds/:feed_id',
+      summary: 'Get a feed',
+      data: feed,
+      handle: ({ account, params }) => feeds.get(account.id, params.feed_id),
+    }),
+    route({
+      method: 'PUT',
+      path: '/v1/feeds/:feed_id',
+      summary: 'Change a feed',
+      bodyLimit: BODY_BYTES,
+      body: fields.partial(),
+      data: feed,
+      handle({ account, params, body }) {
+        calls.take(account.id);
+        return feeds.update(account.id, params.feed_id, body, account.admin);
+      },
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/feeds/:feed_id',
+      summary: 'Delete a feed',
+      data: nothing,
+      handle: ({ account, params }) => feeds.delete(account.id, params.feed_id).then(() => ({})),
+    }),
+  ];
+}

@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { messageOf } from '../../../src/base/errors.ts';
+import { LANGUAGES, type Language, spoken } from '../../../src/linx/protocol.ts';
+import { ApiError, noSuch } from '../../base/errors.ts';
+import type { Models } from '../../providers/chat/models.ts';
+import type { Recogniser } from '../../providers/speech/recogniser.ts';
+import type { Synthesiser } from '../../providers/speech/synthesiser.ts';
+import { type Apis, JOBS, type Job, modelConfig, modelView, viewOfModel } from '../../registry/models/apis.ts';
+import { type Route, route } from './route.ts';
+
+const jobView = z.object({
+  by: z.string().nullable().describe('The model that does the job. Null if there is none'),
+  api: modelView.extend({ voice: z.string().optional() }).nullable().describe('Shown only to admins'),
+  by_flags: z.boolean().describe('Flags set the API, so it cannot be changed here'),
+});
+const modelsView = z.object({
+  llm: jobView,
+  asr: jobView,
+  tts: jobView.extend({
+    voices: z.record(z.enum(LANGUAGES), z.array(z.string())).describe('Those that are installed, for agents to choose'),
+    is_api: z.boolean(),
+  }),
+});
+export type ModelsView = z.output<typeof modelsView>;
+
+const trial = z.object({ text: z.string(), duration_ms: z.int(), speech: spoken.optional() });
+export type Trial = z.output<typeof trial>;
+
+const SAMPLE: Record<Language, string> = { en: 'Hello, what time is it?', zh: '你好，现在几点？' };
+
+export interface ModelParts {
+  apis: Apis;
+  models: Models;
+  recogniser: Recogniser;
+  synthesiser: Synthesiser;
+}
+
+export function modelRoutes({ apis, models, recogniser, synthesiser }: ModelParts): Route[] {
+  const view = (admin: boolean): ModelsView => {
+    const of = (job: Job, embedded: string | undefined): z.output<typeof jobView> => {
+      const api = apis.get(job);
+      return {
+        by: api?.model ?? embedded ?? null,
+        api: api && admin ? { ...viewOfModel(api), voice: api.voice } : null,
+        by_flags: apis.byFlags(job) !== undefined,
+      };
+    };
+    const tts = {
+      ...of('tts', synthesiser.embedded),
+      voices: synthesiser.voices,
+      is_api: apis.get('tts') !== undefined,
+    };
+    return { llm: of('llm', undefined), asr: of('asr', recogniser.embedded), tts };
+  };
+  const trials: Record<Job, (language: Language, signal: AbortSignal) => Promise<Omit<Trial, 'duration_ms'>>> = {
+    llm: async (language, signal) => ({ text: await models.test(SAMPLE[language], signal) }),
+    asr: async (language, signal) => ({ text: await recogniser.test(SAMPLE[language], language, signal) }),
+    tts: async (language, signal) => ({
+      text: SAMPLE[language],
+      speech: await synthesiser.test(SAMPLE[language], language, signal),
+    }),
+  };
+  return [
+    route({
+      method: 'GET',
+      path: '/v1/models',
+      summary: "Get the platform's chat, recognition and synthesis models",
+      data: modelsView,
+      handle: async ({ account }) => view(account.admin),
+    }),
+    route({
+      method: 'PUT',
+      path: '/v1/models/:job',
+      access: 'admin',
+      summary: 'For admins: set the API of llm, asr or tts. Null removes it',
+      body: z.object({ api: modelConfig.extend({ voice: z.string().trim().max(100).optional() }).nullable() }),
+      data: modelsView,
+      handle: ({ params, body }) => apis.set(jobNamed(params.job), body.api).then(() => view(true)),
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/models/:job/test',
+      access: 'admin',
+      summary: 'For admins: try that model with one sentence, and no fallback',
+      body: z.object({ language: z.enum(LANGUAGES).default('en') }),
+      data: trial,
+      async handle({ params, body, signal }) {
+        const [run, start] = [trials[jobNamed(params.job)], performance.now()];
+        const outcome = await run(body.language, signal).catch((error) => {
+          throw new ApiError(502, 'model failed', messageOf(error));
+        });
+        return { ...outcome, duration_ms: Math.round(performance.now() - start) };
+      },
+    }),
+  ];
+}
+
+function jobNamed(name: string): Job {
+  const job = JOBS.find((known) => known === name);
+  if (!job) throw noSuch('job', name);
+  return job;
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { audioUrl } from '../../../src/linx/funcs.ts';
+import { radio } from '../../services/music/radios.ts';
+import type { Music } from './music.ts';
+import { displayName, nothing, type Route, route } from './route.ts';
+
+const radioFields = z.object({ name: displayName, url: audioUrl });
+
+export function radioRoutes({ radios }: Music): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path: '/v1/music/radios',
+      summary: 'List your radio stations',
+      data: z.object({ radios: z.array(radio) }),
+      handle: async ({ account }) => ({ radios: await radios.list(account.id) }),
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/music/radios',
+      summary: 'Save a station. One of that name is replaced',
+      body: radioFields,
+      data: radio,
+      handle: ({ account, body }) => radios.save(account.id, body),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/music/radios/:radio_id',
+      summary: 'Get a station',
+      data: radio,
+      handle: ({ account, params }) => radios.get(account.id, params.radio_id),
+    }),
+    route({
+      method: 'PUT',
+      path: '/v1/music/radios/:radio_id',
+      summary: 'Change a station',
+      body: radioFields.partial(),
+      data: radio,
+      handle: ({ account, params, body }) => radios.update(account.id, params.radio_id, body),
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/music/radios/:radio_id',
+      summary: 'Delete a station',
+      data: nothing,
+      handle: ({ account, params }) => radios.delete(account.id, params.radio_id).then(() => ({})),
+    }),
+  ];
+}

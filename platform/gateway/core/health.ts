@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { shorten } from '../../../src/base/text.ts';
+import type { ListName } from '../../../src/mcp/client/paging.ts';
+import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
+import { now } from '../../db/schema.ts';
+
+export const status = z.object({
+  state: z.enum(['unknown', 'ok', 'error']).describe('As of the last contact. Unknown until there has been one'),
+  checked_at: z.string().nullable(),
+  last_error: z.object({ message: z.string(), at: z.string() }).nullable().describe('It stays after a recovery'),
+});
+export type Status = z.output<typeof status>;
+
+/** How the contacts with a server have gone. */
+export class Health {
+  #state: Status['state'] = 'unknown';
+  #checkedAt: number | undefined;
+  #lastError: Status['last_error'] = null;
+  /** A server whose tools cannot be listed is of no use, however well its link is. */
+  #lacksTools = false;
+
+  get status(): Status {
+    const checked_at = this.#checkedAt === undefined ? null : new Date(this.#checkedAt).toISOString();
+    return { state: this.#state, checked_at, last_error: this.#lastError };
+  }
+
+  /** Notes how a request or a list went. An error that the server sent for one call is only that call's. */
+  async watch<Result>(what: ListName | 'request', work: Promise<Result>): Promise<Result> {
+    try {
+      const result = await work;
+      if (what === 'tools' || what === 'request') this.#lacksTools = false;
+      this.succeed();
+      return result;
+    } catch (error) {
+      this.#lacksTools ||= what === 'tools';
+      if (error instanceof LinkError ? error.fault !== 'cancelled' : what === 'tools') this.fail(plainMessage(error));
+      throw error;
+    }
+  }
+
+  succeed(): this {
+    if (this.#lacksTools) return this;
+    this.#state = 'ok';
+    this.#checkedAt = Date.now();
+    return this;
+  }
+
+  fail(message: string): this {
+    this.#state = 'error';
+    this.#checkedAt = Date.now();
+    // Joined, so that it is a copy, which keeps no long message alive.
+    this.#lastError = { message: [...shorten(message, 1000)].join(''), at: now() };
+    return this;
+  }
+}

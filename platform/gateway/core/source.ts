@@ -1,0 +1,85 @@
+import type { ClientCapabilities, LoggingLevel } from '@modelcontextprotocol/sdk/types.js';
+import type { JsonObject } from '../../../src/base/json.ts';
+import type { Report } from '../../../src/linx/protocol.ts';
+import type { ListName } from '../../../src/mcp/client/paging.ts';
+import type { CancelSignal } from '../../../src/mcp/wire/cancellation.ts';
+import type { Caller } from '../../base/caller.ts';
+
+/** A list's items, by name or URI. */
+export type Items = ReadonlyMap<string, JsonObject>;
+export const NO_ITEMS: Items = new Map();
+
+/**
+ * How old a list may be. `cached` and `recent` never fail, and wait only briefly for a slow server. `live` asks now,
+ * and throws what went wrong.
+ */
+export type Freshness = 'cached' | 'recent' | 'live';
+
+/** The way back to the client, while its request is being answered. */
+export interface Peer {
+  capabilities: ClientCapabilities;
+  logLevel: LoggingLevel | undefined;
+  /** Absent when the client asked for no progress. */
+  progress?: (params: JsonObject) => void;
+  /** Absent when the client does not declare `linx`. */
+  push?: (result: JsonObject, turnId: string | undefined) => Promise<Report>;
+  log(params: JsonObject): void;
+  request(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
+}
+
+/** One request on its way through the gateway. */
+export interface Call {
+  caller: Caller;
+  signal?: CancelSignal;
+  peer?: Peer;
+  /** How many gateways it has passed before this one. */
+  hops?: number;
+  /** The rules are only trying a reading, so a miss is not worth logging. */
+  isGuess?: boolean;
+  /** The call was worked out earlier. Its arguments are final, and it runs at this tool or not at all. */
+  planned?: ToolIdentity;
+  /** For pipes: the key of the tool that the name must still lead to. */
+  pipedKey?: string | undefined;
+}
+
+/** Which tool a name led to. */
+export interface ToolIdentity {
+  server: Source;
+  /** Piped tools change names, so each has a key. */
+  key: string | undefined;
+}
+
+export type UpdateListener = (uri: string) => void;
+export type Unsubscribe = () => void;
+
+/** Something that answers as an MCP server does: one server, or several merged. */
+export interface Source {
+  list(list: ListName, call: Call, freshness?: Freshness): Promise<Items>;
+  request(method: string, params: JsonObject, call: Call): Promise<JsonObject>;
+  subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe>;
+}
+
+/** A source inside a merged one. */
+export interface Member extends Source {
+  /** Names that were given to it are stored under this. */
+  readonly id: string;
+  /** The start of its aliases. */
+  readonly prefix: string;
+  /** Why it cannot be reached, if it cannot. */
+  readonly fault?: string;
+  /** It is one of the services that come with Linxbox. */
+  readonly isOurs?: boolean;
+}
+
+/** One source that stands for many: each caller reaches its own. */
+export function sourceBy(find: (caller: Caller) => Source | Promise<Source>): Source {
+  const at = <Result>({ caller }: Call, work: (source: Source) => Promise<Result>): Promise<Result> => {
+    const source = find(caller);
+    return source instanceof Promise ? source.then(work) : work(source);
+  };
+  return {
+    list: (list, call, freshness) => at(call, (source) => source.list(list, call, freshness)),
+    request: (method, params, call) => at(call, (source) => source.request(method, params, call)),
+    subscribe: (uri, listener, call) => at(call, (source) => source.subscribe(uri, listener, call)),
+  };
+}

@@ -1,0 +1,135 @@
+import { LIST_NAMES, type ListName } from '../../../src/mcp/client/paging.ts';
+import type { Holding } from '../../base/budget.ts';
+import type { Db, Tables } from '../../db/schema.ts';
+
+const ROWS_PER_INSERT = 1000;
+
+/** A name that was given out, and what it stands for. */
+export interface Claim {
+  name: string;
+  member: string;
+  original: string;
+}
+
+interface Page {
+  byName: Map<string, Claim>;
+  /** By member, then by the original name. */
+  byMember: Map<string, Map<string, Claim>>;
+}
+
+/** The names that one merged server has given out. They are stored, so that a restart moves none. */
+export class NameBook {
+  /** Rises whenever a name is given up. */
+  releases = 0;
+  readonly #db: Db;
+  readonly #scope: string;
+  readonly #holding: Holding;
+  readonly #pages = Object.fromEntries(
+    LIST_NAMES.map((list) => [list, { byName: new Map(), byMember: new Map() }]),
+  ) as Record<ListName, Page>;
+  /** By list and name: a claim to store, or none, to erase that name. */
+  readonly #unsaved = new Map<string, { list: ListName; name: string; claim?: Claim }>();
+
+  static async load(db: Db, scope: string, holding: Holding): Promise<NameBook> {
+    const book = new NameBook(db, scope, holding);
+    const rows = await db.selectFrom('names').selectAll().where('scope', '=', scope).execute();
+    for (const { list, name, member, original } of rows) book.add(list as ListName, { name, member, original });
+    book.#unsaved.clear();
+    return book;
+  }
+
+  private constructor(db: Db, scope: string, holding: Holding) {
+    this.#holding = holding;
+    this.#db = db;
+    this.#scope = scope;
+  }
+
+  get size(): number {
+    return LIST_NAMES.reduce((sum, list) => sum + this.#pages[list].byName.size, 0);
+  }
+
+  named(list: ListName, name: string): Claim | undefined {
+    return this.#pages[list].byName.get(name);
+  }
+
+  all(list: ListName): Iterable<Claim> {
+    return this.#pages[list].byName.values();
+  }
+
+  /** A member's claims, by their original names. */
+  of(list: ListName, member: string): ReadonlyMap<string, Claim> | undefined {
+    return this.#pages[list].byMember.get(member);
+  }
+
+  /** Why these names cannot be added, if their account has no memory left for them. */
+  refusalOf(originals: readonly string[]): string | undefined {
+    const bytes = originals.reduce((sum, original) => sum + sizeOf({ original }), 0);
+    if (!this.#holding.tryGrow(bytes)) return this.#holding.budget.refusal;
+    this.#holding.tryGrow(-bytes);
+    return undefined;
+  }
+
+  add(list: ListName, claim: Claim): void {
+    this.#holding.tryGrow(sizeOf(claim), Number.POSITIVE_INFINITY);
+    const { byName, byMember } = this.#pages[list];
+    byName.set(claim.name, claim);
+    byMember.set(claim.member, (byMember.get(claim.member) ?? new Map()).set(claim.original, claim));
+    this.#unsaved.set(`${list} ${claim.name}`, { list, name: claim.name, claim });
+  }
+
+  release(isOver: (claim: Claim, list: ListName) => boolean): void {
+    for (const list of LIST_NAMES) {
+      const { byName, byMember } = this.#pages[list];
+      for (const claim of byName.values()) {
+        if (!isOver(claim, list)) continue;
+        this.releases++;
+        this.#holding.tryGrow(-sizeOf(claim));
+        byName.delete(claim.name);
+        const siblings = byMember.get(claim.member);
+        siblings?.delete(claim.original);
+        if (siblings?.size === 0) byMember.delete(claim.member);
+        this.#unsaved.set(`${list} ${claim.name}`, { list, name: claim.name });
+      }
+    }
+  }
+
+  /** Never fails: with a full disk, tools still work, and the next save tries again. */
+  async save(): Promise<void> {
+    if (this.#unsaved.size === 0) return;
+    const changes = new Map(this.#unsaved);
+    const scope = this.#scope;
+    try {
+      await this.#db.transaction().execute(async (tx) => {
+        const rows: Tables['names'][] = [];
+        for (const { list, name, claim } of changes.values()) {
+          if (claim) rows.push({ scope, list, ...claim });
+          else
+            await tx
+              .deleteFrom('names')
+              .where((eb) => eb.and({ scope, list, name }))
+              .execute();
+        }
+        while (rows.length > 0) {
+          await tx
+            .insertInto('names')
+            .values(rows.splice(0, ROWS_PER_INSERT))
+            .onConflict((conflict) =>
+              conflict.columns(['scope', 'list', 'name']).doUpdateSet((eb) => ({
+                member: eb.ref('excluded.member'),
+                original: eb.ref('excluded.original'),
+              })),
+            )
+            .execute();
+        }
+      });
+    } catch {
+      return;
+    }
+    for (const [key, change] of changes) if (this.#unsaved.get(key) === change) this.#unsaved.delete(key);
+  }
+}
+
+/** A claim, its places in two maps, and its item's place in the merged list. */
+function sizeOf({ original }: Pick<Claim, 'original'>): number {
+  return 250 + 2 * original.length;
+}

@@ -1,0 +1,194 @@
+import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
+import type { JsonObject } from '../../../src/base/json.ts';
+import type { Identity } from '../../../src/linx/protocol.ts';
+import type { AddressRule } from '../../../src/mcp/client/http.ts';
+import { HttpDialer } from '../../../src/mcp/client/http-transport.ts';
+import { LIST_NAMES, LISTS, type ListName } from '../../../src/mcp/client/paging.ts';
+import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
+import { conversationKey, DISCOVERY, identityOf } from '../../base/caller.ts';
+import type { Memory } from '../../base/memory.ts';
+import type { Target } from '../../registry/instances/spec.ts';
+import { Channel } from '../connections/channel.ts';
+import type { Pool, Pooled } from '../connections/pool.ts';
+import { PoolPoster } from '../connections/poster.ts';
+import { RpcError } from '../core/errors.ts';
+import { Health } from '../core/health.ts';
+import type { Call, Freshness, Items, Peer, Source, Unsubscribe, UpdateListener } from '../core/source.ts';
+import { Catalog } from './catalog.ts';
+import { Redactor } from './redactor.ts';
+
+/** Calls and lists try at once, so this paces only the watch on a server that is down. */
+const MAX_BACKOFF_MS = 30_000;
+const SECOND_TRY_MS = 5000;
+const DISCOVERY_KEY = '';
+const NAMED_IN: Record<string, ListName> = {
+  'tools/call': 'tools',
+  'prompts/get': 'prompts',
+  'resources/read': 'resources',
+};
+
+export interface RemoteOptions {
+  accountId: string;
+  target: Target;
+  addresses: AddressRule | undefined;
+  pool: Pool;
+  memory: Memory;
+  /** Whether a linked client would hear of a change in its lists. */
+  isWatched(): boolean;
+  onChange(list: ListName): void;
+}
+
+/** A server on the network. Real ones tie state to the connection, so each conversation gets its own. */
+export class Remote implements Source {
+  readonly health = new Health();
+  readonly #options: RemoteOptions;
+  readonly #dialer: HttpDialer;
+  readonly #catalog: Catalog;
+  readonly #open = new Map<string, Pooled>();
+  /** For errors and logs, and for all else. */
+  readonly #faults: Redactor | undefined;
+  readonly #answers: Redactor | undefined;
+  /** For each list, the names that held a secret, by their blanked forms. */
+  readonly #realNames = new Map<ListName, Map<string, string>>();
+  #closed = false;
+
+  constructor(options: RemoteOptions) {
+    this.#options = options;
+    this.#dialer = new HttpDialer(options.target.kind);
+    const { inErrors, everywhere } = options.target.secrets;
+    this.#faults = Redactor.of(inErrors, everywhere.length === 0);
+    this.#answers = Redactor.of(everywhere, false);
+    this.#catalog = new Catalog({
+      ...options,
+      holding: () => options.memory.lists.holding(options.accountId),
+      fetch: async (list, onPage) =>
+        this.#blanked(
+          list,
+          await this.#contact(list, () => this.#channel(DISCOVERY_KEY, DISCOVERY).list(list, onPage)),
+        ),
+    });
+  }
+
+  list(list: ListName, call: Call, freshness?: Freshness): Promise<Items> {
+    return this.#catalog.get(list, call, freshness);
+  }
+
+  async request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+    const peer = call.peer && this.#faults ? this.#guarded(call.peer) : call.peer;
+    const result = await this.#contact('request', () =>
+      this.#conversation(call).request(method, this.#unblanked(method, params), { ...call, peer }),
+    );
+    return (result.isError === true ? this.#faults : this.#answers)?.redact(result) ?? result;
+  }
+
+  subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
+    const real = this.#realNames.get('resources')?.get(uri) ?? uri;
+    const tell = (updated: string): void => listener(this.#answers?.redact(updated) ?? updated);
+    return this.#contact('request', () => this.#conversation(call).subscribe(real, tell, call));
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#catalog.close();
+    for (const pooled of this.#open.values()) pooled.close();
+  }
+
+  #contact<Result>(what: ListName | 'request', work: () => Promise<Result>): Promise<Result> {
+    const safely = async (): Promise<Result> => {
+      try {
+        return await work();
+      } catch (error) {
+        const message = this.#hide(plainMessage(error));
+        if (error instanceof LinkError) throw new LinkError(error.fault, message, error.status);
+        const { code, data } = RpcError.from(error);
+        throw new RpcError(code, message, this.#hide(data));
+      }
+    };
+    return this.health.watch(what, safely());
+  }
+
+  #conversation({ caller, peer }: Call): Channel {
+    const { sampling, elicitation } = peer?.capabilities ?? {};
+    return this.#channel(conversationKey(caller), identityOf(caller), { sampling, elicitation });
+  }
+
+  #channel(key: string, identity: Identity, relays?: ClientCapabilities): Channel {
+    if (this.#closed) throw new LinkError('dropped', 'the instance was changed or deleted');
+    return (this.#open.get(key) ?? this.#dial(key, identity, relays)).channel;
+  }
+
+  #dial(key: string, identity: Identity, relays: ClientCapabilities | undefined): Pooled {
+    const { accountId, target, addresses, pool, memory, isWatched } = this.#options;
+    const [url, headers] = [new URL(target.url), { ...target.headers, ...identity }];
+    const isDiscovery = key === DISCOVERY_KEY;
+    const createPoster = (endpoint: URL): PoolPoster => new PoolPoster(endpoint, addresses);
+    const inflow = memory.inflowOf(accountId);
+    const channel = new Channel({
+      createTransport: () => this.#dialer.transport({ url, headers: () => headers, addresses, createPoster, inflow }),
+      maxBackoffMs: MAX_BACKOFF_MS,
+      secondTryMs: SECOND_TRY_MS,
+      metaOf: () => identity,
+      relays,
+      onListChanged: (lists) => this.#catalog.outdate(lists),
+    });
+    const pooled: Pooled = {
+      channel,
+      isWatched: () => channel.subscriptions.size > 0 || (isDiscovery && isWatched()),
+      close: () => {
+        channel.link.close();
+        this.#open.delete(key);
+        pool.remove(accountId, pooled);
+      },
+    };
+    pool.add(accountId, pooled);
+    this.#open.set(key, pooled);
+
+    let downs = 0;
+    channel.link.on('up', () => {
+      this.health.succeed();
+      if (isDiscovery && downs > 0) this.#catalog.outdate(LIST_NAMES);
+      downs = 0;
+    });
+    channel.link.on('down', (cause) => {
+      this.health.fail(this.#hide(cause.message));
+      // One more try tells a cut stream from a dead server. Only a watched channel goes on after that.
+      if (++downs > 1 && !pooled.isWatched()) pooled.close();
+    });
+    return pooled;
+  }
+
+  #hide<Value>(value: Value): Value {
+    return this.#faults ? this.#faults.redact(value) : value;
+  }
+
+  /** What the server sends to the client during a call is blanked as its results are. */
+  #guarded(peer: Peer): Peer {
+    const { progress } = peer;
+    const blanked = <Value>(value: Value): Value => (this.#answers ? this.#answers.redact(value) : value);
+    return {
+      ...peer,
+      log: (entry) => peer.log(this.#hide(entry)),
+      progress: progress && ((params) => progress(blanked(params))),
+      request: (method, params, signal) => peer.request(blanked(method), blanked(params), signal),
+    };
+  }
+
+  #blanked(list: ListName, items: Items): Items {
+    if (!this.#answers) return items;
+    const [blanked, realNames] = [new Map<string, JsonObject>(), new Map<string, string>()];
+    for (const [real, item] of items) {
+      const name = this.#answers.redact(real);
+      if (name !== real) realNames.set(name, real);
+      blanked.set(name, this.#answers.redact(item));
+    }
+    this.#realNames.set(list, realNames);
+    return blanked;
+  }
+
+  /** Only a whole listed name gets its secret back. Anywhere else, a caller could have the server spell that out. */
+  #unblanked(method: string, params: JsonObject): JsonObject {
+    const list = NAMED_IN[method];
+    const real = list && this.#realNames.get(list)?.get(String(params[LISTS[list].key]));
+    return list && real ? { ...params, [LISTS[list].key]: real } : params;
+  }
+}

@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ApiError } from '../base/errors.ts';
+import type { Source } from '../gateway/core/source.ts';
+
+/** For the last answers to reach their sockets. */
+const FLUSH_MS = 100;
+
+/** The calls that are under way, so that a stop can let them finish. */
+export class InFlight {
+  readonly #calls = new Set<Promise<unknown>>();
+  #isDraining = false;
+
+  async track<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#isDraining) throw new ApiError(503, 'stopping', 'the platform is stopping. Try again in a moment');
+    const call = work();
+    this.#calls.add(call);
+    try {
+      return await call;
+    } finally {
+      this.#calls.delete(call);
+    }
+  }
+
+  tracked(source: Source): Source {
+    return {
+      list: (...args) => source.list(...args),
+      subscribe: (...args) => source.subscribe(...args),
+      request: (...args) => this.track(() => source.request(...args)),
+    };
+  }
+
+  /** Refuses new calls, and waits this long at most for the others. */
+  async drain(ms: number): Promise<void> {
+    this.#isDraining = true;
+    if (this.#calls.size === 0) return;
+    await Promise.race([Promise.allSettled(this.#calls), sleep(ms, undefined, { ref: false })]);
+    await sleep(FLUSH_MS);
+  }
+}

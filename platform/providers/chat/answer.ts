@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { isObject, isTooDeep, type JsonObject, parseJson } from '../../../src/base/json.ts';
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Undefined when the model wrote something that is no JSON object. */
+  args: JsonObject | undefined;
+}
+
+interface Draft {
+  id: string | undefined;
+  index: unknown;
+  name: string;
+  text: string;
+  /** A vendor's own fields, such as Gemini's thought signature. */
+  extra: JsonObject;
+}
+
+/** Puts a streamed answer together. "OpenAI-compatible" servers differ most in how they split it. */
+export class Answer {
+  content = '';
+  readonly #extra: JsonObject = {};
+  readonly #drafts: Draft[] = [];
+
+  get isEmpty(): boolean {
+    return this.content.trim() === '' && this.#drafts.every(({ name }) => name === '');
+  }
+
+  /** Gives the new text. */
+  add({ role: _role, content, tool_calls, ...extra }: JsonObject): string {
+    merge(this.#extra, extra);
+    for (const part of Array.isArray(tool_calls) ? tool_calls.filter(isObject) : []) this.#addCall(part);
+    const text = typeof content === 'string' ? content : '';
+    this.content += text;
+    return text;
+  }
+
+  /** The calls, and the message that stands for this answer in the next request. */
+  finish(): { calls: ToolCall[]; message: JsonObject } {
+    const drafts = this.#drafts.filter(({ name }) => name !== '');
+    const calls = drafts.map(({ id: given, name, text }, index) => {
+      const isOwn = given && drafts.findIndex((draft) => draft.id === given) === index;
+      const id = isOwn ? given : `call_${randomUUID().slice(0, 8)}`;
+      const args = text.trim() === '' ? {} : (parseJson(text) ?? (text.trim() === 'null' ? {} : undefined));
+      return { id, name, args: isObject(args) && !isTooDeep(args) ? args : undefined };
+    });
+    const tool_calls = calls.map(({ id, name, args }, index) => ({
+      ...drafts[index]?.extra,
+      id,
+      type: 'function',
+      // Servers parse the history's arguments, and would refuse the request that tells the model of its mistake.
+      function: { name, arguments: JSON.stringify(args ?? {}) },
+    }));
+    const message = {
+      ...this.#extra,
+      role: 'assistant',
+      content: this.content,
+      ...(calls.length > 0 && { tool_calls }),
+    };
+    return { calls, message };
+  }
+
+  #addCall({ id: givenId, index, type: _type, function: part, ...extra }: JsonObject): void {
+    const id = typeof givenId === 'string' && givenId !== '' ? givenId : undefined;
+    const { name: givenName, arguments: args } = isObject(part) ? part : {};
+    const name = typeof givenName === 'string' ? givenName : '';
+    const sameSlot = (draft: Draft): boolean => typeof index !== 'number' || draft.index === index;
+    // Each new id is a call, whatever its index: Ollama gives them all 0.
+    let draft = this.#drafts.findLast((other) => sameSlot(other) && (!id || other.id === id));
+    // With no ids either, as from Gemini, a name after whole arguments starts the next.
+    if (!draft || (!id && name && draft.name && parseJson(draft.text) !== undefined)) {
+      draft = { id, index, name: '', text: '', extra: {} };
+      this.#drafts.push(draft);
+    }
+    // Some repeat the name in every chunk, and some split it.
+    if (name !== draft.name) draft.name += name;
+    draft.text += isObject(args) ? JSON.stringify(args) : typeof args === 'string' ? args : '';
+    merge(draft.extra, extra);
+  }
+}
+
+/** Texts and lists arrive in pieces. Anything else arrives whole. */
+function merge(whole: JsonObject, delta: JsonObject): void {
+  for (const [key, piece] of Object.entries(delta)) {
+    if (piece === null || key === '__proto__') continue;
+    const before = whole[key];
+    if (typeof before === 'string' && typeof piece === 'string') whole[key] = before + piece;
+    else whole[key] = Array.isArray(before) && Array.isArray(piece) ? [...before, ...piece] : piece;
+  }
+}

@@ -1,0 +1,85 @@
+import { messageOf } from '../../../src/base/errors.ts';
+import type { Logger } from '../../../src/base/log.ts';
+import type { PlatformSettings } from '../../base/settings.ts';
+import type { Outbound } from '../../http/outbound.ts';
+import type { Profile } from '../../registry/agents/profile.ts';
+import type { Apis, ModelConfig } from '../../registry/models/apis.ts';
+import type { Usage } from '../../registry/models/usage.ts';
+import { newSuspects } from '../openai/cooldown.ts';
+import type { Answer } from './answer.ts';
+import { askModel, ModelFailure, type ModelOptions, type ModelRequest } from './chat-model.ts';
+import { sentencesOf } from './sentences.ts';
+
+export class CapReached extends ModelFailure {}
+
+export interface Model {
+  /** Whether its last request failed, a short while ago. */
+  isSuspect: boolean;
+  ask(request: Omit<ModelRequest, 'onUsage'>): Promise<Answer>;
+}
+
+/** Chooses an agent's model, and counts and caps its use. */
+export class Models {
+  readonly #settings: PlatformSettings;
+  readonly #apis: Apis;
+  readonly #outbound: Outbound;
+  readonly #usage: Usage;
+  readonly #log: Logger;
+  /** By agent. */
+  readonly #suspects = newSuspects();
+
+  constructor(settings: PlatformSettings, apis: Apis, outbound: Outbound, usage: Usage, log: Logger) {
+    this.#settings = settings;
+    this.#apis = apis;
+    this.#outbound = outbound;
+    this.#usage = usage;
+    this.#log = log;
+  }
+
+  /** The agent's own, or else the platform's. They are never mixed, so an agent's URL never gets the platform's key. */
+  of(profile: Profile): Model | undefined {
+    const config = profile.llm ?? this.#apis.get('llm');
+    if (!config) return undefined;
+    const options = this.#optionsOf(config, !profile.llm || profile.admin);
+    const onUsage: ModelRequest['onUsage'] = (tokens) =>
+      void this.#usage
+        .add(profile.accountId, tokens)
+        .catch((error) => this.#log.warn(`Model use was not counted: ${messageOf(error)}`));
+    return {
+      isSuspect: this.#suspects.has(profile.id),
+      ask: async (request) => {
+        await this.#requireAllowance(profile);
+        try {
+          const answer = await askModel(options, { ...request, onUsage });
+          this.#suspects.delete(profile.id);
+          return answer;
+        } catch (error) {
+          if (!(error instanceof ModelFailure)) throw error;
+          this.#suspects.set(profile.id, true);
+          this.#log.warn(
+            { agent: profile.id },
+            `The model "${config.model}" at ${new URL(config.url).origin} failed: ${error.message}`,
+          );
+          throw error;
+        }
+      },
+    };
+  }
+
+  /** What the platform's model answers, with no role, no tools and no count. */
+  async test(content: string, signal: AbortSignal): Promise<string> {
+    const config = this.#apis.get('llm');
+    if (!config) throw new ModelFailure('no chat model is set');
+    const request = { messages: [{ role: 'user', content }], tools: [], signal, onText: () => {}, onUsage: () => {} };
+    return sentencesOf((await askModel(this.#optionsOf(config, true), request)).content).join(' ');
+  }
+
+  #optionsOf(config: ModelConfig, trusted: boolean): ModelOptions {
+    return { ...config, outbound: this.#outbound, trusted, silenceMs: this.#settings.llmTimeout * 1000 };
+  }
+
+  async #requireAllowance({ accountId, dailyTokens }: Profile): Promise<void> {
+    const cap = dailyTokens ?? this.#settings.llmDailyTokens;
+    if (cap !== undefined && (await this.#usage.tokensToday(accountId)) >= cap) throw new CapReached();
+  }
+}

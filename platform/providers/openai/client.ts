@@ -1,0 +1,65 @@
+import type OpenAI from 'openai';
+import { messageOf } from '../../../src/base/errors.ts';
+import { shorten } from '../../../src/base/text.ts';
+import { endsEvent } from '../../../src/mcp/wire/messages.ts';
+import type { Outbound } from '../../http/outbound.ts';
+
+const MAX_EVENT_BYTES = 256 * 1024;
+
+export interface ApiAccess {
+  url: string;
+  key?: string;
+  outbound: Outbound;
+  trusted: boolean;
+}
+
+/** A client of an OpenAI-compatible API. The library is loaded on first use: a platform with no API never pays for it. */
+export async function openAiClient({ url, key, outbound, trusted }: ApiAccess): Promise<OpenAI> {
+  const { default: Client } = await import('openai');
+  const send: typeof fetch = async (target, { method, body, signal } = {}) => {
+    // Node's own Response writes a form out, which the undici that we bundle would not recognise.
+    const form = body instanceof FormData ? new Response(body) : undefined;
+    const headers = {
+      'Content-Type': form?.headers.get('Content-Type') ?? 'application/json',
+      ...(key && { Authorization: `Bearer ${key}` }),
+    };
+    const init = { method, body: (await form?.arrayBuffer()) ?? body, signal, headers, redirect: 'error' } as const;
+    const response = await outbound.fetch(String(target), init, trusted);
+    const isAudio = response.ok && String(target).endsWith('/audio/speech');
+    const isStream = response.ok && String(target).endsWith('/chat/completions');
+    return isAudio || !response.body
+      ? response
+      : new Response(response.body.pipeThrough(limitEvents(isStream)), response);
+  };
+  return new Client({
+    baseURL: url,
+    // Each is given, or the library would take the operator's OPENAI_* variables to any agent's URL.
+    apiKey: key || 'none',
+    organization: null,
+    project: null,
+    logLevel: 'off',
+    // A second try would only lengthen the silence. Something else stands in.
+    maxRetries: 0,
+    // Without `Response`, the library would fetch a data: URL to find one.
+    fetch: Object.assign(send, { Response }),
+  });
+}
+
+/** The library parses each event, or a body that is no stream, whatever it holds. */
+function limitEvents(isStream: boolean): TransformStream<Uint8Array, Uint8Array> {
+  let unfinished = 0;
+  return new TransformStream({
+    transform(chunk, stream): void {
+      const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      unfinished = isStream && endsEvent(bytes) ? 0 : unfinished + chunk.length;
+      if (unfinished > MAX_EVENT_BYTES) throw new Error(`it sent more than ${MAX_EVENT_BYTES >> 10} KiB in one piece`);
+      stream.enqueue(chunk);
+    },
+  });
+}
+
+/** For the log. It holds no key. */
+export function apiFault(error: unknown, key: string | undefined): string {
+  const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+  return shorten(key ? cause.replaceAll(key, '***') : cause, 500);
+}

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { existing, forbidden, noSuch, refuseIf } from '../../base/errors.ts';
+import { isUniqueViolation } from '../../db/open.ts';
+import { type Db, keyOf, now, stamp, type Tables } from '../../db/schema.ts';
+import type { Caps } from '../limits/caps.ts';
+import { hashPassword } from './passwords.ts';
+
+export interface Account {
+  id: string;
+  name: string;
+  /** The Linx SuperAdmin. */
+  admin: boolean;
+}
+
+export const accountName = z
+  .string()
+  .trim()
+  .regex(/^\P{Cc}{1,64}$/u, 'use from 1 to 64 characters, on one line');
+
+export const accountView = z.object({
+  id: z.string(),
+  name: z.string(),
+  admin: z.boolean(),
+  disabled: z.boolean(),
+  has_password: z.boolean(),
+  daily_tokens: z.int().min(0).nullable().describe("The account's cap. Null leaves it to --llm-daily-tokens"),
+});
+export type AccountView = z.output<typeof accountView>;
+
+export interface NewAccount {
+  name: string;
+  admin: boolean;
+  password?: string;
+}
+
+export type AccountChange = Partial<Pick<AccountView, 'disabled' | 'daily_tokens'> & { password: string }>;
+
+export class Accounts {
+  readonly #db: Db;
+  readonly #caps: Caps | undefined;
+
+  /** The operator's own commands give no caps. */
+  constructor(db: Db, caps?: Caps) {
+    this.#caps = caps;
+    this.#db = db;
+  }
+
+  async add({ name, admin, password }: NewAccount): Promise<AccountView> {
+    const password_hash = password === undefined ? null : await hashPassword(password);
+    return this.#db.transaction().execute(async (tx) => {
+      const row = await tx
+        .insertInto('accounts')
+        .values({ ...stamp(), name, name_key: keyOf(name), admin: Number(admin), disabled: 0, password_hash })
+        .returningAll()
+        .executeTakeFirstOrThrow()
+        .catch(refuseIf(isUniqueViolation, () => existing('account', `there is a user "${name}"`)));
+      await this.#caps?.check(tx, 'accounts', row.id);
+      return viewOf(row);
+    });
+  }
+
+  async find(name: string): Promise<AccountView | undefined> {
+    const row = await this.#db
+      .selectFrom('accounts')
+      .selectAll()
+      .where('name_key', '=', keyOf(name))
+      .executeTakeFirst();
+    return row && viewOf(row);
+  }
+
+  async list(): Promise<AccountView[]> {
+    return (await this.#db.selectFrom('accounts').selectAll().orderBy('created_at').execute()).map(viewOf);
+  }
+
+  async get(id: string): Promise<AccountView> {
+    const row = await this.#db.selectFrom('accounts').selectAll().where('id', '=', id).executeTakeFirst();
+    if (!row) throw noSuch('account', id);
+    return viewOf(row);
+  }
+
+  async hasAdmin(): Promise<boolean> {
+    return Boolean(await this.#db.selectFrom('accounts').select('id').where('admin', '=', 1).executeTakeFirst());
+  }
+
+  /** A new password signs the account out everywhere. */
+  async update(id: string, { password, disabled, daily_tokens }: AccountChange): Promise<AccountView> {
+    const password_hash = password === undefined ? undefined : await hashPassword(password);
+    await this.#db.transaction().execute(async (tx) => {
+      await tx
+        .updateTable('accounts')
+        .set({ password_hash, daily_tokens, updated_at: now(), ...(disabled !== undefined && { disabled: +disabled }) })
+        .where('id', '=', id)
+        .execute();
+      const admins = await tx.selectFrom('accounts').select('disabled').where('admin', '=', 1).execute();
+      if (disabled && admins.every((admin) => admin.disabled)) throw forbidden('the last admin cannot be disabled');
+      if (!password_hash) return;
+      await tx.deleteFrom('tokens').where('account_id', '=', id).where('kind', 'in', ['session', 'link']).execute();
+    });
+    return this.get(id);
+  }
+}
+
+function viewOf({ id, name, admin, disabled, password_hash, daily_tokens }: Tables['accounts']): AccountView {
+  return { id, name, admin: admin === 1, disabled: disabled === 1, has_password: password_hash !== null, daily_tokens };
+}

@@ -1,0 +1,145 @@
+import { hash, randomBytes } from 'node:crypto';
+import type { FastifyRequest } from 'fastify';
+import { ApiError, unauthorized } from '../../base/errors.ts';
+import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
+import type { Account } from './accounts.ts';
+
+type TokenRow = Tables['tokens'];
+type TokenOwner = Pick<TokenRow, 'kind' | 'account_id'> &
+  Partial<Pick<TokenRow, 'agent_id' | 'device_ref' | 'name' | 'expires_at'>>;
+
+/** What a token other than an API key opens: an agent, or with a proxy token, the account's pipes. */
+export interface Grant {
+  kind: 'agent' | 'device' | 'proxy';
+  tokenId: string;
+  accountId: string;
+  agentId: string;
+  /** Only a device token proves a device. */
+  device?: { ref: string; id: string };
+  expiresAt?: string;
+}
+
+/** What stands for the agent in a call that an account makes through none. */
+export function accountAsAgent(accountId: string): string {
+  return `account-${accountId}`;
+}
+
+export function hasExpired({ expiresAt }: Grant): boolean {
+  return expiresAt !== undefined && expiresAt <= now();
+}
+
+const KIND_NAMES = {
+  key: 'an API key',
+  agent: 'an agent token',
+  device: 'a device token',
+  proxy: 'a proxy token',
+  session: 'a session',
+  link: 'a sign-in link',
+};
+
+export interface IssuedToken {
+  id: string;
+  token: string;
+  created_at: string;
+}
+
+export async function issueToken(db: Db, owner: TokenOwner): Promise<IssuedToken> {
+  const token = `linx_${owner.kind}_${randomBytes(24).toString('base64url')}`;
+  const row = { ...stamp(), ...owner, hash: hashOf(token) };
+  await db.insertInto('tokens').values(row).execute();
+  return { id: row.id, token, created_at: row.created_at };
+}
+
+/** Ends all but the account's newest tokens of a kind that expires. They go by count, as the clock may be wrong. */
+export async function keepNewest(db: Db, owner: Pick<TokenRow, 'kind' | 'account_id'>, kept: number): Promise<void> {
+  const own = db
+    .selectFrom('tokens')
+    .select('id')
+    .where((eb) => eb.and(owner));
+  await db
+    .deleteFrom('tokens')
+    .where((eb) => eb.and(owner))
+    .where('id', 'not in', own.orderBy('created_at', 'desc').limit(kept))
+    .execute();
+}
+
+/** Checks tokens. It asks the database every time, so a token ends the moment that it is revoked. */
+export class Tokens {
+  readonly #db: Db;
+
+  constructor(db: Db) {
+    this.#db = db;
+  }
+
+  async accountOf(token: string, kind: 'key' | 'session'): Promise<Account> {
+    const row = await this.#db
+      .selectFrom('tokens')
+      .innerJoin('accounts', 'accounts.id', 'tokens.account_id')
+      .select(['kind', 'expires_at', 'accounts.id', 'accounts.name', 'admin', 'disabled'])
+      .where('hash', '=', hashOf(token))
+      .executeTakeFirst();
+    if (!row || (row.kind === 'session' && (row.expires_at ?? '') <= now())) {
+      throw unauthorized(kind === 'key' ? 'the API key is wrong, or was revoked' : 'the session has ended');
+    }
+    if (row.kind !== kind) throw unauthorized(`this needs ${KIND_NAMES[kind]}, not ${KIND_NAMES[row.kind]}`);
+    refuseDisabled(row);
+    return { id: row.id, name: row.name, admin: row.admin === 1 };
+  }
+
+  async hashStartingWith(hex: string): Promise<string | undefined> {
+    const found = this.#db.selectFrom('tokens').select('hash').where('hash', '>=', hex).where('hash', '<', `${hex}g`);
+    return (await found.executeTakeFirst())?.hash;
+  }
+
+  async grantOf(token: string, kinds: readonly Grant['kind'][]): Promise<Grant> {
+    const row = await this.#db
+      .selectFrom('tokens')
+      .innerJoin('accounts', 'accounts.id', 'tokens.account_id')
+      .leftJoin('devices', 'devices.id', 'tokens.device_ref')
+      .select(['tokens.id', 'kind', 'tokens.account_id', 'tokens.agent_id', 'device_ref', 'expires_at', 'disabled'])
+      .select(['devices.device_id', 'devices.agent_id as device_agent_id'])
+      .where('hash', '=', hashOf(token))
+      .executeTakeFirst();
+    if (!row) throw unauthorized('the token is wrong, or was revoked');
+    const kind = kinds.find((wanted) => wanted === row.kind);
+    if (!kind) {
+      const wanted = kinds.map((name) => KIND_NAMES[name]).join(' or ');
+      throw unauthorized(`this needs ${wanted}, not ${KIND_NAMES[row.kind]}`);
+    }
+    refuseDisabled(row);
+    const grant = {
+      kind,
+      tokenId: row.id,
+      accountId: row.account_id,
+      agentId: row.agent_id ?? row.device_agent_id ?? accountAsAgent(row.account_id),
+      device: row.device_ref && row.device_id ? { ref: row.device_ref, id: row.device_id } : undefined,
+      expiresAt: row.expires_at ?? undefined,
+    };
+    if (hasExpired(grant)) throw unauthorized(`the token expired at ${grant.expiresAt}. Get a new one`);
+    return grant;
+  }
+}
+
+/** Not a 401, which tells a device that it was unpaired. */
+export function refuseDisabled({ disabled }: { disabled: number }): void {
+  if (disabled) throw new ApiError(403, 'account disabled', 'an admin has disabled this account');
+}
+
+export function bearerOf(authorization: string | undefined): string {
+  const token = /^Bearer\s+(\S+)\s*$/i.exec(authorization ?? '')?.[1];
+  if (!token) throw unauthorized('send the token as "Authorization: Bearer <token>"');
+  return token;
+}
+
+/** The proxy takes its token in the query, as the Linx guide has it, or in a header, which stays out of access logs. */
+export function proxyTokenOf({ query, headers }: FastifyRequest): string {
+  const token = headers['x-mcp-token'] ?? (query as { token?: unknown }).token;
+  if (typeof token === 'string') return token.trim();
+  if (headers.authorization) return bearerOf(headers.authorization);
+  throw unauthorized('send the token as ?token=, or in the X-MCP-Token header');
+}
+
+/** Tokens are 192 random bits, so a fast hash is enough: there is nothing to guess. */
+export function hashOf(token: string): string {
+  return hash('sha256', token);
+}

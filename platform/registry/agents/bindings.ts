@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { noSuch } from '../../base/errors.ts';
+import type { Db } from '../../db/schema.ts';
+import type { Gateway } from '../../gateway/gateway.ts';
+import { type InstanceRow, instanceRows } from '../instances/rows.ts';
+import { getAgent } from './agents.ts';
+import { bind, boundIds } from './bound.ts';
+
+const entry = z.object({ mcp_id: z.string().describe("The instance's id"), name: z.string(), is_private: z.boolean() });
+export const agentBindings = z.object({ selecteds: z.array(entry), unselecteds: z.array(entry) });
+
+/** Which of an account's instances each of its agents may use. */
+export class Bindings {
+  readonly #db: Db;
+  readonly #gateway: Gateway;
+
+  constructor(db: Db, gateway: Gateway) {
+    this.#db = db;
+    this.#gateway = gateway;
+  }
+
+  async get(accountId: string, agentId: string, withUnselected: boolean): Promise<z.output<typeof agentBindings>> {
+    await getAgent(this.#db, accountId, agentId);
+    const [ids, rows] = [await boundIds(this.#db, agentId), await instanceRows(this.#db, { accountId })];
+    return {
+      selecteds: ids.flatMap((id) => rows.filter((row) => row.id === id)).map(entryOf),
+      unselecteds: withUnselected ? rows.filter(({ id }) => !ids.includes(id)).map(entryOf) : [],
+    };
+  }
+
+  /** All or nothing. */
+  async replace(accountId: string, agentId: string, instanceIds: string[]): Promise<void> {
+    await this.#db.transaction().execute(async (tx) => {
+      await getAgent(tx, accountId, agentId);
+      const owned = await tx.selectFrom('instances').select('id').where('account_id', '=', accountId).execute();
+      const stranger = instanceIds.find((wanted) => !owned.some(({ id }) => id === wanted));
+      if (stranger !== undefined) throw noSuch('mcp', stranger);
+      await bind(tx, agentId, instanceIds);
+    });
+    await this.#gateway.bindingsChanged(agentId);
+  }
+}
+
+function entryOf({ id, name, is_private }: InstanceRow): z.output<typeof entry> {
+  return { mcp_id: id, name, is_private: is_private === 1 };
+}

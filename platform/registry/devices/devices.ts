@@ -1,0 +1,198 @@
+import { z } from 'zod';
+import type { JsonObject } from '../../../src/base/json.ts';
+import type { Diagnosis } from '../../../src/linx/doctor.ts';
+import { roleIn } from '../../../src/linx/funcs.ts';
+import type { PairingOutcome } from '../../../src/linx/pairing.ts';
+import { deviceState, type Report } from '../../../src/linx/protocol.ts';
+import { plainMessage } from '../../../src/mcp/wire/errors.ts';
+import { ApiError, existing, noSuch, refuseIf } from '../../base/errors.ts';
+import type { Sessions } from '../../cluster/connections.ts';
+import { isUniqueViolation } from '../../db/open.ts';
+import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
+import type { Session } from '../../entries/mcp/session.ts';
+import { timestamps } from '../../entries/rest/route.ts';
+import { issueToken } from '../accounts/tokens.ts';
+import { getAgent } from '../agents/agents.ts';
+import type { Caps } from '../limits/caps.ts';
+import { endUnboundRoles, type RoleSource, type RoleSources } from './role-sources.ts';
+
+export const device = z.object({
+  device_id: z.string(),
+  agent_id: z.string(),
+  name: z.string(),
+  online: z.boolean(),
+  /** As the device last reported it. Null while it is offline. */
+  state: deviceState.nullable(),
+  role_set_by: z
+    .object({ mcp_id: z.string(), name: z.string() })
+    .nullable()
+    .describe('The instance that gave the device its role. Null if it has none, or if its owner did'),
+  ...timestamps,
+});
+export type Device = z.output<typeof device>;
+export type PairedDevice = Device & { token: string };
+export type AdoptedDevice = PairedDevice & PairingOutcome;
+type DeviceFields = Pick<Device, 'device_id' | 'agent_id' | 'name'>;
+type Row = Tables['devices'];
+
+export interface DevicesOptions {
+  db: Db;
+  sessions: Sessions;
+  roles: RoleSources;
+  caps: Caps;
+  onDeleted(ref: string): Promise<void>;
+}
+
+export class Devices {
+  readonly #db: Db;
+  readonly #sessions: Sessions;
+  readonly #roles: RoleSources;
+  readonly #caps: Caps;
+  readonly #onDeleted: (ref: string) => Promise<void>;
+
+  constructor({ db, sessions, roles, caps, onDeleted }: DevicesOptions) {
+    this.#roles = roles;
+    this.#caps = caps;
+    this.#db = db;
+    this.#sessions = sessions;
+    this.#onDeleted = onDeleted;
+  }
+
+  async list(accountId: string): Promise<Device[]> {
+    const rows = await this.#db
+      .selectFrom('devices')
+      .selectAll()
+      .where('account_id', '=', accountId)
+      .orderBy('created_at')
+      .execute();
+    const sources = await this.#roles.of(accountId);
+    return rows.map((row) => this.#view(row, sources.get(row.id)));
+  }
+
+  async get(accountId: string, deviceId: string): Promise<Device> {
+    return this.#viewOf(await findRow(this.#db, accountId, deviceId));
+  }
+
+  create(accountId: string, fields: DeviceFields): Promise<PairedDevice> {
+    const row = { ...stamp(), ...fields, account_id: accountId, device_key: fields.device_id.toLowerCase() };
+    const taken = (): Error => existing('device', `this account has a device "${fields.device_id}"`);
+    return this.#db.transaction().execute(async (tx) => {
+      await getAgent(tx, accountId, fields.agent_id);
+      await tx.insertInto('devices').values(row).execute().catch(refuseIf(isUniqueViolation, taken));
+      await this.#caps.check(tx, 'devices', accountId);
+      const { token } = await issueToken(tx, { kind: 'device', account_id: accountId, device_ref: row.id });
+      return { ...this.#view(row), token };
+    });
+  }
+
+  /** Creates it, or gives a new token to one that was unpaired at its own end, as a card that is written anew is. */
+  async adopt(accountId: string, fields: Omit<DeviceFields, 'name'> & { name?: string }): Promise<AdoptedDevice> {
+    const { device_id, ...change } = fields;
+    const known = await rowIfAny(this.#db, accountId, device_id);
+    if (!known)
+      return { ...(await this.create(accountId, { ...fields, name: fields.name ?? device_id })), returning: false };
+    if (this.#sessions.ofDevice(known.id))
+      throw existing('device', `"${known.name}" is online with the same id, ${device_id}`);
+    await this.update(accountId, device_id, change);
+    return { ...(await this.replaceToken(accountId, device_id)), returning: true };
+  }
+
+  async update(accountId: string, deviceId: string, change: Partial<Omit<DeviceFields, 'device_id'>>): Promise<Device> {
+    const row = await this.#db.transaction().execute(async (tx) => {
+      const { id } = await findRow(tx, accountId, deviceId);
+      if (change.agent_id !== undefined) await getAgent(tx, accountId, change.agent_id);
+      const changed = await tx
+        .updateTable('devices')
+        .set({ ...change, updated_at: now() })
+        .where('id', '=', id)
+        .returningAll()
+        .executeTakeFirstOrThrow();
+      await endUnboundRoles(tx, changed.agent_id);
+      return changed;
+    });
+    // The device links again by itself, and so meets its new agent.
+    this.#sessions.end((grant) => grant.device?.ref === row.id && grant.agentId !== row.agent_id);
+    return this.#viewOf(row);
+  }
+
+  async replaceToken(accountId: string, deviceId: string): Promise<PairedDevice> {
+    const { row, token } = await this.#db.transaction().execute(async (tx) => {
+      const row = await findRow(tx, accountId, deviceId);
+      await tx.deleteFrom('tokens').where('device_ref', '=', row.id).execute();
+      return { row, ...(await issueToken(tx, { kind: 'device', account_id: accountId, device_ref: row.id })) };
+    });
+    this.#sessions.end((grant) => grant.device?.ref === row.id);
+    return { ...(await this.#viewOf(row)), token };
+  }
+
+  async delete(accountId: string, deviceId: string): Promise<void> {
+    const { id } = await findRow(this.#db, accountId, deviceId);
+    await this.#db.deleteFrom('devices').where('id', '=', id).execute();
+    this.#sessions.end((grant) => grant.device?.ref === id);
+    await this.#onDeleted(id);
+  }
+
+  /** Sends a result once. With no acknowledgement nobody knows whether it ran, so it is never sent again. */
+  push(
+    accountId: string,
+    deviceId: string,
+    result: JsonObject | ((baseUrl: string) => Promise<JsonObject>),
+  ): Promise<Report> {
+    return this.#ask(accountId, deviceId, async (session) => {
+      const sent = typeof result === 'function' ? await result(session.baseUrl) : result;
+      const [role, { device, agentId }] = [roleIn(sent), session.grant];
+      if (role) await this.#roles.note({ deviceRef: device?.ref, agentId }, undefined, role);
+      return session.push(sent);
+    });
+  }
+
+  examine(accountId: string, deviceId: string): Promise<Diagnosis> {
+    return this.#ask(accountId, deviceId, (session) => session.examine());
+  }
+
+  async #ask<Answer>(accountId: string, deviceId: string, ask: (session: Session) => Promise<Answer>): Promise<Answer> {
+    const session = this.#sessions.ofDevice((await findRow(this.#db, accountId, deviceId)).id);
+    if (!session)
+      throw new ApiError(409, 'device offline', `"${deviceId}" has no link to the platform. Nothing was sent`);
+    return ask(session).catch((error) => {
+      throw new ApiError(
+        504,
+        'outcome unknown',
+        `"${deviceId}" did not acknowledge (${plainMessage(error)}). It may have acted`,
+      );
+    });
+  }
+
+  async #viewOf(row: Row): Promise<Device> {
+    return this.#view(row, (await this.#roles.of(row.account_id, row.id)).get(row.id));
+  }
+
+  #view({ id, device_id, agent_id, name, created_at, updated_at }: Row, roleSource?: RoleSource): Device {
+    const session = this.#sessions.ofDevice(id);
+    return {
+      device_id,
+      agent_id,
+      name,
+      online: session !== undefined,
+      state: session?.state ?? null,
+      role_set_by: roleSource ?? null,
+      created_at,
+      updated_at,
+    };
+  }
+}
+
+function rowIfAny(db: Db, accountId: string, deviceId: string): Promise<Row | undefined> {
+  return db
+    .selectFrom('devices')
+    .selectAll()
+    .where('account_id', '=', accountId)
+    .where('device_key', '=', deviceId.toLowerCase())
+    .executeTakeFirst();
+}
+
+async function findRow(db: Db, accountId: string, deviceId: string): Promise<Row> {
+  const row = await rowIfAny(db, accountId, deviceId);
+  if (!row) throw noSuch('device', deviceId);
+  return row;
+}

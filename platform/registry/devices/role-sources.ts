@@ -1,0 +1,140 @@
+import { hash } from 'node:crypto';
+import { messageOf } from '../../../src/base/errors.ts';
+import type { Logger } from '../../../src/base/log.ts';
+import { type Func, funcsResult } from '../../../src/linx/funcs.ts';
+import type { Caller } from '../../base/caller.ts';
+import type { Sessions } from '../../cluster/connections.ts';
+import type { Db } from '../../db/schema.ts';
+import type { Session } from '../../entries/mcp/session.ts';
+
+/** A device may never run a result that it was sent, so its last few roles are kept beside the one that it holds. */
+const KEPT = 16;
+const RETRY_MS = 5000;
+const END_ROLE: Func = { name: 'change_role', arguments: { role_prompt: '' } };
+
+export interface RoleSource {
+  mcp_id: string;
+  name: string;
+}
+
+/** Ends the roles of the agent's devices whose instances it does not have. Call it in the transaction that unbinds. */
+export async function endUnboundRoles(tx: Db, agentId: string): Promise<void> {
+  await tx
+    .updateTable('role_sources')
+    .set({ ended: 1 })
+    .where('device_ref', 'in', tx.selectFrom('devices').select('id').where('agent_id', '=', agentId))
+    .where('instance_id', 'not in', tx.selectFrom('bindings').select('instance_id').where('agent_id', '=', agentId))
+    .execute();
+}
+
+/** Knows which instance gave each device its role, and takes the role back once that instance is unbound. */
+export class RoleSources {
+  readonly #db: Db;
+  readonly #sessions: Sessions;
+  readonly #log: Logger;
+
+  constructor(db: Db, sessions: Sessions, log: Logger) {
+    this.#db = db;
+    this.#sessions = sessions;
+    this.#log = log;
+  }
+
+  /** A device is about to be given this role: by an instance, or with no `instanceId`, for good. */
+  async note(
+    { deviceRef: device_ref = '', agentId }: Pick<Caller, 'deviceRef' | 'agentId'>,
+    instanceId: string | undefined,
+    prompt: string,
+  ): Promise<void> {
+    const role = { device_ref, prompt_hash: hash('sha256', prompt) };
+    const isHeld = this.#sessions.ofDevice(device_ref)?.state?.role_prompt === prompt;
+    const work = async (tx: Db): Promise<void> => {
+      const { numDeletedRows } = await tx
+        .deleteFrom('role_sources')
+        .where((eb) => eb.and(role))
+        .executeTakeFirstOrThrow();
+      // To repeat a role that the owner set does not make it the instance's.
+      if (instanceId === undefined || (isHeld && numDeletedRows === 0n)) return;
+      const binding = { agent_id: agentId, instance_id: instanceId };
+      const bound = await tx
+        .selectFrom('bindings')
+        .select('position')
+        .where((eb) => eb.and(binding))
+        .executeTakeFirst();
+      await tx
+        .insertInto('role_sources')
+        .values({ ...role, instance_id: instanceId, held: Number(isHeld), ended: Number(!bound) })
+        .execute();
+      const spare = { device_ref, held: 0 };
+      const newest = tx
+        .selectFrom('role_sources')
+        .select('id')
+        .where((eb) => eb.and(spare))
+        .orderBy('id', 'desc')
+        .limit(KEPT);
+      await tx
+        .deleteFrom('role_sources')
+        .where((eb) => eb.and(spare))
+        .where('id', 'not in', newest)
+        .execute();
+    };
+    await this.#db
+      .transaction()
+      .execute(work)
+      .catch((error) => this.#warn(error));
+  }
+
+  /** For each of the account's devices that holds an instance's role, by `devices.id`. */
+  async of(accountId: string, deviceRef?: string): Promise<Map<string, RoleSource>> {
+    const rows = await this.#db
+      .selectFrom('role_sources')
+      .innerJoin('instances', 'instances.id', 'instance_id')
+      .select(['device_ref', 'instance_id', 'name'])
+      .where((eb) => eb.and({ account_id: accountId, held: 1, ended: 0, ...(deviceRef && { device_ref: deviceRef }) }))
+      .execute();
+    return new Map(rows.map(({ device_ref, instance_id, name }) => [device_ref, { mcp_id: instance_id, name }]));
+  }
+
+  /** A device has linked, or has another role. */
+  reported(session: Session): void {
+    this.#check(session).catch((error) => this.#warn(error));
+  }
+
+  /** After the agent's bindings have changed. A device that is off is told when it links. */
+  async unbound(agentId: string): Promise<void> {
+    const rows = await this.#db
+      .selectFrom('role_sources')
+      .innerJoin('devices', 'devices.id', 'device_ref')
+      .select('device_ref')
+      .distinct()
+      .where((eb) => eb.and({ agent_id: agentId, ended: 1 }))
+      .execute();
+    for (const { device_ref } of rows) {
+      const session = this.#sessions.ofDevice(device_ref);
+      if (session?.state) this.reported(session);
+    }
+  }
+
+  async #check(session: Session): Promise<void> {
+    const ref = session.grant.device?.ref ?? '';
+    const rows = await this.#db.selectFrom('role_sources').selectAll().where('device_ref', '=', ref).execute();
+    if (rows.length === 0) return;
+    const reported = hash('sha256', session.state?.role_prompt ?? '');
+    const held = rows.find(({ prompt_hash }) => prompt_hash === reported);
+    if (held?.ended) void session.push(funcsResult([END_ROLE])).catch(() => this.#retry(session, ref));
+    if (rows.every((row) => row.held === Number(row === held))) return;
+    await this.#db
+      .updateTable('role_sources')
+      .set((eb) => ({ held: eb.case().when('prompt_hash', '=', reported).then(1).else(0).end() }))
+      .where('device_ref', '=', ref)
+      .execute();
+  }
+
+  /** It is sent again only if the device's state shows that it did not run. */
+  #retry(session: Session, ref: string): void {
+    setTimeout(() => this.#sessions.ofDevice(ref) === session && this.reported(session), RETRY_MS).unref();
+  }
+
+  #warn(error: unknown): void {
+    this.#log.warn(`The source of a device's role could not be kept: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,192 @@
+import { z } from 'zod';
+import { heapSize } from '../../../src/base/json.ts';
+import { type ApiError, existing, inUse, noSuch, refuseIf } from '../../base/errors.ts';
+import { isReferenceViolation, isUniqueViolation } from '../../db/open.ts';
+import { type Db, keyOf, now, type Tables } from '../../db/schema.ts';
+import type { Vault } from '../../db/vault.ts';
+import { timestamps } from '../../entries/rest/route.ts';
+import { status } from '../../gateway/core/health.ts';
+import type { Gateway } from '../../gateway/gateway.ts';
+import type { Pipes } from '../../gateway/pipes/pipes.ts';
+import type { Caps } from '../limits/caps.ts';
+import { LOCAL } from '../store/builtins.ts';
+import { templateOf } from '../store/servers.ts';
+import type { Template } from '../store/template.ts';
+import { config, type GivenConfig, readConfig } from './config.ts';
+import { type InstanceRow, insertInstance, instanceRows, ownRow } from './rows.ts';
+import { allowedFuncsOf, configOf, pinsOf, toolConfigOf } from './spec.ts';
+import type { ToolConfig, ToolSettings } from './tool-config.ts';
+import { restrictedBy, type ToolPins } from './tool-index.ts';
+
+export const instance = z.object({
+  id: z.string(),
+  mcp_id: z.string().describe("The server's id"),
+  name: z.string(),
+  desc: z.string(),
+  logo_url: z.string(),
+  is_private: z.boolean(),
+  config,
+  name_prefix: z.string(),
+  allowed_funcs: z.array(z.string()).readonly().nullable().describe('Null: every func'),
+  status,
+  ...timestamps,
+});
+export type Instance = z.output<typeof instance>;
+
+export interface InstanceFields {
+  name: string;
+  desc: string;
+  config?: GivenConfig;
+  /** Null returns to the default. */
+  allowed_funcs?: string[] | null;
+}
+
+/** An account's subscriptions to servers. The Linx API calls each one an "mcp". */
+export class Instances {
+  readonly #db: Db;
+  readonly #vault: Vault;
+  readonly #gateway: Gateway;
+  readonly #pipes: Pipes;
+  readonly #caps: Caps;
+
+  constructor({
+    db,
+    vault,
+    gateway,
+    pipes,
+    caps,
+  }: { db: Db; vault: Vault; gateway: Gateway; pipes: Pipes; caps: Caps }) {
+    this.#pipes = pipes;
+    this.#caps = caps;
+    this.#db = db;
+    this.#vault = vault;
+    this.#gateway = gateway;
+  }
+
+  async list(accountId: string): Promise<Instance[]> {
+    return (await instanceRows(this.#db, { accountId })).map((row) => this.#view(row));
+  }
+
+  async get(accountId: string, id: string): Promise<Instance> {
+    return this.#view(await ownRow(this.#db, accountId, id));
+  }
+
+  async create(accountId: string, serverId: string, fields: InstanceFields): Promise<Instance> {
+    const id = await this.#db.transaction().execute(async (tx) => {
+      const server = await tx
+        .selectFrom('servers')
+        .select('sealed_template')
+        .where('id', '=', serverId)
+        .where((eb) => eb('status', '=', 'published').or('account_id', '=', accountId))
+        .executeTakeFirst();
+      if (!server) throw noSuch('mcp server', serverId);
+      const columns = {
+        account_id: accountId,
+        server_id: serverId,
+        name: fields.name,
+        description: fields.desc,
+        sealed_config: this.#sealConfig(fields.config, templateOf(this.#vault, server)),
+        allowed_funcs: fields.allowed_funcs && JSON.stringify(fields.allowed_funcs),
+      };
+      return this.#caps
+        .sized(tx, accountId, () => insertInstance(tx, columns, this.#caps))
+        .catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
+    });
+    return this.get(accountId, id);
+  }
+
+  async update(accountId: string, id: string, change: Partial<InstanceFields>): Promise<Instance> {
+    const { name, desc, config, allowed_funcs } = change;
+    const row = await ownRow(this.#db, accountId, id);
+    await this.#set(row, {
+      name,
+      name_key: name && keyOf(name),
+      description: desc,
+      sealed_config: config && this.#sealConfig(config, templateOf(this.#vault, row)),
+      allowed_funcs: allowed_funcs && JSON.stringify(allowed_funcs),
+    }).catch(refuseIf(isUniqueViolation, () => nameTaken(name ?? '')));
+    return this.get(accountId, id);
+  }
+
+  async delete(accountId: string, id: string): Promise<void> {
+    await ownRow(this.#db, accountId, id);
+    await this.#db
+      .deleteFrom('instances')
+      .where('id', '=', id)
+      .execute()
+      .catch(refuseIf(isReferenceViolation, () => inUse('mcp', 'it is bound to an agent. Unbind it first')));
+    await this.#gateway.instanceChanged(id);
+  }
+
+  async toolConfig(accountId: string, id: string): Promise<ToolConfig> {
+    return (await this.#shownToolConfig(await ownRow(this.#db, accountId, id))).config;
+  }
+
+  async setToolConfig(accountId: string, id: string, toolConfig: ToolConfig): Promise<ToolConfig> {
+    const row = await ownRow(this.#db, accountId, id);
+    const { pins } = await this.#shownToolConfig(row);
+    const kept = toolConfig.tools.flatMap(({ name }) => (pins.has(name) ? [[name, pins.get(name)]] : []));
+    await this.#set(row, {
+      // Default arguments may hold a key too.
+      sealed_tool_config: this.#vault.seal(toolConfig),
+      tool_config_size: heapSize(toolConfig),
+      tool_pins: JSON.stringify(kept),
+    });
+    if (row.builtin === LOCAL.id) await this.#gateway.pinPipedTools(accountId);
+    return toolConfig;
+  }
+
+  /** An entry for a piped tool goes by that tool's present name, which need not be the one that it was stored with. */
+  async #shownToolConfig(row: InstanceRow): Promise<{ config: ToolConfig; pins: ToolPins }> {
+    const [config, stored] = [toolConfigOf(row, this.#vault), pinsOf(row)];
+    if (stored.size === 0) return { config, pins: stored };
+    const names = await this.#pipes.namesOf(row.account_id);
+    const [tools, pins] = [new Map<string, ToolSettings>(), new Map<string, readonly string[]>()];
+    for (const settings of config.tools) {
+      const keys = stored.get(settings.name);
+      const name = keys?.[0] ? names.nameOf(settings.name, keys[0]) : settings.name;
+      const before = tools.get(name);
+      tools.set(name, before ? restrictedBy(before, settings) : { ...settings, name });
+      if (keys) pins.set(name, keys);
+    }
+    return { config: { ...config, tools: [...tools.values()] }, pins };
+  }
+
+  async #set({ id, account_id }: InstanceRow, columns: Partial<Tables['instances']>): Promise<void> {
+    await this.#db.transaction().execute((tx) => {
+      const update = tx
+        .updateTable('instances')
+        .set({ ...columns, updated_at: now() })
+        .where('id', '=', id);
+      return this.#caps.sized(tx, account_id, () => update.execute());
+    });
+    await this.#gateway.instanceChanged(id);
+  }
+
+  #sealConfig(given: GivenConfig | undefined, template: Template): string | null {
+    const read = readConfig(given, template);
+    return read ? this.#vault.seal(read) : null;
+  }
+
+  #view(row: InstanceRow): Instance {
+    const { id, name, logo_url, name_prefix, created_at, updated_at } = row;
+    return {
+      id,
+      mcp_id: row.server_id,
+      name,
+      desc: row.description,
+      logo_url,
+      is_private: row.is_private === 1,
+      config: configOf(row, this.#vault),
+      name_prefix,
+      allowed_funcs: allowedFuncsOf(row),
+      status: this.#gateway.statusOf(row),
+      created_at,
+      updated_at,
+    };
+  }
+}
+
+function nameTaken(name: string): ApiError {
+  return existing('mcp', `this account has an mcp named "${name}"`);
+}

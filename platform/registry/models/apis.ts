@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { apiBase } from '../../base/base-url.ts';
+import { ApiError } from '../../base/errors.ts';
+import type { PlatformSettings } from '../../base/settings.ts';
+import type { Db } from '../../db/schema.ts';
+import type { Vault } from '../../db/vault.ts';
+import { httpUrl } from '../../entries/rest/route.ts';
+
+/** Named as their flags begin: chat, recognition and synthesis. */
+export const JOBS = ['llm', 'asr', 'tts'] as const;
+export type Job = (typeof JOBS)[number];
+
+export const modelConfig = z.object({
+  url: httpUrl.transform(apiBase).describe('An OpenAI-compatible base, such as …/v1'),
+  model: z.string().trim().min(1).max(200),
+  key: z
+    .string()
+    .trim()
+    .regex(/^[!-~]{0,4096}$/, 'give the key alone, in ASCII')
+    .optional()
+    .describe('Left out, it stays as long as the URL does'),
+});
+export type ModelConfig = z.output<typeof modelConfig>;
+export type ApiConfig = ModelConfig & { voice?: string };
+
+export const modelView = z.object({ url: z.string(), model: z.string(), has_key: z.boolean() });
+
+export function viewOfModel({ url, model, key }: ModelConfig): z.output<typeof modelView> {
+  return { url, model, has_key: Boolean(key) };
+}
+
+/** A key is never read back, so a change that sends none keeps it, but only for the URL that it was given for. */
+export function withKeptKey<Config extends ModelConfig>(change: Config, before: ModelConfig | undefined): Config {
+  return change.url === before?.url ? { key: before.key, ...change } : change;
+}
+
+/** The platform's own APIs: what its flags name, or else what an admin has set. */
+export class Apis {
+  readonly #db: Db;
+  readonly #vault: Vault;
+  readonly #settings: PlatformSettings;
+  readonly #stored = new Map<string, ApiConfig>();
+
+  constructor(db: Db, vault: Vault, settings: PlatformSettings) {
+    this.#db = db;
+    this.#vault = vault;
+    this.#settings = settings;
+  }
+
+  async load(): Promise<void> {
+    for (const { job, sealed_config } of await this.#db.selectFrom('apis').selectAll().execute())
+      this.#stored.set(job, this.#vault.unseal(sealed_config));
+  }
+
+  get(job: Job): ApiConfig | undefined {
+    return this.byFlags(job) ?? this.#stored.get(job);
+  }
+
+  byFlags(job: Job): ApiConfig | undefined {
+    const {
+      [`${job}Url` as const]: url,
+      [`${job}Model` as const]: model,
+      [`${job}Key` as const]: key,
+    } = this.#settings;
+    return url && model ? { url, model, key, ...(job === 'tts' && { voice: this.#settings.ttsVoice }) } : undefined;
+  }
+
+  async set(job: Job, change: ApiConfig | null): Promise<void> {
+    if (this.byFlags(job)) throw new ApiError(409, 'set by flags', `the platform was started with --${job}-url`);
+    const config = change && withKeptKey(change, this.get(job));
+    await this.#db.transaction().execute(async (tx) => {
+      await tx.deleteFrom('apis').where('job', '=', job).execute();
+      if (config)
+        await tx
+          .insertInto('apis')
+          .values({ job, sealed_config: this.#vault.seal(config) })
+          .execute();
+    });
+    if (config) this.#stored.set(job, config);
+    else this.#stored.delete(job);
+  }
+}

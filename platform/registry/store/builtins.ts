@@ -1,0 +1,52 @@
+import { type Db, stamp } from '../../db/schema.ts';
+import type { Vault } from '../../db/vault.ts';
+import { listingColumns } from './servers.ts';
+import { SHIPPED } from './shipped.ts';
+import { BUILTIN_TEMPLATE } from './template.ts';
+
+export interface Builtin {
+  id: string;
+  /** Also its id in the store, so that scripts can name it. */
+  name: string;
+  description: string;
+}
+
+/** The store entry through which an agent uses its account's pipes. */
+export const LOCAL: Builtin = {
+  id: 'local',
+  name: 'linx-local',
+  description: 'Your own MCP servers, connected through the proxy',
+};
+
+/** Of a device's own servers, where `linx-local` is not bound. No instance may have it. */
+export const LOCAL_PREFIX = 'local';
+
+/** Writes the store entries that come with Linxbox. */
+export async function listOwnEntries(db: Db, vault: Vault, builtins: readonly Builtin[]): Promise<void> {
+  const entries = [
+    ...builtins.map(({ id, name, description }) => ({
+      ...listingColumns({ name, desc: description, tags: ['built-in'], logo_url: '', document_url: '' }),
+      id: name,
+      builtin: id,
+    })),
+    ...SHIPPED.map(({ id, sse, ...listing }) => ({
+      ...listingColumns({ ...listing, logo_url: '' }),
+      id,
+      sealed_template: vault.seal({
+        types: ['sse'],
+        sse: { ...BUILTIN_TEMPLATE.sse, type: 0, transport_type: 1, ...sse },
+      }),
+    })),
+  ];
+  // A scope of their own, so that they never stand in the way of an admin's names.
+  const common = { content: '', is_private: 0, name_scope: 'linxbox', status: 'published' } as const;
+  await db.transaction().execute(async (tx) => {
+    for (const entry of entries) {
+      await tx
+        .insertInto('servers')
+        .values({ ...stamp(), ...common, ...entry })
+        .onConflict((conflict) => conflict.column('id').doUpdateSet(entry))
+        .execute();
+    }
+  });
+}

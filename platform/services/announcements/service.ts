@@ -1,0 +1,167 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import type { JsonObject } from '../../../src/base/json.ts';
+import { findNamed, mentions } from '../../../src/language/fold.ts';
+import { errorResult, funcsOf, funcsResult, refusalOf, textResult, wordsOf } from '../../../src/linx/funcs.ts';
+import { type Language, MAX_TURN_TEXT, type Report } from '../../../src/linx/protocol.ts';
+import type { Caller } from '../../base/caller.ts';
+import type { Gateway } from '../../gateway/gateway.ts';
+import type { Device, Devices } from '../../registry/devices/devices.ts';
+import { addTool, notFound, type Service, words } from '../common/service.ts';
+
+const en = {
+  reached: (names: string[]): string => `Done on ${new Intl.ListFormat('en').format(names)}.`,
+  missed: (names: string[]): string => `I could not reach ${new Intl.ListFormat('en').format(names)}.`,
+  declined: (names: string[]): string => `${new Intl.ListFormat('en').format(names)} could not do that.`,
+  noText: 'Tell me what to announce.',
+  noSpeaker: (name: string): string => `You have no speaker called ${name}.`,
+  none: 'You have no speakers.',
+  noMusic: 'This agent has no music.',
+  notAllowed: 'I am not allowed to do that on a speaker.',
+  speakers: (names: string[]): string => `Your speakers: ${names.join('; ')}.`,
+  offline: (name: string): string => `${name}, which is offline`,
+};
+const WORDS: Record<Language, typeof en> = {
+  en,
+  zh: {
+    reached: (names) => `已发送到${names.join('、')}。`,
+    missed: (names) => `联系不上${names.join('、')}。`,
+    declined: (names) => `${names.join('、')}没能执行。`,
+    noText: '请告诉我要广播什么。',
+    noSpeaker: (name) => `没有叫“${name}”的音箱。`,
+    none: '你还没有音箱。',
+    notAllowed: '我不被允许在音箱上这样做。',
+    noMusic: '这个智能体没有绑定音乐。',
+    speakers: (names) => `你的音箱有：${names.join('、')}。`,
+    offline: (name) => `${name}（离线）`,
+  },
+};
+
+const speaker = words("A speaker's name. Leave it out for all of them");
+
+/** What one speaker is to be sent, given the base of the URLs that it can reach. */
+type ResultFor = (baseUrl: string) => Promise<JsonObject>;
+
+/** `gateway` is a function, as the gateway is made from the services. */
+export function announcementsService(devices: Devices, gateway: () => Gateway): Service {
+  /** What is pushed passes the same rules as a result of the instance that was called. */
+  const allowed = async (result: JsonObject, caller: Caller): Promise<JsonObject> => {
+    const [instance, kept] = [await gateway().instance(caller.instanceId ?? ''), { ...result }];
+    const isEmptied = !instance || (instance.dropFuncs(kept, caller) && funcsOf(kept).length === 0);
+    return isEmptied ? errorResult(WORDS[caller.language].notAllowed) : kept;
+  };
+  return {
+    id: 'announcements',
+    name: 'linx-announcements',
+    description: 'Say or play something on another of your speakers, or on all',
+    register(server: McpServer): void {
+      addTool(server, 'announce', {
+        description: "Say a message on another of the user's speakers, or on all.",
+        input: {
+          text: z.string().trim().max(MAX_TURN_TEXT).optional(),
+          speaker,
+          addressed: z
+            .string()
+            .max(MAX_TURN_TEXT)
+            .optional()
+            .describe("In place of both: a message that starts with the speaker's name"),
+        },
+        async run({ text = '', speaker: name, addressed }, caller): Promise<CallToolResult> {
+          const named = addressed
+            ? (await devices.list(caller.accountId))
+                .sort((a, b) => b.name.length - a.name.length)
+                .find((each) => addressed.startsWith(each.name))
+            : undefined;
+          const message = named ? addressed?.slice(named.name.length).replace(/^(的人|的?音箱)?[\s,:说]*/, '') : text;
+          const say = WORDS[caller.language];
+          if (!message) return notFound(addressed && !named ? say.noSpeaker(addressed) : say.noText);
+          return send(devices, named?.name ?? name, caller, async () => textResult(message));
+        },
+      });
+      addTool(server, 'play_on_speaker', {
+        description: "Play music from the library on another of the user's speakers, or on all. They are not in step.",
+        input: { query: words('A title, artist or album. Leave it out for a mix'), speaker },
+        async run({ query, speaker: name }, caller, signal): Promise<CallToolResult> {
+          // Through the agent's own music instance, so that its binding and its tool config hold.
+          const music = (await gateway().agent(caller.agentId)).builtin('music');
+          if (!music) return errorResult(WORDS[caller.language].noMusic);
+          let chosen: Promise<JsonObject> | undefined;
+          return send(devices, name, caller, async (baseUrl) => {
+            chosen ??= music.request('tools/call', { name: 'play_music', arguments: { query } }, { caller, signal });
+            return allowed(withBase(await chosen, caller.baseUrl, baseUrl), caller);
+          });
+        },
+      });
+      addTool(server, 'stop_on_speaker', {
+        description: "Stop the sound on another of the user's speakers, or on all.",
+        input: { speaker },
+        run: (args, caller) =>
+          send(devices, args.speaker, caller, () => allowed(funcsResult([{ name: 'linx_stop' }]), caller)),
+      });
+      addTool(server, 'list_speakers', {
+        description: "List the user's speakers.",
+        input: {},
+        effect: 'none',
+        async run(_args, { accountId, language }): Promise<CallToolResult> {
+          const say = WORDS[language];
+          const speakers = (await devices.list(accountId)).map(({ name, online }) => ({ name, online }));
+          const names = speakers.map(({ name, online }) => (online ? name : say.offline(name)));
+          return textResult(names.length > 0 ? say.speakers(names) : say.none, { speakers });
+        },
+      });
+    },
+  };
+}
+
+/** The caller's own speaker gets its funcs in the result: a pushed stop would cancel the very turn that asked. */
+async function send(
+  devices: Devices,
+  name: string | undefined,
+  caller: Caller,
+  resultFor: ResultFor,
+): Promise<CallToolResult> {
+  const { accountId, language, deviceRef, deviceId } = caller;
+  const say = WORDS[language];
+  const all = await devices.list(accountId);
+  const targets = name ? speakersCalled(all, name) : all;
+  if (targets.length === 0) return notFound(name ? say.noSpeaker(name) : say.none);
+  const own = await resultFor(caller.baseUrl);
+  if (refusalOf(own)) return own as CallToolResult;
+
+  const isOwn = (device: Device): boolean => deviceRef !== undefined && device.device_id === deviceId;
+  const others = targets.filter((device) => !isOwn(device));
+  const outcomes = await Promise.all(
+    others.map(({ device_id }) => devices.push(accountId, device_id, resultFor).then(outcomeOf, () => 'missed')),
+  );
+  const namesWith = (outcome: string): string[] =>
+    others.filter((_, index) => outcomes[index] === outcome).map((device) => device.name);
+  const [reached, declined, missed] = [namesWith('reached'), namesWith('declined'), namesWith('missed')];
+  const hasOwn = targets.some(isOwn);
+  const text = [
+    hasOwn && wordsOf(own),
+    reached.length > 0 && say.reached(reached),
+    declined.length > 0 && say.declined(declined),
+    missed.length > 0 && say.missed(missed),
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (hasOwn) return funcsResult(funcsOf(own) as { name: string }[], text);
+  return reached.length > 0 ? textResult(text) : errorResult(text);
+}
+
+/** A queue with one bad track still plays, so only a speaker that ran no func has declined. */
+function outcomeOf({ funcs }: Report): 'reached' | 'declined' {
+  return funcs.length > 0 && funcs.every(({ status }) => status === 'skipped') ? 'declined' : 'reached';
+}
+
+function speakersCalled(all: Device[], name: string): Device[] {
+  const exact = findNamed(all, name) ?? all.find(({ device_id }) => device_id.toLowerCase() === name.toLowerCase());
+  return exact ? [exact] : all.filter((device) => mentions(device.name, name));
+}
+
+/** Each speaker gets the same tracks, at the address by which it knows the platform. */
+function withBase(result: JsonObject, from: string, to: string): JsonObject {
+  const moved = JSON.stringify(result.structuredContent ?? null).replaceAll(`"${from}/`, `"${to}/`);
+  return { ...result, structuredContent: JSON.parse(moved) ?? undefined };
+}
