@@ -1,8 +1,8 @@
+import { asksByDefault } from '../../src/linx/asks-first.ts';
 import type { AgentServer } from '../gateway/agent-server.ts';
 import type { Call } from '../gateway/core/source.ts';
 import type { FoundTool } from '../gateway/instances/tool-rules.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
-import { asksByDefault } from './asks-first.ts';
 
 /** Why a call asks first, if it does: for its tool's sake, or only because the agent asks before every tool. */
 export type AsksFirst = 'tool' | 'agent' | false;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { asksByDefault } from '../../../platform/conversation/asks-first.ts';
 import { isSecret } from '../../../src/base/secret-names.ts';
+import { asksByDefault } from '../../../src/linx/asks-first.ts';
 import { startWithModel, toolCall } from '../../support/model.ts';
 import { toolServer } from '../../support/upstreams.ts';
 

@@ -2,7 +2,7 @@ import { Wrench } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { JsonObject } from '../../../../../src/base/json.ts';
-import { asksByDefault } from '../../../../conversation/asks-first.ts';
+import { asksByDefault } from '../../../../../src/linx/asks-first.ts';
 import type { ToolConfig, ToolSettings } from '../../../../registry/instances/tool-config.ts';
 import { change, request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from '../../src/base/json.ts';
-import { wordsOfName } from '../../src/base/secret-names.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
+import { wordsOfName } from '../base/secret-names.ts';
 
 /** Verbs that say it wherever they stand, also with their object joined on, as in `sendmail`. */
 const ACTS =

@@ -1,0 +1,90 @@
+// The layers of the source, which `npm run lint` enforces. Type imports count too.
+const { readdirSync } = require('node:fs');
+
+/**
+ * Each folder's parts, from the top down. A part imports only from the lines below its own. "." stands for the files
+ * that lie in the folder itself.
+ */
+const LAYERS = {
+  '': [['scripts'], ['platform', 'device'], ['src']],
+  platform: [
+    ['main.ts'],
+    ['commands'],
+    ['platform.ts'],
+    // The console imports only the types of the API's answers.
+    ['console'],
+    ['entries'],
+    ['conversation'],
+    ['services'],
+    ['gateway', 'providers'],
+    ['registry'],
+    ['cluster'],
+    ['http', 'db'],
+    ['base'],
+  ],
+  'platform/entries': [['rest', 'proxy', 'web'], ['mcp']],
+  'platform/conversation': [['.'], ['understanding']],
+  'platform/services': [
+    ['.'],
+    ['player', 'announcements', 'news', 'roles', 'schedule', 'weather'],
+    ['music'],
+    ['common'],
+  ],
+  'platform/gateway': [['.'], ['instances'], ['pipes'], ['sources'], ['naming', 'connections'], ['core']],
+  'platform/providers': [['chat', 'speech'], ['openai']],
+  'platform/registry': [
+    ['devices'],
+    ['agents'],
+    ['instances'],
+    ['store'],
+    ['accounts', 'activity', 'models'],
+    ['limits'],
+  ],
+  'platform/db': [['.'], ['migrations']],
+  device: [
+    ['main.ts'],
+    ['commands'],
+    ['device.ts'],
+    ['control', 'doctor'],
+    ['voice', 'pairing', 'pipe'],
+    ['executor'],
+    ['alarms'],
+    ['audio', 'link'],
+    ['state'],
+    ['settings'],
+  ],
+  'device/voice': [['controls'], ['.'], ['turn'], ['wake'], ['capture']],
+  src: [['speech', 'playback'], ['mcp'], ['linx'], ['audio', 'language', 'cli'], ['base']],
+  'src/mcp': [['client', 'server'], ['wire']],
+};
+
+function rulesFor(folder, lines) {
+  const start = folder && `${folder}/`;
+  const pattern = (part) => (part === '.' ? `^${start}[^/]+$` : `^${start}${part.replace('.', '\\.')}(/|$)`);
+  for (const entry of folder ? readdirSync(folder, { withFileTypes: true }) : []) {
+    const isPlaced = lines.flat().some((part) => part === entry.name || (part === '.' && entry.isFile()));
+    if (!isPlaced) throw new Error(`Give ${start}${entry.name} a place in .dependency-cruiser.cjs.`);
+  }
+  return lines.flatMap((line, index) =>
+    line.flatMap((part) => {
+      const notBelow = lines.slice(0, index + 1).flatMap((others) => others.filter((other) => other !== part));
+      const rule = { name: 'imports-point-down', severity: 'error', from: { path: pattern(part) } };
+      return notBelow.length > 0 ? [{ ...rule, to: { path: notBelow.map(pattern) } }] : [];
+    }),
+  );
+}
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(LAYERS).flatMap(([folder, lines]) => rulesFor(folder, lines)),
+    { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
+    {
+      name: 'the-device-stays-small',
+      severity: 'error',
+      from: { path: '^(device|src)/' },
+      to: { path: '(^|/)(better-sqlite3|kysely|fastify)(/|$)' },
+    },
+  ],
+  // This parser reads no JSX, so biome.json has the same two rules for the console.
+  options: { parser: 'swc', doNotFollow: { path: 'node_modules' }, exclude: '\\.tsx$' },
+};
