@@ -2,21 +2,25 @@ import type { FastifyInstance } from 'fastify';
 import { removeLeftovers } from '../src/base/leftovers.ts';
 import type { Logger } from '../src/base/log.ts';
 import { consoleLink } from '../src/linx/console.ts';
+import { isDiskFault } from './base/errors.ts';
 import { Memory } from './base/memory.ts';
 import { checkTogether, isLoopback, type PlatformSettings } from './base/settings.ts';
-import { Sessions } from './cluster/connections.ts';
+import { Changes } from './cluster/changes.ts';
+import { Connections } from './cluster/connections.ts';
 import { RateLimit } from './cluster/rate-limit.ts';
 import { Engine } from './conversation/engine.ts';
+import { ownCertificate } from './db/certificate.ts';
 import { Journal } from './db/journal.ts';
 import { lockDataDir } from './db/lock.ts';
-import { isDiskFault, openDatabase } from './db/open.ts';
+import { openDatabase } from './db/open.ts';
 import type { Db } from './db/schema.ts';
 import { secretKey } from './db/secret.ts';
 import { Upkeep } from './db/upkeep.ts';
 import { Vault } from './db/vault.ts';
-import { Door } from './entries/mcp/auth.ts';
+import { McpAuth } from './entries/mcp/auth.ts';
 import { withChatTool } from './entries/mcp/chat-tool.ts';
 import { addMcpRoutes } from './entries/mcp/routes.ts';
+import { Sessions } from './entries/mcp/sessions.ts';
 import { withSpeakMethod } from './entries/mcp/speak-method.ts';
 import { addConnectRoute } from './entries/proxy/connect.ts';
 import { addDocsRoutes } from './entries/rest/docs.ts';
@@ -26,6 +30,7 @@ import { addConsoleRoutes } from './entries/web/console.ts';
 import { addMetrics, type Measured } from './entries/web/metrics.ts';
 import { Gateway } from './gateway/gateway.ts';
 import { Pipes } from './gateway/pipes/pipes.ts';
+import { ToolConfigs } from './gateway/tool-configs.ts';
 import { advertise } from './http/advertise.ts';
 import { createApp } from './http/app.ts';
 import { InFlight } from './http/in-flight.ts';
@@ -38,16 +43,21 @@ import { Recogniser } from './providers/speech/recogniser.ts';
 import { Synthesiser } from './providers/speech/synthesiser.ts';
 import { Accounts } from './registry/accounts/accounts.ts';
 import { Keys } from './registry/accounts/keys.ts';
+import { ProxyTokens } from './registry/accounts/proxy-tokens.ts';
 import { SignIn } from './registry/accounts/sign-in.ts';
 import { Tokens } from './registry/accounts/tokens.ts';
 import { ActivityLog } from './registry/activity/log.ts';
 import { Agents } from './registry/agents/agents.ts';
+import { Bindings } from './registry/agents/bindings.ts';
 import { Devices } from './registry/devices/devices.ts';
+import { Pairings } from './registry/devices/pairings.ts';
 import { RoleSources } from './registry/devices/role-sources.ts';
+import { Instances } from './registry/instances/instances.ts';
 import { Caps } from './registry/limits/caps.ts';
 import { Apis } from './registry/models/apis.ts';
 import { Usage } from './registry/models/usage.ts';
 import { LOCAL, listOwnEntries } from './registry/store/builtins.ts';
+import { Servers } from './registry/store/servers.ts';
 import { announcementsService } from './services/announcements/service.ts';
 import type { Service } from './services/common/service.ts';
 import { Jukebox } from './services/music/jukebox.ts';
@@ -80,7 +90,7 @@ export class Platform {
   readonly #measured: Measured;
   readonly #db: Db;
   readonly #app: FastifyInstance;
-  readonly #sessions: Sessions;
+  readonly #connections: Connections;
   readonly #services: readonly Service[];
   readonly #journals: readonly (Journal<'activity'> | Journal<'transcripts'>)[];
   readonly #upkeep: Upkeep;
@@ -115,7 +125,7 @@ export class Platform {
       await platform.#upkeep.start();
       // First, or a speaker that came at once would be told that there is no TLS.
       await platform.#app.ready();
-      await platform.#tls.start(db, platform.#app.server, log);
+      await platform.#tls.start(ownCertificate.bind(null, db, settings), platform.#app.server, log);
       await listen(platform.#app, settings);
       if (settings.mdns === 'on' && !isLoopback(settings))
         platform.#withdraw = await advertise(Number(new URL(platform.url).port || 80), settings.publicUrl, log);
@@ -140,10 +150,13 @@ export class Platform {
       playlists: new Playlists(db, caps),
       radios: new Radios(db, caps),
     };
-    const sessions = new Sessions(settings.streamsPerToken);
-    const pipes = new Pipes(db, sessions, memory.names);
-    const roles = new RoleSources(db, sessions, log);
-    const devices = new Devices({ db, sessions, roles, caps, onDeleted: (ref) => pipes.forgetDevice(ref) });
+    const changes = new Changes();
+    // The first listener, so that a revoked token stops working before anything else is done about it.
+    const connections = new Connections(changes);
+    const sessions = new Sessions(connections, settings.streamsPerToken);
+    const pipes = new Pipes(db, connections, changes, memory.names);
+    const roles = new RoleSources(db, connections, changes, log);
+    const devices = new Devices({ db, connections, changes, roles, caps });
     const outbound = new Outbound(settings.allowPrivateUpstreams);
     const feeds = new Feeds(db, vault, outbound, caps);
     const services = [
@@ -159,34 +172,47 @@ export class Platform {
     const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
     const activity = new ActivityLog(callLog);
     const usage = new Usage(db);
-    const gateway = new Gateway({ db, vault, settings, services, sessions, pipes, activity, roles, memory });
+    const gateway = new Gateway({
+      db,
+      vault,
+      settings,
+      services,
+      connections,
+      changes,
+      pipes,
+      activity,
+      roles,
+      memory,
+    });
     const models = new Models(settings, apis, outbound, usage, log);
     const engine = new Engine({ db, vault, gateway, transcripts, models, memory });
     const calls = new RateLimit(settings.callsPerMinute);
     const tokens = new Tokens(db);
     const speech = { settings, apis, outbound, log };
     const [recogniser, synthesiser] = [new Recogniser(speech), new Synthesiser(speech)];
-    const agents = new Agents(db, vault, sessions, gateway, caps);
+    const agents = new Agents(db, vault, changes, caps);
     const served = withSpeakMethod(withChatTool(gateway.agents, engine, recogniser), agents, synthesiser);
-    const door = new Door({
+    const auth = new McpAuth({
       settings,
       tokens,
       sessions,
       calls,
       memory,
       roles,
-      agents: this.#inFlight.tracked(served),
-      pipes: this.#inFlight.tracked(gateway.pipes),
+      connections,
+      inFlight: this.#inFlight,
+      agents: served,
+      pipes: gateway.pipes,
     });
-    const [accounts, keys, signIn] = [new Accounts(db, caps), new Keys(db, caps), new SignIn(db)];
+    const [accounts, keys, signIn] = [new Accounts(db, caps, changes), new Keys(db, caps), new SignIn(db)];
 
     const tls = new TlsListener(settings);
     this.#settings = settings;
     this.#tls = tls;
     this.#signIn = signIn;
-    this.#measured = { activity, sessions, library };
+    this.#measured = { activity, sessions, connections, library };
     this.#db = db;
-    this.#sessions = sessions;
+    this.#connections = connections;
     this.#services = services;
     this.#journals = [callLog, transcripts];
     this.#upkeep = new Upkeep(db, this.#journals, settings, log);
@@ -199,9 +225,15 @@ export class Platform {
     this.keys = keys;
     this.agents = agents;
     this.devices = devices;
+    const instances = new Instances(db, vault, changes, caps);
     this.routes = apiRoutes({
-      ...{ db, vault, accounts, keys, tokens, signIn, agents, devices, sessions, gateway, pipes, calls, callLog },
-      ...{ engine, transcripts, apis, models, recogniser, synthesiser, usage, music, feeds, tls, caps },
+      servers: new Servers(db, vault, changes, caps),
+      toolConfigs: new ToolConfigs(instances, gateway, pipes),
+      bindings: new Bindings(db, changes),
+      pairings: new Pairings(devices, tls),
+      proxyTokens: new ProxyTokens(db, vault, changes),
+      ...{ db, instances, accounts, keys, tokens, signIn, agents, devices, gateway, pipes, calls, callLog },
+      ...{ engine, transcripts, apis, models, recogniser, synthesiser, usage, music, feeds, tls },
       defaultCap: settings.llmDailyTokens,
     });
 
@@ -216,8 +248,8 @@ export class Platform {
     addRoutes(app, this.routes, { tokens, settings, inFlight: this.#inFlight, tls, memory });
     addDocsRoutes(app, this.routes, settings);
     addConsoleRoutes(app, settings, tls);
-    addMcpRoutes(app, door);
-    addConnectRoute(app, door, pipes);
+    addMcpRoutes(app, auth);
+    addConnectRoute(app, auth, pipes);
     media.addRoute(app);
   }
 
@@ -262,7 +294,7 @@ export class Platform {
   async close(drainMs: number = 0): Promise<void> {
     this.#withdraw?.();
     await this.#inFlight.drain(drainMs);
-    this.#sessions.close();
+    this.#connections.close();
     this.#engine.close();
     this.#tls.close();
     await Promise.all([

@@ -1,5 +1,5 @@
+import type { Language } from '../../src/language/languages.ts';
 import type { RungAlarm } from '../../src/linx/alarms.ts';
-import type { Language } from '../../src/linx/protocol.ts';
 import type { Speech } from '../audio/speech.ts';
 import { alarmChime } from '../audio/tones.ts';
 import type { Events } from '../state/events.ts';

@@ -1,4 +1,4 @@
-import type { Language } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
 import { Ringer } from '../alarms/ringer.ts';
 import type { Events } from '../state/events.ts';
 import type { Player } from './player.ts';

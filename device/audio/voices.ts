@@ -1,6 +1,7 @@
 import { messageOf } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { declaresLinx, type Language, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
+import { declaresLinx, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
 

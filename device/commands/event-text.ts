@@ -1,5 +1,5 @@
 import { printable, shorten } from '../../src/base/text.ts';
-import type { Language } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
 import type { DeviceEvent, Events } from '../state/events.ts';
 
 const WORDS = {

@@ -6,10 +6,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadBuffer } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { codeOf, messageOf } from '../../src/base/errors.ts';
-import type { LinkTransport } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { MAX_UNREAD_BYTES } from '../../src/mcp/wire/event-stream.ts';
 import { MAX_MESSAGE_BYTES, tooLarge } from '../../src/mcp/wire/messages.ts';
+import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 import type { CommandServer } from '../settings/servers-file.ts';
 
 const GRACE_MS = 1000;

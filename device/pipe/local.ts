@@ -1,8 +1,8 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { IDENTITY_HEADERS } from '../../src/linx/protocol.ts';
 import { HttpDialer } from '../../src/mcp/client/http-transport.ts';
-import type { LinkTransport } from '../../src/mcp/client/link.ts';
 import { isHeader } from '../../src/mcp/wire/headers.ts';
+import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 import type { LocalServer } from '../settings/servers-file.ts';
 import { CommandTransport } from './command-transport.ts';
 

@@ -1,9 +1,9 @@
 import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../src/base/errors.ts';
-import type { LinkTransport } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { isRequest } from '../../src/mcp/wire/messages.ts';
 import type { SocketTransport } from '../../src/mcp/wire/socket.ts';
+import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 
 export interface Handshake {
   asked(): void;

@@ -1,5 +1,6 @@
 import { UserError } from '../../src/base/errors.ts';
-import { type Language, MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
+import { MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
 
 export const DEFAULT_PHRASES: Record<Language, string> = { en: 'Hello Linxbox', zh: '你好小灵' };
 export const NO_PHRASE = 'off';

@@ -1,4 +1,4 @@
-import type { Language } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
 import type { LinkFault } from '../../src/mcp/wire/errors.ts';
 import type { Input, VoiceState } from '../voice/turn/machine.ts';
 

@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { messageOf } from '../../src/base/errors.ts';
 import { writeDurably } from '../../src/base/files.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { DEVICE_ID, type Language } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
+import { DEVICE_ID } from '../../src/linx/protocol.ts';
 import { loadSaved, save, setAside } from './saved-file.ts';
 
 const INTERFACES = '/sys/class/net';

@@ -1,7 +1,7 @@
 import { messageOf } from '../../src/base/errors.ts';
+import type { Language } from '../../src/language/languages.ts';
 import { systemTimeZone } from '../../src/linx/alarms.ts';
 import type { FuncArguments } from '../../src/linx/funcs.ts';
-import type { Language } from '../../src/linx/protocol.ts';
 import { isUsableZone } from '../alarms/times.ts';
 import type { DeviceSettings } from '../settings/settings.ts';
 import { DEFAULT_PHRASES, NO_PHRASE, parseWakePhrase } from '../settings/wake-phrase.ts';

@@ -1,9 +1,9 @@
+import type { Language } from '../../src/language/languages.ts';
 import {
   AGENT_HEADER,
   DEVICE_HEADER,
   type DeviceState,
   type Identity,
-  type Language,
   SESSION_HEADER,
 } from '../../src/linx/protocol.ts';
 

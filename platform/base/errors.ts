@@ -1,3 +1,5 @@
+import { codeOf } from '../../src/base/errors.ts';
+import { NOT_FOUND } from '../../src/linx/funcs.ts';
 /** A refusal in the Linx envelope. `msg` is fixed, for programs; `detail` gives a person the cause. */
 export class ApiError extends Error {
   readonly status: number;
@@ -45,9 +47,6 @@ export function forbidden(detail: string): ApiError {
   return new ApiError(403, 'forbidden', detail);
 }
 
-/** The Linx code for a thing that is not there, in REST and in a tool's result. */
-export const NOT_FOUND = 612;
-
 export function absent(thing: string, detail: string): ApiError {
   return new ApiError(404, `no such ${thing}`, detail, NOT_FOUND);
 }
@@ -74,4 +73,8 @@ export function refuseIf(isKind: (error: unknown) => boolean, refusal: () => Err
   return (error) => {
     throw isKind(error) ? refusal() : error;
   };
+}
+
+export function isDiskFault(error: unknown): boolean {
+  return /^(SQLITE_(FULL|IOERR)|ENOSPC)/.test(codeOf(error) ?? '');
 }

@@ -1,5 +1,5 @@
 /** Things that are loaded once, when first asked for. What is missing, or fails to load, is not remembered. */
-export class Loaded<Value> {
+export class LazyMap<Value> {
   readonly #load: (id: string) => Promise<Value | undefined>;
   readonly #promises = new Map<string, Promise<Value | undefined>>();
   readonly #values = new Map<string, Value>();

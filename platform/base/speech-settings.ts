@@ -1,5 +1,5 @@
 import * as setting from '../../src/cli/setting.ts';
-import { LANGUAGES, type Language } from '../../src/linx/protocol.ts';
+import { LANGUAGES, type Language } from '../../src/language/languages.ts';
 import { type ModelsPlace, modelChoice, modelsDirSetting } from '../../src/speech/catalog.ts';
 import { parseApiBase } from './base-url.ts';
 

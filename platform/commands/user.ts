@@ -3,10 +3,11 @@ import type { Command } from 'commander';
 import { UserError } from '../../src/base/errors.ts';
 import { withSettings } from '../../src/cli/command.ts';
 import { toggle } from '../../src/cli/setting.ts';
+import type { Account } from '../base/grant.ts';
 import { dataDirSetting as dataDir } from '../base/settings.ts';
 import { openDatabase } from '../db/open.ts';
 import type { Db } from '../db/schema.ts';
-import { type Account, Accounts, accountName } from '../registry/accounts/accounts.ts';
+import { Accounts, accountName } from '../registry/accounts/accounts.ts';
 import { Keys } from '../registry/accounts/keys.ts';
 
 const json = toggle('print JSON');

@@ -1,10 +1,19 @@
 import type { JsonObject } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
-import { blocksOf, errorResult, funcsOf, funcsResult, refusalOf, textResult, wordsOf } from '../../src/linx/funcs.ts';
+import {
+  blocksOf,
+  errorResult,
+  funcsOf,
+  funcsResult,
+  isNotFound,
+  notFound,
+  refusalOf,
+  textResult,
+  wordsOf,
+} from '../../src/linx/funcs.ts';
 import { ToolDisabled } from '../gateway/core/errors.ts';
 import { sentencesOf } from '../providers/chat/sentences.ts';
 import type { ToolConfig, ToolSettings } from '../registry/instances/tool-config.ts';
-import { isNotFound, notFound } from '../services/common/service.ts';
 import { awaitYes, describe, detailsOf, type Planned, plan, run } from './planned.ts';
 import type { Turn } from './turn.ts';
 import { phraseKey, type Reader, type Reading } from './understanding/reader.ts';

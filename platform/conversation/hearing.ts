@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { checkWav } from '../../src/audio/read-wav.ts';
+import { MAX_UTTERANCE_SECONDS } from '../../src/audio/wav.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { startOf } from '../../src/base/text.ts';
-import { MAX_TURN_TEXT, MAX_UTTERANCE_SECONDS } from '../../src/linx/protocol.ts';
+import { MAX_TURN_TEXT } from '../../src/linx/protocol.ts';
 import type { Recogniser } from '../providers/speech/recogniser.ts';
 
 /** What the user said, as every front door takes it. `safeExtend` adds a door's own fields. */

@@ -1,13 +1,12 @@
 import type { JsonObject } from '../../src/base/json.ts';
 import { isObject } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
-import { refusalOf, wordsOf } from '../../src/linx/funcs.ts';
+import { isNotFound, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
 import { plainMessage } from '../../src/mcp/wire/errors.ts';
 import { ToolDisabled } from '../gateway/core/errors.ts';
 import type { FoundTool } from '../gateway/instances/tool-rules.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import { withDefaults } from '../registry/instances/tool-config.ts';
-import { isNotFound } from '../services/common/service.ts';
 import { type AsksFirst, needsApproval } from './approval.ts';
 import type { OnYes } from './conversations.ts';
 import { withoutSecrets } from './secrets.ts';

@@ -1,25 +1,22 @@
 import { createECDH, createPrivateKey, type JsonWebKey, subtle, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
+import { isDiskFault } from '../base/errors.ts';
 import type { PlatformSettings } from '../base/settings.ts';
 import { readFact, writeFact } from './facts.ts';
-import { isDiskFault } from './open.ts';
 import type { Db } from './schema.ts';
 import { secretKey } from './secret.ts';
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 
-/** Both in PEM. */
-export interface KeyPair {
-  cert: string;
-  key: string;
-}
-
 /**
- * The platform's self-signed certificate. Its key comes from `secret.key`, so speakers know a platform that was
+ * The platform's self-signed certificate and its key, in PEM. Its key comes from `secret.key`, so speakers know a platform that was
  * restored from any backup. The certificate is stored, so that browsers know it too.
  */
-export async function ownCertificate(db: Db, { dataDir, publicUrl }: PlatformSettings): Promise<KeyPair> {
+export async function ownCertificate(
+  db: Db,
+  { dataDir, publicUrl }: PlatformSettings,
+): Promise<{ cert: string; key: string }> {
   const jwk = keyFrom(secretKey(dataDir, 'tls'));
   const key = createPrivateKey({ key: jwk, format: 'jwk' });
   let cert = await readFact(db, 'certificate');

@@ -11,7 +11,6 @@ import {
 import { z } from 'zod';
 import { messageOf } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
-import type { Outcome } from '../registry/activity/log.ts';
 import type { Db, Tables } from './schema.ts';
 
 const FLUSH_MS = 1000;
@@ -169,7 +168,7 @@ export function hourOf(time: Expression<string> | string): RawBuilder<string> {
 export function matching(
   eb: ExpressionBuilder<Tables, 'activity'>,
   accountId: string,
-  filter: { device_id?: string; outcome?: Outcome },
+  filter: { device_id?: string; outcome?: Tables['activity']['outcome'] },
 ): Expression<SqlBool> {
   const { device_id, ...exact } = filter;
   const terms: Expression<SqlBool>[] = [eb.and({ ...exact, account_id: accountId })];

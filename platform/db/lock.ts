@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { codeOf, messageOf, UserError } from '../../src/base/errors.ts';
-import { isDiskFault } from './open.ts';
+import { isDiskFault } from '../base/errors.ts';
 
 /**
  * Lets one platform serve a data folder, as each keeps its agents and links in memory. SQLite's file lock goes with

@@ -12,6 +12,7 @@ import {
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { codeOf, messageOf, UserError } from '../../src/base/errors.ts';
+import { isDiskFault } from '../base/errors.ts';
 import { backUpVersion, DATABASE_FILE } from './backup.ts';
 import { MIGRATIONS, type Migration, migrate } from './migrate.ts';
 import type { Db, Tables } from './schema.ts';
@@ -72,10 +73,6 @@ export async function openDatabase(dataDir: string, migrations: readonly Migrati
 function versionOf(database: Sqlite.Database): number {
   const isNew = !database.prepare("select 1 from sqlite_master where name = 'schema_version'").get();
   return isNew ? 0 : Number(database.prepare('select version from schema_version').pluck().get());
-}
-
-export function isDiskFault(error: unknown): boolean {
-  return /^(SQLITE_(FULL|IOERR)|ENOSPC)/.test(codeOf(error) ?? '');
 }
 
 export function isUniqueViolation(error: unknown): boolean {

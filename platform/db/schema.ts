@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Generated, Kysely } from 'kysely';
+import { now } from '../base/clock.ts';
 
 interface Stamped {
   id: string;
@@ -150,10 +151,6 @@ export type Db = Kysely<Tables>;
 /** A name without what a person would not count as a difference. */
 export function keyOf(name: string): string {
   return name.trim().normalize('NFKC').toLowerCase();
-}
-
-export function now(): string {
-  return new Date().toISOString();
 }
 
 /** The id and times of a new row. */

@@ -1,5 +1,6 @@
 import { LOCAL } from '../registry/store/builtins.ts';
 import type { Call } from './core/source.ts';
+import type { Configured } from './instances/tool-rules.ts';
 import type { Upstream } from './instances/upstream.ts';
 import type { NameBook } from './naming/name-book.ts';
 import { Merged } from './sources/merged.ts';
@@ -44,7 +45,7 @@ export class AgentServer {
   }
 
   /** The other bound instances that lead to the same tools. */
-  twinsOf(upstream: Upstream): Upstream[] {
+  twinsOf(upstream: Configured): Upstream[] {
     return this.#bound.filter((other) => other !== upstream && other.spec.destination === upstream.spec.destination);
   }
 

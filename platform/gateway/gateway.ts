@@ -1,25 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { GUIDE_FUNCS } from '../../src/linx/funcs.ts';
 import { LIST_NAMES, type ListName } from '../../src/mcp/client/paging.ts';
-import { Loaded } from '../base/lazy-map.ts';
+import { accountAsAgent } from '../base/grant.ts';
+import { LazyMap } from '../base/lazy-map.ts';
 import type { Memory } from '../base/memory.ts';
 import type { PlatformSettings } from '../base/settings.ts';
-import type { Sessions } from '../cluster/connections.ts';
+import type { Changes } from '../cluster/changes.ts';
+import type { Connections } from '../cluster/connections.ts';
 import type { Db } from '../db/schema.ts';
 import type { Vault } from '../db/vault.ts';
 import { publicOnly } from '../http/public-addresses.ts';
-import { accountAsAgent } from '../registry/accounts/tokens.ts';
 import type { ActivityLog } from '../registry/activity/log.ts';
 import { boundIds } from '../registry/agents/bound.ts';
 import type { RoleSources } from '../registry/devices/role-sources.ts';
-import { type InstanceRow, instanceRows } from '../registry/instances/rows.ts';
+import type { StoredInstance } from '../registry/instances/instances.ts';
+import { instanceRows } from '../registry/instances/rows.ts';
 import { type InstanceSpec, specOf } from '../registry/instances/spec.ts';
+import type { Status } from '../registry/instances/status.ts';
 import { ToolIndex } from '../registry/instances/tool-index.ts';
 import { LOCAL, LOCAL_PREFIX } from '../registry/store/builtins.ts';
-import type { Service } from '../services/common/service.ts';
 import { AgentServer } from './agent-server.ts';
 import { Pool } from './connections/pool.ts';
-import { Health, type Status } from './core/health.ts';
+import { Health } from './core/health.ts';
 import { type Source, sourceBy } from './core/source.ts';
 import { pinTools } from './instances/pin-tools.ts';
 import type { UpstreamHost } from './instances/upstream.ts';
@@ -27,14 +29,16 @@ import { Upstream } from './instances/upstream.ts';
 import { NameBook } from './naming/name-book.ts';
 import type { Pipes } from './pipes/pipes.ts';
 import { Remote } from './sources/remote.ts';
+import type { BuiltinServer } from './sources/single.ts';
 import { linkToBuiltin, type SingleLink } from './sources/single.ts';
 
 export interface GatewayOptions {
   db: Db;
   vault: Vault;
   settings: PlatformSettings;
-  services: readonly Service[];
-  sessions: Sessions;
+  services: readonly BuiltinServer[];
+  connections: Connections;
+  changes: Changes;
   pipes: Pipes;
   activity: ActivityLog;
   roles: RoleSources;
@@ -42,16 +46,16 @@ export interface GatewayOptions {
 }
 
 /**
- * The agents and instances that are in use, kept in memory so that a call reads nothing from the database. Whoever
- * changes one tells the gateway, which tells the linked clients.
+ * The agents and instances that are in use, kept in memory so that a call reads nothing from the database. It
+ * follows the registry's changes, and tells the linked clients.
  */
 export class Gateway {
   readonly #options: GatewayOptions;
   readonly #builtins: Map<string, SingleLink>;
   readonly #pool: Pool;
   readonly #host: UpstreamHost;
-  readonly #instances = new Loaded((id) => this.#loadInstance(id));
-  readonly #agents = new Loaded((id) => this.#loadAgent(id));
+  readonly #instances = new LazyMap((id) => this.#loadInstance(id));
+  readonly #agents = new LazyMap((id) => this.#loadAgent(id));
 
   constructor(options: GatewayOptions) {
     this.#options = options;
@@ -65,6 +69,11 @@ export class Gateway {
       waysTo: (upstream, { agentId }) => [upstream, ...(this.#agents.peek(agentId)?.twinsOf(upstream) ?? [])],
       pinTools: (upstream) => pinTools(upstream, options),
     };
+    const { changes } = options;
+    changes.on('agent.deleted', ({ agentId }) => this.#agentDeleted(agentId));
+    changes.on('bindings.replaced', ({ agentId }) => this.#bindingsChanged(agentId));
+    changes.on('instance.changed', ({ instanceId }) => this.#instanceChanged(instanceId));
+    changes.on('server.changed', ({ serverId }) => this.#serverChanged(serverId));
     options.pipes.onRenamed = (accountId, keys) => this.pinPipedTools(accountId, keys);
   }
 
@@ -89,23 +98,22 @@ export class Gateway {
     return new Upstream(localSpec(null), this.#options.pipes.all, this.#host);
   }
 
-  statusOf({ id, builtin, account_id }: InstanceRow): Status {
-    if (builtin === LOCAL.id) return this.#options.pipes.statusOf(account_id);
-    if (builtin) return new Health().succeed().status;
+  statusOf(accountId: string, { id, mcp_id }: StoredInstance): Status {
+    if (mcp_id === LOCAL.name) return this.#options.pipes.statusOf(accountId);
+    if (this.#options.services.some(({ name }) => name === mcp_id)) return new Health().succeed().status;
     const server = this.#instances.peek(id)?.server;
     return (server instanceof Remote ? server.health : new Health()).status;
   }
 
-  async agentDeleted(id: string): Promise<void> {
+  async #agentDeleted(id: string): Promise<void> {
     await (await this.agent(id)).close();
     this.#agents.forget(id);
   }
 
-  async bindingsChanged(id: string): Promise<void> {
+  async #bindingsChanged(id: string): Promise<void> {
     const agent = await this.agent(id);
     await agent.bind(await this.#boundTo(id));
-    this.#options.sessions.announce(LIST_NAMES, id);
-    await this.#options.roles.unbound(id);
+    this.#options.connections.announce(LIST_NAMES, id);
   }
 
   /**
@@ -124,7 +132,7 @@ export class Gateway {
     }
   }
 
-  async instanceChanged(id: string): Promise<void> {
+  async #instanceChanged(id: string): Promise<void> {
     const upstream = await this.#instances.known(id);
     if (!upstream) return;
     const spec = await this.#spec(id);
@@ -138,9 +146,15 @@ export class Gateway {
     this.#announce(id, LIST_NAMES);
   }
 
-  async serverChanged(serverId: string): Promise<void> {
+  async #serverChanged(serverId: string): Promise<void> {
     for (const { spec } of this.#instances.values())
-      if (spec.serverId === serverId) await this.instanceChanged(spec.id);
+      if (spec.serverId === serverId) await this.#instanceChanged(spec.id);
+  }
+
+  /** Lets the account's piped servers choose their tools' names again. Tool configs stay with their tools. */
+  async freePipedNames(accountId: string): Promise<void> {
+    await this.pinPipedTools(accountId);
+    await this.#options.pipes.forgetNames(accountId);
   }
 
   close(): void {
@@ -160,7 +174,7 @@ export class Gateway {
   }
 
   #serverOf({ id, accountId, builtin, target }: InstanceSpec): Source {
-    const { settings, pipes, sessions, memory } = this.#options;
+    const { settings, pipes, connections, memory } = this.#options;
     if (!target) return this.#builtins.get(builtin ?? '') ?? pipes.all;
     return new Remote({
       accountId,
@@ -168,7 +182,7 @@ export class Gateway {
       addresses: target.trusted || settings.allowPrivateUpstreams ? undefined : publicOnly,
       pool: this.#pool,
       memory,
-      isWatched: () => this.#agentsWith(id).some((agent) => sessions.hasAgent(agent.id)),
+      isWatched: () => this.#agentsWith(id).some((agent) => connections.hasAgent(agent.id)),
       onChange: (list) => this.#announce(id, [list]),
     });
   }
@@ -192,7 +206,7 @@ export class Gateway {
   }
 
   #announce(instanceId: string, lists: readonly ListName[]): void {
-    for (const { id } of this.#agentsWith(instanceId)) this.#options.sessions.announce(lists, id);
+    for (const { id } of this.#agentsWith(instanceId)) this.#options.connections.announce(lists, id);
   }
 }
 

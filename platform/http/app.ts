@@ -6,9 +6,8 @@ import { hasTooManyValues, isTooDeep, MAX_NESTING, MAX_VALUES } from '../../src/
 import type { Logger } from '../../src/base/log.ts';
 import { shorten } from '../../src/base/text.ts';
 import { PINNED_NAME } from '../../src/linx/tls.ts';
-import { ApiError, internalError, invalidBody, invalidId } from '../base/errors.ts';
+import { ApiError, internalError, invalidBody, invalidId, isDiskFault } from '../base/errors.ts';
 import type { PlatformSettings } from '../base/settings.ts';
-import { isDiskFault } from '../db/open.ts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 const REQUEST_MS = 60_000;

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError } from '../base/errors.ts';
-import type { Source } from '../gateway/core/source.ts';
 
 /** For the last answers to reach their sockets. */
 const FLUSH_MS = 100;
@@ -19,14 +18,6 @@ export class InFlight {
     } finally {
       this.#calls.delete(call);
     }
-  }
-
-  tracked(source: Source): Source {
-    return {
-      list: (...args) => source.list(...args),
-      subscribe: (...args) => source.subscribe(...args),
-      request: (...args) => this.track(() => source.request(...args)),
-    };
   }
 
   /** Refuses new calls, and waits this long at most for the others. */

@@ -8,11 +8,15 @@ import { readText } from '../../src/base/files.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { PINNED_NAME, type PlatformIdentity, pinOf } from '../../src/linx/tls.ts';
 import { type PlatformSettings, tlsPortOf } from '../base/settings.ts';
-import { type KeyPair, ownCertificate } from '../db/certificate.ts';
-import type { Db } from '../db/schema.ts';
 import { BACKLOG, listenError } from './listen.ts';
 
 const HANDSHAKE_MS = 20_000;
+
+/** Both in PEM. */
+interface KeyPair {
+  cert: string;
+  key: string;
+}
 
 /** The TLS port. It hands each connection to the HTTP server, so both ports serve the same routes under the same limits. */
 export class TlsListener {
@@ -37,10 +41,10 @@ export class TlsListener {
     return this.#port === null ? undefined : new URL(`https://${new URL(url).hostname}:${this.#port}`).origin;
   }
 
-  async start(db: Db, http: HttpServer, log: Logger): Promise<void> {
+  async start(ownCertificate: () => Promise<KeyPair>, http: HttpServer, log: Logger): Promise<void> {
     const port = tlsPortOf(this.#settings);
     if (port === undefined) return;
-    const own = await ownCertificate(db, this.#settings);
+    const own = await ownCertificate();
     const [shown, pinned] = [operatorsCertificate(this.#settings) ?? own, createSecureContext(own)];
     const server = createServer({
       ...shown,

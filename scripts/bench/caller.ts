@@ -6,7 +6,6 @@ import { DEVICE_HEADER, LINX_CAPABILITY, SESSION_HEADER } from '../../src/linx/p
 import { Link } from '../../src/mcp/client/link.ts';
 import { SseClientTransport } from '../../src/mcp/client/sse.ts';
 import { noSchemaCompiler } from '../../src/mcp/wire/sdk.ts';
-import type { Paired } from './platform.ts';
 
 const CALL = { timeoutMs: 60_000 };
 
@@ -44,4 +43,9 @@ export class Caller {
     const answer = wordsOf(await this.call('echo', { text }));
     if (answer !== text) throw new Error(`"${text}" was answered with "${answer}"`);
   }
+}
+
+export interface Paired {
+  deviceId: string;
+  token: string;
 }

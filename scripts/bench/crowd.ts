@@ -1,10 +1,11 @@
 import { Agent } from 'node:http';
 import { connect, type TcpNetConnectOpts } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Paired } from './caller.ts';
 import { Caller } from './caller.ts';
 import { startEcho } from './gateways.ts';
 import { benchDir, each, median, medianMs, printTable, ROUNDS, timed, timesOf, until, verdict } from './harness.ts';
-import { type Paired, ServedPlatform } from './platform.ts';
+import { ServedPlatform } from './platform.ts';
 import { cpuMs, rssKib } from './proc.ts';
 
 const [FEW, MANY] = [100, 10_000];

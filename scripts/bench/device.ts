@@ -1,8 +1,8 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DeviceEvent } from '../../device/state/events.ts';
+import type { Paired } from './caller.ts';
 import { benchDir, until } from './harness.ts';
-import type { Paired } from './platform.ts';
 import { Program, type ProgramOptions } from './program.ts';
 
 /** The built device in a process of its own. */

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Paired } from './caller.ts';
 import { Caller } from './caller.ts';
 import { benchDir, each, median, percentile, printTable, ROUNDS, timesOf, until, verdict } from './harness.ts';
-import { type Paired, ServedPlatform } from './platform.ts';
+import { ServedPlatform } from './platform.ts';
 import { cpuMs, rssKib } from './proc.ts';
 import { Program } from './program.ts';
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { JsonObject } from '../../src/base/json.ts';
+import type { Paired } from './caller.ts';
 import { Caller } from './caller.ts';
 import { timed, until } from './harness.ts';
 import { Program, type ProgramOptions } from './program.ts';
@@ -8,11 +9,6 @@ import { Program, type ProgramOptions } from './program.ts';
 const PLATFORM = 'dist/linx-platform.js';
 /** They are still counted, but never reached. */
 const HIGH_LIMITS = ['--calls-per-minute=1000000000', '--cap=servers=100000,devices=100000,megabytes=1000'];
-
-export interface Paired {
-  deviceId: string;
-  token: string;
-}
 
 export class Refused extends Error {
   readonly status: number;

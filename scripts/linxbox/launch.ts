@@ -7,7 +7,7 @@ import { UserError } from '../../src/base/errors.ts';
 import { createLogger, type Logger } from '../../src/base/log.ts';
 import { untilSignal } from '../../src/cli/command.ts';
 import type { Resolved } from '../../src/cli/resolve.ts';
-import type { Language } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
 import { ownerLink, pairLocalDevice } from './pair.ts';
 import { Prompt } from './prompt.ts';
 import type { linxboxSettings } from './settings.ts';

@@ -12,7 +12,7 @@ import { basename, dirname, join } from 'node:path';
 import { DEFAULT_WAKE_MODEL, deviceModels } from '../../device/settings/voice.ts';
 import { messageOf, UserError } from '../../src/base/errors.ts';
 import { readText } from '../../src/base/files.ts';
-import type { Language } from '../../src/linx/protocol.ts';
+import type { Language } from '../../src/language/languages.ts';
 import { loadedFilesOf } from '../../src/speech/installed.ts';
 import { withInstallCommand } from './user-data.ts';
 

@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { VERSION } from '../../src/base/version.ts';
 import { runProgram, withSettings } from '../../src/cli/command.ts';
 import * as setting from '../../src/cli/setting.ts';
-import { LANGUAGES } from '../../src/linx/protocol.ts';
+import { LANGUAGES } from '../../src/language/languages.ts';
 import { pull } from '../../src/speech/pull.ts';
 import { CARD_MODELS, inspectCard, prepareCard } from './card.ts';
 import { ARCHITECTURES, type Architecture, writePackage } from './packages.ts';

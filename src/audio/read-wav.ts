@@ -1,7 +1,6 @@
 import wavefile from 'wavefile';
 import { UserError } from '../base/errors.ts';
-import { MAX_UTTERANCE_SECONDS } from '../linx/protocol.ts';
-import { RATE, toFloats, toSamples } from './wav.ts';
+import { MAX_UTTERANCE_SECONDS, RATE, toFloats, toSamples } from './wav.ts';
 import { chunksOf } from './wav-chunks.ts';
 
 const [INTEGERS, FLOATS, EXTENSIBLE] = [1, 3, 0xfffe];

@@ -39,3 +39,5 @@ export function toIntegers(samples: Float32Array): Int16Array {
 export function toSamples(bytes: Uint8Array): Int16Array {
   return new Int16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1);
 }
+
+export const MAX_UTTERANCE_SECONDS = 30;

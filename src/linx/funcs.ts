@@ -2,8 +2,9 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
 import { isHttpUrl } from '../base/text.ts';
+import { LANGUAGES } from '../language/languages.ts';
 import { alarmArguments, alarmId, isTimeZone } from './alarms.ts';
-import { LANGUAGES, MAX_ROLE_PROMPT } from './protocol.ts';
+import { MAX_ROLE_PROMPT } from './protocol.ts';
 
 export const MAX_FUNCS = 1000;
 /** Each one costs time in every check. */
@@ -116,4 +117,16 @@ function isEnvelope(value: unknown): value is JsonObject {
   if (!isObject(value)) return false;
   // Servers often leave `funcs` out when there are none.
   return 'funcs' in value || Object.keys(value).sort().join() === 'code,message';
+}
+
+/** The Linx code for a thing that is not there, in REST and in a tool's result. */
+export const NOT_FOUND = 612;
+
+/** What was asked for is not there. The rules then try another reading of the phrase. */
+export function notFound(text: string): CallToolResult {
+  return errorResult(text, { code: NOT_FOUND, message: text, funcs: [] });
+}
+
+export function isNotFound(result: JsonObject): boolean {
+  return isObject(result.structuredContent) && result.structuredContent.code === NOT_FOUND;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../base/json.ts';
+import { LANGUAGES } from '../language/languages.ts';
 import { alarmState, isTimeZone, MAX_ALARMS, rungAlarm } from './alarms.ts';
 
 export const DEVICE_HEADER = 'X-Linx-Device-Id';
@@ -30,7 +31,6 @@ export const STATE_METHOD = 'notifications/linx/state';
 export const CHAT_TOOL = 'linx_chat';
 export const MAX_ROLE_PROMPT = 20_000;
 export const MAX_TURN_TEXT = 2000;
-export const MAX_UTTERANCE_SECONDS = 30;
 export const MAX_WAKE_PHRASE = 40;
 /** A device asks for one sentence in the platform's voice. */
 export const SPEAK_METHOD = 'linx/speak';
@@ -38,9 +38,6 @@ export const MAX_SPOKEN_TEXT = 300;
 /** Under this key of `_meta`, a spoken turn's first push and its result tell what was heard. */
 export const HEARD_META = 'linx/heard';
 export const TURN_MS = 5 * 60_000;
-
-export const LANGUAGES = ['zh', 'en'] as const;
-export type Language = (typeof LANGUAGES)[number];
 
 /** A device id travels in headers and in paths, so it keeps to characters that are safe in both. */
 export const DEVICE_ID = /^[a-zA-Z0-9][\w.:@-]{0,63}$/;

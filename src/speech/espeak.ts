@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { toSamples, wavOf } from '../audio/wav.ts';
 import { codeOf, UserError } from '../base/errors.ts';
-import type { Language } from '../linx/protocol.ts';
+import type { Language } from '../language/languages.ts';
 
 /** Plain `cmn` reads Chinese as if its pinyin were English. */
 const VOICES: Record<Language, string> = { en: 'en-us', zh: 'cmn-latn-pinyin' };

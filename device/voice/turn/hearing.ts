@@ -1,5 +1,4 @@
-import { toSamples } from '../../../src/audio/wav.ts';
-import { MAX_UTTERANCE_SECONDS } from '../../../src/linx/protocol.ts';
+import { MAX_UTTERANCE_SECONDS, toSamples } from '../../../src/audio/wav.ts';
 import { syllablesIn } from '../../settings/wake-phrase.ts';
 import { FRAME_SAMPLES, frames, joined, Tape } from '../capture/ring-buffer.ts';
 import { levelOf, SpeechGate } from '../wake/speech-gate.ts';

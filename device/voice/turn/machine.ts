@@ -1,4 +1,5 @@
-import { MAX_UTTERANCE_SECONDS, TURN_MS } from '../../../src/linx/protocol.ts';
+import { MAX_UTTERANCE_SECONDS } from '../../../src/audio/wav.ts';
+import { TURN_MS } from '../../../src/linx/protocol.ts';
 import type { Recording, Wake } from './hearing.ts';
 import type { Occasion } from './listening.ts';
 

@@ -1,7 +1,7 @@
 import { backoffMs } from '../../../src/base/backoff.ts';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { Helper } from '../../../src/speech/helper.ts';
 import type { Spot } from './spotter.ts';
 import type { EarsApi } from './wake-main.ts';

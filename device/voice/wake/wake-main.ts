@@ -1,7 +1,7 @@
 // The device's helper process. It holds the VAD and the wake model.
 import { availableParallelism } from 'node:os';
 import { toFloats } from '../../../src/audio/wav.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';

@@ -1,4 +1,4 @@
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { signal } from './signals.ts';
 
 export const SYSTEM_IS_DARK = '(prefers-color-scheme: dark)';

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../src/base/json.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import type { ServiceId } from '../../services/common/service.ts';
 import type { Quantities } from './slots.ts';
 

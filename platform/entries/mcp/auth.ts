@@ -4,15 +4,18 @@ import type { FastifyRequest } from 'fastify';
 import { DEVICE_HEADER, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
 import { forbidden, invalidId } from '../../base/errors.ts';
+import { type Grant, hasExpired } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
-import type { Sessions } from '../../cluster/connections.ts';
+import type { Connections } from '../../cluster/connections.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import type { Source } from '../../gateway/core/source.ts';
 import { baseUrlOf } from '../../http/app.ts';
-import { type Grant, hasExpired, hashOf, type Tokens } from '../../registry/accounts/tokens.ts';
+import type { InFlight } from '../../http/in-flight.ts';
+import { hashOf, type Tokens } from '../../registry/accounts/tokens.ts';
 import type { RoleSources } from '../../registry/devices/role-sources.ts';
 import { type Envelope, Session, type SessionTransport } from './session.ts';
+import type { Sessions } from './sessions.ts';
 
 /** The requests that make a server work. Lists come from our cache. */
 const COUNTED = /^(tools\/call|prompts\/get|resources\/(read|subscribe)|completion\/complete)$/;
@@ -22,10 +25,12 @@ export interface Admission {
   envelope: Envelope;
 }
 
-export interface DoorOptions {
+export interface McpAuthOptions {
   settings: PlatformSettings;
   tokens: Tokens;
   sessions: Sessions;
+  connections: Connections;
+  inFlight: InFlight;
   calls: RateLimit;
   memory: Memory;
   roles: RoleSources;
@@ -36,15 +41,21 @@ export interface DoorOptions {
 }
 
 /** The way in for MCP clients, whatever their transport: who they are, what they reach, and how often. */
-export class Door {
+export class McpAuth {
   readonly sessions: Sessions;
+  readonly connections: Connections;
   readonly memory: Memory;
-  readonly #options: DoorOptions;
+  readonly #options: McpAuthOptions;
 
-  constructor(options: DoorOptions) {
+  constructor(options: McpAuthOptions) {
     this.sessions = options.sessions;
     this.memory = options.memory;
-    this.#options = options;
+    this.connections = options.connections;
+    const [agents, pipes] = [options.agents, options.pipes].map((source) => tracked(source, options.inFlight)) as [
+      Source,
+      Source,
+    ];
+    this.#options = { ...options, agents, pipes };
   }
 
   /**
@@ -105,4 +116,13 @@ function idHeader(request: FastifyRequest, name: string): string | undefined {
   const value = String(request.headers[name.toLowerCase()] ?? '');
   if (!/^[ -~]{0,128}$/.test(value)) throw invalidId(`${name} may hold up to 128 ASCII characters`);
   return value || undefined;
+}
+
+/** A source whose requests a stop waits for. */
+function tracked(source: Source, inFlight: InFlight): Source {
+  return {
+    list: (...args) => source.list(...args),
+    subscribe: (...args) => source.subscribe(...args),
+    request: (...args) => inFlight.track(() => source.request(...args)),
+  };
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { describeIssues } from '../../../src/base/errors.ts';
 import { isObject, type JsonObject } from '../../../src/base/json.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { errorResult } from '../../../src/linx/funcs.ts';
-import { CHAT_TOOL, HEARD_META, type Language, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
+import { CHAT_TOOL, HEARD_META, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
 import { abortSignalOf } from '../../../src/mcp/wire/cancellation.ts';
 import type { Engine, TurnInput } from '../../conversation/engine.ts';
 import { hear, textOrAudio } from '../../conversation/hearing.ts';

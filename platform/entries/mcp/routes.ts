@@ -10,31 +10,31 @@ import { StreamableServerTransport } from '../../../src/mcp/server/streamable.ts
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
 import { ApiError, forbidden, invalidBody } from '../../base/errors.ts';
 import { folderOf } from '../../http/app.ts';
+import { bearerOf, proxyTokenOf } from '../../http/bearer.ts';
 import { noteUploader } from '../../http/uploads.ts';
-import { bearerOf, proxyTokenOf } from '../../registry/accounts/tokens.ts';
-import type { Admission, Door } from './auth.ts';
+import type { Admission, McpAuth } from './auth.ts';
 import type { Envelope } from './session.ts';
 
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 const MAX_BATCH = 100;
 
-type Handler = (door: Door, admission: Admission, request: FastifyRequest, reply: FastifyReply) => unknown;
+type Handler = (auth: McpAuth, admission: Admission, request: FastifyRequest, reply: FastifyReply) => unknown;
 
 /** `/mcp` over HTTP+SSE and Streamable HTTP, and `/v1/mcpproxy/mcp` over the latter. */
-export function addMcpRoutes(app: FastifyInstance, door: Door): void {
+export function addMcpRoutes(app: FastifyInstance, auth: McpAuth): void {
   app.decorateRequest('admission');
   const add = (method: 'GET' | 'POST' | 'DELETE', url: string, handler: Handler): void => {
-    const admit = (request: FastifyRequest): ReturnType<Door['admit']> =>
+    const admit = (request: FastifyRequest): ReturnType<McpAuth['admit']> =>
       url.startsWith('/mcp')
-        ? door.admit(request, bearerOf(request.headers.authorization), ['device', 'agent'], sessionIdOf(request))
-        : door.admit(request, proxyTokenOf(request), ['proxy'], sessionIdOf(request));
+        ? auth.admit(request, bearerOf(request.headers.authorization), ['device', 'agent'], sessionIdOf(request))
+        : auth.admit(request, proxyTokenOf(request), ['proxy'], sessionIdOf(request));
     app.route({
       method,
       url,
       bodyLimit: MAX_MESSAGE_BYTES,
       // Before the body is read, so that a stranger costs nothing more.
       onRequest(request, _reply, done): void {
-        door.refuseForeignOrigin(request);
+        auth.refuseForeignOrigin(request);
         const proceed = (admission: Admission): void => {
           request.setDecorator('admission', admission);
           noteUploader(request, admission.grant.accountId);
@@ -44,7 +44,7 @@ export function addMcpRoutes(app: FastifyInstance, door: Door): void {
         if (admission instanceof Promise) admission.then(proceed, done);
         else proceed(admission);
       },
-      handler: (request, reply) => handler(door, request.getDecorator('admission'), request, reply),
+      handler: (request, reply) => handler(auth, request.getDecorator('admission'), request, reply),
     });
   };
 
@@ -57,22 +57,22 @@ export function addMcpRoutes(app: FastifyInstance, door: Door): void {
   }
 }
 
-const openSse: Handler = async (door, admission, request, reply) => {
-  door.sessions.makeRoom(admission.grant);
+const openSse: Handler = async (auth, admission, request, reply) => {
+  auth.sessions.makeRoom(admission.grant);
   const sessionId = randomUUID();
   const endpoint = `${folderOf(request, 'mcp')}/message?sessionId=${sessionId}`;
-  await door.open(admission, new SseServerTransport(reply.hijack().raw, { sessionId, endpoint }));
+  await auth.open(admission, new SseServerTransport(reply.hijack().raw, { sessionId, endpoint }));
 };
 
-const postSse: Handler = (door, admission, request, reply) => {
-  const transport = transportOf(door, admission, sessionIdOf(request), SseServerTransport<Envelope>);
+const postSse: Handler = (auth, admission, request, reply) => {
+  const transport = transportOf(auth, admission, sessionIdOf(request), SseServerTransport<Envelope>);
   const message = messageOf(request.body);
-  door.count(admission.grant, message);
+  auth.count(admission.grant, message);
   transport.receive(message, admission.envelope);
   reply.hijack().raw.writeHead(202, ['Content-Length', '0']).end();
 };
 
-const postStreamable: Handler = async (door, admission, request, reply) => {
+const postStreamable: Handler = async (auth, admission, request, reply) => {
   const { grant, envelope } = admission;
   const { body } = request;
   const isBatch = Array.isArray(body);
@@ -84,28 +84,28 @@ const postStreamable: Handler = async (door, admission, request, reply) => {
 
   let transport: StreamableServerTransport<Envelope>;
   if (requests[0]?.method === 'initialize') {
-    door.sessions.makeRoom(grant);
+    auth.sessions.makeRoom(grant);
     transport = new StreamableServerTransport({ sessionId: randomUUID() });
-    await door.open(admission, transport);
+    await auth.open(admission, transport);
   } else {
-    transport = streamableOf(door, admission, request);
+    transport = streamableOf(auth, admission, request);
   }
   // A reply finds its response by the request's id.
   const ids = requests.map(({ id }) => id);
   if (new Set(ids).size < ids.length || ids.some((id) => transport.isAnswering(id))) {
     throw invalidBody('a request with that id is still being answered');
   }
-  for (const message of requests) door.count(grant, message);
+  for (const message of requests) auth.count(grant, message);
   const takesEvents = /text\/event-stream/i.test(request.headers.accept ?? '');
   transport.receive({ messages, isBatch, takesEvents }, reply.hijack().raw, envelope);
 };
 
-const listen: Handler = async (door, admission, request, reply) => {
-  streamableOf(door, admission, request).listen(reply.hijack().raw);
+const listen: Handler = async (auth, admission, request, reply) => {
+  streamableOf(auth, admission, request).listen(reply.hijack().raw);
 };
 
-const endStreamable: Handler = async (door, admission, request, reply) => {
-  await streamableOf(door, admission, request).close();
+const endStreamable: Handler = async (auth, admission, request, reply) => {
+  await streamableOf(auth, admission, request).close();
   return reply.status(200).send();
 };
 
@@ -114,7 +114,7 @@ function sessionIdOf({ query, headers }: FastifyRequest): string {
 }
 
 function streamableOf(
-  door: Door,
+  auth: McpAuth,
   admission: Admission,
   { headers }: FastifyRequest,
 ): StreamableServerTransport<Envelope> {
@@ -125,11 +125,16 @@ function streamableOf(
   if (version && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(version))) {
     throw new ApiError(400, 'unsupported protocol version', `use one of ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}`);
   }
-  return transportOf(door, admission, String(sessionId), StreamableServerTransport<Envelope>);
+  return transportOf(auth, admission, String(sessionId), StreamableServerTransport<Envelope>);
 }
 
-function transportOf<Kind>(door: Door, { grant }: Admission, id: string, kind: new (...args: never[]) => Kind): Kind {
-  const session = door.sessions.get(id);
+function transportOf<Kind>(
+  auth: McpAuth,
+  { grant }: Admission,
+  id: string,
+  kind: new (...args: never[]) => Kind,
+): Kind {
+  const session = auth.sessions.get(id);
   if (!session || !(session.transport instanceof kind)) {
     throw new ApiError(404, 'no such session', 'the session has ended. Start a new one');
   }

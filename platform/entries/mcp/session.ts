@@ -30,12 +30,13 @@ import { type Handlers, Responder, type ServerTransport } from '../../../src/mcp
 import type { CancelSignal } from '../../../src/mcp/wire/cancellation.ts';
 import type { Holding } from '../../base/budget.ts';
 import type { Caller } from '../../base/caller.ts';
+import type { Grant } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
+import type { Client, LinkedSpeaker } from '../../cluster/connections.ts';
 import { listChangedMethod } from '../../gateway/connections/channel.ts';
 import { RpcError } from '../../gateway/core/errors.ts';
 import { hopsOf, refuseLoop } from '../../gateway/core/hops.ts';
 import type { Call, Peer, Source } from '../../gateway/core/source.ts';
-import type { Grant } from '../../registry/accounts/tokens.ts';
 import { pageOf } from './pages.ts';
 import { Watches } from './watches.ts';
 
@@ -74,11 +75,11 @@ export type SessionTransport = ServerTransport<Envelope>;
 /** What all sessions share. */
 export interface SessionHost {
   memory: Memory;
-  roles: { reported(session: Session): void };
+  roles: { reported(speaker: LinkedSpeaker): void };
 }
 
 /** One client's MCP session, over any transport. */
-export class Session implements Handlers<Envelope> {
+export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
   readonly grant: Grant;
   readonly transport: SessionTransport;
   state: DeviceState | undefined;
@@ -108,6 +109,10 @@ export class Session implements Handlers<Envelope> {
 
   get takesPushes(): boolean {
     return declaresLinx(this.#capabilities);
+  }
+
+  get speaker(): LinkedSpeaker | undefined {
+    return this.takesPushes ? this : undefined;
   }
 
   open(onClose: () => void): Promise<void> {

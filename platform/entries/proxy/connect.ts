@@ -8,12 +8,12 @@ import { MAX_MESSAGE_BYTES } from '../../../src/mcp/wire/messages.ts';
 import { SocketTransport } from '../../../src/mcp/wire/socket.ts';
 import { ApiError } from '../../base/errors.ts';
 import type { Pipes } from '../../gateway/pipes/pipes.ts';
-import { proxyTokenOf } from '../../registry/accounts/tokens.ts';
-import type { Door } from '../mcp/auth.ts';
+import { proxyTokenOf } from '../../http/bearer.ts';
+import type { McpAuth } from '../mcp/auth.ts';
 import { serveDialer } from './dialer.ts';
 
 /** The proxy's WebSocket. It goes through the router, so that it is admitted and refused like any other request. */
-export function addConnectRoute(app: FastifyInstance, door: Door, pipes: Pipes): void {
+export function addConnectRoute(app: FastifyInstance, auth: McpAuth, pipes: Pipes): void {
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
   const heads = new WeakMap<IncomingMessage, Buffer>();
 
@@ -34,7 +34,7 @@ export function addConnectRoute(app: FastifyInstance, door: Door, pipes: Pipes):
   });
 
   app.get<{ Querystring: { name?: unknown } }>(PROXY_CONNECT_PATH, async (request, reply) => {
-    const admission = await door.admit(request, proxyTokenOf(request), ['proxy', 'device', 'agent']);
+    const admission = await auth.admit(request, proxyTokenOf(request), ['proxy', 'device', 'agent']);
     const head = heads.get(request.raw);
     if (!head) {
       throw new ApiError(
@@ -43,13 +43,13 @@ export function addConnectRoute(app: FastifyInstance, door: Door, pipes: Pipes):
         'this is a WebSocket. A reverse proxy must pass the Upgrade header on',
       );
     }
-    door.sessions.makeRoom(admission.grant);
+    auth.sessions.makeRoom(admission.grant);
     const { name } = request.query;
     reply.hijack().raw.detachSocket(request.raw.socket);
     sockets.handleUpgrade(request.raw, request.raw.socket, head, (socket) => {
-      meterFrames(socket, request.raw.socket, door.memory.inflowOf(admission.grant.accountId).meter());
+      meterFrames(socket, request.raw.socket, auth.memory.inflowOf(admission.grant.accountId).meter());
       const given = typeof name === 'string' && name !== '' ? name.slice(0, 100).toWellFormed() : undefined;
-      serveDialer({ ...admission, socket: new SocketTransport(socket), name: given }, door, pipes);
+      serveDialer({ ...admission, socket: new SocketTransport(socket), name: given }, auth, pipes);
     });
   });
 }

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { shorten } from '../../../src/base/text.ts';
-import type { LinkTransport } from '../../../src/mcp/client/link.ts';
 import type { LinkError } from '../../../src/mcp/wire/errors.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
 import type { SocketTransport } from '../../../src/mcp/wire/socket.ts';
+import type { LinkTransport } from '../../../src/mcp/wire/transport.ts';
 import { identityOf } from '../../base/caller.ts';
 import type { ApiError } from '../../base/errors.ts';
 import { REFUSED } from '../../gateway/core/errors.ts';
 import type { Pipes } from '../../gateway/pipes/pipes.ts';
 import { SingleLink } from '../../gateway/sources/single.ts';
-import type { Admission, Door } from '../mcp/auth.ts';
+import type { Admission, McpAuth } from '../mcp/auth.ts';
 import type { SessionTransport } from '../mcp/session.ts';
 
 /** `npx` may first download the server, and a Pi is slow to start one. */
@@ -26,21 +26,21 @@ export interface Dialer extends Admission {
  * Serves whoever dialled the proxy. That is normally an MCP server, so we start the handshake. One that sends its own
  * `initialize` is a client, and then ours is abandoned.
  */
-export function serveDialer(dialer: Dialer, door: Door, pipes: Pipes): void {
+export function serveDialer(dialer: Dialer, auth: McpAuth, pipes: Pipes): void {
   const { grant, socket } = dialer;
   if (grant.kind === 'agent') {
-    serveClient(dialer, door);
+    serveClient(dialer, auth);
     return;
   }
-  const untrack = door.sessions.track({ grant, close: () => void socket.close() });
-  const { memory } = door;
+  const untrack = auth.connections.add({ grant, close: () => void socket.close() });
+  const { memory } = auth;
   const side = new ServerSide(
     socket,
     () => memory.wrote(grant.accountId, socket),
     (initialize) => {
       untrack();
       server.close();
-      serveClient(dialer, door);
+      serveClient(dialer, auth);
       socket.onmessage?.(initialize);
     },
   );
@@ -64,7 +64,7 @@ export function serveDialer(dialer: Dialer, door: Door, pipes: Pipes): void {
     .catch(() => side.close());
 }
 
-function serveClient({ grant, envelope, socket }: Dialer, door: Door): void {
+function serveClient({ grant, envelope, socket }: Dialer, auth: McpAuth): void {
   const transport: SessionTransport = {
     sessionId: randomUUID(),
     get unreadBytes(): number {
@@ -77,7 +77,7 @@ function serveClient({ grant, envelope, socket }: Dialer, door: Door): void {
   socket.onclose = () => transport.onclose?.();
   socket.onmessage = (message) => {
     try {
-      door.count(grant, message);
+      auth.count(grant, message);
     } catch (error) {
       const refusal = { code: REFUSED, message: (error as ApiError).detail };
       if (isRequest(message)) socket.send({ jsonrpc: '2.0', id: message.id, error: refusal }).catch(() => {});
@@ -85,7 +85,7 @@ function serveClient({ grant, envelope, socket }: Dialer, door: Door): void {
     }
     transport.onmessage?.(message, envelope);
   };
-  void door.open({ grant, envelope }, transport);
+  void auth.open({ grant, envelope }, transport);
 }
 
 /** The socket as our MCP client sees it. It lets go, leaving the socket open, if the dialer turns out to be a client. */

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { forbidden } from '../../base/errors.ts';
-import type { Sessions } from '../../cluster/connections.ts';
 import {
   type Accounts,
   type AccountView,
@@ -19,7 +18,6 @@ export type ListedAccount = z.output<typeof listed>;
 export interface AccountOptions {
   accounts: Accounts;
   agents: Agents;
-  sessions: Sessions;
   usage: Usage;
   defaultCap: number | undefined;
 }
@@ -31,7 +29,7 @@ export async function addWithAgent(accounts: Accounts, agents: Agents, fields: N
   return account;
 }
 
-export function accountRoutes({ accounts, agents, sessions, usage, defaultCap }: AccountOptions): Route[] {
+export function accountRoutes({ accounts, agents, usage, defaultCap }: AccountOptions): Route[] {
   const view = async (account: AccountView): Promise<ListedAccount> => ({
     ...account,
     tokens_today: await usage.tokensToday(account.id),
@@ -86,9 +84,7 @@ export function accountRoutes({ accounts, agents, sessions, usage, defaultCap }:
         if (account_id === account.id && (body.disabled || body.password)) {
           throw forbidden('you cannot disable yourself, and PUT /v1/password changes your own password');
         }
-        const changed = await accounts.update(account_id, body);
-        if (changed.disabled) sessions.end(({ accountId }) => accountId === account_id);
-        return view(changed);
+        return view(await accounts.update(account_id, body));
       },
     }),
   ];

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';
 import { noSuch } from '../../base/errors.ts';
+import { displayName } from '../../base/fields.ts';
 import { type Agents, agent } from '../../registry/agents/agents.ts';
 import { modelConfig } from '../../registry/models/apis.ts';
-import { displayName, nothing, type Route, route } from './route.ts';
+import { nothing, type Route, route } from './route.ts';
 
 const voiceName = z.string().trim().max(100);
 const agentFields = z.object({

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { diagnosis } from '../../../src/linx/doctor.ts';
 import { funcsResult, MAX_FUNCS, textResult } from '../../../src/linx/funcs.ts';
 import { DEVICE_ID, DEVICE_ID_RULE, MAX_TURN_TEXT, report } from '../../../src/linx/protocol.ts';
+import { displayName } from '../../base/fields.ts';
 import { type Devices, device } from '../../registry/devices/devices.ts';
-import { displayName, nothing, type Route, route } from './route.ts';
+import { nothing, type Route, route } from './route.ts';
 
 export const deviceId = z.string().trim().regex(DEVICE_ID, DEVICE_ID_RULE);
 export const agentId = z.string().min(1).max(64);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { displayName, httpUrl } from '../../base/fields.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import { type Feeds, feed } from '../../services/news/feeds.ts';
-import { displayName, httpUrl, nothing, type Route, route } from './route.ts';
+import { nothing, type Route, route } from './route.ts';
 
 /** A request is kept whole while it waits for its turn to fetch, and many may wait. */
 const BODY_BYTES = 8 * 1024;

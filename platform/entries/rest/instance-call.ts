@@ -1,9 +1,9 @@
 import { noSuch } from '../../base/errors.ts';
+import { accountAsAgent } from '../../base/grant.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import type { Call } from '../../gateway/core/source.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
 import type { Upstream } from '../../gateway/instances/upstream.ts';
-import { accountAsAgent } from '../../registry/accounts/tokens.ts';
 import type { RouteCall } from './route.ts';
 
 /** Finds the caller's instance, and counts the call. */

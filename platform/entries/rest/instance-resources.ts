@@ -3,8 +3,9 @@ import type { JsonObject } from '../../../src/base/json.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { plainMessage } from '../../../src/mcp/wire/errors.ts';
 import { ApiError } from '../../base/errors.ts';
+import { omittable } from '../../base/fields.ts';
 import type { Reach } from './instance-call.ts';
-import { anyObject, omittable, type Route, route } from './route.ts';
+import { anyObject, type Route, route } from './route.ts';
 
 /** An instance's resources and prompts, asked for live. */
 export function resourceRoutes(reach: Reach): Route[] {

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { plainMessage } from '../../../src/mcp/wire/errors.ts';
 import { ApiError, forbidden, noSuch } from '../../base/errors.ts';
+import { omittable } from '../../base/fields.ts';
 import { ToolDisabled } from '../../gateway/core/errors.ts';
 import type { Items } from '../../gateway/core/source.ts';
 import type { Reach } from './instance-call.ts';
-import { anyObject, flag, omittable, type Route, route } from './route.ts';
+import { anyObject, flag, type Route, route } from './route.ts';
 
 /** Tools go by the server's own names here. */
 export function toolRoutes(reach: Reach): Route[] {

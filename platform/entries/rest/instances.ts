@@ -1,9 +1,14 @@
 import { z } from 'zod';
+import { displayName } from '../../base/fields.ts';
+import type { Account } from '../../base/grant.ts';
+import type { Gateway } from '../../gateway/gateway.ts';
+import type { ToolConfigs } from '../../gateway/tool-configs.ts';
 import { agentBindings, type Bindings } from '../../registry/agents/bindings.ts';
 import { givenConfig } from '../../registry/instances/config.ts';
+import type { Instance, StoredInstance } from '../../registry/instances/instances.ts';
 import { type Instances, instance } from '../../registry/instances/instances.ts';
 import { toolConfig } from '../../registry/instances/tool-config.ts';
-import { displayName, flag, nothing, type Route, requireId, route } from './route.ts';
+import { flag, nothing, type Route, requireId, route } from './route.ts';
 
 const MAX_BINDINGS = 200;
 
@@ -18,21 +23,34 @@ const instanceFields = z.object({
     .describe("The funcs that its results may hold. By default, the Linx guide's three"),
 });
 
-export function instanceRoutes(instances: Instances, bindings: Bindings): Route[] {
+export interface InstanceParts {
+  instances: Instances;
+  toolConfigs: ToolConfigs;
+  bindings: Bindings;
+  gateway: Gateway;
+}
+
+export function instanceRoutes({ instances, toolConfigs, bindings, gateway }: InstanceParts): Route[] {
+  const shown = ({ id }: Account, stored: StoredInstance): Instance => ({
+    ...stored,
+    status: gateway.statusOf(id, stored),
+  });
   return [
     route({
       method: 'GET',
       path: '/v1/mcps',
       summary: 'List your instances',
       data: z.object({ mcps: z.array(instance) }),
-      handle: async ({ account }) => ({ mcps: await instances.list(account.id) }),
+      handle: async ({ account }) => ({
+        mcps: (await instances.list(account.id)).map((stored) => shown(account, stored)),
+      }),
     }),
     route({
       method: 'GET',
       path: '/v1/mcps/:mcp_id',
       summary: 'Get an instance',
       data: instance,
-      handle: ({ account, params }) => instances.get(account.id, params.mcp_id),
+      handle: async ({ account, params }) => shown(account, await instances.get(account.id, params.mcp_id)),
     }),
     route({
       method: 'POST',
@@ -40,7 +58,8 @@ export function instanceRoutes(instances: Instances, bindings: Bindings): Route[
       summary: 'Subscribe to a server, which makes an instance',
       body: instanceFields.extend({ mcp_id: z.string().describe("The server's id") }),
       data: instance,
-      handle: ({ account, body }) => instances.create(account.id, requireId('mcp_id', body.mcp_id), body),
+      handle: async ({ account, body }) =>
+        shown(account, await instances.create(account.id, requireId('mcp_id', body.mcp_id), body)),
     }),
     route({
       method: 'PUT',
@@ -48,7 +67,8 @@ export function instanceRoutes(instances: Instances, bindings: Bindings): Route[
       summary: 'Change the fields that are sent',
       body: instanceFields.partial(),
       data: instance,
-      handle: ({ account, params, body }) => instances.update(account.id, params.mcp_id, body),
+      handle: async ({ account, params, body }) =>
+        shown(account, await instances.update(account.id, params.mcp_id, body)),
     }),
     route({
       method: 'DELETE',
@@ -62,7 +82,7 @@ export function instanceRoutes(instances: Instances, bindings: Bindings): Route[
       path: '/v1/mcps/:mcp_id/tool-config',
       summary: "Get an instance's tool config",
       data: toolConfig,
-      handle: ({ account, params }) => instances.toolConfig(account.id, params.mcp_id),
+      handle: ({ account, params }) => toolConfigs.get(account.id, params.mcp_id),
     }),
     route({
       method: 'PUT',
@@ -70,7 +90,7 @@ export function instanceRoutes(instances: Instances, bindings: Bindings): Route[
       summary: "Replace an instance's tool config",
       body: toolConfig,
       data: toolConfig,
-      handle: ({ account, params, body }) => instances.setToolConfig(account.id, params.mcp_id, body),
+      handle: ({ account, params, body }) => toolConfigs.set(account.id, params.mcp_id, body),
     }),
     route({
       method: 'GET',

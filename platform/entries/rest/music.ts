@@ -3,22 +3,15 @@ import type { JsonObject } from '../../../src/base/json.ts';
 import { funcsResult } from '../../../src/linx/funcs.ts';
 import { report } from '../../../src/linx/protocol.ts';
 import { absent } from '../../base/errors.ts';
-import type { Account } from '../../registry/accounts/accounts.ts';
+import type { Account } from '../../base/grant.ts';
 import type { Devices } from '../../registry/devices/devices.ts';
 import { album, albumsIn, trackFilter, tracksIn } from '../../services/music/browse.ts';
-import { type Jukebox, MAX_QUEUE } from '../../services/music/jukebox.ts';
+import { MAX_QUEUE } from '../../services/music/jukebox.ts';
 import { type LibraryStatus, libraryStatus } from '../../services/music/library.ts';
-import type { Playlists } from '../../services/music/playlists.ts';
 import { playOf } from '../../services/music/radio-tools.ts';
-import type { Radios } from '../../services/music/radios.ts';
+import type { Music } from '../../services/music/service.ts';
 import { summaryOf, type Track, trackSummary } from '../../services/music/track.ts';
 import { type Route, route } from './route.ts';
-
-export interface Music {
-  jukebox: Jukebox;
-  playlists: Playlists;
-  radios: Radios;
-}
 
 const paging = z.object({
   page: z.coerce.number().int().min(1).max(1e6).default(1),

@@ -11,10 +11,11 @@ import {
   pairingOutcome,
   pairingSecret,
 } from '../../../src/linx/pairing.ts';
+import { displayName } from '../../base/fields.ts';
 import { device } from '../../registry/devices/devices.ts';
 import type { Pairings } from '../../registry/devices/pairings.ts';
 import { agentId, deviceId } from './devices.ts';
-import { displayName, openRoute, type Route, route } from './route.ts';
+import { openRoute, type Route, route } from './route.ts';
 
 const typedCode = z
   .string()

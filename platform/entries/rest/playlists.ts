@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { noSuch } from '../../base/errors.ts';
 import { MAX_ENTRIES, playlist, playlistName } from '../../services/music/playlists.ts';
+import type { Music } from '../../services/music/service.ts';
 import { type Track, trackSummary } from '../../services/music/track.ts';
-import type { Music } from './music.ts';
 import { nothing, type Route, route } from './route.ts';
 
 const trackIds = z.array(z.string().max(64)).max(MAX_ENTRIES).default([]);

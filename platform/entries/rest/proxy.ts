@@ -30,11 +30,7 @@ export function proxyRoutes(tokens: ProxyTokens, pipes: Pipes, gateway: Gateway)
       path: '/v1/mcpproxy/names',
       summary: 'Free the tool names that piped servers hold, so that the connected ones choose again',
       data: nothing,
-      async handle({ account }) {
-        await gateway.pinPipedTools(account.id);
-        await pipes.forgetNames(account.id);
-        return {};
-      },
+      handle: ({ account }) => gateway.freePipedNames(account.id).then(() => ({})),
     }),
     route({
       method: 'GET',

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { audioUrl } from '../../../src/linx/funcs.ts';
+import { displayName } from '../../base/fields.ts';
 import { radio } from '../../services/music/radios.ts';
-import type { Music } from './music.ts';
-import { displayName, nothing, type Route, route } from './route.ts';
+import type { Music } from '../../services/music/service.ts';
+import { nothing, type Route, route } from './route.ts';
 
 const radioFields = z.object({ name: displayName, url: audioUrl });
 

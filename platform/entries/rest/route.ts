@@ -2,18 +2,18 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { describeIssues } from '../../../src/base/errors.ts';
 import { heapSize, isObject } from '../../../src/base/json.ts';
-import { isHttpUrl } from '../../../src/base/text.ts';
 import { forbidden, invalidBody, invalidId } from '../../base/errors.ts';
+import type { Account } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import { baseUrlOf } from '../../http/app.ts';
+import { bearerOf } from '../../http/bearer.ts';
 import { SessionCookie } from '../../http/cookie.ts';
 import type { InFlight } from '../../http/in-flight.ts';
 import { httpsRequired, isExposed } from '../../http/plain-http.ts';
 import type { TlsListener } from '../../http/tls.ts';
 import { noteUploader } from '../../http/uploads.ts';
-import type { Account } from '../../registry/accounts/accounts.ts';
-import { bearerOf, type Tokens } from '../../registry/accounts/tokens.ts';
+import type { Tokens } from '../../registry/accounts/tokens.ts';
 
 type ParamNames<Path> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
@@ -54,27 +54,8 @@ export interface Route<Path extends string = string, Body = unknown, Query = unk
 
 export const nothing = z.object({});
 export const anyObject = z.record(z.string(), z.unknown());
-export const MAX_NAME = 100;
-export const displayName = z.string().trim().min(1).max(MAX_NAME);
 /** A switch in a query. */
 export const flag = z.stringbool().default(false);
-export const timestamps = { created_at: z.string(), updated_at: z.string() };
-
-export const httpUrlOrNone = z
-  .string()
-  .trim()
-  .max(2048, { abort: true })
-  .refine((text) => text === '' || isHttpUrl(text), 'must be an http(s) URL');
-
-export const httpUrl = httpUrlOrNone.min(1);
-
-/** A field with a default. Null counts as left out, since Go clients send it for an empty list or map. */
-export function omittable<Value>(schema: z.ZodType<Value>, fallback: NoInfer<Value>): z.ZodType<Value> {
-  return schema
-    .nullish()
-    .transform((given): unknown => given ?? fallback)
-    .pipe(schema);
-}
 
 const OPEN_BODY_BYTES = 4096;
 const STALLED_REPLY_MS = 30_000;

@@ -2,20 +2,15 @@ import type { RateLimit } from '../../cluster/rate-limit.ts';
 import type { Engine } from '../../conversation/engine.ts';
 import type { Journal } from '../../db/journal.ts';
 import type { Db } from '../../db/schema.ts';
-import type { Vault } from '../../db/vault.ts';
-import type { Gateway } from '../../gateway/gateway.ts';
 import type { Pipes } from '../../gateway/pipes/pipes.ts';
 import type { TlsListener } from '../../http/tls.ts';
-import { type Keys, keyRoutes } from '../../registry/accounts/keys.ts';
-import { ProxyTokens } from '../../registry/accounts/proxy-tokens.ts';
-import { Bindings } from '../../registry/agents/bindings.ts';
+import type { Keys } from '../../registry/accounts/keys.ts';
+import type { ProxyTokens } from '../../registry/accounts/proxy-tokens.ts';
 import type { Devices } from '../../registry/devices/devices.ts';
-import { Pairings } from '../../registry/devices/pairings.ts';
-import { Instances } from '../../registry/instances/instances.ts';
-import type { Caps } from '../../registry/limits/caps.ts';
-import { Servers } from '../../registry/store/servers.ts';
+import type { Pairings } from '../../registry/devices/pairings.ts';
+import type { Servers } from '../../registry/store/servers.ts';
+import type { Music } from '../../services/music/service.ts';
 import type { Feeds } from '../../services/news/feeds.ts';
-import { speakRoute } from '../mcp/speak-method.ts';
 import { type AccountOptions, accountRoutes } from './accounts.ts';
 import { activityRoutes } from './activity.ts';
 import { agentToolsRoute } from './agent-tools.ts';
@@ -26,31 +21,34 @@ import { feedRoutes } from './feeds.ts';
 import { reachBy } from './instance-call.ts';
 import { resourceRoutes } from './instance-resources.ts';
 import { toolRoutes } from './instance-tools.ts';
+import type { InstanceParts } from './instances.ts';
 import { instanceRoutes } from './instances.ts';
+import { keyRoutes } from './keys.ts';
 import { type ModelParts, modelRoutes } from './models.ts';
-import { type Music, musicRoutes } from './music.ts';
+import { musicRoutes } from './music.ts';
 import { pairingRoutes } from './pairings.ts';
 import { playlistRoutes } from './playlists.ts';
 import { proxyRoutes } from './proxy.ts';
 import { radioRoutes } from './radios.ts';
 import type { Route } from './route.ts';
 import { type SessionOptions, sessionRoutes } from './session.ts';
+import { speakRoute } from './speak.ts';
 import { storeRoutes } from './store.ts';
 import { tlsRoute } from './tls.ts';
 import { transcriptRoutes } from './transcripts.ts';
 
-export interface ApiParts extends AccountOptions, SessionOptions, ModelParts {
+export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, InstanceParts {
   db: Db;
-  vault: Vault;
+  servers: Servers;
+  pairings: Pairings;
+  proxyTokens: ProxyTokens;
   keys: Keys;
   devices: Devices;
-  gateway: Gateway;
   engine: Engine;
   pipes: Pipes;
   music: Music;
   feeds: Feeds;
   tls: TlsListener;
-  caps: Caps;
   calls: RateLimit;
   callLog: Journal<'activity'>;
   transcripts: Journal<'transcripts'>;
@@ -58,11 +56,11 @@ export interface ApiParts extends AccountOptions, SessionOptions, ModelParts {
 
 /** Every REST route, in the order that the API's page shows. */
 export function apiRoutes(parts: ApiParts): Route[] {
-  const { db, vault, agents, devices, gateway, music, calls } = parts;
+  const { db, agents, devices, gateway, music, calls } = parts;
   const reach = reachBy(gateway, calls);
   return [
-    ...storeRoutes(new Servers(db, vault, gateway, parts.caps)),
-    ...instanceRoutes(new Instances(parts), new Bindings(db, gateway)),
+    ...storeRoutes(parts.servers),
+    ...instanceRoutes(parts),
     ...toolRoutes(reach),
     ...resourceRoutes(reach),
     ...agentRoutes(agents),
@@ -70,9 +68,9 @@ export function apiRoutes(parts: ApiParts): Route[] {
     chatRoute(agents, parts.engine, parts.recogniser, calls),
     speakRoute(agents, parts.synthesiser, calls),
     ...deviceRoutes(devices),
-    ...pairingRoutes(new Pairings(devices, parts.tls)),
+    ...pairingRoutes(parts.pairings),
     tlsRoute(parts.tls, parts.tokens),
-    ...proxyRoutes(new ProxyTokens(db, vault, parts.sessions), parts.pipes, gateway),
+    ...proxyRoutes(parts.proxyTokens, parts.pipes, gateway),
     ...activityRoutes(db, parts.callLog),
     ...transcriptRoutes(parts.transcripts),
     ...feedRoutes(parts.feeds, calls),

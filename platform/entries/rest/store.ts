@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { displayName, httpUrlOrNone, omittable } from '../../base/fields.ts';
 import { type Servers, server } from '../../registry/store/servers.ts';
 import { givenTemplate, readTemplate } from '../../registry/store/template.ts';
-import { displayName, httpUrlOrNone, nothing, omittable, type Route, route } from './route.ts';
+import { nothing, type Route, route } from './route.ts';
 
 const link = omittable(httpUrlOrNone, '');
 const tag = z

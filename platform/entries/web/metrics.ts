@@ -2,14 +2,17 @@ import { timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
 import { VERSION } from '../../../src/base/version.ts';
 import { unauthorized } from '../../base/errors.ts';
-import type { Sessions } from '../../cluster/connections.ts';
-import { bearerOf, hashOf } from '../../registry/accounts/tokens.ts';
+import type { Connections } from '../../cluster/connections.ts';
+import { bearerOf } from '../../http/bearer.ts';
+import { hashOf } from '../../registry/accounts/tokens.ts';
 import type { ActivityLog } from '../../registry/activity/log.ts';
 import type { Library } from '../../services/music/library.ts';
+import type { Sessions } from '../mcp/sessions.ts';
 
 export interface Measured {
   activity: ActivityLog;
   sessions: Sessions;
+  connections: Connections;
   library: Library;
 }
 
@@ -17,7 +20,7 @@ export interface Measured {
 export async function addMetrics(
   app: FastifyInstance,
   token: string,
-  { activity, sessions, library }: Measured,
+  { activity, sessions, connections, library }: Measured,
 ): Promise<void> {
   const { default: prometheus } = await import('prom-client');
   const register = new prometheus.Registry();
@@ -31,7 +34,7 @@ export async function addMetrics(
       collect: () => made.set(read()),
     });
   };
-  gauge('linx_devices_online', 'Devices that have a link', () => sessions.devicesOnline);
+  gauge('linx_devices_online', 'Devices that have a link', () => connections.devicesOnline);
   gauge('linx_sessions', 'Open MCP sessions', () => sessions.size);
   gauge('linx_music_tracks', 'Tracks in the library', () => library.status.tracks);
   new prometheus.Gauge({ name: 'linx_info', help: 'The version', labelNames: ['version'], registers }).set(

@@ -9,7 +9,7 @@ import { DISCOVERY } from '../../base/caller.ts';
 import { RpcError } from '../core/errors.ts';
 import { HOPS_META } from '../core/hops.ts';
 import type { Call, Items, Peer, Unsubscribe, UpdateListener } from '../core/source.ts';
-import { tidy } from './sanitise.ts';
+import { sanitise } from './sanitise.ts';
 import { Subscriptions } from './subscriptions.ts';
 
 const CALL_MS = 30_000;
@@ -76,7 +76,7 @@ export class Channel {
         if (isNotOffered) return [];
         throw error;
       });
-      return new Map([...items].filter(([key, item]) => tidy(list, key, item)));
+      return new Map([...items].filter(([key, item]) => sanitise(list, key, item)));
     });
   }
 

@@ -1,15 +1,8 @@
-import { z } from 'zod';
 import { shorten } from '../../../src/base/text.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
-import { now } from '../../db/schema.ts';
-
-export const status = z.object({
-  state: z.enum(['unknown', 'ok', 'error']).describe('As of the last contact. Unknown until there has been one'),
-  checked_at: z.string().nullable(),
-  last_error: z.object({ message: z.string(), at: z.string() }).nullable().describe('It stays after a recovery'),
-});
-export type Status = z.output<typeof status>;
+import { now } from '../../base/clock.ts';
+import type { Status } from '../../registry/instances/status.ts';
 
 /** How the contacts with a server have gone. */
 export class Health {

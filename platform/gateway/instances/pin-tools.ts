@@ -5,14 +5,14 @@ import type { ToolSettings } from '../../registry/instances/tool-config.ts';
 import { restrictedBy, ToolIndex } from '../../registry/instances/tool-index.ts';
 import { qualifiedName } from '../pipes/piped-names.ts';
 import type { Pipes } from '../pipes/pipes.ts';
-import type { Upstream } from './upstream.ts';
+import type { Configured } from './tool-rules.ts';
 
 /**
  * Ties the entries of a `linx-local` instance's tool config to the tools that they name. `renamed` gives the new keys
  * of a server that seems to have been renamed. That is a guess, so they get entries with the old ones' restrictions only.
  */
 export async function pinTools(
-  upstream: Upstream,
+  upstream: Configured,
   { db, vault, pipes }: { db: Db; vault: Vault; pipes: Pipes },
   renamed?: ReadonlyMap<string, string>,
 ): Promise<void> {

@@ -1,11 +1,25 @@
 import type { JsonObject } from '../../../src/base/json.ts';
 import { holdsSecret } from '../../../src/base/secret-names.ts';
+import type { Caller } from '../../base/caller.ts';
+import type { InstanceSpec } from '../../registry/instances/spec.ts';
 import { configured, type ToolSettings } from '../../registry/instances/tool-config.ts';
 import { forAnyOfSeveral, restrictedBy } from '../../registry/instances/tool-index.ts';
-import type { Call, Items, ToolIdentity } from '../core/source.ts';
+import type { Call, Items, Source, ToolIdentity } from '../core/source.ts';
 import { originalOf, qualifiedName } from '../pipes/piped-names.ts';
 import type { PipedSource } from '../pipes/pipes.ts';
-import type { Upstream, UpstreamHost } from './upstream.ts';
+
+/** An instance, as far as its tool config needs it. Both parts are replaced when it is edited. */
+export interface Configured {
+  spec: InstanceSpec;
+  server: Source;
+}
+
+export interface RulesHost {
+  /** The instance, and then the caller's agent's other instances that lead to the same tools. */
+  waysTo(instance: Configured, caller: Caller): readonly Configured[];
+  /** Ties the entries of its tool config to the piped tools that they name. */
+  pinTools(instance: Configured): Promise<void>;
+}
 
 /** The tool behind a name, with the settings that hold for one caller. */
 export interface FoundTool extends ToolIdentity {
@@ -19,12 +33,12 @@ export interface FoundTool extends ToolIdentity {
  * restrictions hold too, or a second subscription would undo the first one's.
  */
 export class ToolRules {
-  readonly #upstream: Upstream;
-  readonly #host: UpstreamHost;
+  readonly #upstream: Configured;
+  readonly #host: RulesHost;
   /** Each list as it was last shown, and under which configs. */
   readonly #shown = new WeakMap<Items, { basis: unknown[]; items: Items }>();
 
-  constructor(upstream: Upstream, host: UpstreamHost) {
+  constructor(upstream: Configured, host: RulesHost) {
     this.#upstream = upstream;
     this.#host = host;
   }
@@ -95,7 +109,7 @@ export class ToolRules {
   }
 
   /** An entry may be older than its tool. It is tied to the tool when that is first seen. */
-  async #pinIfNamed(tools: [name: string, key: string][], ways: readonly Upstream[]): Promise<void> {
+  async #pinIfNamed(tools: [name: string, key: string][], ways: readonly Configured[]): Promise<void> {
     for (const way of ways) {
       const { unpinned } = way.spec.tools;
       const isNamed = ([name, key]: [string, string]): boolean =>
@@ -108,7 +122,7 @@ export class ToolRules {
 /** The first of the ways is the instance itself. */
 function settingsOf(
   id: string,
-  ways: readonly Upstream[],
+  ways: readonly Configured[],
   namesakes: readonly string[] = [],
 ): ToolSettings | undefined {
   let settings = ways[0]?.spec.tools.get(id);

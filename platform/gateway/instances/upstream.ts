@@ -1,6 +1,6 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type JsonObject } from '../../../src/base/json.ts';
-import { errorResult, funcsOf, GUIDE_FUNCS, roleIn } from '../../../src/linx/funcs.ts';
+import { errorResult, funcsOf, GUIDE_FUNCS, isNotFound, roleIn } from '../../../src/linx/funcs.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
 import type { Caller } from '../../base/caller.ts';
@@ -9,10 +9,10 @@ import type { RoleSources } from '../../registry/devices/role-sources.ts';
 import type { InstanceSpec } from '../../registry/instances/spec.ts';
 import { missingArguments, withDefaults } from '../../registry/instances/tool-config.ts';
 import { LOCAL } from '../../registry/store/builtins.ts';
-import { isNotFound } from '../../services/common/service.ts';
 import { quoted, RpcError, ToolChanged, ToolDisabled } from '../core/errors.ts';
 import type { Call, Freshness, Items, Member, Source, Unsubscribe, UpdateListener } from '../core/source.ts';
 import { Remote } from '../sources/remote.ts';
+import type { RulesHost } from './tool-rules.ts';
 import { ToolRules } from './tool-rules.ts';
 
 interface Answered {
@@ -22,15 +22,11 @@ interface Answered {
 }
 
 /** What an instance needs of the gateway around it. */
-export interface UpstreamHost {
+export interface UpstreamHost extends RulesHost {
   activity: ActivityLog;
   roles: RoleSources;
   /** True also for a call that goes through no agent. */
   isBound(upstream: Upstream, caller: Caller): boolean;
-  /** The instance, and then the caller's agent's other instances that lead to the same tools. */
-  waysTo(upstream: Upstream, caller: Caller): readonly Upstream[];
-  /** Ties the entries of its tool config to the piped tools that they name. */
-  pinTools(upstream: Upstream): Promise<void>;
 }
 
 /** An instance at work. Every path to its server leads through here, and so meets its owner's rules and the log. */

@@ -1,13 +1,15 @@
 import { LIST_NAMES, type ListName } from '../../../src/mcp/client/paging.ts';
 import type { Budget } from '../../base/budget.ts';
 import type { Caller } from '../../base/caller.ts';
+import type { Grant } from '../../base/grant.ts';
 import { Groups } from '../../base/groups.ts';
-import { Loaded } from '../../base/lazy-map.ts';
-import type { Sessions } from '../../cluster/connections.ts';
+import { LazyMap } from '../../base/lazy-map.ts';
+import type { Changes } from '../../cluster/changes.ts';
+import type { Connections } from '../../cluster/connections.ts';
 import type { Db } from '../../db/schema.ts';
-import type { Grant } from '../../registry/accounts/tokens.ts';
 import { prefixOf } from '../../registry/instances/prefix.ts';
-import { Health, type Status } from '../core/health.ts';
+import type { Status } from '../../registry/instances/status.ts';
+import { Health } from '../core/health.ts';
 import { type Source, sourceBy } from '../core/source.ts';
 import { NameBook } from '../naming/name-book.ts';
 import { Merged } from '../sources/merged.ts';
@@ -57,18 +59,19 @@ export class Pipes {
   onRenamed: ((accountId: string, keys: ReadonlyMap<string, string>) => Promise<void>) | undefined;
 
   readonly #db: Db;
-  readonly #sessions: Sessions;
+  readonly #connections: Connections;
   readonly #names: Budget;
   readonly #byAccount = new Groups<Pipe>();
   /** By the id of the device or the account that they serve. */
   readonly #byAudience = new Groups<Pipe>();
-  readonly #hubs = new Loaded((audience) => this.#load(audience));
+  readonly #hubs = new LazyMap((audience) => this.#load(audience));
   readonly #lastErrors = new Map<string, Status['last_error']>();
 
-  constructor(db: Db, sessions: Sessions, names: Budget) {
+  constructor(db: Db, connections: Connections, changes: Changes, names: Budget) {
+    changes.on('device.deleted', ({ deviceRef }) => this.#forgetDevice(deviceRef));
     this.#names = names;
     this.#db = db;
-    this.#sessions = sessions;
+    this.#connections = connections;
   }
 
   of(accountId: string): Pipe[] {
@@ -105,11 +108,11 @@ export class Pipes {
   async forgetNames(accountId: string): Promise<void> {
     const devices = await this.#db.selectFrom('devices').select('id').where('account_id', '=', accountId).execute();
     for (const id of [accountId, ...devices.map((device) => device.id)]) await this.#releaseNames(id);
-    this.#sessions.announce(LIST_NAMES, accountId);
+    this.#connections.announce(LIST_NAMES, accountId);
   }
 
   /** For a device that was deleted. Its ref is never given out again. */
-  async forgetDevice(ref: string): Promise<void> {
+  async #forgetDevice(ref: string): Promise<void> {
     await this.#releaseNames(ref);
     this.#hubs.forget(ref);
   }
@@ -146,7 +149,7 @@ export class Pipes {
   }
 
   announce(grant: Grant, lists: readonly ListName[]): void {
-    this.#sessions.announce(lists, audienceOf(grant));
+    this.#connections.announce(lists, audienceOf(grant));
   }
 
   noteFault({ accountId }: Grant, message: string): void {

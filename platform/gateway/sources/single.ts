@@ -6,7 +6,6 @@ import type { Link } from '../../../src/mcp/client/link.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { noSchemaCompiler } from '../../../src/mcp/wire/sdk.ts';
 import { CALLER_META } from '../../base/caller.ts';
-import type { Service } from '../../services/common/service.ts';
 import { Channel, type ChannelOptions } from '../connections/channel.ts';
 import { Health } from '../core/health.ts';
 import type { Call, Freshness, Items, Source, Unsubscribe, UpdateListener } from '../core/source.ts';
@@ -48,8 +47,15 @@ export class SingleLink implements Source {
   }
 }
 
+export interface BuiltinServer {
+  id: string;
+  /** Its id in the store. */
+  name: string;
+  register(server: McpServer): void;
+}
+
 /** A built-in service is an MCP server like any other, reached through the same link, but in memory. */
-export function linkToBuiltin(service: Service): SingleLink {
+export function linkToBuiltin(service: BuiltinServer): SingleLink {
   const createTransport = (): InMemoryTransport => {
     const [ours, theirs] = InMemoryTransport.createLinkedPair();
     const server = new McpServer({ name: service.id, version: VERSION }, { jsonSchemaValidator: noSchemaCompiler });

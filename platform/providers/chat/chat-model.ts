@@ -1,6 +1,7 @@
 import { heapSize, isObject, type JsonObject } from '../../../src/base/json.ts';
 import { OverBudget } from '../../base/budget.ts';
 import type { ModelConfig } from '../../registry/models/apis.ts';
+import type { Tokens } from '../../registry/models/usage.ts';
 import { type ApiAccess, apiFault, openAiClient } from '../openai/client.ts';
 import { Answer } from './answer.ts';
 
@@ -10,11 +11,6 @@ const CHARS_PER_TOKEN = 3;
 
 export interface ModelOptions extends ModelConfig, ApiAccess {
   silenceMs: number;
-}
-
-export interface Tokens {
-  input_tokens: number;
-  output_tokens: number;
 }
 
 export interface ModelRequest {

@@ -3,7 +3,7 @@ import { availableParallelism, setPriority } from 'node:os';
 import type { Tokenizer } from '@huggingface/tokenizers';
 import { samplesOf } from '../../../src/audio/read-wav.ts';
 import { toIntegers, wavOf } from '../../../src/audio/wav.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';

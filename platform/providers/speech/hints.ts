@@ -1,4 +1,4 @@
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 
 /** What people say to a speaker. Given as context, it tips a recogniser toward these words and simplified characters. */
 export function hintsWith(wakePhrase?: string): Record<Language, string> {

@@ -3,7 +3,7 @@ import { RATE, wavOf } from '../../../src/audio/wav.ts';
 import { UserError } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { simplified } from '../../../src/language/fold.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { modelPath } from '../../../src/speech/catalog.ts';
 import { espeakWav } from '../../../src/speech/espeak.ts';
 import { isInstalled } from '../../../src/speech/installed.ts';

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { LANGUAGES, type Language, type Spoken } from '../../../src/linx/protocol.ts';
+import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
+import type { Spoken } from '../../../src/linx/protocol.ts';
 import { CATALOG, modelPath } from '../../../src/speech/catalog.ts';
 import { espeakWav, languageOf } from '../../../src/speech/espeak.ts';
 import { isInstalled } from '../../../src/speech/installed.ts';

@@ -1,16 +1,11 @@
 import { z } from 'zod';
+import { now } from '../../base/clock.ts';
 import { existing, forbidden, noSuch, refuseIf } from '../../base/errors.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import { isUniqueViolation } from '../../db/open.ts';
-import { type Db, keyOf, now, stamp, type Tables } from '../../db/schema.ts';
+import { type Db, keyOf, stamp, type Tables } from '../../db/schema.ts';
 import type { Caps } from '../limits/caps.ts';
 import { hashPassword } from './passwords.ts';
-
-export interface Account {
-  id: string;
-  name: string;
-  /** The Linx SuperAdmin. */
-  admin: boolean;
-}
 
 export const accountName = z
   .string()
@@ -37,10 +32,12 @@ export type AccountChange = Partial<Pick<AccountView, 'disabled' | 'daily_tokens
 
 export class Accounts {
   readonly #db: Db;
+  readonly #changes: Changes | undefined;
   readonly #caps: Caps | undefined;
 
-  /** The operator's own commands give no caps. */
-  constructor(db: Db, caps?: Caps) {
+  /** The operator's own commands give no caps, and run where nothing listens for changes. */
+  constructor(db: Db, caps?: Caps, changes?: Changes) {
+    this.#changes = changes;
     this.#caps = caps;
     this.#db = db;
   }
@@ -96,6 +93,7 @@ export class Accounts {
       if (!password_hash) return;
       await tx.deleteFrom('tokens').where('account_id', '=', id).where('kind', 'in', ['session', 'link']).execute();
     });
+    if (disabled) await this.#changes?.publish({ type: 'account.disabled', accountId: id });
     return this.get(id);
   }
 }

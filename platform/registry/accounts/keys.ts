@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { noSuch } from '../../base/errors.ts';
 import type { Db } from '../../db/schema.ts';
-import { displayName, nothing, type Route, route } from '../../entries/rest/route.ts';
 import type { Caps } from '../limits/caps.ts';
 import { issueToken } from './tokens.ts';
 
@@ -47,31 +46,4 @@ export class Keys {
       .executeTakeFirstOrThrow();
     if (numDeletedRows === 0n) throw noSuch('key', id);
   }
-}
-
-export function keyRoutes(keys: Keys): Route[] {
-  return [
-    route({
-      method: 'POST',
-      path: '/v1/keys',
-      summary: 'Make an API key. It is shown only now',
-      body: z.object({ name: displayName }),
-      data: apiKey.extend({ token: z.string() }),
-      handle: ({ account, body }) => keys.add(account.id, body.name),
-    }),
-    route({
-      method: 'GET',
-      path: '/v1/keys',
-      summary: 'List your API keys, without their values',
-      data: z.object({ keys: z.array(apiKey) }),
-      handle: async ({ account }) => ({ keys: await keys.list(account.id) }),
-    }),
-    route({
-      method: 'DELETE',
-      path: '/v1/keys/:key_id',
-      summary: 'Revoke an API key',
-      data: nothing,
-      handle: ({ account, params }) => keys.revoke(account.id, params.key_id).then(() => ({})),
-    }),
-  ];
 }

@@ -1,4 +1,4 @@
-import type { Sessions } from '../../cluster/connections.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
 import { issueToken, keepNewest } from './tokens.ts';
@@ -18,12 +18,12 @@ export interface ProxyToken {
 export class ProxyTokens {
   readonly #db: Db;
   readonly #vault: Vault;
-  readonly #sessions: Sessions;
+  readonly #changes: Changes;
 
-  constructor(db: Db, vault: Vault, sessions: Sessions) {
+  constructor(db: Db, vault: Vault, changes: Changes) {
     this.#db = db;
     this.#vault = vault;
-    this.#sessions = sessions;
+    this.#changes = changes;
   }
 
   current(account_id: string): Promise<ProxyToken> {
@@ -52,6 +52,6 @@ export class ProxyTokens {
 
   async revokeAll(accountId: string): Promise<void> {
     await this.#db.deleteFrom('tokens').where('account_id', '=', accountId).where('kind', '=', 'proxy').execute();
-    this.#sessions.end((grant) => grant.kind === 'proxy' && grant.accountId === accountId);
+    await this.#changes.publish({ type: 'proxy-tokens.revoked', accountId });
   }
 }

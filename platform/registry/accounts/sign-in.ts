@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { now } from '../../base/clock.ts';
 import { ApiError } from '../../base/errors.ts';
 import { RateLimit } from '../../cluster/rate-limit.ts';
-import { type Db, keyOf, now } from '../../db/schema.ts';
+import { type Db, keyOf } from '../../db/schema.ts';
 import { SESSION_SECONDS } from '../../http/cookie.ts';
 import { isPassword } from './passwords.ts';
 import { hashOf, issueToken, keepNewest, refuseDisabled } from './tokens.ts';

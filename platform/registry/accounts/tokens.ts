@@ -1,32 +1,13 @@
 import { hash, randomBytes } from 'node:crypto';
-import type { FastifyRequest } from 'fastify';
+import { now } from '../../base/clock.ts';
 import { ApiError, unauthorized } from '../../base/errors.ts';
-import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
-import type { Account } from './accounts.ts';
+import type { Account } from '../../base/grant.ts';
+import { accountAsAgent, type Grant, hasExpired } from '../../base/grant.ts';
+import { type Db, stamp, type Tables } from '../../db/schema.ts';
 
 type TokenRow = Tables['tokens'];
 type TokenOwner = Pick<TokenRow, 'kind' | 'account_id'> &
   Partial<Pick<TokenRow, 'agent_id' | 'device_ref' | 'name' | 'expires_at'>>;
-
-/** What a token other than an API key opens: an agent, or with a proxy token, the account's pipes. */
-export interface Grant {
-  kind: 'agent' | 'device' | 'proxy';
-  tokenId: string;
-  accountId: string;
-  agentId: string;
-  /** Only a device token proves a device. */
-  device?: { ref: string; id: string };
-  expiresAt?: string;
-}
-
-/** What stands for the agent in a call that an account makes through none. */
-export function accountAsAgent(accountId: string): string {
-  return `account-${accountId}`;
-}
-
-export function hasExpired({ expiresAt }: Grant): boolean {
-  return expiresAt !== undefined && expiresAt <= now();
-}
 
 const KIND_NAMES = {
   key: 'an API key',
@@ -123,20 +104,6 @@ export class Tokens {
 /** Not a 401, which tells a device that it was unpaired. */
 export function refuseDisabled({ disabled }: { disabled: number }): void {
   if (disabled) throw new ApiError(403, 'account disabled', 'an admin has disabled this account');
-}
-
-export function bearerOf(authorization: string | undefined): string {
-  const token = /^Bearer\s+(\S+)\s*$/i.exec(authorization ?? '')?.[1];
-  if (!token) throw unauthorized('send the token as "Authorization: Bearer <token>"');
-  return token;
-}
-
-/** The proxy takes its token in the query, as the Linx guide has it, or in a header, which stays out of access logs. */
-export function proxyTokenOf({ query, headers }: FastifyRequest): string {
-  const token = headers['x-mcp-token'] ?? (query as { token?: unknown }).token;
-  if (typeof token === 'string') return token.trim();
-  if (headers.authorization) return bearerOf(headers.authorization);
-  throw unauthorized('send the token as ?token=, or in the X-MCP-Token header');
 }
 
 /** Tokens are 192 random bits, so a fast hash is enough: there is nothing to guess. */

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { shorten } from '../../../src/base/text.ts';
 import type { Caller } from '../../base/caller.ts';
+import { now } from '../../base/clock.ts';
 import type { Journal } from '../../db/journal.ts';
-import { now } from '../../db/schema.ts';
 
 export const activity = z.object({
   id: z.int(),

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { now } from '../../base/clock.ts';
 import { inUse, noSuch, refuseIf } from '../../base/errors.ts';
-import type { Sessions } from '../../cluster/connections.ts';
+import { timestamps } from '../../base/fields.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import { isReferenceViolation } from '../../db/open.ts';
-import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
+import { type Db, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { timestamps } from '../../entries/rest/route.ts';
-import type { Gateway } from '../../gateway/gateway.ts';
 import { type IssuedToken, issueToken } from '../accounts/tokens.ts';
 import type { Caps } from '../limits/caps.ts';
 import { type ModelConfig, modelView, viewOfModel, withKeptKey } from '../models/apis.ts';
@@ -43,16 +43,14 @@ export async function getAgent(db: Db, accountId: string, id: string): Promise<R
 export class Agents {
   readonly #db: Db;
   readonly #vault: Vault;
-  readonly #sessions: Sessions;
-  readonly #gateway: Gateway;
+  readonly #changes: Changes;
   readonly #caps: Caps;
 
-  constructor(db: Db, vault: Vault, sessions: Sessions, gateway: Gateway, caps: Caps) {
+  constructor(db: Db, vault: Vault, changes: Changes, caps: Caps) {
     this.#caps = caps;
     this.#vault = vault;
-    this.#gateway = gateway;
+    this.#changes = changes;
     this.#db = db;
-    this.#sessions = sessions;
   }
 
   async list(accountId: string): Promise<Agent[]> {
@@ -113,8 +111,7 @@ export class Agents {
       .where('id', '=', id)
       .execute()
       .catch(refuseIf(isReferenceViolation, hasDevices));
-    this.#sessions.end((grant) => grant.agentId === id);
-    await this.#gateway.agentDeleted(id);
+    await this.#changes.publish({ type: 'agent.deleted', agentId: id });
   }
 
   addToken(accountId: string, id: string): Promise<IssuedToken> {
@@ -144,7 +141,7 @@ export class Agents {
       .where('id', '=', tokenId)
       .executeTakeFirstOrThrow();
     if (numDeletedRows === 0n) throw noSuch('token', tokenId);
-    this.#sessions.end((grant) => grant.tokenId === tokenId);
+    await this.#changes.publish({ type: 'token.revoked', tokenId });
   }
 
   #columns({ confirm, transcripts, llm, voice, ...texts }: Partial<AgentFields>): Partial<Row> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { noSuch } from '../../base/errors.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import type { Db } from '../../db/schema.ts';
-import type { Gateway } from '../../gateway/gateway.ts';
 import { type InstanceRow, instanceRows } from '../instances/rows.ts';
 import { getAgent } from './agents.ts';
 import { bind, boundIds } from './bound.ts';
@@ -12,11 +12,11 @@ export const agentBindings = z.object({ selecteds: z.array(entry), unselecteds: 
 /** Which of an account's instances each of its agents may use. */
 export class Bindings {
   readonly #db: Db;
-  readonly #gateway: Gateway;
+  readonly #changes: Changes;
 
-  constructor(db: Db, gateway: Gateway) {
+  constructor(db: Db, changes: Changes) {
     this.#db = db;
-    this.#gateway = gateway;
+    this.#changes = changes;
   }
 
   async get(accountId: string, agentId: string, withUnselected: boolean): Promise<z.output<typeof agentBindings>> {
@@ -37,7 +37,7 @@ export class Bindings {
       if (stranger !== undefined) throw noSuch('mcp', stranger);
       await bind(tx, agentId, instanceIds);
     });
-    await this.#gateway.bindingsChanged(agentId);
+    await this.#changes.publish({ type: 'bindings.replaced', agentId });
   }
 }
 

@@ -1,5 +1,4 @@
 import { type Db, keyOf } from '../../db/schema.ts';
-import { endUnboundRoles } from '../devices/role-sources.ts';
 import { insertInstance, instanceRows } from '../instances/rows.ts';
 import type { Caps } from '../limits/caps.ts';
 
@@ -33,4 +32,14 @@ export async function bindBuiltins(tx: Db, accountId: string, agentId: string, c
     ids.push(found?.id ?? (await insertInstance(tx, { account_id: accountId, server_id, name, description }, caps)));
   }
   await bind(tx, agentId, ids);
+}
+
+/** Ends the roles of the agent's devices whose instances it does not have. Call it in the transaction that unbinds. */
+export async function endUnboundRoles(tx: Db, agentId: string): Promise<void> {
+  await tx
+    .updateTable('role_sources')
+    .set({ ended: 1 })
+    .where('device_ref', 'in', tx.selectFrom('devices').select('id').where('agent_id', '=', agentId))
+    .where('instance_id', 'not in', tx.selectFrom('bindings').select('instance_id').where('agent_id', '=', agentId))
+    .execute();
 }

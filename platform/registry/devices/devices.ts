@@ -5,16 +5,18 @@ import { roleIn } from '../../../src/linx/funcs.ts';
 import type { PairingOutcome } from '../../../src/linx/pairing.ts';
 import { deviceState, type Report } from '../../../src/linx/protocol.ts';
 import { plainMessage } from '../../../src/mcp/wire/errors.ts';
+import { now } from '../../base/clock.ts';
 import { ApiError, existing, noSuch, refuseIf } from '../../base/errors.ts';
-import type { Sessions } from '../../cluster/connections.ts';
+import { timestamps } from '../../base/fields.ts';
+import type { Changes } from '../../cluster/changes.ts';
+import type { Connections, LinkedSpeaker } from '../../cluster/connections.ts';
 import { isUniqueViolation } from '../../db/open.ts';
-import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
-import type { Session } from '../../entries/mcp/session.ts';
-import { timestamps } from '../../entries/rest/route.ts';
+import { type Db, stamp, type Tables } from '../../db/schema.ts';
 import { issueToken } from '../accounts/tokens.ts';
 import { getAgent } from '../agents/agents.ts';
+import { endUnboundRoles } from '../agents/bound.ts';
 import type { Caps } from '../limits/caps.ts';
-import { endUnboundRoles, type RoleSource, type RoleSources } from './role-sources.ts';
+import type { RoleSource, RoleSources } from './role-sources.ts';
 
 export const device = z.object({
   device_id: z.string(),
@@ -37,25 +39,25 @@ type Row = Tables['devices'];
 
 export interface DevicesOptions {
   db: Db;
-  sessions: Sessions;
+  connections: Connections;
   roles: RoleSources;
   caps: Caps;
-  onDeleted(ref: string): Promise<void>;
+  changes: Changes;
 }
 
 export class Devices {
   readonly #db: Db;
-  readonly #sessions: Sessions;
+  readonly #connections: Connections;
   readonly #roles: RoleSources;
   readonly #caps: Caps;
-  readonly #onDeleted: (ref: string) => Promise<void>;
+  readonly #changes: Changes;
 
-  constructor({ db, sessions, roles, caps, onDeleted }: DevicesOptions) {
+  constructor({ db, connections, roles, caps, changes }: DevicesOptions) {
     this.#roles = roles;
     this.#caps = caps;
     this.#db = db;
-    this.#sessions = sessions;
-    this.#onDeleted = onDeleted;
+    this.#connections = connections;
+    this.#changes = changes;
   }
 
   async list(accountId: string): Promise<Device[]> {
@@ -91,7 +93,7 @@ export class Devices {
     const known = await rowIfAny(this.#db, accountId, device_id);
     if (!known)
       return { ...(await this.create(accountId, { ...fields, name: fields.name ?? device_id })), returning: false };
-    if (this.#sessions.ofDevice(known.id))
+    if (this.#connections.speakerOf(known.id))
       throw existing('device', `"${known.name}" is online with the same id, ${device_id}`);
     await this.update(accountId, device_id, change);
     return { ...(await this.replaceToken(accountId, device_id)), returning: true };
@@ -110,8 +112,7 @@ export class Devices {
       await endUnboundRoles(tx, changed.agent_id);
       return changed;
     });
-    // The device links again by itself, and so meets its new agent.
-    this.#sessions.end((grant) => grant.device?.ref === row.id && grant.agentId !== row.agent_id);
+    await this.#changes.publish({ type: 'device.updated', deviceRef: row.id, agentId: row.agent_id });
     return this.#viewOf(row);
   }
 
@@ -121,15 +122,14 @@ export class Devices {
       await tx.deleteFrom('tokens').where('device_ref', '=', row.id).execute();
       return { row, ...(await issueToken(tx, { kind: 'device', account_id: accountId, device_ref: row.id })) };
     });
-    this.#sessions.end((grant) => grant.device?.ref === row.id);
+    await this.#changes.publish({ type: 'device.token-replaced', deviceRef: row.id });
     return { ...(await this.#viewOf(row)), token };
   }
 
   async delete(accountId: string, deviceId: string): Promise<void> {
     const { id } = await findRow(this.#db, accountId, deviceId);
     await this.#db.deleteFrom('devices').where('id', '=', id).execute();
-    this.#sessions.end((grant) => grant.device?.ref === id);
-    await this.#onDeleted(id);
+    await this.#changes.publish({ type: 'device.deleted', deviceRef: id });
   }
 
   /** Sends a result once. With no acknowledgement nobody knows whether it ran, so it is never sent again. */
@@ -138,23 +138,27 @@ export class Devices {
     deviceId: string,
     result: JsonObject | ((baseUrl: string) => Promise<JsonObject>),
   ): Promise<Report> {
-    return this.#ask(accountId, deviceId, async (session) => {
-      const sent = typeof result === 'function' ? await result(session.baseUrl) : result;
-      const [role, { device, agentId }] = [roleIn(sent), session.grant];
+    return this.#ask(accountId, deviceId, async (speaker) => {
+      const sent = typeof result === 'function' ? await result(speaker.baseUrl) : result;
+      const [role, { device, agentId }] = [roleIn(sent), speaker.grant];
       if (role) await this.#roles.note({ deviceRef: device?.ref, agentId }, undefined, role);
-      return session.push(sent);
+      return speaker.push(sent);
     });
   }
 
   examine(accountId: string, deviceId: string): Promise<Diagnosis> {
-    return this.#ask(accountId, deviceId, (session) => session.examine());
+    return this.#ask(accountId, deviceId, (speaker) => speaker.examine());
   }
 
-  async #ask<Answer>(accountId: string, deviceId: string, ask: (session: Session) => Promise<Answer>): Promise<Answer> {
-    const session = this.#sessions.ofDevice((await findRow(this.#db, accountId, deviceId)).id);
-    if (!session)
+  async #ask<Answer>(
+    accountId: string,
+    deviceId: string,
+    ask: (speaker: LinkedSpeaker) => Promise<Answer>,
+  ): Promise<Answer> {
+    const speaker = this.#connections.speakerOf((await findRow(this.#db, accountId, deviceId)).id);
+    if (!speaker)
       throw new ApiError(409, 'device offline', `"${deviceId}" has no link to the platform. Nothing was sent`);
-    return ask(session).catch((error) => {
+    return ask(speaker).catch((error) => {
       throw new ApiError(
         504,
         'outcome unknown',
@@ -168,13 +172,13 @@ export class Devices {
   }
 
   #view({ id, device_id, agent_id, name, created_at, updated_at }: Row, roleSource?: RoleSource): Device {
-    const session = this.#sessions.ofDevice(id);
+    const speaker = this.#connections.speakerOf(id);
     return {
       device_id,
       agent_id,
       name,
-      online: session !== undefined,
-      state: session?.state ?? null,
+      online: speaker !== undefined,
+      state: speaker?.state ?? null,
       role_set_by: roleSource ?? null,
       created_at,
       updated_at,

@@ -3,9 +3,9 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { type Func, funcsResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import type { Sessions } from '../../cluster/connections.ts';
+import type { Changes } from '../../cluster/changes.ts';
+import type { Connections, LinkedSpeaker } from '../../cluster/connections.ts';
 import type { Db } from '../../db/schema.ts';
-import type { Session } from '../../entries/mcp/session.ts';
 
 /** A device may never run a result that it was sent, so its last few roles are kept beside the one that it holds. */
 const KEPT = 16;
@@ -17,26 +17,17 @@ export interface RoleSource {
   name: string;
 }
 
-/** Ends the roles of the agent's devices whose instances it does not have. Call it in the transaction that unbinds. */
-export async function endUnboundRoles(tx: Db, agentId: string): Promise<void> {
-  await tx
-    .updateTable('role_sources')
-    .set({ ended: 1 })
-    .where('device_ref', 'in', tx.selectFrom('devices').select('id').where('agent_id', '=', agentId))
-    .where('instance_id', 'not in', tx.selectFrom('bindings').select('instance_id').where('agent_id', '=', agentId))
-    .execute();
-}
-
 /** Knows which instance gave each device its role, and takes the role back once that instance is unbound. */
 export class RoleSources {
   readonly #db: Db;
-  readonly #sessions: Sessions;
+  readonly #connections: Connections;
   readonly #log: Logger;
 
-  constructor(db: Db, sessions: Sessions, log: Logger) {
+  constructor(db: Db, connections: Connections, changes: Changes, log: Logger) {
     this.#db = db;
-    this.#sessions = sessions;
+    this.#connections = connections;
     this.#log = log;
+    changes.on('bindings.replaced', ({ agentId }) => this.#unbound(agentId));
   }
 
   /** A device is about to be given this role: by an instance, or with no `instanceId`, for good. */
@@ -46,7 +37,7 @@ export class RoleSources {
     prompt: string,
   ): Promise<void> {
     const role = { device_ref, prompt_hash: hash('sha256', prompt) };
-    const isHeld = this.#sessions.ofDevice(device_ref)?.state?.role_prompt === prompt;
+    const isHeld = this.#connections.speakerOf(device_ref)?.state?.role_prompt === prompt;
     const work = async (tx: Db): Promise<void> => {
       const { numDeletedRows } = await tx
         .deleteFrom('role_sources')
@@ -95,12 +86,12 @@ export class RoleSources {
   }
 
   /** A device has linked, or has another role. */
-  reported(session: Session): void {
-    this.#check(session).catch((error) => this.#warn(error));
+  reported(speaker: LinkedSpeaker): void {
+    this.#check(speaker).catch((error) => this.#warn(error));
   }
 
   /** After the agent's bindings have changed. A device that is off is told when it links. */
-  async unbound(agentId: string): Promise<void> {
+  async #unbound(agentId: string): Promise<void> {
     const rows = await this.#db
       .selectFrom('role_sources')
       .innerJoin('devices', 'devices.id', 'device_ref')
@@ -109,18 +100,18 @@ export class RoleSources {
       .where((eb) => eb.and({ agent_id: agentId, ended: 1 }))
       .execute();
     for (const { device_ref } of rows) {
-      const session = this.#sessions.ofDevice(device_ref);
-      if (session?.state) this.reported(session);
+      const speaker = this.#connections.speakerOf(device_ref);
+      if (speaker?.state) this.reported(speaker);
     }
   }
 
-  async #check(session: Session): Promise<void> {
-    const ref = session.grant.device?.ref ?? '';
+  async #check(speaker: LinkedSpeaker): Promise<void> {
+    const ref = speaker.grant.device?.ref ?? '';
     const rows = await this.#db.selectFrom('role_sources').selectAll().where('device_ref', '=', ref).execute();
     if (rows.length === 0) return;
-    const reported = hash('sha256', session.state?.role_prompt ?? '');
+    const reported = hash('sha256', speaker.state?.role_prompt ?? '');
     const held = rows.find(({ prompt_hash }) => prompt_hash === reported);
-    if (held?.ended) void session.push(funcsResult([END_ROLE])).catch(() => this.#retry(session, ref));
+    if (held?.ended) void speaker.push(funcsResult([END_ROLE])).catch(() => this.#retry(speaker, ref));
     if (rows.every((row) => row.held === Number(row === held))) return;
     await this.#db
       .updateTable('role_sources')
@@ -130,8 +121,8 @@ export class RoleSources {
   }
 
   /** It is sent again only if the device's state shows that it did not run. */
-  #retry(session: Session, ref: string): void {
-    setTimeout(() => this.#sessions.ofDevice(ref) === session && this.reported(session), RETRY_MS).unref();
+  #retry(speaker: LinkedSpeaker, ref: string): void {
+    setTimeout(() => this.#connections.speakerOf(ref) === speaker && this.reported(speaker), RETRY_MS).unref();
   }
 
   #warn(error: unknown): void {

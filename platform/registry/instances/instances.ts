@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { heapSize } from '../../../src/base/json.ts';
+import { now } from '../../base/clock.ts';
 import { type ApiError, existing, inUse, noSuch, refuseIf } from '../../base/errors.ts';
+import { timestamps } from '../../base/fields.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import { isReferenceViolation, isUniqueViolation } from '../../db/open.ts';
-import { type Db, keyOf, now, type Tables } from '../../db/schema.ts';
+import { type Db, keyOf, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { timestamps } from '../../entries/rest/route.ts';
-import { status } from '../../gateway/core/health.ts';
-import type { Gateway } from '../../gateway/gateway.ts';
-import type { Pipes } from '../../gateway/pipes/pipes.ts';
 import type { Caps } from '../limits/caps.ts';
 import { LOCAL } from '../store/builtins.ts';
 import { templateOf } from '../store/servers.ts';
@@ -15,8 +14,9 @@ import type { Template } from '../store/template.ts';
 import { config, type GivenConfig, readConfig } from './config.ts';
 import { type InstanceRow, insertInstance, instanceRows, ownRow } from './rows.ts';
 import { allowedFuncsOf, configOf, pinsOf, toolConfigOf } from './spec.ts';
-import type { ToolConfig, ToolSettings } from './tool-config.ts';
-import { restrictedBy, type ToolPins } from './tool-index.ts';
+import { status } from './status.ts';
+import type { ToolConfig } from './tool-config.ts';
+import type { ToolPins } from './tool-index.ts';
 
 export const instance = z.object({
   id: z.string(),
@@ -32,6 +32,8 @@ export const instance = z.object({
   ...timestamps,
 });
 export type Instance = z.output<typeof instance>;
+/** Only the gateway knows the status. */
+export type StoredInstance = Omit<Instance, 'status'>;
 
 export interface InstanceFields {
   name: string;
@@ -45,33 +47,25 @@ export interface InstanceFields {
 export class Instances {
   readonly #db: Db;
   readonly #vault: Vault;
-  readonly #gateway: Gateway;
-  readonly #pipes: Pipes;
+  readonly #changes: Changes;
   readonly #caps: Caps;
 
-  constructor({
-    db,
-    vault,
-    gateway,
-    pipes,
-    caps,
-  }: { db: Db; vault: Vault; gateway: Gateway; pipes: Pipes; caps: Caps }) {
-    this.#pipes = pipes;
-    this.#caps = caps;
+  constructor(db: Db, vault: Vault, changes: Changes, caps: Caps) {
     this.#db = db;
     this.#vault = vault;
-    this.#gateway = gateway;
+    this.#changes = changes;
+    this.#caps = caps;
   }
 
-  async list(accountId: string): Promise<Instance[]> {
+  async list(accountId: string): Promise<StoredInstance[]> {
     return (await instanceRows(this.#db, { accountId })).map((row) => this.#view(row));
   }
 
-  async get(accountId: string, id: string): Promise<Instance> {
+  async get(accountId: string, id: string): Promise<StoredInstance> {
     return this.#view(await ownRow(this.#db, accountId, id));
   }
 
-  async create(accountId: string, serverId: string, fields: InstanceFields): Promise<Instance> {
+  async create(accountId: string, serverId: string, fields: InstanceFields): Promise<StoredInstance> {
     const id = await this.#db.transaction().execute(async (tx) => {
       const server = await tx
         .selectFrom('servers')
@@ -95,7 +89,7 @@ export class Instances {
     return this.get(accountId, id);
   }
 
-  async update(accountId: string, id: string, change: Partial<InstanceFields>): Promise<Instance> {
+  async update(accountId: string, id: string, change: Partial<InstanceFields>): Promise<StoredInstance> {
     const { name, desc, config, allowed_funcs } = change;
     const row = await ownRow(this.#db, accountId, id);
     await this.#set(row, {
@@ -115,41 +109,21 @@ export class Instances {
       .where('id', '=', id)
       .execute()
       .catch(refuseIf(isReferenceViolation, () => inUse('mcp', 'it is bound to an agent. Unbind it first')));
-    await this.#gateway.instanceChanged(id);
+    await this.#changes.publish({ type: 'instance.changed', instanceId: id });
   }
 
-  async toolConfig(accountId: string, id: string): Promise<ToolConfig> {
-    return (await this.#shownToolConfig(await ownRow(this.#db, accountId, id))).config;
-  }
-
-  async setToolConfig(accountId: string, id: string, toolConfig: ToolConfig): Promise<ToolConfig> {
+  async toolConfig(accountId: string, id: string): Promise<{ config: ToolConfig; pins: ToolPins; isPiped: boolean }> {
     const row = await ownRow(this.#db, accountId, id);
-    const { pins } = await this.#shownToolConfig(row);
-    const kept = toolConfig.tools.flatMap(({ name }) => (pins.has(name) ? [[name, pins.get(name)]] : []));
-    await this.#set(row, {
-      // Default arguments may hold a key too.
-      sealed_tool_config: this.#vault.seal(toolConfig),
-      tool_config_size: heapSize(toolConfig),
-      tool_pins: JSON.stringify(kept),
-    });
-    if (row.builtin === LOCAL.id) await this.#gateway.pinPipedTools(accountId);
-    return toolConfig;
+    return { config: toolConfigOf(row, this.#vault), pins: pinsOf(row), isPiped: row.builtin === LOCAL.id };
   }
 
-  /** An entry for a piped tool goes by that tool's present name, which need not be the one that it was stored with. */
-  async #shownToolConfig(row: InstanceRow): Promise<{ config: ToolConfig; pins: ToolPins }> {
-    const [config, stored] = [toolConfigOf(row, this.#vault), pinsOf(row)];
-    if (stored.size === 0) return { config, pins: stored };
-    const names = await this.#pipes.namesOf(row.account_id);
-    const [tools, pins] = [new Map<string, ToolSettings>(), new Map<string, readonly string[]>()];
-    for (const settings of config.tools) {
-      const keys = stored.get(settings.name);
-      const name = keys?.[0] ? names.nameOf(settings.name, keys[0]) : settings.name;
-      const before = tools.get(name);
-      tools.set(name, before ? restrictedBy(before, settings) : { ...settings, name });
-      if (keys) pins.set(name, keys);
-    }
-    return { config: { ...config, tools: [...tools.values()] }, pins };
+  async setToolConfig(accountId: string, id: string, config: ToolConfig, pins: ToolPins): Promise<void> {
+    await this.#set(await ownRow(this.#db, accountId, id), {
+      // Default arguments may hold a key too.
+      sealed_tool_config: this.#vault.seal(config),
+      tool_config_size: heapSize(config),
+      tool_pins: JSON.stringify([...pins]),
+    });
   }
 
   async #set({ id, account_id }: InstanceRow, columns: Partial<Tables['instances']>): Promise<void> {
@@ -160,7 +134,7 @@ export class Instances {
         .where('id', '=', id);
       return this.#caps.sized(tx, account_id, () => update.execute());
     });
-    await this.#gateway.instanceChanged(id);
+    await this.#changes.publish({ type: 'instance.changed', instanceId: id });
   }
 
   #sealConfig(given: GivenConfig | undefined, template: Template): string | null {
@@ -168,7 +142,7 @@ export class Instances {
     return read ? this.#vault.seal(read) : null;
   }
 
-  #view(row: InstanceRow): Instance {
+  #view(row: InstanceRow): StoredInstance {
     const { id, name, logo_url, name_prefix, created_at, updated_at } = row;
     return {
       id,
@@ -180,7 +154,6 @@ export class Instances {
       config: configOf(row, this.#vault),
       name_prefix,
       allowed_funcs: allowedFuncsOf(row),
-      status: this.#gateway.statusOf(row),
       created_at,
       updated_at,
     };

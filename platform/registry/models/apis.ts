@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { apiBase } from '../../base/base-url.ts';
 import { ApiError } from '../../base/errors.ts';
+import { httpUrl } from '../../base/fields.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { httpUrl } from '../../entries/rest/route.ts';
 
 /** Named as their flags begin: chat, recognition and synthesis. */
 export const JOBS = ['llm', 'asr', 'tts'] as const;

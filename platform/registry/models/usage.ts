@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Db, now } from '../../db/schema.ts';
-import type { Tokens } from '../../providers/chat/chat-model.ts';
+import { now } from '../../base/clock.ts';
+import type { Db } from '../../db/schema.ts';
 
 const SHOWN_DAYS = 31;
 
@@ -59,4 +59,9 @@ export class Usage {
 
 function today(): string {
   return now().slice(0, 10);
+}
+
+export interface Tokens {
+  input_tokens: number;
+  output_tokens: number;
 }

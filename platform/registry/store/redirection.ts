@@ -1,10 +1,10 @@
+import type { JsonObject } from '../../../src/base/json.ts';
 import { holdsSecret } from '../../../src/base/secret-names.ts';
 import { isHttpUrl } from '../../../src/base/text.ts';
 import { ApiError } from '../../base/errors.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import type { Config } from '../instances/config.ts';
-import type { ToolConfig } from '../instances/tool-config.ts';
+import type { Endpoint } from './template.ts';
 import { isShared, PLACEHOLDER_URL, type Template } from './template.ts';
 
 /**
@@ -27,12 +27,14 @@ export async function refuseRedirection(
     .execute();
   const hasSecret = async (id: string): Promise<boolean> => {
     const row = await tx.selectFrom('instances').select('sealed_tool_config').where('id', '=', id).executeTakeFirst();
-    const { tools } = row?.sealed_tool_config ? vault.unseal<ToolConfig>(row.sealed_tool_config) : { tools: [] };
+    const { tools } = row?.sealed_tool_config
+      ? vault.unseal<{ tools: JsonObject[] }>(row.sealed_tool_config)
+      : { tools: [] };
     return holdsSecret(tools.map(({ value_mapping }) => value_mapping));
   };
   let redirected = 0;
   for (const { id, sealed_config } of instances) {
-    const own = sealed_config ? vault.unseal<Config>(sealed_config).sse.url : undefined;
+    const own = sealed_config ? vault.unseal<{ sse: Endpoint }>(sealed_config).sse.url : undefined;
     const [from, to] = [before, after].map((template) =>
       urlOf(isShared(template) ? template.sse.url : (own ?? template.sse.url)),
     ) as [URL, URL];

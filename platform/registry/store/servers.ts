@@ -1,12 +1,13 @@
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { z } from 'zod';
+import { now } from '../../base/clock.ts';
 import { ApiError, existing, forbidden, inUse, noSuch, refuseIf } from '../../base/errors.ts';
+import { timestamps } from '../../base/fields.ts';
+import type { Account } from '../../base/grant.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import { isReferenceViolation, isUniqueViolation } from '../../db/open.ts';
-import { type Db, keyOf, now, stamp, type Tables } from '../../db/schema.ts';
+import { type Db, keyOf, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { timestamps } from '../../entries/rest/route.ts';
-import type { Gateway } from '../../gateway/gateway.ts';
-import type { Account } from '../accounts/accounts.ts';
 import type { Caps } from '../limits/caps.ts';
 import { sanitised } from './content.ts';
 import { refuseRedirection } from './redirection.ts';
@@ -71,14 +72,14 @@ export function listingColumns({
 export class Servers {
   readonly #db: Db;
   readonly #vault: Vault;
-  readonly #gateway: Gateway;
+  readonly #changes: Changes;
   readonly #caps: Caps;
 
-  constructor(db: Db, vault: Vault, gateway: Gateway, caps: Caps) {
+  constructor(db: Db, vault: Vault, changes: Changes, caps: Caps) {
     this.#caps = caps;
     this.#db = db;
     this.#vault = vault;
-    this.#gateway = gateway;
+    this.#changes = changes;
   }
 
   /** The published servers, or with `owner` all of that account's. They come whole unless a page is asked for. */
@@ -142,7 +143,7 @@ export class Servers {
         .sized(tx, owner.id, () => setColumns(tx, id, this.#columns(owner, fields)))
         .catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
     });
-    await this.#gateway.serverChanged(id);
+    await this.#changes.publish({ type: 'server.changed', serverId: id });
     return this.#view(row, owner);
   }
 

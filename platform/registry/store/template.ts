@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isHeader } from '../../../src/mcp/wire/headers.ts';
 import { ApiError, invalidBody } from '../../base/errors.ts';
-import { httpUrlOrNone, omittable } from '../../entries/rest/route.ts';
+import { httpUrlOrNone, omittable } from '../../base/fields.ts';
 import { secretsOf } from './secrets.ts';
 
 const MAX_ENTRIES = 50;

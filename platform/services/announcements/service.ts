@@ -3,12 +3,21 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { findNamed, mentions } from '../../../src/language/fold.ts';
-import { errorResult, funcsOf, funcsResult, refusalOf, textResult, wordsOf } from '../../../src/linx/funcs.ts';
-import { type Language, MAX_TURN_TEXT, type Report } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
+import {
+  errorResult,
+  funcsOf,
+  funcsResult,
+  notFound,
+  refusalOf,
+  textResult,
+  wordsOf,
+} from '../../../src/linx/funcs.ts';
+import { MAX_TURN_TEXT, type Report } from '../../../src/linx/protocol.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
 import type { Device, Devices } from '../../registry/devices/devices.ts';
-import { addTool, notFound, type Service, words } from '../common/service.ts';
+import { addTool, type Service, words } from '../common/service.ts';
 
 const en = {
   reached: (names: string[]): string => `Done on ${new Intl.ListFormat('en').format(names)}.`,

@@ -1,10 +1,8 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { isObject, type JsonObject } from '../../../src/base/json.ts';
-import { errorResult } from '../../../src/linx/funcs.ts';
+import type { JsonObject } from '../../../src/base/json.ts';
 import { CALLER_META, type Caller } from '../../base/caller.ts';
-import { NOT_FOUND } from '../../base/errors.ts';
 
 export type ServiceId = 'music' | 'player' | 'roles' | 'schedule' | 'weather' | 'news' | 'announcements';
 
@@ -49,13 +47,4 @@ export function callerOf(extra: { _meta?: JsonObject }): Caller {
 /** Words that a person says or types. Models often send an empty text for "none". */
 export function words(description: string): z.ZodOptional<z.ZodString> {
   return z.string().trim().max(200).optional().describe(description);
-}
-
-/** What was asked for is not there. The rules then try another reading of the phrase. */
-export function notFound(text: string): CallToolResult {
-  return errorResult(text, { code: NOT_FOUND, message: text, funcs: [] });
-}
-
-export function isNotFound(result: JsonObject): boolean {
-  return isObject(result.structuredContent) && result.structuredContent.code === NOT_FOUND;
 }

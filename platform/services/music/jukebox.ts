@@ -1,8 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { type Func, funcsResult } from '../../../src/linx/funcs.ts';
+import { type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import { notFound } from '../common/service.ts';
 import type { Library } from './library.ts';
 import type { Media } from './media.ts';
 import type { Query } from './name-index.ts';

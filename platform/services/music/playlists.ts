@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { findNamed, nameKey } from '../../../src/language/fold.ts';
+import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
+import { displayName } from '../../base/fields.ts';
 import { isUniqueViolation } from '../../db/open.ts';
-import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
-import { displayName } from '../../entries/rest/route.ts';
+import { type Db, stamp, type Tables } from '../../db/schema.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
 import type { Jukebox } from './jukebox.ts';

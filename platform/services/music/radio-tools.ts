@@ -1,10 +1,10 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { findNamed } from '../../../src/language/fold.ts';
-import { audioUrl, errorResult, type Func, funcsResult, textResult } from '../../../src/linx/funcs.ts';
-import { displayName } from '../../entries/rest/route.ts';
+import { audioUrl, errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
+import { displayName } from '../../base/fields.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
-import { addTool, notFound, words } from '../common/service.ts';
+import { addTool, words } from '../common/service.ts';
 import type { Radio, Radios } from './radios.ts';
 import { MUSIC_WORDS } from './words.ts';
 

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { nameKey } from '../../../src/language/fold.ts';
+import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { isUniqueViolation } from '../../db/open.ts';
-import { type Db, now, stamp } from '../../db/schema.ts';
+import { type Db, stamp } from '../../db/schema.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 
 export const radio = z.object({ id: z.string(), name: z.string(), url: z.string() });

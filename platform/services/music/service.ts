@@ -3,12 +3,13 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { errorResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import type { Music } from '../../entries/rest/music.ts';
 import { addTool, type Service, words } from '../common/service.ts';
 import { type Jukebox, pickAtRandom } from './jukebox.ts';
 import type { Query } from './name-index.ts';
 import { addPlaylistTools } from './playlist-tools.ts';
+import type { Playlists } from './playlists.ts';
 import { addRadioTools } from './radio-tools.ts';
+import type { Radios } from './radios.ts';
 import { addLibraryResources } from './resources.ts';
 import { summaryOf, type Track } from './track.ts';
 import { MUSIC_WORDS } from './words.ts';
@@ -95,4 +96,10 @@ async function search(jukebox: Jukebox, query: Query, limit: number, caller: Cal
   if (found.size === 0) return jukebox.noMatch(query, caller);
   const tracks = [...found].slice(0, limit).map(summaryOf);
   return textResult(say.found(say.join(tracks.slice(0, SAID_RESULTS).map(say.track))), { tracks });
+}
+
+export interface Music {
+  jukebox: Jukebox;
+  playlists: Playlists;
+  radios: Radios;
 }

@@ -1,4 +1,4 @@
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import type { Track } from './track.ts';
 
 type Named = Pick<Track, 'title' | 'artist'>;

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { nameKey } from '../../../src/language/fold.ts';
+import { now } from '../../base/clock.ts';
 import { type ApiError, existing, noSuch, refuseIf } from '../../base/errors.ts';
+import { timestamps } from '../../base/fields.ts';
 import { isUniqueViolation } from '../../db/open.ts';
-import { type Db, now, stamp, type Tables } from '../../db/schema.ts';
+import { type Db, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
-import { timestamps } from '../../entries/rest/route.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 import type { Content } from './content.ts';

@@ -4,12 +4,12 @@ import { z } from 'zod';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { findNamed, mentions } from '../../../src/language/fold.ts';
-import { errorResult, type Func, funcsResult, textResult } from '../../../src/linx/funcs.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
+import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { ApiError } from '../../base/errors.ts';
-import { displayName, httpUrl } from '../../entries/rest/route.ts';
+import { displayName, httpUrl } from '../../base/fields.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
-import { addTool, notFound, type Service, words } from '../common/service.ts';
+import { addTool, type Service, words } from '../common/service.ts';
 import type { Content } from './content.ts';
 import type { Feed, Feeds } from './feeds.ts';
 

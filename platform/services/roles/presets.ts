@@ -1,4 +1,4 @@
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 
 export interface Preset {
   id: string;

@@ -2,10 +2,10 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed } from '../../../src/language/fold.ts';
-import { errorResult, type Func, funcsResult, textResult } from '../../../src/linx/funcs.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
+import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';
-import { addTool, callerOf, notFound, type Service } from '../common/service.ts';
+import { addTool, callerOf, type Service } from '../common/service.ts';
 import { PRESETS, type Preset } from './presets.ts';
 
 const en = {

@@ -3,9 +3,9 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { AlarmArguments } from '../../../src/linx/alarms.ts';
-import { errorResult, type Func, funcsResult } from '../../../src/linx/funcs.ts';
+import { errorResult, type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import { addTool, notFound, words } from '../common/service.ts';
+import { addTool, words } from '../common/service.ts';
 import { firstRing, kindOf, momentOf, nowFor, repeatInput, timeInput, type Wanted } from './clock.ts';
 import { type Kind, SCHEDULE_WORDS } from './words.ts';
 

@@ -2,10 +2,10 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed, mentions, nameKey } from '../../../src/language/fold.ts';
-import { errorResult, textResult } from '../../../src/linx/funcs.ts';
+import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { type Db, stamp } from '../../db/schema.ts';
 import { type Caps, LimitReached } from '../../registry/limits/caps.ts';
-import { addTool, notFound } from '../common/service.ts';
+import { addTool } from '../common/service.ts';
 import { SCHEDULE_WORDS } from './words.ts';
 
 const text = z.string().trim().min(1).max(500);

@@ -1,6 +1,6 @@
 import type { Temporal } from 'temporal-polyfill';
+import type { Language } from '../../../src/language/languages.ts';
 import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../src/linx/alarms.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
 
 export const KINDS = ['timer', 'alarm', 'reminder'] as const;
 export type Kind = (typeof KINDS)[number];

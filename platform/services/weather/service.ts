@@ -5,12 +5,12 @@ import { z } from 'zod';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { JsonObject } from '../../../src/base/json.ts';
 import type { Logger } from '../../../src/base/log.ts';
-import { errorResult, textResult } from '../../../src/linx/funcs.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
+import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Db } from '../../db/schema.ts';
 import { datesOf, dayName } from '../common/days.ts';
-import { addTool, notFound, type Service, words } from '../common/service.ts';
+import { addTool, type Service, words } from '../common/service.ts';
 import type { Forecast, OpenMeteo, Place } from './open-meteo.ts';
 import { bandOf, skyOf, WEATHER_WORDS } from './words.ts';
 

@@ -1,5 +1,5 @@
 import type { Temporal } from 'temporal-polyfill';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 
 /** WMO weather codes. */
 const SKIES: [codes: number[], words: Record<Language, string>][] = [

@@ -7,7 +7,7 @@ import type { Recording } from '../../../device/voice/turn/hearing.ts';
 import { RATE, wavOf } from '../../../src/audio/wav.ts';
 import { createLogger } from '../../../src/base/log.ts';
 import { resolveSettings } from '../../../src/cli/resolve.ts';
-import { LANGUAGES, type Language } from '../../../src/linx/protocol.ts';
+import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { ServedPlatform } from '../platform.ts';
 import { openListener } from './listener.ts';

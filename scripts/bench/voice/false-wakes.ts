@@ -4,7 +4,7 @@ import { DEFAULT_PHRASES } from '../../../device/settings/wake-phrase.ts';
 import { writeDemoTunes } from '../../../platform/services/music/tunes.ts';
 import { samplesOf } from '../../../src/audio/read-wav.ts';
 import { RATE } from '../../../src/audio/wav.ts';
-import { LANGUAGES } from '../../../src/linx/protocol.ts';
+import { LANGUAGES } from '../../../src/language/languages.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { openListener } from './listener.ts';
 import { concatenated, inRoom, levelOf, mixed, seeded, silence } from './room.ts';

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DeviceEvent } from '../../../device/state/events.ts';
 import { toIntegers, toSamples } from '../../../src/audio/wav.ts';
-import { LANGUAGES, type Language } from '../../../src/linx/protocol.ts';
+import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import type { LiveDevice } from '../device.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { Rig } from '../rig.ts';

@@ -1,4 +1,4 @@
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { LiveDevice, ownNode } from '../device.ts';
 import type { ServedPlatform } from '../platform.ts';
 import type { Rig } from '../rig.ts';

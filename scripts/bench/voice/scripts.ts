@@ -1,6 +1,6 @@
 // What the bench's voices say. It is model-written, as are the phrases that it borrows from the tests.
 import { readFileSync } from 'node:fs';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 
 /** A request, and a pattern that the events after it must match. */
 export type Request = [text: string, outcome: RegExp];

@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { openVoice, sharedNetworks, type Voice } from '../../../platform/providers/speech/voices.ts';
 import { RATE } from '../../../src/audio/wav.ts';
-import type { Language } from '../../../src/linx/protocol.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { modelPath, VAD } from '../../../src/speech/catalog.ts';
 import { pull } from '../../../src/speech/pull.ts';
 

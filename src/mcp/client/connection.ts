@@ -4,7 +4,7 @@ import type { JsonObject } from '../../base/json.ts';
 import { heapSize, isObject } from '../../base/json.ts';
 import { LinkError, plainMessage } from '../wire/errors.ts';
 import { type CallOptions, Requests } from '../wire/requests.ts';
-import type { LinkTransport } from './link.ts';
+import type { LinkTransport } from '../wire/transport.ts';
 
 export interface LinkTimings {
   /** For opening and the whole handshake. It is above the transports' own deadlines, whose errors say more. */

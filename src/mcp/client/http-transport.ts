@@ -1,7 +1,7 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { LinkError } from '../wire/errors.ts';
+import type { LinkTransport } from '../wire/transport.ts';
 import type { HttpTransportOptions } from './http.ts';
-import type { LinkTransport } from './link.ts';
 import { SseClientTransport } from './sse.ts';
 import { StreamableClientTransport } from './streamable.ts';
 

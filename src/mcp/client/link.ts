@@ -1,19 +1,12 @@
 import { EventEmitter } from 'node:events';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { ServerCapabilities } from '@modelcontextprotocol/sdk/types.js';
 import { backoffMs, MAX_BACKOFF_MS } from '../../base/backoff.ts';
 import type { JsonObject } from '../../base/json.ts';
 import { LinkError } from '../wire/errors.ts';
 import type { CallOptions } from '../wire/requests.ts';
+import type { LinkTransport } from '../wire/transport.ts';
 import { Connection, LINK_TIMINGS, type LinkTimings } from './connection.ts';
-
-export interface LinkTransport extends Transport {
-  /** Called for any bytes from the server, heartbeats included. */
-  onactivity?: () => void;
-  /** Why the transport closed. */
-  failure?: LinkError;
-}
 
 export interface LinkOptions {
   /** Both are called for every attempt: nothing of a dead session is used again. */

@@ -5,6 +5,7 @@ import { messageOf } from '../../base/errors.ts';
 import { LinkError } from '../wire/errors.ts';
 import type { Meter } from '../wire/inflow.ts';
 import { endsEvent, isRequest, MAX_MESSAGE_BYTES, parseMessage, readMessage, tooLarge } from '../wire/messages.ts';
+import type { LinkTransport } from '../wire/transport.ts';
 import {
   contentTypeOf,
   endsSession,
@@ -13,7 +14,6 @@ import {
   type Poster,
   sessionRefusal,
 } from './http.ts';
-import type { LinkTransport } from './link.ts';
 
 const OPEN_MS = 10_000;
 

@@ -15,6 +15,7 @@ import {
   repliesTo,
   tooLarge,
 } from '../wire/messages.ts';
+import type { LinkTransport } from '../wire/transport.ts';
 import {
   contentTypeOf,
   endsSession,
@@ -23,7 +24,6 @@ import {
   OriginClient,
   sessionRefusal,
 } from './http.ts';
-import type { LinkTransport } from './link.ts';
 
 const GOODBYE_MS = 2000;
 const REOPEN_MS = 1000;

@@ -1,10 +1,10 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { WebSocket } from 'ws';
 import { codeOf } from '../../base/errors.ts';
-import type { LinkTransport } from '../client/link.ts';
 import { LinkError } from './errors.ts';
 import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from './event-stream.ts';
 import { parseMessage, readMessage, tooLarge } from './messages.ts';
+import type { LinkTransport } from './transport.ts';
 
 const GOODBYE_MS = 1000;
 

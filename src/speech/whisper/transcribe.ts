@@ -1,6 +1,6 @@
 import type { Tokenizer } from '@huggingface/tokenizers';
 import { RATE } from '../../audio/wav.ts';
-import { LANGUAGES, type Language } from '../../linx/protocol.ts';
+import { LANGUAGES, type Language } from '../../language/languages.ts';
 import { markOf, opening, tokensOf, type Whisper, type Writing } from './whisper.ts';
 
 /** Whisper was trained on 30 s. It repeats itself unless the speech is followed by some silence. */

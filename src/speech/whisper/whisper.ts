@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { RATE } from '../../audio/wav.ts';
 import { UserError } from '../../base/errors.ts';
-import type { Language } from '../../linx/protocol.ts';
+import type { Language } from '../../language/languages.ts';
 import { type Feeds, floatsOf, type Network, type NetworkOptions, openNetwork } from '../runtime.ts';
 import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, HOP, WINDOW } from './layout.ts';
 

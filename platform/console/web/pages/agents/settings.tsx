@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Language } from '../../../../../src/linx/protocol.ts';
+import type { Language } from '../../../../../src/language/languages.ts';
 import type { ModelsView } from '../../../../entries/rest/models.ts';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import { change, request, useApi } from '../../api.ts';
