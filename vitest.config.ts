@@ -17,5 +17,12 @@ export default defineConfig({
     unstubEnvs: true,
     // Or the API page's style sheet would be served empty.
     css: true,
+    coverage: {
+      include: ['src/**/*.ts', 'device/**/*.ts', 'platform/**/*.ts'],
+      // The console runs in Chromium, where V8's counts are not collected.
+      exclude: ['platform/console/web/**'],
+      reporter: ['text-summary', 'html'],
+      reportsDirectory: '.cache/coverage',
+    },
   },
 });

@@ -61,7 +61,7 @@ export async function writePackage({ half, architecture, version, folder }: Buil
   const filled = (file: string): string =>
     readFileSync(`scripts/package/debian/${file}`, 'utf8').replace(/@([A-Z]+)@/g, (_, key) => words[key] ?? '');
   const program = [
-    ...filesIn('dist').filter((path) => built.test(path.slice('dist/'.length))),
+    ...filesIn('dist').filter((path) => built.test(path.slice('dist/'.length)) && !path.endsWith('.map')),
     ...withDependencies([...libraries, 'onnxruntime-node'])
       .flatMap(filesIn)
       .filter((path) => isNeeded(path, architecture)),

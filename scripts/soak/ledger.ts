@@ -15,6 +15,7 @@ export class Ledger {
 
   breach(what: string): void {
     this.breaches.push(what);
+    console.error(`Breach: ${what}`);
   }
 
   newMark(deviceId: string): string {

@@ -1,0 +1,71 @@
+// What esbuild is told about each bundle. The build and the watch mode share it.
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+export const COMMANDS = {
+  'linx-device': 'device/main.ts',
+  'linx-platform': 'platform/main.ts',
+  linxbox: 'scripts/linxbox/main.ts',
+  'linx-package': 'scripts/package/main.ts',
+  'linx-ears': 'device/voice/wake/wake-main.ts',
+  'linx-speech': 'platform/providers/speech/helper-main.ts',
+};
+
+/** `import('file?raw')` gives the file's text, as it does in the tests. @type {import('esbuild').Plugin} */
+const rawText = {
+  name: 'raw-text',
+  setup({ onLoad }) {
+    onLoad({ filter: /swagger-ui/ }, async ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: await readFile(path), loader: 'text' } : undefined,
+    );
+  },
+};
+
+
+/**
+ * Each command is built alone, so that no chunk of the device's holds the platform's libraries.
+ * @param {keyof typeof COMMANDS} name
+ * @returns {import('esbuild').BuildOptions}
+ */
+export function commandOptions(name) {
+  return {
+    absWorkingDir: root,
+    entryPoints: { [name]: COMMANDS[name] },
+    outdir: 'dist',
+    chunkNames: `${name}/[name]-[hash]`,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    minifyWhitespace: true,
+    // Node prints the line that a crash happened on.
+    lineLimit: 200,
+    // Node reads them only with --enable-source-maps. They point into the checkout, so they are not packaged.
+    sourcemap: 'linked',
+    sourcesContent: false,
+    define: { __filename: 'import.meta.filename' },
+    plugins: [rawText],
+    external: ['better-sqlite3', 'node-record-lpcm16', 'onnxruntime-node'],
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+    logLevel: 'warning',
+  };
+}
+
+/** @type {import('esbuild').BuildOptions} */
+export const CONSOLE_OPTIONS = {
+  absWorkingDir: root,
+  entryPoints: ['main.tsx', 'index.html', 'icon.svg'].map((file) => `platform/console/web/${file}`),
+  outdir: 'dist/console',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  charset: 'utf8',
+  target: ['chrome111', 'firefox121', 'safari16.4'],
+  logLevel: 'warning',
+};
