@@ -22,7 +22,6 @@ const rawText = {
   },
 };
 
-
 /**
  * Each command is built alone, so that no chunk of the device's holds the platform's libraries.
  * @param {keyof typeof COMMANDS} name

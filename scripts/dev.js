@@ -31,7 +31,10 @@ async function restartPlatform() {
  */
 async function watch(options, onBuilt) {
   /** @type {import('esbuild').Plugin} */
-  const notify = { name: 'notify', setup: ({ onEnd }) => onEnd(({ errors }) => (errors.length ? undefined : onBuilt())) };
+  const notify = {
+    name: 'notify',
+    setup: ({ onEnd }) => onEnd(({ errors }) => (errors.length ? undefined : onBuilt())),
+  };
   const builder = await context({ ...options, plugins: [...(options.plugins ?? []), notify] });
   await builder.watch();
 }

@@ -8,7 +8,7 @@ export function parseBaseUrl(text: string): string {
   return `${url.origin}${url.pathname.replace(/\/+$/, '')}`;
 }
 
-/** Vendors' pages often show the whole route. */
+/** The base URL of an OpenAI-compatible API. A route at its end is cut off, as vendors' pages often show one. */
 export function apiBase(url: string): string {
   return url.replace(/(\/chat\/completions|\/audio\/(speech|transcriptions))?\/*$/, '');
 }

@@ -19,7 +19,7 @@ export interface Caller {
   /** The base of URLs that this caller can reach. */
   baseUrl: string;
   language: Language;
-  /** Known only for one of our own devices. */
+  /** The state that the device last reported. Only a Linxbox device reports one. */
   state?: DeviceState;
   /** For a built-in service: the instance through which it is called. */
   instanceId?: string;
@@ -37,7 +37,7 @@ export function identityOf({ agentId, deviceId, sessionId }: Caller): Identity {
   return { [AGENT_HEADER]: agentId, [DEVICE_HEADER]: deviceId, [SESSION_HEADER]: sessionId };
 }
 
-/** Lists are cached for all callers, so they are asked for as nobody. */
+/** The identity under which lists are fetched. It names nobody, as lists are cached for all callers. */
 export const DISCOVERY: Identity = {
   [AGENT_HEADER]: 'discovery',
   [DEVICE_HEADER]: 'discovery',

@@ -1,13 +1,13 @@
 import { UserError } from '../../src/base/errors.ts';
 import { integerIn } from '../../src/cli/setting.ts';
 
-/** For each account, but for `accounts` itself. */
+/** How many of each thing an account may have. `accounts` is the exception: it counts for the whole platform. */
 export const DEFAULT_CAPS = {
   servers: 1000,
   instances: 1000,
   agents: 1000,
   keys: 1000,
-  /** Those of all its agents. */
+  /** The tokens of all of the account's agents together. */
   tokens: 1000,
   devices: 10_000,
   accounts: 1000,

@@ -51,7 +51,7 @@ export function absent(thing: string, detail: string): ApiError {
   return new ApiError(404, `no such ${thing}`, detail, NOT_FOUND);
 }
 
-/** Also the answer for another account's thing, which must look like one that does not exist. */
+/** The "not found" error. Another account's thing gets it too, so that it looks like one that does not exist. */
 export function noSuch(thing: string, id: string): ApiError {
   return absent(thing, `there is no ${thing} "${id}"`);
 }

@@ -6,12 +6,12 @@ export interface Grant {
   tokenId: string;
   accountId: string;
   agentId: string;
-  /** Only a device token proves a device. */
+  /** Set only for a device token: the device's row id, and the id that it sends in its header. */
   device?: { ref: string; id: string };
   expiresAt?: string;
 }
 
-/** What stands for the agent in a call that an account makes through none. */
+/** The agent id recorded for a call that an account makes directly, through no agent. */
 export function accountAsAgent(accountId: string): string {
   return `account-${accountId}`;
 }
@@ -23,6 +23,6 @@ export function hasExpired({ expiresAt }: Grant): boolean {
 export interface Account {
   id: string;
   name: string;
-  /** The Linx SuperAdmin. */
+  /** Whether this is an admin, whom the Linx API calls SuperAdmin. */
   admin: boolean;
 }

@@ -1,6 +1,6 @@
 const NONE: ReadonlySet<never> = new Set();
 
-/** Sets by key, in the order of adding. An empty one takes no memory. */
+/** A map from keys to sets of items, each in the order of adding. An empty set is removed. */
 export class Groups<Item> {
   readonly #byKey = new Map<string, Set<Item>>();
 

@@ -14,7 +14,7 @@ export class LazyMap<Value> {
     return promise;
   }
 
-  /** Waits for a load that is under way, but starts none. */
+  /** The value, if it is loaded or being loaded. It never starts a load. */
   async known(id: string): Promise<Value | undefined> {
     return this.#promises.get(id);
   }

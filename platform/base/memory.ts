@@ -18,7 +18,7 @@ export class Memory {
   readonly names: Budget;
   readonly requests: Budget;
   readonly sessions: Budget;
-  /** For an account's conversations. */
+  /** The bytes that one account's conversations may hold. */
   readonly conversationBytes: number;
   readonly #bytes: number;
   readonly #inflows = new Map<string, Inflow>();
@@ -33,7 +33,7 @@ export class Memory {
     this.conversationBytes = this.#bytes / 2;
   }
 
-  /** For the messages that the account's servers and sockets are sending us. */
+  /** The meter of the unfinished messages that the account's servers and sockets are sending. */
   inflowOf(accountId: string): Inflow {
     const inflow = this.#inflows.get(accountId) ?? new Inflow(this.#bytes / 4);
     this.#inflows.set(accountId, inflow);

@@ -102,7 +102,7 @@ export function isLoopback({ host }: PlatformSettings): boolean {
   return /^(127\.|::1$|localhost$)/i.test(host);
 }
 
-/** Undefined with no TLS. 0 picks a free port. */
+/** The TLS port, or undefined when TLS is off. 0 picks a free port. */
 export function tlsPortOf(settings: PlatformSettings): number | undefined {
   const { tlsPort, tlsCert, port } = settings;
   if (tlsPort !== undefined) return tlsPort === 'off' ? undefined : tlsPort;
@@ -125,7 +125,7 @@ export function checkTogether(settings: PlatformSettings): void {
   }
 }
 
-/** It may be absent, as a mount can come later. */
+/** The folder need not exist yet, as a disk may be mounted later. */
 function parseMusicDir(text: string): string {
   const dir = setting.path(text);
   if (existsSync(dir) && statSync(dir).isFile()) throw new UserError('name a folder, not a file');

@@ -9,7 +9,7 @@ export type Change =
   | { type: 'device.updated'; deviceRef: string; agentId: string }
   | { type: 'device.token-replaced'; deviceRef: string }
   | { type: 'device.deleted'; deviceRef: string }
-  /** Also when it was deleted. */
+  /** Also sent when the instance was deleted. */
   | { type: 'instance.changed'; instanceId: string }
   | { type: 'server.changed'; serverId: string };
 

@@ -15,9 +15,9 @@ export interface Connection {
 
 /** A connection whose other end uses an agent's tools. */
 export interface Client extends Connection {
-  /** Set if the other end executes results. */
+  /** Set when the client is a speaker, which executes the funcs in results. */
   readonly speaker: LinkedSpeaker | undefined;
-  /** These lists may have changed. */
+  /** Tells the client that these lists may have changed. */
   announce(lists: readonly ListName[]): void;
 }
 
@@ -32,9 +32,9 @@ export interface LinkedSpeaker extends Speaker {
 /** Who is connected. It ends each connection whose token stops working. */
 export class Connections {
   readonly #byToken = new Groups<Connection>();
-  /** By the id of a device, of an agent, and of an account. */
+  /** Each client is filed under three ids: its device's, its agent's and its account's. */
   readonly #clients = new Groups<Client>();
-  /** Polled, as a 30-day timer would neither fit nor survive the clock being set. */
+  /** Expiry is polled: Node's timers cannot wait 30 days, and would not follow a change of the clock. */
   readonly #expiry = setInterval(() => this.#end(hasExpired), EXPIRY_CHECK_MS).unref();
 
   constructor(changes: Changes) {
@@ -62,7 +62,7 @@ export class Connections {
     return () => this.#byToken.delete(connection.grant.tokenId, connection);
   }
 
-  /** Like `add`. */
+  /** Like `add`, and also makes the client findable by its device, agent and account. */
   addClient(client: Client): () => void {
     const { accountId, agentId, device } = client.grant;
     const [audiences, remove] = [[accountId, agentId, ...(device ? [device.ref] : [])], this.add(client)];

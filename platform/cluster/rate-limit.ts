@@ -10,7 +10,7 @@ export class RateLimit {
   readonly #counts = new Map<string, number>();
   #windowStart = performance.now();
 
-  /** 0 lifts the limit. */
+  /** `most` is the number allowed in a window, and 0 means no limit. */
   constructor(most: number, things: string = 'calls', window: keyof typeof WINDOW_MS = 'a minute') {
     this.#things = things;
     this.#most = most;
@@ -36,7 +36,7 @@ export class RateLimit {
     throw refusal;
   }
 
-  /** For a call that turned out not to count. */
+  /** Undoes one `take`, for a call that should not count after all. */
   giveBack(key: string): void {
     const count = this.#counts.get(key);
     if (count) this.#counts.set(key, count - 1);

@@ -7,7 +7,7 @@ import { partialPath } from '../../src/base/leftovers.ts';
 import { secretFile } from './secret.ts';
 
 export const DATABASE_FILE = 'linxbox.db';
-/** A backup is the database, with the key in one more table. */
+/** A backup is a copy of the database with this extra table, which holds the secret key. */
 export const KEY_TABLE = 'backup_key';
 
 const VERSIONS_KEPT = 3;

@@ -8,7 +8,7 @@ import type { Logger } from '../../src/base/log.ts';
 import { backupPath, DATABASE_FILE } from './backup.ts';
 
 const DAY_MS = 86_400_000;
-/** They are numbered, as the clock cannot be trusted to say which are the oldest. */
+/** Matches a daily backup's name. Backups are numbered, as the clock cannot be trusted to say which are the oldest. */
 const DAILY = /^daily-(\d+)-\d{8}T\d{6}Z\.linx$/;
 
 /** Makes a backup once a day, and removes those past the last few. Backups of other names are never touched. */

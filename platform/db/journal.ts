@@ -59,12 +59,12 @@ export class Journal<Name extends JournalName> {
     this.#timer ??= setTimeout(() => void this.flush(), FLUSH_MS).unref();
   }
 
-  /** Older rows are not shown. They are deleted only once the clock has proved itself. */
+  /** The time of the oldest row to show. Older rows are deleted only once the clock has been steady for hours. */
   get oldestShown(): string {
     return new Date(Date.now() - this.#days * DAY_MS).toISOString();
   }
 
-  /** Newest first. */
+  /** One page of the account's rows, newest first. */
   async page(
     accountId: string,
     filter: Filter<Name>,
@@ -85,7 +85,7 @@ export class Journal<Name extends JournalName> {
     return { rows: rows as never[], next_cursor: found.length > size ? (rows.at(-1)?.id ?? null) : null };
   }
 
-  /** Gives how many rows went. */
+  /** Returns the number of rows deleted. */
   async delete(accountId: string, filter: Filter<Name>): Promise<number> {
     await this.flush();
     const { numDeletedRows } = await this.#db
@@ -147,7 +147,10 @@ export class Journal<Name extends JournalName> {
     return { ...(this.#inserts[rows.length] as CompiledQuery), parameters };
   }
 
-  /** A full disk costs rows of the log, and nothing else. It is told once. */
+  /**
+   * Runs a write and swallows its failure, so that a full disk loses log rows and fails no call. It logs the first
+   * failure.
+   */
   async #guarded(work: () => Promise<void>): Promise<void> {
     try {
       await work();

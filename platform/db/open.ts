@@ -23,7 +23,7 @@ const PRAGMAS = [
   'synchronous = FULL',
   'foreign_keys = ON',
   'secure_delete = ON',
-  // Or each insert of many rows writes a scratch file, to be able to undo itself.
+  // Without this, each insert of many rows writes a scratch file in order to be able to roll back.
   'temp_store = MEMORY',
 ];
 

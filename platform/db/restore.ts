@@ -37,7 +37,7 @@ export async function restore(dataDir: string, backup: string): Promise<string |
   }
 }
 
-/** Makes a data folder of it, and opens that as the platform would. */
+/** Turns a backup into a data folder at `dir`, and opens that as the platform would, to check it. */
 async function unpack(backup: string, dir: string): Promise<void> {
   const file = join(dir, DATABASE_FILE);
   copyFileSync(backup, file);

@@ -33,7 +33,7 @@ export interface Tables {
     confirm: number;
     transcripts: number;
     home: string;
-    /** Empty for the platform's. */
+    /** A voice is empty when the agent uses the platform's default. */
     voice_en: string;
     voice_zh: string;
     sealed_llm: string | null;
@@ -62,7 +62,7 @@ export interface Tables {
   };
   servers: Stamped & {
     builtin: string | null;
-    /** The publisher. What comes with Linxbox has none. */
+    /** The publisher's account. Null for the services that come with Linxbox. */
     account_id: string | null;
     is_private: number;
     status: 'published' | 'unpublished';
@@ -74,7 +74,7 @@ export interface Tables {
     content: string;
     logo_url: string;
     document_url: string;
-    /** JSON. */
+    /** A JSON list of texts. */
     tags: string;
     /** The folded tags, each between newlines. */
     tag_keys: string;
@@ -148,7 +148,7 @@ export interface Tables {
 
 export type Db = Kysely<Tables>;
 
-/** A name without what a person would not count as a difference. */
+/** A name's key for uniqueness: the name without the differences that a person would overlook. */
 export function keyOf(name: string): string {
   return name.trim().normalize('NFKC').toLowerCase();
 }

@@ -3,7 +3,7 @@ import { readFact, writeFact } from './facts.ts';
 import type { Db } from './schema.ts';
 
 export const READING_MS = 10 * 60_000;
-/** Six hours of running. */
+/** How many readings in a row must agree. At one every ten minutes, that is six hours of running. */
 const READINGS = 36;
 
 /**
@@ -13,7 +13,7 @@ const READINGS = 36;
 export async function settleClock(db: Db): Promise<number | undefined> {
   const stored = parseJson((await readFact(db, 'clock')) ?? '[]');
   const readings: number[] = [...(Array.isArray(stored) ? stored : []), Date.now()].slice(-READINGS);
-  // A full disk is when old rows most need to go.
+  // A failed write is ignored, since a full disk is when old rows most need to be deleted.
   await writeFact(db, 'clock', JSON.stringify(readings)).catch(() => {});
   return readings.length < READINGS ? undefined : Math.min(...readings);
 }

@@ -45,7 +45,7 @@ export class Upkeep {
 
   async #round(settledTime: number | undefined): Promise<void> {
     for (const journal of this.#journals) await journal.prune(settledTime);
-    // A folder with no account has nothing to lose, and may be one whose database is away.
+    // No backup is made of a database with no account: the real one may be on a disk that is not mounted.
     if (!(await this.#db.selectFrom('accounts').select('id').executeTakeFirst())) return;
     this.#backingUp ??= this.#backups.makeIfDue(this.#stopped.signal).finally(() => (this.#backingUp = undefined));
   }

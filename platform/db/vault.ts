@@ -55,7 +55,7 @@ async function anySealed(db: Db): Promise<string | undefined> {
       qb
         .selectFrom('servers')
         .select('sealed_template as sealed')
-        // Our own entries are written again at every start.
+        // Built-in services' entries are skipped, as they are written again at every start.
         .where('account_id', 'is not', null)
         .unionAll(db.selectFrom('agents').select('sealed_llm as sealed'))
         .unionAll(db.selectFrom('apis').select('sealed_config as sealed'))

@@ -5,7 +5,7 @@ import type { Upstream } from './instances/upstream.ts';
 import type { NameBook } from './naming/name-book.ts';
 import { Merged } from './sources/merged.ts';
 
-/** One spell of an instance being bound. To bind it again starts another. */
+/** One period for which an instance is bound. Binding it again after unbinding makes a new one. */
 export interface Binding {
   hasEnded: boolean;
 }
@@ -55,13 +55,13 @@ export class AgentServer {
     return { upstream: member as Upstream, name: original };
   }
 
-  /** For an agent that was deleted. */
+  /** Releases the agent's names and memory, once the agent has been deleted. */
   async close(): Promise<void> {
     this.#book.release(() => true);
     await this.bind([]);
   }
 
-  /** Unbinding is what frees an instance's names. */
+  /** Replaces the bound instances. The names of those that are no longer bound become free. */
   async bind(bound: Upstream[]): Promise<void> {
     this.#bound = bound;
     const all = this.builtin(LOCAL.id) ? bound : [...bound, this.#ownPipes];

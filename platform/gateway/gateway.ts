@@ -86,7 +86,7 @@ export class Gateway {
     return (await this.#agents.get(id)) as AgentServer;
   }
 
-  /** The caller's agent. */
+  /** A source that sends each request to its caller's agent. */
   get agents(): Source {
     return sourceBy(
       ({ agentId }) => this.#agents.peek(agentId)?.source ?? this.agent(agentId).then(({ source }) => source),
@@ -210,7 +210,7 @@ export class Gateway {
   }
 }
 
-/** Stands for an instance where pipes are reached through none. */
+/** The instance spec to use when pipes are reached directly, through no instance. */
 function localSpec(allowedFuncs: InstanceSpec['allowedFuncs']): InstanceSpec {
   const { id: builtin, name } = LOCAL;
   const blank = {

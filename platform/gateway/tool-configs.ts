@@ -20,7 +20,7 @@ export class ToolConfigs {
     return (await this.#shown(accountId, id)).config;
   }
 
-  /** An entry whose name was shown before keeps its tool. */
+  /** Replaces an instance's tool config. An entry under a name that was shown before stays pinned to the same tool. */
   async set(accountId: string, id: string, config: ToolConfig): Promise<ToolConfig> {
     const { pins, isPiped } = await this.#shown(accountId, id);
     const names = new Set(config.tools.map(({ name }) => name));

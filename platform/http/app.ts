@@ -33,7 +33,7 @@ class WebRequest extends IncomingMessage {
 export function createApp({ trustProxy }: PlatformSettings, log: Logger): FastifyInstance {
   const refuse = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
     const known = asApiError(error, request);
-    // The route's pattern, never the URL: a query may hold a token.
+    // The log gets the route's pattern and never the URL, as a query may hold a token.
     if (!known) log.error({ err: error }, `${request.method} ${request.routeOptions.url} failed`);
     const refusal = known ?? internalError();
     reply.status(refusal.status).headers(refusal.headers).send(refusal.envelope);

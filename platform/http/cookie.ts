@@ -17,7 +17,7 @@ export class SessionCookie {
     this.#base = new URL(baseUrl);
   }
 
-  /** Whether the request relies on it, and not on a key. */
+  /** Whether the request is authenticated by this cookie, and not by an API key. */
   get isUsed(): boolean {
     return !/^Bearer/i.test(this.#request.headers.authorization ?? '') && this.#value !== undefined;
   }
@@ -27,7 +27,7 @@ export class SessionCookie {
     return this.#value;
   }
 
-  /** With nothing, removes it. */
+  /** Sets the cookie, or removes it when `token` is undefined. */
   write(token: string | undefined): void {
     const options = { httpOnly: true, sameSite: 'strict', secure: this.#isSecure, path: '/' } as const;
     this.#reply.header(
@@ -45,12 +45,15 @@ export class SessionCookie {
       throw forbidden(`a session's requests need the header ${CONSOLE_HEADER}`);
   }
 
-  /** Browsers share cookies between ports, and two platforms may run on one host. */
+  /** The name holds the port, as browsers share cookies between ports and two platforms may run on one host. */
   get #name(): string {
     return `linx_session${this.#base.port}`;
   }
 
-  /** An admin may also reach a platform that has a public https URL directly, by plain http. */
+  /**
+   * Whether to mark the cookie Secure. A public https URL does not settle that, as an admin may also come by plain
+   * http.
+   */
   get #isSecure(): boolean {
     return this.#request.protocol === 'https' || this.#request.headers.origin?.startsWith('https:') === true;
   }

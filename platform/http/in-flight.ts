@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError } from '../base/errors.ts';
 
-/** For the last answers to reach their sockets. */
+/** The time left for the last answers to reach their sockets. */
 const FLUSH_MS = 100;
 
 /** The calls that are under way, so that a stop can let them finish. */

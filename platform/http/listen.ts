@@ -6,7 +6,7 @@ import type { PlatformSettings } from '../base/settings.ts';
 
 export class PortInUse extends UserError {}
 
-/** After a restart every device dials within seconds. */
+/** The listen queue's length. It is long, as every device dials within seconds of a restart. */
 export const BACKLOG = 4096;
 
 export async function listen(app: FastifyInstance, { host, port }: PlatformSettings): Promise<void> {
@@ -30,14 +30,14 @@ export function listenError(error: unknown, flag: '--port' | '--tls-port', host:
   }
 }
 
-/** Where a client on this machine reaches it. */
+/** The URL at which a client on this machine reaches the platform. */
 export function localUrl(app: FastifyInstance): string {
   const { address, port } = app.server.address() as AddressInfo;
   const host = { '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address;
   return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
-/** The best guess at where a browser reaches it, which may be on another machine. */
+/** The best guess at the platform's URL for a browser, which may be on another machine. */
 export function urlForPeople(app: FastifyInstance, { publicUrl }: PlatformSettings): string {
   const { address, port } = app.server.address() as AddressInfo;
   const cards = /^(0\.0\.0\.0|::)$/.test(address) ? Object.values(networkInterfaces()).flat() : [];

@@ -12,11 +12,11 @@ const MAX_ORIGINS = 100;
 /** `fetch` for what the platform gets on somebody's behalf. The private-address rule holds for every hop. */
 export class Outbound {
   readonly #allowPrivate: boolean;
-  /** By the one origin that each may reach at any address. */
+  /** An undici agent for each trusted origin, which is the only one that it may reach at a private address. */
   readonly #agents = new LRUCache<string, Agent>({
     max: MAX_ORIGINS,
     memoMethod: (origin) => this.#agentFor(origin),
-    // Closing lets its requests finish.
+    // `close` lets an evicted agent's requests finish.
     dispose: (agent) => agent.close(() => {}),
   });
   #isClosed = false;
@@ -37,7 +37,7 @@ export class Outbound {
       headers,
       url: finalUrl,
     } = await undiciFetch(url, { ...(init as UndiciInit), headers: asked, dispatcher }).catch((error) => {
-      // "fetch failed" says nothing.
+      // The cause is thrown, as "fetch failed" names none.
       throw error instanceof TypeError && error.cause ? new Error(messageOf(error.cause)) : error;
     });
     const limited = new Response(body?.pipeThrough(limit()) as ReadableStream | undefined, {
@@ -71,7 +71,7 @@ export class Outbound {
   }
 }
 
-/** It counts after decompression. */
+/** A stream that fails when a body passes the size limit, counted after decompression. */
 function limit(): TransformStream<Uint8Array, Uint8Array> {
   let bytes = 0;
   return new TransformStream({

@@ -8,7 +8,7 @@ const LOOPBACK = /^((::ffff:)?127\.|::1$)/;
 export function isExposed({ protocol, ip, socket, headers }: FastifyRequest, { publicUrl }: PlatformSettings): boolean {
   if (protocol === 'https' || LOOPBACK.test(ip)) return false;
   const told = String(headers['x-forwarded-proto'] ?? headers.origin);
-  // A trusted proxy on this machine, for a client on another.
+  // The peer is a trusted proxy on this machine, and its client is on another.
   if (LOOPBACK.test(socket.remoteAddress ?? '')) return /^http\b/.test(told);
   // A TLS proxy that is not in --trust-proxy. A client that lies here exposes only its own password.
   return !(told.startsWith('https') && publicUrl?.startsWith('https:'));

@@ -12,7 +12,7 @@ import { BACKLOG, listenError } from './listen.ts';
 
 const HANDSHAKE_MS = 20_000;
 
-/** Both in PEM. */
+/** A private key and its certificate, both in PEM. */
 interface KeyPair {
   cert: string;
   key: string;
@@ -20,7 +20,7 @@ interface KeyPair {
 
 /** The TLS port. It hands each connection to the HTTP server, so both ports serve the same routes under the same limits. */
 export class TlsListener {
-  /** What browsers are shown. Undefined with no TLS. */
+  /** The certificate that browsers are shown. Undefined when TLS is off. */
   certificate: X509Certificate | undefined;
   readonly #settings: PlatformSettings;
   readonly #sockets = new Set<Socket>();

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { type Budget, OverBudget } from '../base/budget.ts';
 
-/** A body this short comes in one read or so. */
+/** A body this short is not counted, as it arrives in about one read. */
 const FREE_BYTES = 16 * 1024;
 
 /** Counts bodies against their accounts' budgets while they arrive. A route names the account with `noteUploader`. */

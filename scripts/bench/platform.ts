@@ -8,7 +8,10 @@ import { Program, type ProgramOptions } from './program.ts';
 
 const PLATFORM = 'dist/linx-platform.js';
 /** They are still counted, but never reached. */
-const HIGH_LIMITS = ['--calls-per-minute=1000000000', '--cap=agents=100000,servers=100000,devices=100000,megabytes=1000'];
+const HIGH_LIMITS = [
+  '--calls-per-minute=1000000000',
+  '--cap=agents=100000,servers=100000,devices=100000,megabytes=1000',
+];
 
 export class Refused extends Error {
   readonly status: number;

@@ -6,7 +6,7 @@ import type { Ledger } from './ledger.ts';
 const DEVICE_PAUSE_MS = 500;
 const WRITER_PAUSE_MS = 50;
 /** It is above the gateway's own deadline, so some calls meet that. */
-const PATIENCE_MS = 35_000;
+const TIMEOUT_MS = 35_000;
 const MAX_UNDER_WAY = 3;
 /** The platform's answers while it is stopping, and while its disk is full. */
 const FAIR_REFUSALS = [503, 507];
@@ -16,7 +16,7 @@ export async function keepBusy(abilities: readonly Ability[], stop: AbortSignal)
   const underWay = new Set<Promise<unknown>>();
   for (let turn = 0; !stop.aborted; turn++) {
     if (underWay.size < MAX_UNDER_WAY) {
-      const work: Promise<unknown> = (abilities[turn % abilities.length] as Ability)(AbortSignal.timeout(PATIENCE_MS))
+      const work: Promise<unknown> = (abilities[turn % abilities.length] as Ability)(AbortSignal.timeout(TIMEOUT_MS))
         .catch(() => {})
         .finally(() => underWay.delete(work));
       underWay.add(work);

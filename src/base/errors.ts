@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 
-/** A fault that the user can mend. Its message says what happened and what to do, and is shown with no stack. */
+/** A fault that the user can fix. Its message says what happened and what to do, and is shown with no stack. */
 export class UserError extends Error {}
 
 export function messageOf(error: unknown): string {

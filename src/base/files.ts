@@ -13,7 +13,7 @@ import { dirname } from 'node:path';
 import { codeOf, messageOf, UserError } from './errors.ts';
 import { partialPath } from './leftovers.ts';
 
-/** A file that a user wrote. A BOM is dropped. */
+/** Reads a text file that a user wrote, without its BOM. */
 export function readText(path: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));

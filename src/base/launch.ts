@@ -21,12 +21,12 @@ export function tryLaunch<Child extends ChildProcess>(start: () => Child): Launc
     child = start();
     if (child.pid !== undefined) return { child };
   } catch (error) {
-    // Node's own errors have a code, and leave no other to come.
+    // An error from Node's own spawn has a code, and no 'error' event follows it.
     if (!child || codeOf(error)) return { failure: Promise.resolve(error) };
   } finally {
     unsubscribe('child_process', note);
   }
-  // The library's listener would trip over them too.
+  // The library's own 'close' listener would throw on the missing streams.
   child.removeAllListeners('close');
   return { failure: once(child, 'error').then(([error]) => error) };
 }

@@ -34,7 +34,7 @@ export function removeLeftovers(dir: string): void {
 }
 
 function mayBeWriting(pid: number, path: string): boolean {
-  // Ids are given out again: to this very process in a container, and to any other after a reboot.
+  // Process ids are reused: by this very process in a container, and by any other after a reboot.
   if (pid === process.pid || statSync(path).mtimeMs < Date.now() - uptime() * 1000) return false;
   try {
     return process.kill(pid, 0);

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { messageOf } from './errors.ts';
 import type { Logger } from './log.ts';
 
-/** Under systemd's five-second patience for a stop. */
+/** The time that a stop may take. The manual promises an exit within five seconds. */
 const STOP_MS = 4700;
 
 /** Node has no datagram sockets in the file system, so systemd's own tool sends the news. Elsewhere it does nothing. */
@@ -12,7 +12,7 @@ function notify(news: string, log: Logger): void {
   try {
     execFile('systemd-notify', [news], (error) => error && complain(error));
   } catch (error) {
-    // As when memory has run out.
+    // Starting the program can throw at once, as when memory has run out.
     complain(error);
   }
 }

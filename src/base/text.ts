@@ -17,7 +17,7 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${startOf(text, length - 1)}…` : text;
 }
 
-/** Other people's text as a title. */
+/** Turns untrusted text into one line of at most `length` characters, for use as a title. */
 export function oneLine(text: string, length: number): string {
   return shorten(printable(text).replace(/\s+/g, ' ').trim(), length);
 }

@@ -22,7 +22,7 @@ export function readEnvFile(path: string): EnvEntry[] {
       if (text === '' || text.startsWith('#')) return [];
       const where = `${path}, line ${index + 1}`;
       const [, name, rest = ''] = ASSIGNMENT.exec(text) ?? [];
-      if (!name) throw new UserError(`${where} is not NAME=value. Mend it, or start it with # to make it a comment.`);
+      if (!name) throw new UserError(`${where} is not NAME=value. Fix it, or start it with # to make it a comment.`);
       const quoted = QUOTED.exec(rest)?.[2];
       if (quoted === undefined && /^["'“”‘’]/.test(rest)) {
         throw new UserError(`${where}: the quotes around ${name}'s value must be a pair of straight ones ("…").`);

@@ -21,7 +21,7 @@ export interface Resolved<Table extends SettingTable> {
 
 interface Value {
   text: string;
-  /** Where the user wrote it. */
+  /** Where the value came from: a flag, a variable, or a line of a file. */
   source: string;
 }
 

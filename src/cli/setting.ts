@@ -83,9 +83,9 @@ function inRange(form: RegExp, kind: string, min: number, max: number): Parser<n
   };
 }
 
-export function matching(form: RegExp, mend: string): Parser<string> {
+export function matching(form: RegExp, hint: string): Parser<string> {
   return (text) => {
-    if (!form.test(text)) throw new UserError(mend);
+    if (!form.test(text)) throw new UserError(hint);
     return text;
   };
 }

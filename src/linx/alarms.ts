@@ -16,7 +16,7 @@ export const NAMED_REPEATS = {
   weekends: WEEKDAYS.slice(5),
 } satisfies Record<string, Weekday[]>;
 
-/** Gives the days in week order. None means once. */
+/** The days on which an alarm repeats, sorted into week order. An empty list means once. */
 export const repeatDays = z
   .union([z.enum(['daily', 'weekdays', 'weekends']), z.array(z.enum(WEEKDAYS)).max(7)])
   .transform((given): Weekday[] =>

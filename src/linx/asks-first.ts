@@ -1,10 +1,10 @@
 import { isObject, type JsonObject } from '../base/json.ts';
 import { wordsOfName } from '../base/secret-names.ts';
 
-/** Verbs that say it wherever they stand, also with their object joined on, as in `sendmail`. */
+/** Verbs that mark a risky tool anywhere in its name, also with their object joined on, as in `sendmail`. */
 const ACTS =
   /^(delet|remov|eras|purg|destroy|uninstall|unlock|disarm|send|execut)(?!(e?d|e?rs?|ors?|ions?)$)|^(del|rm|rmdir|wipes?|pays?|buys?|exec|eval|evaluate|repl|interpreter)$/;
-/** Words that are also nouns, as in `get_order`. */
+/** Verbs that mark a risky tool only when they lead, as they are also nouns: `get_order` is harmless. */
 const MAY_ACT =
   /^(drop|clear|truncate|orders?|purchase|checkout|payments?|transfer|refund|post|publish|tweet|reply|email|sms|shell|bash|trash)$/;
 const READS = /^(get|list|search|find|read|fetch|query|check|show|view|count|describe|lookup|track|sort)$/;

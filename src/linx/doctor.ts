@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** The platform asks a device to examine itself. */
+/** The method by which the platform asks a device to examine itself. */
 export const DOCTOR_METHOD = 'linx/doctor';
 export const DOCTOR_MS = 45_000;
 

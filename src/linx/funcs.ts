@@ -7,7 +7,7 @@ import { alarmArguments, alarmId, isTimeZone } from './alarms.ts';
 import { MAX_ROLE_PROMPT } from './protocol.ts';
 
 export const MAX_FUNCS = 1000;
-/** Each one costs time in every check. */
+/** The most wake phrases that a device takes. Each one adds to the time of every check. */
 const MAX_WAKE_PHRASES = 4;
 const MAX_URL = 8192;
 
@@ -41,7 +41,7 @@ export type Func = { [Name in FuncName]: { name: Name; arguments: FuncArguments<
 /** The Linx cloud guide's own funcs. */
 export const GUIDE_FUNCS: readonly FuncName[] = ['linx_play', 'linx_stop', 'change_role'];
 
-/** What a result says of these may be said only if the device did them. */
+/** Whether this func sets or ends an alarm. A result's words about one may be spoken only if the device ran it. */
 export function isAlarmFunc(func: unknown): boolean {
   return isObject(func) && (func.name === 'linx_alarm' || func.name === 'linx_alarm_cancel');
 }
@@ -122,7 +122,7 @@ function isEnvelope(value: unknown): value is JsonObject {
 /** The Linx code for a thing that is not there, in REST and in a tool's result. */
 export const NOT_FOUND = 612;
 
-/** What was asked for is not there. The rules then try another reading of the phrase. */
+/** A result that says that the thing asked for does not exist. The rules then try another reading of the phrase. */
 export function notFound(text: string): CallToolResult {
   return errorResult(text, { code: NOT_FOUND, message: text, funcs: [] });
 }

@@ -13,7 +13,9 @@ export type Identity = Record<(typeof IDENTITY_HEADERS)[number], string>;
 export const PROXY_TOKEN_PATH = '/v1/mcpproxy/token';
 export const PROXY_CONNECT_PATH = '/v1/mcpproxy/connect';
 
-/** Declared by both ends, it allows pushes one way and state reports the other. */
+/**
+ * The `linx` capability. When both ends declare it, the platform may push results, and the device reports its state.
+ */
 export const LINX_CAPABILITY = { experimental: { linx: {} } };
 
 export function declaresLinx(capabilities: { experimental?: JsonObject } | undefined): boolean {
@@ -32,7 +34,7 @@ export const CHAT_TOOL = 'linx_chat';
 export const MAX_ROLE_PROMPT = 20_000;
 export const MAX_TURN_TEXT = 2000;
 export const MAX_WAKE_PHRASE = 40;
-/** A device asks for one sentence in the platform's voice. */
+/** The method by which a device asks for one sentence in the platform's voice. */
 export const SPEAK_METHOD = 'linx/speak';
 export const MAX_SPOKEN_TEXT = 300;
 /** Under this key of `_meta`, a spoken turn's first push and its result tell what was heard. */
@@ -73,10 +75,10 @@ export type DeviceState = z.output<typeof deviceState>;
 export type Playing = NonNullable<DeviceState['playing']>;
 
 const heard = z.object({
-  /** Without the wake phrase. When it is empty, no turn was taken. */
+  /** What was heard, without the wake phrase. When it is empty, no turn was taken. */
   text: z.string(),
   recognition_ms: z.number(),
-  /** The agent asked a question. Only the result can know. */
+  /** Whether the agent asked a question. It is set only in the result, and never in a push. */
   asked: z.boolean().default(false),
 });
 export type Heard = z.output<typeof heard>;

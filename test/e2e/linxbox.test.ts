@@ -67,7 +67,7 @@ test('a second linxbox is refused, and leaves the first linked', async () => {
   expect((await first.kill('SIGINT')).code).toBe(0);
 });
 
-test('--audio mpv with no mpv stops start-up, with the mend', async () => {
+test('--audio mpv with no mpv stops start-up, with the fix', async () => {
   const refused = { code: 1, stderr: expect.stringMatching(/^--audio: mpv is not installed: run .*install mpv/) };
   const env = { PATH: tempDir() };
   expect(await run('linxbox', ['--port', '0', '--audio', 'mpv'], { env })).toMatchObject(refused);

@@ -81,7 +81,7 @@ test('SIGTERM lets calls finish and refuses new ones, and a call that hangs does
   ]);
 });
 
-test('a full disk is named, loses nothing that was acknowledged, and mends when there is room', async (context) => {
+test('a full disk is named, loses nothing that was acknowledged, and recovers when there is room', async (context) => {
   needs(context, 'unshare');
   context.skip(spawnSync('unshare', ['-rm', 'true']).status !== 0, 'needs a mount namespace');
   const [dir, port] = [tempDir(), await closedPort()];

@@ -160,7 +160,7 @@ test("`run --servers` offers the Pi's own servers to that device", async () => {
   expect(await (await user.client()).toolNames()).toEqual(['linx_chat']);
 });
 
-test('mistakes are told with their mend', async () => {
+test('mistakes are told with their fix', async () => {
   const { url, user } = await setUp();
   const endpoint = await user.endpoint();
   const failures = [

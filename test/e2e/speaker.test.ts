@@ -122,7 +122,7 @@ test('a tester drives a headless device from the command line', async () => {
   expect([(await platform.kill('SIGTERM')).code, (await device.kill('SIGTERM')).code]).toEqual([0, 0]);
 });
 
-test('an operator is told what to mend', async () => {
+test('an operator is told what to fix', async () => {
   const { platform, dataDir, api } = await deploy([], []);
   expect((await fetch(`${platform.url}/healthz`)).status).toBe(200);
   expect(platform.output).toEqual({ stdout: '', stderr: expect.stringContaining('--host 0.0.0.0') });

@@ -81,7 +81,7 @@ async function storeAndBindings(db: Kysely<unknown>): Promise<void> {
     .addPrimaryKeyConstraint('bindings_key', ['agent_id', 'instance_id'])
     .execute();
   await addIndex(db, 'servers', 'account_id');
-  // It holds all that a search reads, which spares that the long descriptions.
+  // This index covers a search of the store, so that the long descriptions are not read.
   await addIndex(db, 'servers', 'status', 'created_at', 'id', 'tag_keys', 'search_text');
   await addIndex(db, 'instances', 'server_id');
   await addIndex(db, 'bindings', 'instance_id');
@@ -104,7 +104,7 @@ async function gateway(db: Kysely<unknown>): Promise<void> {
   await addHourIndex(db, 'activity', 'outcome', 'duration_ms');
   for (const column of ['agent_id', 'mcp_id']) await addIndex(db, 'activity', 'account_id', column, 'id');
   await addDeviceIndex(db, 'activity');
-  // Nearly all calls go well, and those need not pay for this one.
+  // A partial index, so that successful calls, which are nearly all, cost it no write.
   await db.schema
     .createIndex('activity_by_outcome')
     .on('activity')

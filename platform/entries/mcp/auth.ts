@@ -17,7 +17,7 @@ import type { RoleSources } from '../../registry/devices/role-sources.ts';
 import { type Envelope, Session, type SessionTransport } from './session.ts';
 import type { Sessions } from './sessions.ts';
 
-/** The requests that make a server work. Lists come from our cache. */
+/** The methods that count against the rate limit. Lists do not, as they come from our cache. */
 const COUNTED = /^(tools\/call|prompts\/get|resources\/(read|subscribe)|completion\/complete)$/;
 
 export interface Admission {
@@ -34,9 +34,9 @@ export interface McpAuthOptions {
   calls: RateLimit;
   memory: Memory;
   roles: RoleSources;
-  /** What a device token or an agent token opens. */
+  /** The source that a device token or an agent token reaches. */
   agents: Source;
-  /** What a proxy token opens. */
+  /** The source that a proxy token reaches. */
   pipes: Source;
 }
 
@@ -103,11 +103,11 @@ export class McpAuth {
     return this.sessions.open(new Session(grant, envelope.baseUrl, transport, source, this.#options));
   }
 
-  /** Throws when the message is one call too many. */
+  /** Counts the message against its token's rate limit, and throws when that is exceeded. */
   count({ tokenId }: Grant, message: JSONRPCMessage): void {
     if (!isRequest(message)) return;
     if (COUNTED.test(message.method)) this.#options.calls.take(tokenId);
-    // Apart, so that a long reply does not use up the next turn.
+    // Speech has its own limit, so that a long reply does not use up the next turn.
     if (message.method === SPEAK_METHOD) this.#options.calls.take(`${tokenId} speech`);
   }
 }
@@ -118,7 +118,7 @@ function idHeader(request: FastifyRequest, name: string): string | undefined {
   return value || undefined;
 }
 
-/** A source whose requests a stop waits for. */
+/** Wraps a source, so that a shutdown waits for its requests. */
 function tracked(source: Source, inFlight: InFlight): Source {
   return {
     list: (...args) => source.list(...args),

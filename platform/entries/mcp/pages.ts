@@ -5,7 +5,7 @@ import { RpcError } from '../../gateway/core/errors.ts';
 import { forNextGateway } from '../../gateway/core/hops.ts';
 import type { Items } from '../../gateway/core/source.ts';
 
-/** Large, since many clients read only the first page. */
+/** Items in a page. It is large, since many clients read only the first page. */
 const PAGE_SIZE = 1000;
 
 /** The result of a list request. */

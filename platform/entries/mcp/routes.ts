@@ -32,7 +32,7 @@ export function addMcpRoutes(app: FastifyInstance, auth: McpAuth): void {
       method,
       url,
       bodyLimit: MAX_MESSAGE_BYTES,
-      // Before the body is read, so that a stranger costs nothing more.
+      // The token is checked before the body is read, so that a stranger's upload costs nothing.
       onRequest(request, _reply, done): void {
         auth.refuseForeignOrigin(request);
         const proceed = (admission: Admission): void => {
@@ -90,7 +90,7 @@ const postStreamable: Handler = async (auth, admission, request, reply) => {
   } else {
     transport = streamableOf(auth, admission, request);
   }
-  // A reply finds its response by the request's id.
+  // Replies are matched to HTTP responses by request id, so no id may be in use twice.
   const ids = requests.map(({ id }) => id);
   if (new Set(ids).size < ids.length || ids.some((id) => transport.isAnswering(id))) {
     throw invalidBody('a request with that id is still being answered');

@@ -41,7 +41,7 @@ import { pageOf } from './pages.ts';
 import { Watches } from './watches.ts';
 
 const ACKNOWLEDGE_MS = 10_000;
-/** For a server's question to the client. The call that it belongs to ends sooner. */
+/** How long a server's request to the client may wait. The call that it belongs to ends sooner. */
 const RELAYED_MS = 60_000;
 
 /** What a request costs beside its own text, while it is being answered. */
@@ -83,16 +83,16 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
   readonly grant: Grant;
   readonly transport: SessionTransport;
   state: DeviceState | undefined;
-  /** Of its token, once the database has vouched for that with this session open. */
+  /** The hash of the session's token, set once the database has confirmed that token with this session open. */
   provenHash: string | undefined;
   /** The base of the URLs that this client can reach. */
   readonly baseUrl: string;
   readonly #responder: Responder<Envelope>;
   readonly #source: Source;
   readonly #host: SessionHost;
-  /** For a state that is larger than usual. */
+  /** Charges the account's memory budget for a device state that is larger than usual. */
   #stateHolding: Holding | undefined;
-  /** Known after the handshake. */
+  /** The client's capabilities. Undefined until the handshake. */
   #capabilities: ClientCapabilities | undefined;
   #watches: Watches | undefined;
   #logLevel: LoggingLevel | undefined;
@@ -129,7 +129,7 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
     return diagnosis.parse(await this.#responder.ask(DOCTOR_METHOD, undefined, { timeoutMs: DOCTOR_MS }));
   }
 
-  /** These lists may have changed, and so may the servers behind this client's subscriptions. */
+  /** Tells the client that these lists may have changed, and renews its subscriptions, whose servers may have too. */
   announce(lists: readonly ListName[]): void {
     if (!this.#capabilities) return;
     for (const method of new Set(lists.map(listChangedMethod))) this.#responder.notify(method);

@@ -13,7 +13,7 @@ export class Sessions {
   readonly #connections: Connections;
   readonly #streamsPerToken: number;
   readonly #byId = new Map<string, Session>();
-  /** By account. They need no socket, so nothing else bounds them. */
+  /** Streamable HTTP sessions by account. They hold no socket, so only this count bounds them. */
   readonly #streamables = new Groups<StreamableServerTransport<unknown>>();
 
   constructor(connections: Connections, streamsPerToken: number) {

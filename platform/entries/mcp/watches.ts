@@ -9,7 +9,7 @@ const WATCH_BYTES = 1024;
 
 interface Watch {
   call: Call;
-  /** Gives nothing if the subscription failed. */
+  /** Resolves to the function that unsubscribes, or to undefined if the subscription failed. */
   stop: Promise<Unsubscribe | undefined>;
 }
 
@@ -57,7 +57,7 @@ export class Watches {
   /** The new subscription starts before the old one stops, so a server that is still the same notices nothing. */
   #start(uri: string, call: Call): Promise<Unsubscribe> {
     const before = this.#byUri.get(uri);
-    // A listener of its own, or stopping the old subscription would remove the new one's too.
+    // Each subscription gets a new listener, as stopping the old one would remove a shared listener from both.
     const started = this.#source.subscribe(uri, (updated) => this.#onUpdate(updated), call);
     const stop = started.catch(() => undefined);
     this.#byUri.set(uri, { call, stop });

@@ -25,7 +25,7 @@ export function addConnectRoute(app: FastifyInstance, auth: McpAuth, pipes: Pipe
     try {
       response.assignSocket(socket);
     } catch {
-      // It was sent behind another request, whose response still has the socket.
+      // The upgrade was pipelined behind another request, whose response still has the socket.
       socket.destroy();
       return;
     }
@@ -57,7 +57,7 @@ export function addConnectRoute(app: FastifyInstance, auth: McpAuth, pipes: Pipe
 /** A ping or a pong is a frame of its own, with a header and a mask. */
 const CONTROL_HEADER_BYTES = 6;
 
-/** The library gathers a message out of our sight, so its bytes are counted on the way in. */
+/** `ws` buffers a fragmented message without telling us, so its bytes are counted on the socket. */
 function meterFrames(socket: WebSocket, wire: Socket, meter: Meter): void {
   wire.prependListener('data', ({ length }: Buffer) => {
     const ready = meter.add(length);

@@ -18,7 +18,7 @@ const HANDSHAKE_MS = 120_000;
 
 export interface Dialer extends Admission {
   socket: SocketTransport;
-  /** What it asked to be called. */
+  /** The name that the server asked for when it dialled. */
   name: string | undefined;
 }
 
@@ -110,7 +110,7 @@ class ServerSide implements LinkTransport {
         onClient(message);
         return;
       }
-      // That is how a client answers our `initialize`, and its own may still be to come.
+      // A client answers our `initialize` with an error. Its own `initialize` may still be to come.
       const isClientsAnswer = !this.#isServer && 'error' in message && message.error.code === ErrorCode.MethodNotFound;
       if (!isClientsAnswer) this.onmessage?.(message);
     };

@@ -22,7 +22,7 @@ export interface AccountOptions {
   defaultCap: number | undefined;
 }
 
-/** With an agent, the new user can pair a speaker at once. */
+/** Adds an account with a first agent, so that its user can pair a speaker at once. */
 export async function addWithAgent(accounts: Accounts, agents: Agents, fields: NewAccount): Promise<AccountView> {
   const account = await accounts.add(fields);
   await agents.create(account.id, { name: 'Linxbox' }, true);

@@ -7,9 +7,9 @@ import type { Upstream } from '../../gateway/instances/upstream.ts';
 import type { RouteCall } from './route.ts';
 
 /** Finds the caller's instance, and counts the call. */
-export type Reach = (request: RouteCall<'/:mcp_id', unknown, unknown>) => Promise<[Upstream, Call]>;
+export type ResolveInstance = (request: RouteCall<'/:mcp_id', unknown, unknown>) => Promise<[Upstream, Call]>;
 
-export function reachBy(gateway: Gateway, calls: RateLimit): Reach {
+export function instanceResolver(gateway: Gateway, calls: RateLimit): ResolveInstance {
   return async ({ account, params, baseUrl, signal }) => {
     const upstream = await gateway.instance(params.mcp_id);
     if (upstream?.spec.accountId !== account.id) throw noSuch('mcp', params.mcp_id);

@@ -4,18 +4,18 @@ import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { plainMessage } from '../../../src/mcp/wire/errors.ts';
 import { ApiError } from '../../base/errors.ts';
 import { omittable } from '../../base/fields.ts';
-import type { Reach } from './instance-call.ts';
+import type { ResolveInstance } from './instance-call.ts';
 import { anyObject, type Route, route } from './route.ts';
 
 /** An instance's resources and prompts, asked for live. */
-export function resourceRoutes(reach: Reach): Route[] {
-  const list = async (request: Parameters<Reach>[0], ...lists: ListName[]): Promise<JsonObject[][]> => {
-    const [upstream, call] = await reach(request);
+export function resourceRoutes(resolve: ResolveInstance): Route[] {
+  const list = async (request: Parameters<ResolveInstance>[0], ...lists: ListName[]): Promise<JsonObject[][]> => {
+    const [upstream, call] = await resolve(request);
     const all = await Promise.all(lists.map((name) => upstream.list(name, call, 'live'))).catch(refuse);
     return all.map((items) => [...items.values()]);
   };
-  const ask = async (request: Parameters<Reach>[0], method: string): Promise<JsonObject> => {
-    const [upstream, call] = await reach(request);
+  const ask = async (request: Parameters<ResolveInstance>[0], method: string): Promise<JsonObject> => {
+    const [upstream, call] = await resolve(request);
     return upstream.request(method, request.body as JsonObject, call).catch(refuse);
   };
   return [

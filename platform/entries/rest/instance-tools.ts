@@ -5,11 +5,11 @@ import { ApiError, forbidden, noSuch } from '../../base/errors.ts';
 import { omittable } from '../../base/fields.ts';
 import { ToolDisabled } from '../../gateway/core/errors.ts';
 import type { Items } from '../../gateway/core/source.ts';
-import type { Reach } from './instance-call.ts';
+import type { ResolveInstance } from './instance-call.ts';
 import { anyObject, flag, type Route, route } from './route.ts';
 
-/** Tools go by the server's own names here. */
-export function toolRoutes(reach: Reach): Route[] {
+/** The routes for one instance's tools. They use the server's own names, and no aliases. */
+export function toolRoutes(resolve: ResolveInstance): Route[] {
   return [
     route({
       method: 'GET',
@@ -18,7 +18,7 @@ export function toolRoutes(reach: Reach): Route[] {
       query: z.object({ raw: flag.describe('Leave the tool config out, and so show hidden tools') }),
       data: z.object({ mcp_id: z.string(), tools: z.array(anyObject) }),
       async handle(request) {
-        const [upstream, call] = await reach(request);
+        const [upstream, call] = await resolve(request);
         const tools = await fetched((request.query.raw ? upstream.server : upstream).list('tools', call, 'live'));
         return { mcp_id: upstream.id, tools: [...tools.values()] };
       },
@@ -30,7 +30,7 @@ export function toolRoutes(reach: Reach): Route[] {
       query: z.object({ tool: z.string().max(1000).optional().describe('By default, the first tool') }),
       data: z.object({ name_prefix: z.string(), input_schema: anyObject }),
       async handle(request) {
-        const [upstream, call] = await reach(request);
+        const [upstream, call] = await resolve(request);
         const tools = await fetched(upstream.list('tools', call, 'live'));
         const { tool: name } = request.query;
         const tool = name ? tools.get(name) : tools.values().next().value;
@@ -46,7 +46,7 @@ export function toolRoutes(reach: Reach): Route[] {
       body: z.object({ name: z.string().min(1).max(1000), arguments: omittable(anyObject, {}) }),
       data: anyObject.describe('The MCP result, which may have `isError`'),
       async handle(request) {
-        const [upstream, call] = await reach(request);
+        const [upstream, call] = await resolve(request);
         return upstream.request('tools/call', request.body, call).catch((error) => {
           if (error instanceof ToolDisabled) throw forbidden(error.message);
           throw new ApiError(502, 'tool call failed', plainMessage(error));

@@ -104,7 +104,7 @@ function pageOf<Item>(items: readonly Item[], { page, page_size }: z.output<type
   return items.slice((page - 1) * page_size, page * page_size);
 }
 
-/** A problem names the operator's paths. */
+/** Only an admin sees a library's problems, as they name the operator's paths. */
 function shownTo({ admin }: Account, status: LibraryStatus): LibraryStatus {
   return admin || !status.problem ? status : { ...status, problem: 'Some of the music folder cannot be read.' };
 }

@@ -65,7 +65,7 @@ function jsonOf(schema: z.ZodType, io: 'input' | 'output'): JsonObject {
 function schemaOf(schema: z.ZodType, io: 'input' | 'output'): JsonObject {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
     io,
-    // Later versions add fields.
+    // Objects are left open, as later versions add fields.
     override({ jsonSchema }): void {
       if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
     },

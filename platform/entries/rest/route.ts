@@ -27,7 +27,7 @@ export interface RouteCall<Path, Body, Query> {
   body: Body;
   query: Query;
   baseUrl: string;
-  /** The client's. */
+  /** The client's IP address. */
   address: string;
   cookie: SessionCookie;
   /** Aborts when the client hangs up. */
@@ -39,11 +39,11 @@ export interface Route<Path extends string = string, Body = unknown, Query = unk
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   path: Path;
   summary: string;
-  /** By default, any account. */
+  /** Who may call it: anybody, or admins only. When absent, any account may. */
   access?: 'open' | 'admin';
   /** Its body signs somebody in, so it needs TLS from another machine. So does any body with a `password`. */
   signsIn?: boolean;
-  /** In bytes, where the usual limit is wrong. */
+  /** The largest body in bytes, for a route that the usual limit does not suit. */
   bodyLimit?: number;
   body?: z.ZodType<Body>;
   query?: z.ZodType<Query>;
@@ -54,7 +54,7 @@ export interface Route<Path extends string = string, Body = unknown, Query = unk
 
 export const nothing = z.object({});
 export const anyObject = z.record(z.string(), z.unknown());
-/** A switch in a query. */
+/** The schema of a true-or-false query parameter. */
 export const flag = z.stringbool().default(false);
 
 const OPEN_BODY_BYTES = 4096;
@@ -99,7 +99,7 @@ export function addRoutes(
       method,
       url: path,
       bodyLimit,
-      // Before the body is read, so that a stranger gets 401 and costs nothing more.
+      // Authenticates before the body is read, so that a stranger gets 401 and costs nothing more.
       async onRequest(request, reply): Promise<void> {
         reply.header('Cache-Control', 'no-store');
         if (access === 'open') return;

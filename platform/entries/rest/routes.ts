@@ -18,7 +18,7 @@ import { agentRoutes } from './agents.ts';
 import { chatRoute } from './chat.ts';
 import { deviceRoutes } from './devices.ts';
 import { feedRoutes } from './feeds.ts';
-import { reachBy } from './instance-call.ts';
+import { instanceResolver } from './instance-call.ts';
 import { resourceRoutes } from './instance-resources.ts';
 import { toolRoutes } from './instance-tools.ts';
 import type { InstanceParts } from './instances.ts';
@@ -57,12 +57,12 @@ export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, In
 /** Every REST route, in the order that the API's page shows. */
 export function apiRoutes(parts: ApiParts): Route[] {
   const { db, agents, devices, gateway, music, calls } = parts;
-  const reach = reachBy(gateway, calls);
+  const resolveInstance = instanceResolver(gateway, calls);
   return [
     ...storeRoutes(parts.servers),
     ...instanceRoutes(parts),
-    ...toolRoutes(reach),
-    ...resourceRoutes(reach),
+    ...toolRoutes(resolveInstance),
+    ...resourceRoutes(resolveInstance),
     ...agentRoutes(agents),
     agentToolsRoute(agents, gateway, calls),
     chatRoute(agents, parts.engine, parts.recogniser, calls),

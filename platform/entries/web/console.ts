@@ -7,7 +7,7 @@ import { baseUrlOf } from '../../http/app.ts';
 import { httpsRequired, isExposed } from '../../http/plain-http.ts';
 import type { TlsListener } from '../../http/tls.ts';
 
-/** Logos and radio streams are on other people's hosts. Nothing else may come from there. */
+/** The Content Security Policy. Only logos and radio streams may come from other hosts. */
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",

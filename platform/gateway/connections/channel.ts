@@ -95,7 +95,7 @@ export class Channel {
     await this.link.ready();
     this.#logLevel = level;
     if (!this.link.capabilities?.logging) return;
-    // The call matters more than its logs.
+    // A server that refuses to set its log level is still called.
     await this.link.request('logging/setLevel', { level }, { timeoutMs: CALL_MS }).catch(() => {});
   }
 

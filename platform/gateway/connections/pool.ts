@@ -2,7 +2,7 @@ import { LinkError } from '../../../src/mcp/wire/errors.ts';
 import { Groups } from '../../base/groups.ts';
 import type { Channel } from './channel.ts';
 
-/** Well above the quiet that ends a device's conversation. */
+/** How long a connection may be idle. It is well above the silence that ends a device's conversation. */
 const IDLE_MS = 5 * 60_000;
 const SWEEP_MS = 30_000;
 
@@ -10,7 +10,7 @@ export interface Pooled {
   channel: Channel;
   /** Whether somebody waits for what it may bring: a resource's update, or a change of lists. */
   isWatched(): boolean;
-  /** Must call `remove`. */
+  /** Closes the connection. It must call the pool's `remove`. */
   close(): void;
 }
 
@@ -24,7 +24,7 @@ export class Pool {
     this.#perAccount = perAccount;
   }
 
-  /** At the cap, the connection that has been idle longest makes room. */
+  /** Adds a connection. At the account's cap, the one that has been idle longest is closed to make room. */
   add(accountId: string, pooled: Pooled): void {
     const open = this.#byAccount.of(accountId);
     if (open.size >= this.#perAccount) {

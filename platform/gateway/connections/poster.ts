@@ -15,7 +15,7 @@ export class PoolPoster implements Poster {
   readonly #origin: string;
   readonly #path: string;
 
-  /** The stream has checked the origin's literal address. */
+  /** A literal address in `origin` is not checked here, as opening the event stream did that. */
   constructor({ origin, pathname, search }: URL, addresses: AddressRule | undefined) {
     const keepAlive = { keepAliveTimeout: IDLE_SOCKET_MS, keepAliveMaxTimeout: IDLE_SOCKET_MS };
     this.#pool = new Pool(origin, { ...keepAlive, connect: { lookup: addresses?.lookup } });

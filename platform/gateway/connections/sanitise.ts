@@ -12,7 +12,7 @@ const MAX_KEY = 8192;
 
 /**
  * Clients refuse a whole list for one wrong field, such as the `"required": null` that Go writes, so one server could
- * hide every other's tools. This mends an item in place by dropping such fields, and says whether it is now usable.
+ * hide every other's tools. This repairs an item in place by dropping such fields, and says whether it is now usable.
  */
 export function sanitise(list: ListName, key: string, item: JsonObject): boolean {
   if (key.length > MAX_KEY || !key.isWellFormed()) return false;

@@ -4,10 +4,10 @@ type Send = (method: string, uri: string, call: Call) => Promise<unknown>;
 
 interface Watched {
   listeners: Set<UpdateListener>;
-  /** The first subscriber's, without what belonged to that one request. */
+  /** The first subscriber's call, without the parts that belonged to that one request. */
   call: Call;
   subscribed: Promise<unknown>;
-  /** Whether the server took it, so that a new session must be told again. */
+  /** Whether the server accepted the subscription. If so, it is sent again in a new session. */
   established: boolean;
 }
 
@@ -49,7 +49,7 @@ export class Subscriptions {
     return remove;
   }
 
-  /** MCP lets an update name a part of the resource that was subscribed to. */
+  /** Passes an update to its subscribers. MCP lets `uri` name a part of the resource that was subscribed to. */
   updated(uri: string): void {
     for (const [watchedUri, { listeners }] of this.#byUri) {
       const isWithin = uri === watchedUri || uri.startsWith(watchedUri.replace(/\/?$/, '/'));
@@ -63,7 +63,7 @@ export class Subscriptions {
       if (!established) continue;
       this.#send('resources/subscribe', uri, call).then(
         () => this.updated(uri),
-        () => {}, // The server's status tells of it.
+        () => {}, // A failure shows in the server's status.
       );
     }
   }

@@ -4,12 +4,12 @@ import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
 import { now } from '../../base/clock.ts';
 import type { Status } from '../../registry/instances/status.ts';
 
-/** How the contacts with a server have gone. */
+/** A server's status, from how the latest contacts with it went. */
 export class Health {
   #state: Status['state'] = 'unknown';
   #checkedAt: number | undefined;
   #lastError: Status['last_error'] = null;
-  /** A server whose tools cannot be listed is of no use, however well its link is. */
+  /** Set when its tools cannot be listed. Such a server counts as down, even if its link is up. */
   #lacksTools = false;
 
   get status(): Status {
@@ -41,7 +41,7 @@ export class Health {
   fail(message: string): this {
     this.#state = 'error';
     this.#checkedAt = Date.now();
-    // Joined, so that it is a copy, which keeps no long message alive.
+    // Splitting and joining makes a copy. A slice would keep the whole of a long message in memory.
     this.#lastError = { message: [...shorten(message, 1000)].join(''), at: now() };
     return this;
   }

@@ -19,7 +19,10 @@ export function refuseLoop(hops: number): void {
   throw new RpcError(ErrorCode.InvalidRequest, `it has passed ${hops} gateways: is an agent bound to itself?`);
 }
 
-/** Items for another gateway. Without the cut, a loop would list its own aliases again for ever. */
+/**
+ * The items to list for another gateway, less those that have passed too many. A loop of gateways would otherwise list
+ * its own aliases for ever.
+ */
 export function forNextGateway(items: JsonObject[]): JsonObject[] {
   return items
     .filter((item) => hopsOf(item) < MAX_HOPS)

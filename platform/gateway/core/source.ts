@@ -34,7 +34,7 @@ export interface Call {
   peer?: Peer;
   /** How many gateways it has passed before this one. */
   hops?: number;
-  /** The rules are only trying a reading, so a miss is not worth logging. */
+  /** Set when the rules are trying one reading of a phrase. A miss is then not logged. */
   isGuess?: boolean;
   /** The call was worked out earlier. Its arguments are final, and it runs at this tool or not at all. */
   planned?: ToolIdentity;
@@ -45,7 +45,7 @@ export interface Call {
 /** Which tool a name led to. */
 export interface ToolIdentity {
   server: Source;
-  /** Piped tools change names, so each has a key. */
+  /** A piped tool's lasting identity, as its name may change. Undefined for other tools. */
   key: string | undefined;
 }
 
@@ -61,13 +61,13 @@ export interface Source {
 
 /** A source inside a merged one. */
 export interface Member extends Source {
-  /** Names that were given to it are stored under this. */
+  /** The id under which the names of its items are stored. */
   readonly id: string;
-  /** The start of its aliases. */
+  /** The prefix of the aliases that its items get when their names clash. */
   readonly prefix: string;
   /** Why it cannot be reached, if it cannot. */
   readonly fault?: string;
-  /** It is one of the services that come with Linxbox. */
+  /** True for the services that come with Linxbox. */
   readonly isOurs?: boolean;
 }
 

@@ -35,7 +35,7 @@ export async function pinTools(
 
   const config = { ...spec.tools.config, tools: [...spec.tools.config.tools, ...copies] };
   upstream.spec = { ...spec, tools: new ToolIndex(config, pins) };
-  // With a full disk they hold for this run. A config that was replaced meanwhile keeps its own.
+  // If the write fails, the pins still hold in memory. A config that was replaced meanwhile keeps its own pins.
   await db
     .updateTable('instances')
     .set({

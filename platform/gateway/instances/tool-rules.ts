@@ -23,7 +23,7 @@ export interface RulesHost {
 
 /** The tool behind a name, with the settings that hold for one caller. */
 export interface FoundTool extends ToolIdentity {
-  /** What its own server calls it. */
+  /** The tool's name on its own server. */
   original: string;
   settings: ToolSettings | undefined;
 }
@@ -35,7 +35,7 @@ export interface FoundTool extends ToolIdentity {
 export class ToolRules {
   readonly #upstream: Configured;
   readonly #host: RulesHost;
-  /** Each list as it was last shown, and under which configs. */
+  /** A cache of each list as it was last shown, with the tool configs that it was made from. */
   readonly #shown = new WeakMap<Items, { basis: unknown[]; items: Items }>();
 
   constructor(upstream: Configured, host: RulesHost) {
@@ -54,7 +54,7 @@ export class ToolRules {
       keys = await piped.keysFor(call.caller);
     }
     const key = keys.of(name);
-    // No tool has this key, so one that takes the name meanwhile is not called without its settings.
+    // 'unknown' matches no tool's key, so a tool that takes the name meanwhile is not called without its settings.
     if (!key) return { server: piped, key: 'unknown', original: name, settings: undefined };
     await this.#pinIfNamed([[name, key]], ways);
     return { server: piped, key, original: originalOf(key), settings: settingsOf(key, ways, keys.namesakesOf(key)) };
@@ -108,7 +108,10 @@ export class ToolRules {
     return 'keysFor' in server ? (server as PipedSource) : undefined;
   }
 
-  /** An entry may be older than its tool. It is tied to the tool when that is first seen. */
+  /**
+   * Pins config entries to the piped tools that they name. An entry may have been written before its tool first
+   * connected.
+   */
   async #pinIfNamed(tools: [name: string, key: string][], ways: readonly Configured[]): Promise<void> {
     for (const way of ways) {
       const { unpinned } = way.spec.tools;
@@ -119,7 +122,7 @@ export class ToolRules {
   }
 }
 
-/** The first of the ways is the instance itself. */
+/** A tool's settings: those of `ways[0]`, the instance itself, with the restrictions of the other instances. */
 function settingsOf(
   id: string,
   ways: readonly Configured[],

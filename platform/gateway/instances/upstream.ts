@@ -25,7 +25,7 @@ interface Answered {
 export interface UpstreamHost extends RulesHost {
   activity: ActivityLog;
   roles: RoleSources;
-  /** True also for a call that goes through no agent. */
+  /** Whether the caller's agent has this instance bound. A call through no agent always counts as bound. */
   isBound(upstream: Upstream, caller: Caller): boolean;
 }
 
@@ -89,7 +89,7 @@ export class Upstream implements Member {
     const funcs = funcsOf(result);
     if (funcs.length === 0) return undefined;
     const isBound = this.#host.isBound(this, caller);
-    // A twin's default is not its owner's restriction.
+    // Another instance of the same server restricts funcs only if its owner set a list, and not by its default.
     const lists = this.#host
       .waysTo(this, caller)
       .map(({ spec }) => spec.allowedFuncs)
@@ -128,13 +128,13 @@ export class Upstream implements Member {
     const role = caller.deviceRef === undefined ? undefined : roleIn(result);
     if (role) {
       await this.#host.roles.note(caller, this.spec.accountId ? this.id : undefined, role);
-      // It may have been unbound while that was written.
+      // The instance may have been unbound during the write above.
       detail ??= this.dropFuncs(result, caller);
     }
     return { result, outcome: result.isError === true ? 'error' : 'ok', detail };
   }
 
-  /** We offer completion for all, so a server that has none must give no error. */
+  /** The gateway declares completion for all servers, so one that lacks it gives an empty answer and no error. */
   #complete(params: JsonObject, call: Call): Promise<JsonObject> {
     return this.server.request('completion/complete', params, call).catch((error) => {
       if (RpcError.from(error).code === ErrorCode.MethodNotFound) return { completion: { values: [] } };

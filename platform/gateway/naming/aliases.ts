@@ -19,7 +19,7 @@ export function* uriAliases(prefix: string, original: string): Generator<string,
   for (let n = 2; ; n++) yield `${prefix}.${n}+${original}`;
 }
 
-/** The prefix and the original of what may be an alias of a URI. */
+/** Splits a URI that may be an alias into its prefix and the original URI. */
 export function readUriAlias(uri: string): { prefix?: string; original?: string } {
   return /^(?<prefix>[a-z0-9]+)(?:\.\d+)?\+(?<original>.*)$/s.exec(uri)?.groups ?? {};
 }

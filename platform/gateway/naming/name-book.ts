@@ -27,7 +27,7 @@ export class NameBook {
   readonly #pages = Object.fromEntries(
     LIST_NAMES.map((list) => [list, { byName: new Map(), byMember: new Map() }]),
   ) as Record<ListName, Page>;
-  /** By list and name: a claim to store, or none, to erase that name. */
+  /** The changes still to write, by list and name. An entry with no claim erases the name. */
   readonly #unsaved = new Map<string, { list: ListName; name: string; claim?: Claim }>();
 
   static async load(db: Db, scope: string, holding: Holding): Promise<NameBook> {
@@ -93,7 +93,7 @@ export class NameBook {
     }
   }
 
-  /** Never fails: with a full disk, tools still work, and the next save tries again. */
+  /** Writes the changed names. It never rejects: with a full disk, tools still work, and the next save tries again. */
   async save(): Promise<void> {
     if (this.#unsaved.size === 0) return;
     const changes = new Map(this.#unsaved);
@@ -129,7 +129,7 @@ export class NameBook {
   }
 }
 
-/** A claim, its places in two maps, and its item's place in the merged list. */
+/** The bytes that a claim costs: itself, its entries in two maps, and its item's entry in the merged list. */
 function sizeOf({ original }: Pick<Claim, 'original'>): number {
   return 250 + 2 * original.length;
 }

@@ -8,7 +8,7 @@ import type { Claim, NameBook } from './name-book.ts';
 
 /** A member keeps names that it no longer lists, so that nobody takes them over, but only this many. */
 const MAX_UNLISTED = 1000;
-/** About a thousand. */
+/** The memory for remembered resource links: enough for about a thousand. */
 const MAX_LINK_BYTES = 200_000;
 
 /** Decides what each member's tools, prompts and resources are called in a merged server, and reads those names back. */
@@ -25,7 +25,7 @@ export class Names {
   claim(list: ListName, member: Member, items: Items, members: readonly Member[]): string | undefined {
     const held = this.book.of(list, member.id);
     const fresh = [...items.keys()].filter((original) => !held?.has(original));
-    // An account's own choices must not cost it our services.
+    // Built-in services are named even when the account's memory budget is used up.
     const refusal = member.isOurs ? undefined : this.book.refusalOf(fresh);
     if (refusal) return refusal;
     const isFree = this.#freeFor(list, member);
@@ -47,11 +47,11 @@ export class Names {
     return undefined;
   }
 
-  /** Whose a URI is, and what that member calls it. */
+  /** The member that owns a URI, and that member's own form of it. */
   resolve(uri: string, members: readonly Member[]): Claim | undefined {
     const claim = this.#claimOn(uri);
     if (claim) return claim;
-    // A claim comes first, as it may be older than the member whose alias it looks like.
+    // A stored claim wins over reading the URI as an alias, as it may be older than the member with that prefix.
     const { prefix, original = '' } = readUriAlias(uri);
     const aliased = members.find((member) => member.prefix === prefix);
     if (aliased) return { name: uri, member: aliased.id, original };

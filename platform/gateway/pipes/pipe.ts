@@ -25,7 +25,7 @@ export interface Dialled {
   socket: SocketTransport;
 }
 
-/** A dialled server with its place among its account's others. */
+/** A server that has dialled the proxy, as a member of its account's merged pipes. */
 export class Pipe implements Member {
   readonly id: string;
   readonly prefix: string;
@@ -44,7 +44,7 @@ export class Pipe implements Member {
     return { ...rest, last_error: last_error && { ...last_error, message: this.#named(last_error.message) } };
   }
 
-  /** One pipe's fault must not hide the others' tools, even from a live look. */
+  /** A live request is served as a recent one, which does not fail, so that one pipe cannot hide the others' tools. */
   list(list: ListName, call: Call, freshness?: Freshness): Promise<Items> {
     const { server } = this.dialled;
     return server.list(list, call, freshness === 'live' ? 'recent' : freshness);

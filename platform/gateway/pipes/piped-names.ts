@@ -9,7 +9,7 @@ export function pipedKey(isDevices: boolean, pipeId: string, original: string): 
   return JSON.stringify([isDevices, pipeId, original]);
 }
 
-/** What the tool's own server calls it. */
+/** The name on its own server of the tool with this key. */
 export function originalOf(key: string): string {
   return JSON.parse(key)[2];
 }

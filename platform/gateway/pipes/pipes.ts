@@ -16,11 +16,14 @@ import { Merged } from '../sources/merged.ts';
 import { type Dialled, Pipe } from './pipe.ts';
 import { type PipedKeys, PipedNames, pipedKey, pipedKeys, predecessorOf, SHARED } from './piped-names.ts';
 
-/** How long a namesake has to prove that it is not the same server's old, half-open socket. */
+/**
+ * When a server dials under a name in use, the holder has this long to answer a ping. If not, it was a half-open
+ * socket.
+ */
 const CONFIRM_MS = 2000;
 /** Past this many names, those of servers that are not connected are given up. */
 const MAX_NAMES = 10_000;
-/** An audience that has no pipes. */
+/** An id that no device has, for a caller that is not a device. */
 const NO_DEVICE = '';
 
 /** The merged servers of one account, or of one device. Each has its own names, so no room takes another's. */
@@ -55,7 +58,7 @@ export class Pipes {
     },
   };
 
-  /** Given the new keys of a renamed server's tools, by their old ones. */
+  /** Called when a server was renamed, with its tools' new keys by their old ones. */
   onRenamed: ((accountId: string, keys: ReadonlyMap<string, string>) => Promise<void>) | undefined;
 
   readonly #db: Db;
@@ -104,14 +107,17 @@ export class Pipes {
     );
   }
 
-  /** Lets the connected servers choose again, as after one was renamed or retired. */
+  /**
+   * Frees all of the account's tool names, so that the connected servers choose again. It helps after one was renamed
+   * or retired.
+   */
   async forgetNames(accountId: string): Promise<void> {
     const devices = await this.#db.selectFrom('devices').select('id').where('account_id', '=', accountId).execute();
     for (const id of [accountId, ...devices.map((device) => device.id)]) await this.#releaseNames(id);
     this.#connections.announce(LIST_NAMES, accountId);
   }
 
-  /** For a device that was deleted. Its ref is never given out again. */
+  /** Erases a deleted device's tool names. Its ref is never given out again. */
   async #forgetDevice(ref: string): Promise<void> {
     await this.#releaseNames(ref);
     this.#hubs.forget(ref);

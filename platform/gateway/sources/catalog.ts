@@ -21,10 +21,10 @@ const BRIEF_WAIT_MS = 500;
 const ITEM_BYTES = 150;
 
 interface Entry {
-  /** Undefined until somebody has been given an answer. */
+  /** The cached list. Undefined until it has first been asked for. */
   items?: Items;
   held?: Holding | undefined;
-  /** When the fetch began that gave the items, and the last that was begun in the background. */
+  /** When the fetch that gave `items` began, and when the latest background fetch did. */
   fetchedAt: number;
   askedAt: number;
   failed: boolean;
@@ -39,7 +39,7 @@ interface Entry {
 export interface CatalogOptions {
   /** Must call `onPage` with each page as it comes, and fail if that throws. */
   fetch(list: ListName, onPage: (entries: unknown[]) => void): Promise<Items>;
-  /** A new part of the budget for lists. Ours are on none. */
+  /** A new holding in the account's memory budget for lists. Absent for built-in services, which are not counted. */
   holding?(): Holding;
   onChange(list: ListName): void;
   /** Whether anybody would hear of a change. If not, an outdated list waits to be asked for. */
@@ -83,7 +83,7 @@ export class Catalog {
     }
   }
 
-  /** Gives its memory back. */
+  /** Releases the lists from the account's memory budget. */
   close(): void {
     this.#closed = true;
     for (const { held, next } of this.#entries.values()) {
@@ -112,7 +112,7 @@ export class Catalog {
       if (entry.pending === pending) entry.pending = undefined;
       this.#schedule(list, entry);
     };
-    // The server's status tells of a failure.
+    // A failure is dropped here, as it shows in the server's status.
     const pending = this.#load(list, entry).then(done, done);
     Object.assign(entry, { pending, askedAt: performance.now() });
   }
@@ -123,7 +123,7 @@ export class Catalog {
     const isOvertaken = (): boolean => entry.fetchedAt > begunAt;
     const holding = this.#options.holding?.();
     const onPage = (entries: unknown[]): void => {
-      // The list that this one will replace does not stand in its way.
+      // The bytes of the list being replaced are allowed on top of the budget.
       if (holding && !holding.tryGrow(heapSize(entries) + entries.length * ITEM_BYTES, entry.held?.bytes))
         throw new LinkError('protocol', `its ${list} do not fit: ${holding.budget.refusal}`);
     };

@@ -27,14 +27,14 @@ interface Route {
 /** Several sources as one MCP server: it merges their lists, and takes each request to its owner. */
 export class Merged implements Source {
   readonly #names: Names;
-  /** In order of precedence for a name that is still free. */
+  /** The caller's members. When two want a free name, the earlier gets it. */
   readonly #membersFor: (caller: Caller) => readonly Member[];
   /**
    * Each list as it was last merged, and from what. A member's list is replaced, never changed. It is held weakly, or
    * an idle agent would keep lists that their servers have long replaced.
    */
   readonly #last = new Map<ListName, WeakRef<{ basis: unknown[]; merged: Items }>>();
-  /** Why some items have no names, if some have none. */
+  /** Set when the memory budget left some items without names, and says so. */
   #refusal: string | undefined;
 
   constructor(book: NameBook, membersFor: (caller: Caller) => readonly Member[]) {
@@ -47,7 +47,7 @@ export class Merged implements Source {
     const lists = new Map(
       await Promise.all(asked.map(async (member) => [member, await member.list(list, call, freshness)] as const)),
     );
-    // One that left meanwhile must claim nothing.
+    // The members are read again, as one that left during the wait must claim no names.
     const members = this.#membersFor(call.caller);
     const parts = members.map((member) => [member, lists.get(member) ?? NO_ITEMS] as const);
     const [last, basis] = [this.#last.get(list)?.deref(), [this.#names.book.releases, ...parts.flat()]];
@@ -115,7 +115,7 @@ export class Merged implements Source {
     }
   }
 
-  /** A known name needs no list. An unknown one may be new, so the lists are looked at again. */
+  /** Finds the member that owns a name. For an unknown name, which may be new, the lists are fetched first. */
   async route(list: ListName, name: unknown, call: Call): Promise<Route> {
     if (typeof name !== 'string') throw new RpcError(ErrorCode.InvalidParams, `the request names no ${NOUNS[list]}`);
     const known = this.#find(list, name, call);

@@ -15,7 +15,7 @@ const [MAX_OWN_FORMS, MAX_OWN_TEXT] = [48, 2 * 2 ** 20];
 const TEXT_OVERHEAD = 16;
 
 interface Form {
-  /** In lower case. */
+  /** The form to search for, in lower case. */
   text: string;
   isBase64: boolean;
 }
@@ -50,7 +50,7 @@ export class Redactor {
   }
 }
 
-/** The longest first. If there are too many, the plain ones are kept. */
+/** Every form in which the secrets may be written, longest first. Past the limit, the plain forms are kept. */
 function formsOf(secrets: readonly string[], most: number): Form[] {
   const some = [...new Set(secrets)].slice(0, most);
   const written = [...new Set([...some, ...some.flatMap(writtenForms)].map(lowered))].map((text) => ({
@@ -82,7 +82,7 @@ function blanked(original: string, forms: readonly Form[]): string {
   return text;
 }
 
-/** Of the same length as `text`. Only one letter's lower case is longer. */
+/** `text` in lower case and of the same length. "İ" is the one letter whose lower case is longer. */
 function lowered(text: string): string {
   return text.replaceAll('İ', 'i').toLowerCase();
 }
@@ -112,7 +112,7 @@ function writtenForms(secret: string): string[] {
     encodeURI(secret),
     new URLSearchParams({ '': secret }).toString().slice(1),
     escaped,
-    // As PHP and Python write JSON.
+    // The ways in which PHP and Python escape JSON.
     escaped.replaceAll('/', '\\/'),
     escaped.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
     escapeUTF8(secret),

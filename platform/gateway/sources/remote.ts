@@ -17,7 +17,7 @@ import type { Call, Freshness, Items, Peer, Source, Unsubscribe, UpdateListener 
 import { Catalog } from './catalog.ts';
 import { Redactor } from './redactor.ts';
 
-/** Calls and lists try at once, so this paces only the watch on a server that is down. */
+/** The longest wait between background dials of a server that is down. A call or a list dials at once. */
 const MAX_BACKOFF_MS = 30_000;
 const SECOND_TRY_MS = 5000;
 const DISCOVERY_KEY = '';
@@ -45,7 +45,7 @@ export class Remote implements Source {
   readonly #dialer: HttpDialer;
   readonly #catalog: Catalog;
   readonly #open = new Map<string, Pooled>();
-  /** For errors and logs, and for all else. */
+  /** The redactors: one for errors and logs, and one for everything else that the server sends. */
   readonly #faults: Redactor | undefined;
   readonly #answers: Redactor | undefined;
   /** For each list, the names that held a secret, by their blanked forms. */

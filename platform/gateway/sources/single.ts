@@ -49,7 +49,7 @@ export class SingleLink implements Source {
 
 export interface BuiltinServer {
   id: string;
-  /** Its id in the store. */
+  /** The service's id in the store. */
   name: string;
   register(server: McpServer): void;
 }
@@ -63,7 +63,7 @@ export function linkToBuiltin(service: BuiltinServer): SingleLink {
     void server.connect(theirs);
     return ours;
   };
-  // Its lists never change.
+  // A built-in service's lists never change.
   return new SingleLink(
     { createTransport, metaOf: ({ caller }) => ({ [CALLER_META]: caller }) },
     { onChange: () => {} },

@@ -35,7 +35,7 @@ export class Accounts {
   readonly #changes: Changes | undefined;
   readonly #caps: Caps | undefined;
 
-  /** The operator's own commands give no caps, and run where nothing listens for changes. */
+  /** The command line passes neither `caps` nor `changes`: caps do not bind the operator, and nothing listens there. */
   constructor(db: Db, caps?: Caps, changes?: Changes) {
     this.#changes = changes;
     this.#caps = caps;

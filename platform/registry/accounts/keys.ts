@@ -12,7 +12,7 @@ export class Keys {
   readonly #db: Db;
   readonly #caps: Caps | undefined;
 
-  /** The operator's own commands give no caps. */
+  /** The command line passes no `caps`, as they do not bind the operator. */
   constructor(db: Db, caps?: Caps) {
     this.#caps = caps;
     this.#db = db;

@@ -9,7 +9,7 @@ import { hashOf, issueToken, keepNewest, refuseDisabled } from './tokens.ts';
 
 export const LINK_MINUTES = 30;
 const TRIES_PER_MINUTE = 10;
-/** For each account, and as many links. */
+/** The most sessions that an account keeps. It may have as many sign-in links. */
 const MAX_SESSIONS = 100;
 
 /** The ways into the console: a password, a link that signs its holder in, and the link that creates the first admin. */
@@ -22,14 +22,14 @@ export class SignIn {
     this.#db = db;
   }
 
-  /** It lives in memory, so a restart ends it. */
+  /** Makes the token of the link that creates the first admin. It is kept in memory, so a restart ends it. */
   newSetupToken(): string {
     const token = randomBytes(24).toString('base64url');
     this.#setup = { hash: hashOf(token), until: performance.now() + LINK_MINUTES * 60_000 };
     return token;
   }
 
-  /** The token works once, unless `create` fails. */
+  /** Runs `create` if `token` is the setup token, which is then used up unless `create` fails. */
   async setUp<Created>(token: string, create: () => Promise<Created>): Promise<Created> {
     const setup = this.#setup;
     if (setup?.hash !== hashOf(token) || performance.now() > setup.until) throw deadLink();
@@ -44,7 +44,7 @@ export class SignIn {
     return this.#issue('link', accountId, LINK_MINUTES * 60);
   }
 
-  /** Gives the account's id. */
+  /** Returns the id of the account that a sign-in link's token is for. */
   async checkLink(token: string): Promise<string> {
     const link = await this.#db
       .deleteFrom('tokens')
@@ -56,7 +56,7 @@ export class SignIn {
     return link.account_id;
   }
 
-  /** Gives the account's id. Tries are counted by address and by name, so neither many names nor many machines help. */
+  /** Returns the id of the account with this name and password. */
   async checkPassword(name: string, password: string, address: string): Promise<string> {
     for (const key of [`from ${address}`, `as ${keyOf(name)}`]) this.#tries.take(key);
     const row = await this.#db
@@ -70,7 +70,7 @@ export class SignIn {
     return row.id;
   }
 
-  /** Gives the cookie's value. */
+  /** Opens a session, and returns the value of its cookie. */
   open(accountId: string): Promise<string> {
     return this.#issue('session', accountId, SESSION_SECONDS);
   }

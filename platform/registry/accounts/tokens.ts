@@ -101,7 +101,7 @@ export class Tokens {
   }
 }
 
-/** Not a 401, which tells a device that it was unpaired. */
+/** Throws for a disabled account. The status is not 401, which would tell a device that it was unpaired. */
 export function refuseDisabled({ disabled }: { disabled: number }): void {
   if (disabled) throw new ApiError(403, 'account disabled', 'an admin has disabled this account');
 }

@@ -14,7 +14,7 @@ export type HourSummary = z.output<typeof hourSummary>;
 
 const HOUR_MS = 3_600_000;
 
-/** The calls of this hour and those before it. An hour with none is left out. */
+/** Counts the calls of each recent hour. An hour with none is left out. */
 export async function summarise(
   db: Db,
   journal: Journal<'activity'>,

@@ -28,7 +28,7 @@ export class Bindings {
     };
   }
 
-  /** All or nothing. */
+  /** Replaces the agent's bindings in one transaction. */
   async replace(accountId: string, agentId: string, instanceIds: string[]): Promise<void> {
     await this.#db.transaction().execute(async (tx) => {
       await getAgent(tx, accountId, agentId);

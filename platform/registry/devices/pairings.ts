@@ -20,27 +20,27 @@ const FETCH_SECONDS = 60;
 const [MAX_WAITING, CLAIMS_PER_MINUTE] = [500, 10];
 /** Each wrong code uses up a guess of every waiting device, which has 100 and gains 12 an hour. */
 const MISSES_PER_HOUR = 30;
-/** So that one machine cannot take every place. */
+/** The most pairings that may wait from one address, so that one machine cannot take every place. */
 const MAX_PER_ADDRESS = 50;
 /** A device that has not polled for this long is not waited for. */
 const GONE_MS = 10_000;
 
 interface Pairing {
-  /** Undefined if the device made its own, which we never learn. */
+  /** The code that the platform chose. Undefined if the device made its own, which the platform never learns. */
   code: string | undefined;
   secret: string;
   deviceId: string;
   address: string;
   expiry?: NodeJS.Timeout;
-  /** Set from the moment that a claim has matched. */
+  /** The pairing's result. It is set as soon as a typed code has matched. */
   outcome?: Promise<PairingOutcome>;
   /** Ends the poll that waits. */
   wake?: () => void;
-  /** Until when it is known to be there. */
+  /** The latest time at which the device is known to be polling. */
   seenAt: number;
   /** The claims that the device has yet to be asked about. */
   claims: Claim[];
-  /** The one that it was last asked about. */
+  /** The claim that the device was last asked about, and its OPAQUE login if one has begun. */
   asked?: { claim: Claim; login?: Login };
 }
 
@@ -58,7 +58,7 @@ export class Pairings {
   }
 
   begin(deviceId: string, address: string, hasOwnCode: boolean = false): PairingOffer {
-    // A device that starts again and again holds one place.
+    // An earlier pairing of the same device is dropped, so that restarts hold one place.
     for (const old of this.#bySecret.values()) {
       if (old.address === address && old.deviceId === deviceId && !old.outcome) this.#drop(old);
     }
@@ -105,7 +105,10 @@ export class Pairings {
     return { ke2: asked.login.ke2, identity: this.#platform.identity };
   }
 
-  /** The device's id is given again, as the first may have crossed the network unprotected. */
+  /**
+   * Checks the last OPAQUE message. The device's id is sent again here, as the first may have crossed the network
+   * unprotected.
+   */
   async finish(secret: string, ke3: string, deviceId: string): Promise<PairingOutcome> {
     const pairing = this.#find(secret);
     const { asked } = pairing;
@@ -204,7 +207,7 @@ export class Pairings {
     this.#release(pairing);
   }
 
-  /** Nothing waits for this device any longer. */
+  /** Tells each claim to stop waiting for this device. */
   #release(pairing: Pairing): void {
     for (const claim of pairing.claims.splice(0)) claim.decline();
     pairing.wake?.();

@@ -30,7 +30,7 @@ export class RoleSources {
     changes.on('bindings.replaced', ({ agentId }) => this.#unbound(agentId));
   }
 
-  /** A device is about to be given this role: by an instance, or with no `instanceId`, for good. */
+  /** Records who is giving a device this role: an instance, or its owner when `instanceId` is undefined. */
   async note(
     { deviceRef: device_ref = '', agentId }: Pick<Caller, 'deviceRef' | 'agentId'>,
     instanceId: string | undefined,
@@ -43,7 +43,7 @@ export class RoleSources {
         .deleteFrom('role_sources')
         .where((eb) => eb.and(role))
         .executeTakeFirstOrThrow();
-      // To repeat a role that the owner set does not make it the instance's.
+      // An instance that repeats the role which the owner set does not become its source.
       if (instanceId === undefined || (isHeld && numDeletedRows === 0n)) return;
       const binding = { agent_id: agentId, instance_id: instanceId };
       const bound = await tx
@@ -74,7 +74,7 @@ export class RoleSources {
       .catch((error) => this.#warn(error));
   }
 
-  /** For each of the account's devices that holds an instance's role, by `devices.id`. */
+  /** The source of each role that an instance gave to one of the account's devices, by `devices.id`. */
   async of(accountId: string, deviceRef?: string): Promise<Map<string, RoleSource>> {
     const rows = await this.#db
       .selectFrom('role_sources')
@@ -85,12 +85,12 @@ export class RoleSources {
     return new Map(rows.map(({ device_ref, instance_id, name }) => [device_ref, { mcp_id: instance_id, name }]));
   }
 
-  /** A device has linked, or has another role. */
+  /** Called when a device has linked, or has reported another role. */
   reported(speaker: LinkedSpeaker): void {
     this.#check(speaker).catch((error) => this.#warn(error));
   }
 
-  /** After the agent's bindings have changed. A device that is off is told when it links. */
+  /** Ends the roles of instances that the agent no longer has. A device that is offline is told when it links. */
   async #unbound(agentId: string): Promise<void> {
     const rows = await this.#db
       .selectFrom('role_sources')
@@ -120,7 +120,7 @@ export class RoleSources {
       .execute();
   }
 
-  /** It is sent again only if the device's state shows that it did not run. */
+  /** Checks the device again later. A reset is sent again only if the device's state shows that it did not run. */
   #retry(speaker: LinkedSpeaker, ref: string): void {
     setTimeout(() => this.#connections.speakerOf(ref) === speaker && this.reported(speaker), RETRY_MS).unref();
   }

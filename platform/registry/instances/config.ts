@@ -20,7 +20,7 @@ export function readConfig(given: GivenConfig | undefined, template: Template): 
   return given?.sse ? { type: 'sse', sse: given.sse } : undefined;
 }
 
-/** What stands for a config that was never needed. */
+/** The config of an instance whose server needs none. */
 export function blankConfig(template: Template): Config {
   const { type, url } = withoutKeys(template).sse;
   return { type: 'sse', sse: { type, url, params: {}, header: {} } };

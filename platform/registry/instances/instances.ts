@@ -32,14 +32,14 @@ export const instance = z.object({
   ...timestamps,
 });
 export type Instance = z.output<typeof instance>;
-/** Only the gateway knows the status. */
+/** An instance without its status, which only the gateway knows. */
 export type StoredInstance = Omit<Instance, 'status'>;
 
 export interface InstanceFields {
   name: string;
   desc: string;
   config?: GivenConfig;
-  /** Null returns to the default. */
+  /** Null restores the default list. */
   allowed_funcs?: string[] | null;
 }
 

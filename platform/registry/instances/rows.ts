@@ -36,7 +36,7 @@ export async function ownRow(db: Db, accountId: string, id: string): Promise<Ins
 type NewInstance = Pick<Tables['instances'], 'account_id' | 'server_id' | 'name' | 'description'> &
   Partial<Pick<Tables['instances'], 'sealed_config' | 'allowed_funcs'>>;
 
-/** Gives the new id. The prefix is chosen now and for good, as aliases are made of it. */
+/** Returns the new instance's id. Its prefix is chosen here and never changes, as aliases are made from it. */
 export async function insertInstance(tx: Db, fields: NewInstance, caps: Caps): Promise<string> {
   const siblings = await tx
     .selectFrom('instances')

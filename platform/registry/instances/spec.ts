@@ -13,7 +13,7 @@ import type { InstanceRow } from './rows.ts';
 import type { ToolConfig } from './tool-config.ts';
 import { ToolIndex, type ToolPins } from './tool-index.ts';
 
-/** Always ours, in any letter case. */
+/** The headers that only the platform may set, in lower case. */
 const IDENTITY = IDENTITY_HEADERS.map((name) => name.toLowerCase());
 
 /** A remote server, as the platform dials it. */
@@ -36,7 +36,7 @@ export interface InstanceSpec {
   prefix: string;
   builtin: string | null;
   target: Target | null;
-  /** Instances with the same one lead to the same tools. */
+  /** Instances with the same destination lead to the same tools. */
   destination: string;
   tools: ToolIndex;
   /** Null allows every func. */

@@ -41,7 +41,7 @@ export function withDefaults(args: JsonObject, settings: ToolSettings | undefine
   return { ...settings?.value_mapping?.[0]?.arguments, ...args };
 }
 
-/** Only what the owner requires. The server checks its own schema. */
+/** The arguments that the owner's config requires and the call lacks. The server checks its own schema. */
 export function missingArguments(args: JsonObject, settings: ToolSettings | undefined): string[] {
   return settings?.required?.filter((name) => !Object.hasOwn(args, name) || args[name] === null) ?? [];
 }

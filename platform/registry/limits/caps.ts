@@ -4,7 +4,7 @@ import { DEFAULT_CAPS } from '../../base/default-caps.ts';
 import { ApiError } from '../../base/errors.ts';
 import type { Db } from '../../db/schema.ts';
 
-/** A list has as much as it may. */
+/** The error for an account that has as many of a thing as its cap allows. */
 export class LimitReached extends ApiError {
   readonly limit: number;
 

@@ -6,7 +6,7 @@ import type { PlatformSettings } from '../../base/settings.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
 
-/** Named as their flags begin: chat, recognition and synthesis. */
+/** The kinds of API, named as their flags begin: chat, speech recognition and speech synthesis. */
 export const JOBS = ['llm', 'asr', 'tts'] as const;
 export type Job = (typeof JOBS)[number];
 

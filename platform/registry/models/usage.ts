@@ -34,7 +34,7 @@ export class Usage {
       .execute();
   }
 
-  /** The latest days that had any, newest first. */
+  /** The account's use on the latest days that had any, newest first. */
   recent(accountId: string, days: number = SHOWN_DAYS): Promise<DayUsage[]> {
     return this.#db
       .selectFrom('usage')
@@ -50,7 +50,7 @@ export class Usage {
     return latest?.day === today() ? latest.input_tokens + latest.output_tokens : 0;
   }
 
-  /** By account, for those that used any. */
+  /** Today's tokens by account. An account that used none is left out. */
   async allTokensToday(): Promise<Map<string, number>> {
     const rows = await this.#db.selectFrom('usage').selectAll().where('day', '=', today()).execute();
     return new Map(rows.map((row) => [row.account_id, row.input_tokens + row.output_tokens]));

@@ -6,7 +6,7 @@ import { BUILTIN_TEMPLATE } from './template.ts';
 
 export interface Builtin {
   id: string;
-  /** Also its id in the store, so that scripts can name it. */
+  /** The service's name. It is also its id in the store, so that scripts can refer to it. */
   name: string;
   description: string;
 }
@@ -18,7 +18,7 @@ export const LOCAL: Builtin = {
   description: 'Your own MCP servers, connected through the proxy',
 };
 
-/** Of a device's own servers, where `linx-local` is not bound. No instance may have it. */
+/** The alias prefix of a device's own servers when `linx-local` is not bound. No instance may have it. */
 export const LOCAL_PREFIX = 'local';
 
 /** Writes the store entries that come with Linxbox. */
@@ -38,7 +38,7 @@ export async function listOwnEntries(db: Db, vault: Vault, builtins: readonly Bu
       }),
     })),
   ];
-  // A scope of their own, so that they never stand in the way of an admin's names.
+  // Built-in entries have their own name scope, so that they never block a name that an admin wants.
   const common = { content: '', is_private: 0, name_scope: 'linxbox', status: 'published' } as const;
   await db.transaction().execute(async (tx) => {
     for (const entry of entries) {

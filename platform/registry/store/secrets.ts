@@ -4,7 +4,7 @@ import { isSecret, wordsOfName } from '../../../src/base/secret-names.ts';
 /** Shorter values, such as `v=1`, are keys only if their names say so, and hiding them would garble the text. */
 const MIN_LENGTH = 6;
 const MIN_NAMED_LENGTH = 3;
-/** For letters and digits together. */
+/** The shortest value of both letters and digits that counts as a secret. */
 const MIN_MIXED_LENGTH = 4;
 const MAX_PIECES = 8;
 
@@ -39,7 +39,7 @@ export function secretsOf(
     ['password', url.username && login.join(':')],
   ];
   const keysIn = (entries: [string, string][]): string[] => {
-    // Those that are named so go first, as only so many are searched for.
+    // Values with a secret's name go first, as only a limited number are searched for.
     const named = entries.filter(([name, value]) => isSecret(name, value));
     return [
       ...named.flatMap(([, value]) => partsOf(value)).filter(({ length }) => length >= MIN_NAMED_LENGTH),

@@ -33,7 +33,7 @@ export const endpoint = z.object({
 });
 export type Endpoint = z.output<typeof endpoint>;
 
-/** An easy slip, which would drop a key in silence. */
+/** An endpoint as a request gives it. A misplaced field is refused, as ignoring it would drop a key in silence. */
 export const givenEndpoint = endpoint.extend({ headers: z.never('the field is called "header"').optional() });
 
 const templateEndpoint = givenEndpoint.extend({

@@ -72,7 +72,7 @@ class FallbackTransport implements LinkTransport {
         faults.push(error);
       }
     }
-    // "Not found" and "not allowed" only say that the kind was wrong.
+    // A 404 or a 405 only says that the server speaks the other transport, so the other error is the better one.
     throw (
       faults.find(({ status }) => status === 401 || status === 403) ??
       faults.findLast(({ status }) => status !== 404 && status !== 405) ??

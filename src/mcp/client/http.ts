@@ -29,14 +29,14 @@ export interface HttpRequest {
 
 /** Says which addresses may be dialled. Both parts refuse with a `LinkError`. */
 export interface AddressRule {
-  /** Node looks up no host that is already an address. */
+  /** Checks a host that is a literal address, for which Node does not call `lookup`. */
   checkLiteral(url: URL): void;
   lookup: LookupFunction;
 }
 
 /** POSTs to one URL, where only the status of the answer matters. */
 export interface Poster {
-  /** Gives false for a redirect, which it does not follow. Throws a `LinkError`. */
+  /** Resolves to false for a redirect, which it does not follow. It rejects with a `LinkError`. */
   post(headers: Record<string, string>, body: string): Promise<boolean>;
   close(): void;
 }
@@ -196,7 +196,7 @@ export async function refusal(response: IncomingMessage): Promise<LinkError> {
       if (text.length > MAX_ERROR_BODY) break;
     }
   } catch {
-    // The status is the news. A body that breaks off only loses the detail.
+    // The status is what matters. A body that breaks off only loses the detail.
   }
   return refusalOf(response.statusCode ?? 0, text);
 }
@@ -214,6 +214,6 @@ function causeIn(text: string): string {
   const body = parseJson(text);
   const cause = isObject(body) ? (body.detail ?? body.msg ?? (isObject(body.error) ? body.error.message : text)) : text;
   if (typeof cause !== 'string' || cause.trimStart().startsWith('<')) return '';
-  // Never inside a word: half of a key could not be recognised, and so not hidden.
+  // The cut is never inside a word: half of a key could not be recognised, and so not redacted.
   return shorten(cause.trim(), 300).replace(/[\w%+/=.~-]*…$/, '…');
 }

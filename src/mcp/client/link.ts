@@ -9,7 +9,7 @@ import type { LinkTransport } from '../wire/transport.ts';
 import { Connection, LINK_TIMINGS, type LinkTimings } from './connection.ts';
 
 export interface LinkOptions {
-  /** Both are called for every attempt: nothing of a dead session is used again. */
+  /** This and `createTransport` are called for every attempt, so nothing of a dead session is used again. */
   createClient(): Client;
   createTransport(): LinkTransport;
   /** Runs before each attempt, which fails if this throws. It must throw a `LinkError`. */
@@ -25,14 +25,14 @@ export interface LinkOptions {
 
 interface LinkEvents {
   up: [];
-  /** After a drop, and after every failed attempt. */
+  /** Emitted after a drop, and after every failed attempt. */
   down: [cause: LinkError];
 }
 
 /** An MCP client connection that heals itself: after every drop, a new handshake, retried for ever. */
 export class Link extends EventEmitter<LinkEvents> {
   readonly #options: LinkOptions;
-  /** Those of the latest attempt. */
+  /** The connections that the latest attempt opened. */
   #dialled: Connection[] = [];
   #live: Connection | undefined;
   #attempt: Promise<Connection> | undefined;
@@ -55,7 +55,7 @@ export class Link extends EventEmitter<LinkEvents> {
   }
 
   start(): void {
-    this.ready().catch(() => {}); // Reported by 'down'.
+    this.ready().catch(() => {}); // The 'down' event reports a failure.
   }
 
   /** Resolves once the link is up. When it is down, this tries now, whatever the backoff, and throws the cause. */

@@ -21,7 +21,7 @@ export function connectPinned(url: URL, pin: string, signal?: AbortSignal): Prom
       // A server that also has an operator's RSA certificate must choose the pinned one.
       sigalgs: 'ecdsa_secp256r1_sha256',
       rejectUnauthorized: false,
-      // Or the system's roots would be loaded, which costs megabytes.
+      // An empty list keeps Node from loading the system's roots, which costs megabytes.
       ca: [],
     });
     const abort = (): void => void socket.destroy(new Error('the TLS handshake did not finish'));
@@ -54,7 +54,7 @@ export class PinnedAgent extends Agent {
     super(options);
     this.#url = url;
     this.#pin = pin;
-    // Each handshake that is under way listens.
+    // Each handshake that is under way adds a listener to this signal.
     setMaxListeners(0, this.#destroyed.signal);
   }
 

@@ -131,7 +131,7 @@ export class SseClientTransport implements LinkTransport {
   }
 
   #receive(text: string): void {
-    // Its blank line may have been split between two reads.
+    // The event is counted as finished here too, as its blank line may have been split between two reads.
     this.#finishMessage();
     const message = readMessage(parseMessage(text));
     if (message) this.onmessage?.(message);

@@ -27,7 +27,7 @@ import {
 
 const GOODBYE_MS = 2000;
 const REOPEN_MS = 1000;
-/** A server should end a response after its reply. */
+/** How long a response may stay open after its reply. A server should end it, but not all do. */
 const LINGER_MS = 1000;
 const NO_STREAM = [400, 401, 403, 404, 405, 406, 501];
 const MIN_RETRY_MS = 100;
@@ -108,7 +108,7 @@ export class StreamableClientTransport implements LinkTransport {
       }
       if (this.#awaited.has(request.id)) throw fault ?? new LinkError('protocol', 'the response held no reply');
     } catch (error) {
-      // We cancelled it, and nothing is wrong with the server.
+      // An aborted call was cancelled at our end, which says nothing about the server.
       if (!call.signal.aborted) throw error;
     } finally {
       this.#awaited.delete(request.id);

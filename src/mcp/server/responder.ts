@@ -21,7 +21,7 @@ export interface ServerTransport<Context> extends Pick<Transport, 'start' | 'sen
 
 export interface Handlers<Context> {
   answer(request: JSONRPCRequest, context: Context, signal: CancelSignal): Promise<JsonObject>;
-  /** Words what `answer` threw. */
+  /** Turns what `answer` threw into a JSON-RPC error. */
   errorOf(thrown: unknown): JSONRPCErrorResponse['error'];
   notified(method: string, params: JsonObject | undefined): void;
   sent(): void;
@@ -76,7 +76,7 @@ export class Responder<Context> {
     );
   }
 
-  /** A client that has gone needs no news. */
+  /** Sends a message and ignores a failure, which means that the client has gone. */
   #send(message: JSONRPCMessage, relatedRequestId?: RequestId): void {
     this.#write(message, { relatedRequestId }).catch(() => {});
   }

@@ -41,7 +41,7 @@ export class StreamableReply {
     return true;
   }
 
-  /** The request was answered, or was cancelled and so never will be. */
+  /** Marks a request as done: it was answered, or was cancelled and so never will be. */
   settle(id: RequestId): void {
     this.#awaited.delete(id);
     if (this.#awaited.size > 0) return;

@@ -8,7 +8,7 @@ import { cancels, isRequest, repliesTo } from '../wire/messages.ts';
 import type { ServerTransport } from './responder.ts';
 import { StreamableReply } from './streamable-reply.ts';
 
-/** Many clients leave without a DELETE. */
+/** A session that is idle for this long is ended, as many clients leave without a DELETE. */
 const IDLE_SESSION_MS = 60 * 60_000;
 const [MAX_BACKLOG, MAX_BACKLOG_BYTES] = [100, 32 * 1024];
 
@@ -34,12 +34,12 @@ export class StreamableServerTransport<Context> implements ServerTransport<Conte
   readonly #heartbeatMs: number;
   readonly #idle: NodeJS.Timeout;
   readonly #byRequest = new Map<RequestId, StreamableReply>();
-  /** Until the client has read them to the end. */
+  /** The replies that the client has not yet read to the end. */
   readonly #unread = new Set<StreamableReply>();
   /** Notifications that came while the client had no stream. */
   readonly #backlog: JSONRPCMessage[] = [];
   #stream: EventStream | undefined;
-  /** The response that carries that stream. */
+  /** The response to the client's GET, which carries the server's own messages. */
   #standing: ServerResponse | undefined;
   #closed = false;
 

@@ -5,7 +5,7 @@ export interface CancelSignal {
   removeEventListener(type: 'abort', listener: () => void): void;
 }
 
-/** Node 20's `AbortController` would be a tenth of a relayed call's CPU time. */
+/** A light stand-in for `AbortController`, which on Node 20 would be a tenth of a relayed call's CPU time. */
 export class Cancellation implements CancelSignal {
   aborted = false;
   #listeners: (() => void)[] = [];

@@ -1,11 +1,11 @@
-/** A message this short never waits. */
+/** A message this short is never made to wait for the budget. */
 const FREE_BYTES = 64 * 1024;
 
 /** Counts the unfinished message of one connection. */
 export interface Meter {
-  /** If it gives a promise, read nothing more until that resolves. */
+  /** Counts bytes that arrived. If it returns a promise, read nothing more until that resolves. */
   add(bytes: number): Promise<void> | undefined;
-  /** The message is whole, or the connection has ended. */
+  /** Call this when the message is whole, or the connection has ended. */
   reset(): void;
 }
 
@@ -15,7 +15,7 @@ export interface Meter {
  */
 export class Inflow {
   readonly #limit: number;
-  /** The long messages, oldest first. */
+  /** The size so far of each long message, oldest first. */
   readonly #sizes = new Map<Meter, number>();
   readonly #waiting = new Map<Meter, { ready: Promise<void>; resume(): void }>();
   #total = 0;

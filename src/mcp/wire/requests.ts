@@ -20,7 +20,7 @@ type Settle = (error: unknown, result?: JsonObject) => void;
 export class Requests {
   readonly #transport: Pick<Transport, 'send'>;
   readonly #waiting = new Map<number, Settle>();
-  /** The SDK's `initialize` was 0. */
+  /** Ids begin at 1, as the SDK's `initialize` used 0. */
   #lastId = 0;
 
   constructor(transport: Pick<Transport, 'send'>) {

@@ -57,7 +57,7 @@ test('~ is the home folder', () => {
   expect(fromFile('LINX_MUSIC_DIR=~/Music').settings.musicDir).toBe(join(homedir(), 'Music'));
 });
 
-test('every bad setting is named at once, with its mend, and a secret is not repeated', () => {
+test('every bad setting is named at once, with its fix, and a secret is not repeated', () => {
   const read = () =>
     settingsOf(deviceSettings, { url: 'pi', token: 'Bearer hunter2', audio: 'alsa', header: 'X-Linx-Device-Id: a' });
   expect(read).toThrow(

@@ -7,7 +7,7 @@ import {
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageOf } from '../../../../platform/entries/mcp/pages.ts';
-import { tidy } from '../../../../platform/gateway/connections/sanitise.ts';
+import { sanitise } from '../../../../platform/gateway/connections/sanitise.ts';
 import { forNextGateway, HOPS_META, hopsOf } from '../../../../platform/gateway/core/hops.ts';
 import { isObject } from '../../../../src/base/json.ts';
 import { LISTS } from '../../../../src/mcp/client/paging.ts';
@@ -66,7 +66,7 @@ test.for([
   ['resources', ListResourcesResultSchema, { uri: 'n://a', mimeType: 'text/plain', size: 1, annotations }],
   ['resourceTemplates', ListResourceTemplatesResultSchema, { uriTemplate: 'n://{a}', annotations }],
 ])(
-  'one of the %s with a wrong field is mended so that a client takes it, and keeps its other fields',
+  'one of the %s with a wrong field is repaired so that a client takes it, and keeps its other fields',
   ([list, result, own]) => {
     const whole = { ...shared, ...own };
     const { key } = LISTS[list];
@@ -74,7 +74,7 @@ test.for([
       damaged(whole).filter((item) => isObject(item) && item[key] === whole[key]),
       (given) => {
         const item = JSON.parse(JSON.stringify(given));
-        expect(tidy(list, whole[key], item)).toBe(true);
+        expect(sanitise(list, whole[key], item)).toBe(true);
         expect(result.safeParse({ [list]: [item] }).error).toBeUndefined();
         expect(item).toMatchObject(
           Object.fromEntries(Object.entries(whole).filter(([field, value]) => given[field] === value)),
