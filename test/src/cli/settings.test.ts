@@ -57,13 +57,17 @@ test('~ is the home folder', () => {
   expect(fromFile('LINX_MUSIC_DIR=~/Music').settings.musicDir).toBe(join(homedir(), 'Music'));
 });
 
-test('every bad setting is named at once, with its fix, and a secret is not repeated', () => {
-  const read = () =>
-    settingsOf(deviceSettings, { url: 'pi', token: 'Bearer hunter2', audio: 'alsa', header: 'X-Linx-Device-Id: a' });
-  expect(read).toThrow(
+const readBadSettings = () =>
+  settingsOf(deviceSettings, { url: 'pi', token: 'Bearer hunter2', audio: 'alsa', header: 'X-Linx-Device-Id: a' });
+
+test('every bad setting is named at once with its fix', () => {
+  expect(readBadSettings).toThrow(
     /--url cannot be "pi": use an http.*\n--token is not valid: give it alone.*\n--audio cannot be "alsa": use one of mpv, mock.*\n--header is not valid/,
   );
-  expect(read).not.toThrow('hunter2');
+});
+
+test('a bad secret is not repeated in the error', () => {
+  expect(readBadSettings).not.toThrow('hunter2');
 });
 
 test('of several values, the bad one is named, with its own line', () => {

@@ -26,7 +26,7 @@ async function setUp(flags) {
 }
 
 describe('servers', () => {
-  test('three sockets are merged, with no ping and with newlines, and identity travels in _meta', async () => {
+  test('the tools of three sockets are merged', async () => {
     const { user, offer, local } = await setUp();
     const client = await user.client();
     expect((await user.statusOf(local)).last_error.message).toBe('no server is connected to the proxy');
@@ -48,17 +48,21 @@ describe('servers', () => {
       'heater self.warm',
       'lamp on',
     ]);
+    expect([
+      (await user.statusOf(local)).state,
+      (await user.ok('GET', `/v1/mcps/${local.id}/tools`)).tools.length,
+    ]).toEqual(['ok', 4]);
+  });
 
+  test("a piped server finds the caller's identity in _meta", async () => {
+    const { user, offer } = await setUp();
+    await offer('lamp', ['on']);
     const { device } = await user.speaker('kitchen');
     expect((await device.call('on', {})).structuredContent).toMatchObject({
       'X-Linx-Agent-Id': user.agent.id,
       'X-Linx-Device-Id': 'kitchen',
       'X-Linx-Session-Id': device.status().session_id,
     });
-    expect([
-      (await user.statusOf(local)).state,
-      (await user.ok('GET', `/v1/mcps/${local.id}/tools`)).tools.length,
-    ]).toEqual(['ok', 4]);
   });
 
   test('tools keep their names whichever server returns first, and a half-open socket gives way', async () => {
@@ -162,11 +166,17 @@ describe('servers', () => {
       .toMatchObject({ state: 'error', last_error: { message: expect.stringContaining('(from "lamp")') } });
   });
 
-  test('odd frames, and an upgrade sent behind another request, harm nobody', async () => {
-    const { user, offer, endpoint, port } = await setUp();
+  test('odd frames harm nobody', async () => {
+    const { user, offer, endpoint } = await setUp();
     const odd = await rawSocket(endpoint);
     for (const field of ['error', 'result', 'params', 'id'])
       odd.send({ method: 'notifications/message', [field]: null });
+    await offer('lamp', ['on']);
+    expect(await (await user.client()).say('on')).toBe('lamp on');
+  });
+
+  test('an upgrade sent behind another request harms nobody', async () => {
+    const { user, offer, port } = await setUp();
     const socket = connect(port, '127.0.0.1')
       .on('error', () => {})
       .resume();

@@ -99,7 +99,7 @@ test('bad paths get the envelope too', async () => {
     expect(await user.send('GET', `/v1/agents/${id}`)).toMatchObject({ status: 400, msg: 'invalid id' });
 });
 
-test('the data folder holds no token, is private, and opens again', async () => {
+test('the data folder gives no token away', async () => {
   const first = await startPlatform();
   const user = await first.addUser('ann');
   const tokens = [user.token, await user.agentToken(), (await user.pair()).token];
@@ -111,6 +111,12 @@ test('the data folder holds no token, is private, and opens again', async () => 
       [],
     ]);
   }
+});
+
+test('the data folder opens again', async () => {
+  const first = await startPlatform();
+  const user = await first.addUser('ann');
+  await user.pair();
   await first.close();
   const { url } = await startPlatform({ dataDir: first.dataDir });
   expect((await apiClient(url, user.token).ok('GET', '/v1/devices')).devices).toHaveLength(1);

@@ -60,7 +60,7 @@ test('links and sessions expire', async () => {
   expect([await ann.status('GET', '/agents'), (await ann.send('GET', '/session')).data.account]).toEqual([401, null]);
 });
 
-test("the cookie is out of scripts' and other sites' reach, is no key, and ends at sign-out", async () => {
+test("the cookie is out of scripts' and other sites' reach", async () => {
   const { ann, url } = await withAnn();
   expect(ann.jar.set).toMatch(/; HttpOnly; SameSite=Strict$/);
   const forged = [
@@ -72,13 +72,26 @@ test("the cookie is out of scripts' and other sites' reach, is no key, and ends 
   for (const [method, path, body] of forged) expect(await ann.status(method, path, body, {})).toBe(403);
   const preflight = await fetch(`${url}/v1/agents`, { method: 'OPTIONS', headers: { Origin: 'http://127.0.0.1:1' } });
   expect(preflight.headers.get('Access-Control-Allow-Origin')).toBeNull();
+});
+
+test('the cookie is no API key', async () => {
+  const { ann, url } = await withAnn();
   const { cookie } = ann.jar;
   expect(
     await visitor(url).status('GET', '/agents', undefined, { Authorization: `Bearer ${cookie.split('=')[1]}` }),
   ).toBe(401);
+});
+
+test('the cookie ends at sign-out', async () => {
+  const { ann } = await withAnn();
+  const { cookie } = ann.jar;
   await ann.send('DELETE', '/session');
   ann.jar.cookie = cookie;
   expect(await ann.status('GET', '/agents')).toBe(401);
+});
+
+test('the cookie is Secure for an https origin', async () => {
+  const { ann } = await withAnn();
   await ann.send('POST', '/session', ANN, { 'X-Linx-Console': '1', Origin: 'https://linx.example' });
   expect(ann.jar.set).toContain('; Secure');
 });
@@ -104,13 +117,22 @@ test('guesses are limited by address and by name, and an unknown name looks like
   ]);
 });
 
-test('a new password needs the old one, and ends the other sessions; the CLI resets a lost one', async () => {
-  const { ann, url, dataDir } = await withAnn();
+test('a new password needs the old one', async () => {
+  const { ann } = await withAnn();
+  expect(await ann.status('PUT', '/password', { password: 'password 2' })).toBe(403);
+});
+
+test('a new password ends the other sessions', async () => {
+  const { ann, url } = await withAnn();
   const phone = visitor(url);
   expect(await phone.status('POST', '/session', { name: 'ann', password: 'password 1' })).toBe(200);
-  expect(await ann.status('PUT', '/password', { password: 'password 2' })).toBe(403);
   await ann.send('PUT', '/password', { current: ANN.password, password: 'password 2' });
   expect([await ann.status('GET', '/agents'), await phone.status('GET', '/agents')]).toEqual([200, 401]);
+});
+
+test('the CLI resets a lost password', async () => {
+  const { ann, url, dataDir } = await withAnn();
+  const phone = visitor(url);
   const { stdout } = await run('linx-platform', ['user', 'password', 'ANN', '--json', '--data-dir', dataDir]);
   expect([await ann.status('GET', '/agents'), await phone.status('POST', '/session', JSON.parse(stdout))]).toEqual([
     401, 200,

@@ -6,32 +6,42 @@ import { rawClient } from '../../../support/raw-client.ts';
 
 const LINX = { experimental: { linx: {} } };
 
-test('pushed funcs and text reach the device, which says what it did, and its state is live', async () => {
+async function pushedTo() {
   const { url } = await toneServer();
   const user = await (await startPlatform()).addUser('ann');
-  const { named, close } = await user.speaker('kitchen', { language: 'zh' });
+  const speaker = await user.speaker('kitchen', { language: 'zh' });
   const funcs = [
     play(url, 'one'),
     play(url),
     { name: 'linx_dance' },
     { name: 'linx_volume', arguments: { level: 20 } },
   ];
+  return { ...speaker, user, funcs, report: await user.ok('POST', '/v1/devices/kitchen/funcs', { funcs }) };
+}
 
-  expect((await user.ok('POST', '/v1/devices/kitchen/funcs', { funcs })).funcs.map(({ status }) => status)).toEqual([
-    'done',
-    'done',
-    'skipped',
-    'done',
-  ]);
+test('a device says what it did with each pushed func', async () => {
+  const { report } = await pushedTo();
+  expect(report.funcs.map(({ status }) => status)).toEqual(['done', 'done', 'skipped', 'done']);
+});
+
+test('a device says a pushed text', async () => {
+  const { user, named } = await pushedTo();
   expect(await user.ok('POST', '/v1/devices/KITCHEN/say', { text: '开饭了' })).toEqual({ funcs: [], said: ['开饭了'] });
   expect(named('say')).toMatchObject([{ text: '开饭了' }]);
+});
+
+test("a device's state is live", async () => {
+  const { user } = await pushedTo();
   await expect
     .poll(() => user.ok('GET', '/v1/devices/kitchen'))
     .toMatchObject({
       online: true,
       state: { playing: { title: 'one', state: 'playing' }, queued: 1, volume: 20, language: 'zh' },
     });
+});
 
+test('a device that has left is offline for pushes', async () => {
+  const { user, funcs, close } = await pushedTo();
   await close();
   await expect.poll(() => user.ok('GET', '/v1/devices/kitchen')).toMatchObject({ online: false, state: null });
   expect(await user.send('POST', '/v1/devices/kitchen/funcs', { funcs })).toMatchObject({ status: 409, code: 409 });
