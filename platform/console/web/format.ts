@@ -1,9 +1,8 @@
-import { t } from './preferences.ts';
+import { strings } from './preferences.ts';
 
-const locale = (): string =>
-  document.documentElement.lang === 'en' && /^en/.test(navigator.language)
-    ? navigator.language
-    : document.documentElement.lang;
+function locale(): string {
+  return navigator.language.startsWith(`${strings().locale}-`) ? navigator.language : strings().locale;
+}
 
 export function formatTime(time: string | number, options: Intl.DateTimeFormatOptions): string {
   return new Date(time).toLocaleString(locale(), options);
@@ -22,7 +21,12 @@ export function duration(ms: number): string {
 }
 
 export function trackCount(count: number): string {
-  return t(`${number(count)} ${count === 1 ? 'track' : 'tracks'}`, `${number(count)} 首`);
+  return strings().music.trackCount(count, number(count));
+}
+
+/** Looks up a key that came from outside, and so may be "constructor" or the like. */
+export function lookUp<Value>(table: Record<string, Value>, key: string): Value | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 /** Other people's value, which may be of any type, as text. */

@@ -1,15 +1,22 @@
-import type { Language } from '../../../src/language/languages.ts';
+import { CONSOLE_TEXT } from '../../../src/language/console-packs.ts';
+import type { ConsoleText } from '../../../src/language/en/console/index.ts';
+import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { signal } from './signals.ts';
 
 export const SYSTEM_IS_DARK = '(prefers-color-scheme: dark)';
 
-export function language(): Language {
-  return document.documentElement.lang.startsWith('zh') ? 'zh' : 'en';
+/** The language of a tag such as "zh-TW", or English if there is no pack for it. */
+function languageOf(tag: string): Language {
+  return LANGUAGES.find((code) => code === tag.toLowerCase().split('-')[0]) ?? 'en';
 }
 
-/** Every text is written in both languages, side by side, so neither can lack one. */
-export function t(en: string, zh: string): string {
-  return language() === 'zh' ? zh : en;
+export function language(): Language {
+  return languageOf(document.documentElement.lang);
+}
+
+/** The console's strings in a language: by default, the one that is shown. Call it while rendering, not at import. */
+export function strings(code: Language = language()): ConsoleText {
+  return CONSOLE_TEXT[code];
 }
 
 export function isDark(): boolean {
@@ -19,7 +26,7 @@ export function isDark(): boolean {
 /** What this browser chose, or else its own defaults. */
 export function applyPreferences(): void {
   const root = document.documentElement;
-  root.lang = /^zh/i.test(localStorage.getItem('linx-language') ?? navigator.language) ? 'zh-CN' : 'en';
+  root.lang = strings(languageOf(localStorage.getItem('linx-language') ?? navigator.language)).locale;
   root.dataset.theme = localStorage.getItem('linx-theme') ?? (matchMedia(SYSTEM_IS_DARK).matches ? 'dark' : 'light');
   signal('preferences');
 }

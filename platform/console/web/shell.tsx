@@ -1,4 +1,4 @@
-import { Activity, Bot, CircleUser, type IconNode, Music, Plug, Settings, Speaker, Store } from 'lucide';
+import { Activity, Bot, CircleUser, Music, Plug, Settings, Speaker, Store } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { AccountView } from '../../registry/accounts/accounts.ts';
@@ -10,26 +10,25 @@ import { ServicesPage } from './pages/services/page.tsx';
 import { SettingsPage } from './pages/settings/page.tsx';
 import { SpeakersPage } from './pages/speakers/page.tsx';
 import { StorePage } from './pages/store/page.tsx';
-import { t } from './preferences.ts';
+import { strings } from './preferences.ts';
 import { href } from './router.ts';
 import { Icon } from './ui/icon.tsx';
-import type { PageProps } from './ui/page.tsx';
 import { Brand, Switches } from './ui/switches.tsx';
 
-const PAGES: Record<string, [name: [string, string], icon: IconNode, page: (props: PageProps) => VNode]> = {
-  speakers: [['Speakers', '音箱'], Speaker, SpeakersPage],
-  agents: [['Agents', '智能体'], Bot, AgentsPage],
-  store: [['Store', '商店'], Store, StorePage],
-  services: [['Services', '服务'], Plug, ServicesPage],
-  music: [['Music', '音乐'], Music, MusicPage],
-  activity: [['Activity', '活动'], Activity, ActivityPage],
-  settings: [['Settings', '设置'], Settings, SettingsPage],
-};
+const PAGES = [
+  { id: 'speakers', icon: Speaker, view: SpeakersPage },
+  { id: 'agents', icon: Bot, view: AgentsPage },
+  { id: 'store', icon: Store, view: StorePage },
+  { id: 'services', icon: Plug, view: ServicesPage },
+  { id: 'music', icon: Music, view: MusicPage },
+  { id: 'activity', icon: Activity, view: ActivityPage },
+  { id: 'settings', icon: Settings, view: SettingsPage },
+] as const;
 
 export function Shell({ account, path, version }: { account: AccountView; path: string[]; version: string }): VNode {
   const [given = '', ...rest] = path;
-  const name = given === 'account' || Object.hasOwn(PAGES, given) ? given : 'speakers';
-  const Page = PAGES[name]?.[2] ?? AccountPage;
+  const name = given === 'account' || PAGES.some(({ id }) => id === given) ? given : 'speakers';
+  const Page = PAGES.find(({ id }) => id === name)?.view ?? AccountPage;
   const main = useRef<HTMLElement>(null);
   // As a real page load would, so that the keyboard goes on from the new page's top.
   useEffect(() => {
@@ -40,11 +39,11 @@ export function Shell({ account, path, version }: { account: AccountView; path: 
     <div class="shell">
       <header class="side">
         <Brand />
-        <nav aria-label={t('Pages', '页面')}>
-          {Object.entries(PAGES).map(([id, [words, icon]]) => (
+        <nav aria-label={strings().common.pages}>
+          {PAGES.map(({ id, icon }) => (
             <a key={id} href={href(id)} aria-current={id === name ? 'page' : undefined}>
               <Icon of={icon} />
-              {t(...words)}
+              {strings().common[id]}
             </a>
           ))}
         </nav>
@@ -56,7 +55,7 @@ export function Shell({ account, path, version }: { account: AccountView; path: 
             title={`Linxbox ${version}`}
           >
             <Icon of={CircleUser} />
-            <span class="hidden">{t('Account: ', '账户：')}</span>
+            <span class="hidden">{strings().common.accountPrefix}</span>
             <span class="clip">{account.name}</span>
           </a>
           <Switches />

@@ -5,7 +5,7 @@ import type { ApiKey } from '../../../registry/accounts/keys.ts';
 import { change, Refusal, request, useApi } from '../api.ts';
 import { when } from '../format.ts';
 import { MAX_NAME } from '../limits.ts';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { signal, toast } from '../signals.ts';
 import { Button } from '../ui/button.tsx';
 import { Copyable } from '../ui/copyable.tsx';
@@ -23,32 +23,34 @@ export function AccountPage({ account }: PageProps): VNode {
       },
     );
     signal('session');
-    toast(t('Password saved', '密码已保存'));
+    toast(strings().account.passwordSaved);
   };
   const signOut = (
     <Button icon={LogOut} onPress={() => request('DELETE', '/session').then(() => signal('session'))}>
-      {t('Sign out', '退出登录')}
+      {strings().account.signOut}
     </Button>
   );
-  const about = account.has_password
-    ? t('Changing it signs you out everywhere else.', '修改后，其他地方的登录都会退出。')
-    : t('You have none yet. Set one to sign in from other devices.', '你还没有密码。设置后即可在其他设备上登录。');
+  const about = account.has_password ? strings().account.passwordAbout : strings().account.noPasswordAbout;
   return (
-    <Page title={account.name} about={account.admin ? t('Admin', '管理员') : t('User', '用户')} actions={signOut}>
+    <Page
+      title={account.name}
+      about={account.admin ? strings().common.admin : strings().account.user}
+      actions={signOut}
+    >
       <Keys />
-      <Section title={t('Password', '密码')} about={about}>
+      <Section title={strings().common.password} about={about}>
         <Form resets onSubmit={setPassword}>
           <input hidden readOnly autocomplete="username" value={account.name} />
           {account.has_password && (
             <Input
-              label={t('Current password', '当前密码')}
+              label={strings().account.currentPassword}
               name="current"
               type="password"
               autocomplete="current-password"
               required
             />
           )}
-          <NewPassword label={t('New password', '新密码')} />
+          <NewPassword label={strings().common.newPassword} />
         </Form>
       </Section>
     </Page>
@@ -60,13 +62,13 @@ function Keys(): VNode {
   const [made, setMade] = useState<{ id: string; token: string } | undefined>(undefined);
   const about = (
     <>
-      {t('Scripts use a key to call ', '脚本可以用密钥调用 ')}
-      <a href="docs">{t('the REST API', 'REST API')}</a>
-      {t('. It can do all that you can.', '，它拥有你的全部权限。')}
+      {strings().account.keysAboutStart}
+      <a href="docs">{strings().account.keysAboutLink}</a>
+      {strings().account.keysAboutEnd}
     </>
   );
   return (
-    <Section title={t('API keys', 'API 密钥')} about={about}>
+    <Section title={strings().account.apiKeys} about={about}>
       <Loaded from={keys}>
         {({ keys }) => (
           <>
@@ -76,10 +78,10 @@ function Keys(): VNode {
                   <Confirm
                     look="quiet"
                     icon={Trash2}
-                    label={t(`Revoke ${name}`, `撤销 ${name}`)}
-                    question={t(`Revoke ${name}?`, `撤销 ${name}？`)}
-                    warning={t('Whatever uses this key stops working.', '使用这个密钥的程序将无法继续工作。')}
-                    verb={t('Revoke', '撤销')}
+                    label={strings().account.revokeKey(name)}
+                    question={strings().account.revokeKeyQuestion(name)}
+                    warning={strings().account.revokeKeyWarning}
+                    verb={strings().common.revoke}
                     onConfirm={() => change('DELETE', `/keys/${id}`)}
                   />
                 </Item>
@@ -87,7 +89,7 @@ function Keys(): VNode {
             </ul>
             {made && keys.some(({ id }) => id === made.id) && (
               <div class="field">
-                <strong>{t('Copy it now. It is not shown again.', '请立即复制，它不会再次显示。')}</strong>
+                <strong>{strings().account.copyKeyNow}</strong>
                 <Copyable text={made.token} />
               </div>
             )}
@@ -97,10 +99,10 @@ function Keys(): VNode {
       <Form
         inline
         resets
-        verb={t('Make a key', '生成密钥')}
+        verb={strings().account.makeKey}
         onSubmit={async (values) => setMade(await change('POST', '/keys', { name: values.text('name') }))}
       >
-        <Input label={t('What it is for', '用途')} name="name" maxLength={MAX_NAME} required />
+        <Input label={strings().account.keyPurpose} name="name" maxLength={MAX_NAME} required />
       </Form>
     </Section>
   );

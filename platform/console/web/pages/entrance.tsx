@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { request } from '../api.ts';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { href } from '../router.ts';
 import { signal } from '../signals.ts';
 import { Form, Input } from '../ui/form.tsx';
@@ -43,21 +43,24 @@ async function enter(path: string, body: object): Promise<void> {
 }
 
 function SignIn({ needsSetup }: { needsSetup: boolean }): VNode {
-  const noAdmin = t(
-    'There is no admin yet. To create one, open the link that the platform printed when it started.',
-    '还没有管理员。请打开平台启动时打印的链接来创建。',
-  );
+  const noAdmin = strings().signIn.noAdmin;
   return (
-    <Page title={t('Sign in', '登录')} about={needsSetup && noAdmin}>
+    <Page title={strings().signIn.title} about={needsSetup && noAdmin}>
       <Form
-        verb={t('Sign in', '登录')}
+        verb={strings().signIn.title}
         onSubmit={(values) => enter('/session', { name: values.text('name'), password: values.raw('password') })}
       >
-        <Input label={t('Name', '用户名')} name="name" autocomplete="username" autocapitalize="none" required />
-        <Input label={t('Password', '密码')} name="password" type="password" autocomplete="current-password" required />
+        <Input label={strings().common.userName} name="name" autocomplete="username" autocapitalize="none" required />
+        <Input
+          label={strings().common.password}
+          name="password"
+          type="password"
+          autocomplete="current-password"
+          required
+        />
       </Form>
       <small>
-        {t('No password, or lost it? On the server, run ', '没有密码或忘记了？请在服务器上运行 ')}
+        {strings().signIn.lostPassword}
         <code>linx-platform user password NAME</code>
       </small>
     </Page>
@@ -66,29 +69,29 @@ function SignIn({ needsSetup }: { needsSetup: boolean }): VNode {
 
 function Setup({ token }: { token: string }): VNode {
   return (
-    <Page title={t('Welcome', '欢迎')} about={t('Create the admin of this platform.', '请为这个平台创建管理员。')}>
+    <Page title={strings().signIn.welcome} about={strings().signIn.setupAbout}>
       <Form
-        verb={t('Create admin', '创建管理员')}
+        verb={strings().signIn.createAdmin}
         onSubmit={(values) =>
           enter('/session/setup', { token, name: values.text('name'), password: values.raw('password') })
         }
       >
         <Input
-          label={t('Name', '用户名')}
+          label={strings().common.userName}
           name="name"
           autocomplete="username"
           autocapitalize="none"
           maxLength={64}
           required
         />
-        <NewPassword label={t('Password', '密码')} />
+        <NewPassword label={strings().common.password} />
       </Form>
     </Page>
   );
 }
 
 export function NewPassword({ label }: { label: string }): VNode {
-  const hint = t('At least 8 characters', '至少 8 个字符');
+  const hint = strings().signIn.passwordHint;
   return (
     <Input
       label={label}
@@ -107,11 +110,11 @@ function ByLink({ token, isSignedIn }: { token: string; isSignedIn: boolean }): 
   useEffect(() => {
     enter('/session/link', { token }).catch((refusal) => (isSignedIn ? location.replace(href()) : setError(refusal)));
   }, []);
-  if (error === undefined) return <Page title={t('Signing in…', '正在登录…')} />;
+  if (error === undefined) return <Page title={strings().signIn.signingIn} />;
   return (
-    <Page title={t('Sign in', '登录')}>
+    <Page title={strings().signIn.title}>
       <Problem error={error} />
-      <a href={href()}>{t('Sign in with a password', '使用密码登录')}</a>
+      <a href={href()}>{strings().signIn.withPassword}</a>
     </Page>
   );
 }

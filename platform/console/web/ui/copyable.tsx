@@ -1,7 +1,7 @@
 import { Copy } from 'lucide';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { toast } from '../signals.ts';
 import { Button } from './button.tsx';
 
@@ -10,12 +10,12 @@ export function Copyable({ text }: { text: string }): VNode {
   // A platform on a home network is on plain http, where there is no navigator.clipboard.
   const copy = (): void => {
     getSelection()?.selectAllChildren(block.current as Node);
-    if (document.execCommand('copy')) toast(t('Copied', '已复制'));
+    if (document.execCommand('copy')) toast(strings().common.copied);
   };
   return (
     <div class="copyable">
       <pre ref={block}>{text}</pre>
-      <Button look="quiet" icon={Copy} label={t('Copy', '复制')} onPress={copy} />
+      <Button look="quiet" icon={Copy} label={strings().common.copy} onPress={copy} />
     </div>
   );
 }

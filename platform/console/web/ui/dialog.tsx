@@ -1,7 +1,7 @@
 import { Trash2, X } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { Button, type ButtonProps } from './button.tsx';
 import { Form } from './form.tsx';
 
@@ -25,7 +25,7 @@ function Dialog({ title, children, onClose }: DialogProps): VNode {
       <h2 id={id}>{title}</h2>
       {children}
       <div class="dismiss">
-        <Button look="quiet" icon={X} label={t('Close', '关闭')} onPress={onClose} />
+        <Button look="quiet" icon={X} label={strings().common.close} onPress={onClose} />
       </div>
     </dialog>
   );
@@ -62,9 +62,9 @@ export function Delete({
     <Confirm
       look="quiet"
       icon={Trash2}
-      label={t(`Delete ${name}`, `删除 ${name}`)}
-      question={t(`Delete ${name}?`, `删除 ${name}？`)}
-      verb={t('Delete', '删除')}
+      label={strings().common.deleteNamed(name)}
+      question={strings().common.deleteQuestion(name)}
+      verb={strings().common.delete}
       {...{ warning, onConfirm }}
     />
   );
@@ -89,7 +89,7 @@ export function Confirm({ question, warning, verb, onConfirm, ...button }: Confi
           verb={verb}
           look="danger"
           onSubmit={() => onConfirm().then(close)}
-          more={<Button onPress={close}>{t('Cancel', '取消')}</Button>}
+          more={<Button onPress={close}>{strings().common.cancel}</Button>}
         >
           <p>{warning}</p>
         </Form>

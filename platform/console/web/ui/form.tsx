@@ -1,6 +1,6 @@
 import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { Problem } from './notices.tsx';
 
 /** What a form held when it was sent. */
@@ -78,7 +78,7 @@ export function Form({ verb, look = 'primary', inline, resets, more, children, o
       {state.error !== undefined && <Problem error={state.error} />}
       <div class="row actions">
         <button type="submit" class={`button ${look === 'danger' ? 'danger solid' : look}`} aria-busy={state.isBusy}>
-          {verb ?? t('Save', '保存')}
+          {verb ?? strings().common.save}
         </button>
         {more}
       </div>

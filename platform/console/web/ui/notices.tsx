@@ -2,7 +2,7 @@ import { CircleAlert, type IconNode } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Fetched } from '../api.ts';
 import { mendOf } from '../error-hints.ts';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';
 
@@ -51,11 +51,11 @@ export function Loaded<Data>({
     <>
       {error !== undefined && (
         <Problem error={error}>
-          <Button onPress={reload}>{t('Try again', '重试')}</Button>
+          <Button onPress={reload}>{strings().common.retry}</Button>
         </Problem>
       )}
       {data !== undefined && children(data)}
-      {data === undefined && error === undefined && <p class="loading">{t('Loading…', '加载中…')}</p>}
+      {data === undefined && error === undefined && <p class="loading">{strings().common.loading}</p>}
     </>
   );
 }

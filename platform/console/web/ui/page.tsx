@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { AccountView } from '../../../registry/accounts/accounts.ts';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { href } from '../router.ts';
 import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';
@@ -77,7 +77,7 @@ export function Tabs({ base, current, tabs }: TabsProps): VNode {
   const shown = tabs.find(([id]) => id === current) ?? tabs[0];
   return (
     <>
-      <nav class="tabs" aria-label={t('Sections', '栏目')}>
+      <nav class="tabs" aria-label={strings().common.sections}>
         {tabs.map(([id, name]) => (
           <a key={id} href={href(...base, id)} aria-current={id === shown?.[0] ? 'page' : undefined}>
             {name}
@@ -105,14 +105,14 @@ export function Pager({
     <div class="row pager">
       <Button
         icon={ChevronLeft}
-        label={t('Previous page', '上一页')}
+        label={strings().common.previousPage}
         disabled={page <= 1}
         onPress={() => onPage(page - 1)}
       />
       {Number.isFinite(pages) ? `${page} / ${pages}` : page}
       <Button
         icon={ChevronRight}
-        label={t('Next page', '下一页')}
+        label={strings().common.nextPage}
         disabled={page >= pages}
         onPress={() => onPage(page + 1)}
       />

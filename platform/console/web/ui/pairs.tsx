@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { Button } from './button.tsx';
 import { Input, type Values } from './form.tsx';
 
@@ -29,13 +29,13 @@ export function Pairs({ name, legend, hint, columns: [left, right], initial }: P
           <Button
             look="quiet"
             icon={X}
-            label={t('Remove', '移除')}
+            label={strings().common.remove}
             onPress={() => setRows(rows.filter((row) => row.key !== key))}
           />
         </div>
       ))}
-      <Button look="quiet" icon={Plus} label={t(`Add to ${legend}`, `添加${legend}`)} onPress={add}>
-        {t('Add', '添加')}
+      <Button look="quiet" icon={Plus} label={strings().common.addTo(legend)} onPress={add}>
+        {strings().common.add}
       </Button>
     </fieldset>
   );

@@ -1,6 +1,7 @@
 import { Moon, Sun } from 'lucide';
 import type { VNode } from 'preact';
-import { isDark, prefer, t } from '../preferences.ts';
+import { LANGUAGES } from '../../../../src/language/languages.ts';
+import { isDark, language, prefer, strings } from '../preferences.ts';
 import { Button } from './button.tsx';
 
 export function Brand(): VNode {
@@ -12,22 +13,18 @@ export function Brand(): VNode {
   );
 }
 
-/** Language and theme. */
+/** The buttons that switch to the next language and to the other theme. */
 export function Switches(): VNode {
+  const next = LANGUAGES[LANGUAGES.indexOf(language()) + 1] ?? LANGUAGES[0];
   return (
     <div class="switches">
-      <button
-        type="button"
-        class="button quiet"
-        lang={t('zh-CN', 'en')}
-        onClick={() => prefer('language', t('zh', 'en'))}
-      >
-        {t('中文', 'EN')}
+      <button type="button" class="button quiet" lang={strings(next).locale} onClick={() => prefer('language', next)}>
+        {strings(next).shortName}
       </button>
       <Button
         look="quiet"
         icon={isDark() ? Sun : Moon}
-        label={isDark() ? t('Light theme', '浅色主题') : t('Dark theme', '深色主题')}
+        label={isDark() ? strings().common.lightTheme : strings().common.darkTheme}
         onPress={() => prefer('theme', isDark() ? 'light' : 'dark')}
       />
     </div>

@@ -1,7 +1,7 @@
 import { Check, X } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { t } from '../preferences.ts';
+import { strings } from '../preferences.ts';
 import { useSignal } from '../signals.ts';
 import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';
@@ -27,7 +27,7 @@ export function Toasts(): VNode {
       )}
       {toast && 'error' in toast && (
         <Problem error={toast.error}>
-          <Button look="quiet" icon={X} label={t('Dismiss', '知道了')} onPress={() => setToast(undefined)} />
+          <Button look="quiet" icon={X} label={strings().common.dismiss} onPress={() => setToast(undefined)} />
         </Problem>
       )}
     </div>

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { HourSummary } from '../../../../registry/activity/summary.ts';
 import { query, useApi } from '../../api.ts';
 import { duration, formatTime, number } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import type { Filter } from './page.tsx';
@@ -11,9 +11,9 @@ import type { Filter } from './page.tsx';
 const LIVE_MS = 10_000;
 const HOUR_MS = 3_600_000;
 const RANGES = [
-  { name: ['24 hours', '24 小时'], bars: 24, hoursEach: 1 },
-  { name: ['7 days', '7 天'], bars: 28, hoursEach: 6 },
-  { name: ['30 days', '30 天'], bars: 30, hoursEach: 24 },
+  { name: 'day', bars: 24, hoursEach: 1 },
+  { name: 'week', bars: 28, hoursEach: 6 },
+  { name: 'month', bars: 30, hoursEach: 24 },
 ] as const;
 type Range = (typeof RANGES)[number];
 
@@ -48,11 +48,11 @@ export function Chart({ filter }: { filter: Filter }): VNode {
     { everyMs: LIVE_MS },
   );
   return (
-    <section class="card" aria-label={t('Chart', '图表')}>
+    <section class="card" aria-label={strings().activity.chart}>
       <div class="row chips">
         {RANGES.map((each) => (
           <Button key={each.bars} pressed={each === range} onPress={() => setRange(each)}>
-            {t(each.name[0], each.name[1])}
+            {strings().activity.ranges[each.name]}
           </Button>
         ))}
       </div>
@@ -68,9 +68,9 @@ export function Chart({ filter }: { filter: Filter }): VNode {
             );
           return (
             <div class="plots">
-              <Plot name={t('Calls', '调用次数')} field="calls" show={number} {...{ bars, all, label }} />
-              <Plot name={t('Errors', '错误')} field="errors" show={number} {...{ bars, all, label }} />
-              <Plot name={t('Mean time', '平均耗时')} field="meanMs" show={duration} {...{ bars, all, label }} />
+              <Plot name={strings().activity.callCount} field="calls" show={number} {...{ bars, all, label }} />
+              <Plot name={strings().activity.errorCount} field="errors" show={number} {...{ bars, all, label }} />
+              <Plot name={strings().activity.meanTime} field="meanMs" show={duration} {...{ bars, all, label }} />
             </div>
           );
         }}
@@ -90,7 +90,7 @@ interface PlotProps {
 
 function Plot({ name, field, bars, all, show, label }: PlotProps): VNode {
   const most = Math.max(...bars.map((bar) => bar[field]));
-  const peak = t(`Peak ${show(most)}`, `峰值 ${show(most)}`);
+  const peak = strings().activity.peak(show(most));
   return (
     <figure class={`plot ${field}`}>
       <figcaption>
@@ -107,7 +107,7 @@ function Plot({ name, field, bars, all, show, label }: PlotProps): VNode {
       </div>
       <div class="axis">
         <small>{label(bars[0]?.start ?? 0)}</small>
-        <small>{t('Now', '现在')}</small>
+        <small>{strings().activity.now}</small>
       </div>
     </figure>
   );

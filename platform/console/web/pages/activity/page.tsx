@@ -8,7 +8,7 @@ import type { Device } from '../../../../registry/devices/devices.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { change, query, SELDOM_MS, useApi } from '../../api.ts';
 import { duration, when } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
 import { Confirm } from '../../ui/dialog.tsx';
@@ -18,12 +18,11 @@ import { Item, Page, type PageProps, Pager, Tabs } from '../../ui/page.tsx';
 import { shownName } from '../store/listing.tsx';
 import { Chart } from './chart.tsx';
 
-const OUTCOMES: Record<Outcome, [en: string, zh: string, tone?: 'good' | 'bad' | 'warn']> = {
-  ok: ['OK', '成功', 'good'],
-  error: ['Error', '出错', 'bad'],
-  failed: ['No answer', '无应答', 'bad'],
-  refused: ['Refused', '被拒绝', 'warn'],
-  cancelled: ['Cancelled', '已取消'],
+const TONES: Partial<Record<Outcome, 'good' | 'bad' | 'warn'>> = {
+  ok: 'good',
+  error: 'bad',
+  failed: 'bad',
+  refused: 'warn',
 };
 
 export type Filter = Record<string, string>;
@@ -38,7 +37,7 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
     <Select
       {...{ name, label }}
       initial={filter[name]}
-      options={[['', t('All', '全部')], ...options]}
+      options={[['', strings().activity.all], ...options]}
       onPick={(value) => setFilter({ ...filter, [name]: value })}
     />
   );
@@ -46,12 +45,12 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
     <div class="filters">
       {choose(
         'agent_id',
-        t('Agent', '智能体'),
+        strings().common.agent,
         agents.map(({ id, name }) => [id, name]),
       )}
       {choose(
         'device_id',
-        t('Speaker', '音箱'),
+        strings().activity.speaker,
         devices.map(({ device_id, name }) => [device_id, name]),
       )}
       {more}
@@ -59,7 +58,7 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
   );
   const nameOf: Namer = (id) =>
     devices.find(({ device_id }) => device_id === id)?.name ??
-    (id.startsWith('playground-') ? t('Playground', '试玩') : id);
+    (id.startsWith('playground-') ? strings().common.playground : id);
   const who = { agent_id: filter.agent_id ?? '', device_id: filter.device_id ?? '' };
   const calls = (
     <>
@@ -67,14 +66,10 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
         <>
           {choose(
             'mcp_id',
-            t('Service', '服务'),
+            strings().common.service,
             instances.map(({ id, name }) => [id, shownName(name)]),
           )}
-          {choose(
-            'outcome',
-            t('Outcome', '结果'),
-            Object.entries(OUTCOMES).map(([id, [en, zh]]) => [id, t(en, zh)]),
-          )}
+          {choose('outcome', strings().activity.outcome, Object.entries(strings().activity.outcomes))}
         </>,
       )}
       <Chart filter={filter} />
@@ -88,13 +83,13 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
     </>
   );
   return (
-    <Page title={t('Activity', '活动')}>
+    <Page title={strings().common.activity}>
       <Tabs
         base={['activity']}
         current={tab}
         tabs={[
-          ['calls', t('Calls', '调用'), calls],
-          ['conversations', t('Conversations', '对话'), turns],
+          ['calls', strings().activity.calls, calls],
+          ['conversations', strings().activity.conversations, turns],
         ]}
       />
     </Page>
@@ -138,8 +133,8 @@ function Calls({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
     <Paged<{ calls: Activity[] }> path="/activity" filter={filter}>
       {({ calls }) =>
         calls.length === 0 ? (
-          <Empty icon={ActivityIcon} title={t('No calls here', '没有调用记录')}>
-            <a href={href('agents')}>{t('Talk to an agent, or widen the filters', '和智能体说句话，或放宽筛选条件')}</a>
+          <Empty icon={ActivityIcon} title={strings().activity.noCalls}>
+            <a href={href('agents')}>{strings().activity.emptyHint}</a>
           </Empty>
         ) : (
           <ul class="list card">
@@ -150,7 +145,7 @@ function Calls({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
                 about={[when(time), shownName(mcp_name), nameOf(device_id), detail].filter(Boolean).join(' · ')}
               >
                 <small class="figure">{duration(duration_ms)}</small>
-                <Badge tone={OUTCOMES[outcome][2]}>{t(OUTCOMES[outcome][0], OUTCOMES[outcome][1])}</Badge>
+                <Badge tone={TONES[outcome]}>{strings().activity.outcomes[outcome]}</Badge>
               </Item>
             ))}
           </ul>
@@ -165,8 +160,8 @@ function Turns({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
     <Paged<{ turns: Transcript[] }> path="/transcripts" filter={filter}>
       {({ turns }) =>
         turns.length === 0 ? (
-          <Empty icon={MessagesSquare} title={t('No conversations here', '没有对话记录')}>
-            <a href={href('agents')}>{t('Talk to an agent, or widen the filters', '和智能体说句话，或放宽筛选条件')}</a>
+          <Empty icon={MessagesSquare} title={strings().activity.noConversations}>
+            <a href={href('agents')}>{strings().activity.emptyHint}</a>
           </Empty>
         ) : (
           <>
@@ -184,13 +179,13 @@ function Turns({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
                   about={[
                     when(time),
                     nameOf(device_id),
-                    answered_by === 'model' ? t('By the model', '由模型回答') : t('By the rules', '由规则回答'),
+                    answered_by === 'model' ? strings().activity.byModel : strings().activity.byRules,
                   ].join(' · ')}
                 >
                   <Button
                     look="quiet"
                     icon={Trash2}
-                    label={t('Delete this turn', '删除这条对话')}
+                    label={strings().activity.deleteTurn}
                     onPress={() => change('DELETE', `/transcripts?id=${id}`)}
                   />
                 </Item>
@@ -199,12 +194,12 @@ function Turns({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
             <div class="row">
               <Confirm
                 look="danger"
-                question={t('Delete these conversations?', '删除这些对话？')}
-                warning={t('All that match the filters go, on every page.', '所有页里符合筛选条件的对话都会被删除。')}
-                verb={t('Delete', '删除')}
+                question={strings().activity.deleteAllQuestion}
+                warning={strings().activity.deleteAllWarning}
+                verb={strings().common.delete}
                 onConfirm={() => change('DELETE', `/transcripts${query(filter)}`)}
               >
-                {t('Delete all of these', '全部删除')}
+                {strings().activity.deleteAll}
               </Confirm>
             </div>
           </>

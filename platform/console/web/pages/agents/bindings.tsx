@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { AgentTool } from '../../../../entries/rest/agent-tools.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { useApi } from '../../api.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { signal, toast, toastError } from '../../signals.ts';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
@@ -29,7 +29,7 @@ export function BindingTick({ agentId, instanceId, isBound, children }: TickProp
     lastChange = lastChange
       .then(() => setBound(agentId, instanceId, wanted))
       .then(
-        () => toast(t('Saved', '已保存')),
+        () => toast(strings().common.saved),
         (error) => {
           setTicked(!wanted);
           toastError(error);
@@ -50,21 +50,18 @@ let lastChange = Promise.resolve();
 export function Bindings({ agentId }: { agentId: string }): VNode {
   const instances = useApi<{ mcps: Instance[] }>('/mcps');
   const bound = useApi<{ selecteds: { mcp_id: string }[] }>(`/agents/${agentId}/mcps`);
-  const about = t(
-    'Ticking a service is your standing approval: the agent calls its tools without asking, except those that ask first.',
-    '勾选即表示长期授权：智能体调用它的工具时不再询问，“先询问”的工具除外。',
-  );
+  const about = strings().agents.bindingsAbout;
   return (
     <Section
-      title={t('What it can use', '可用的服务')}
+      title={strings().agents.bindings}
       about={about}
-      actions={<a href={href('store')}>{t('Find more in the store', '去商店找更多')}</a>}
+      actions={<a href={href('store')}>{strings().agents.findMore}</a>}
     >
       <Loaded from={instances}>
         {({ mcps }) =>
           mcps.length === 0 ? (
-            <Empty icon={Plug} title={t('No services yet', '还没有服务')}>
-              <p>{t('Subscribe to one in the store first.', '请先在商店里订阅。')}</p>
+            <Empty icon={Plug} title={strings().common.noServices}>
+              <p>{strings().agents.subscribeFirst}</p>
             </Empty>
           ) : (
             <Loaded from={bound}>
@@ -91,7 +88,7 @@ export function Bindings({ agentId }: { agentId: string }): VNode {
         }
       </Loaded>
       <div class="card folds">
-        <Fold name={t('Tools', '工具')} about={t('Which of them ask first', '哪些会先询问')}>
+        <Fold name={strings().common.tools} about={strings().agents.toolsAbout}>
           <AgentTools agentId={agentId} />
         </Fold>
       </div>
@@ -110,9 +107,9 @@ function AgentTools({ agentId }: { agentId: string }): VNode {
             .map(({ name, mcp_id, asks_first }) => (
               <Item key={name} title={<a href={href('services', mcp_id)}>{name}</a>}>
                 {asks_first ? (
-                  <Badge tone="warn">{t('Asks first', '先询问')}</Badge>
+                  <Badge tone="warn">{strings().common.asksFirst}</Badge>
                 ) : (
-                  <Badge>{t('Runs at once', '直接运行')}</Badge>
+                  <Badge>{strings().agents.runsAtOnce}</Badge>
                 )}
               </Item>
             ))}

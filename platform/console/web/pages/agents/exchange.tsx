@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { CallNote } from '../../../../conversation/turn.ts';
 import type { ChatAnswer } from '../../../../entries/rest/chat.ts';
 import { textOf } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge, Problem } from '../../ui/notices.tsx';
@@ -34,27 +34,18 @@ export function ExchangeView({
       {answer?.calls.map((call, at) => (
         <Call key={at} call={call} />
       ))}
-      {answer && (
-        <p class="bubble">
-          {answer.reply ||
-            t('I heard no words. Try again, closer to the microphone.', '没有听到说话，请靠近麦克风再试一次。')}
-        </p>
-      )}
-      {skipped.length > 0 && (
-        <small>
-          {t(`Only a real speaker can do this: ${skipped.join(', ')}`, `只有真正的音箱才能执行：${skipped.join('、')}`)}
-        </small>
-      )}
+      {answer && <p class="bubble">{answer.reply || strings().playground.heardNothing}</p>}
+      {skipped.length > 0 && <small>{strings().playground.needsRealSpeaker(skipped)}</small>}
       {onAnswer && answer?.calls.some(({ outcome }) => outcome === 'waiting') && (
         <div class="row">
-          <Button look="primary" onPress={() => onAnswer(t('Yes', '是的'))}>
-            {t('Approve', '同意')}
+          <Button look="primary" onPress={() => onAnswer(strings().playground.yes)}>
+            {strings().playground.approve}
           </Button>
-          <Button onPress={() => onAnswer(t('No', '不要'))}>{t('Decline', '拒绝')}</Button>
+          <Button onPress={() => onAnswer(strings().playground.no)}>{strings().playground.decline}</Button>
         </div>
       )}
       {error !== undefined && <Problem error={error} />}
-      {!answer && error === undefined && !isCancelled && <p class="bubble muted">{t('Thinking…', '思考中…')}</p>}
+      {!answer && error === undefined && !isCancelled && <p class="bubble muted">{strings().playground.thinking}</p>}
     </>
   );
 }
@@ -65,8 +56,8 @@ function Call({ call: { mcp_name, name, arguments: args, outcome, text } }: { ca
       <summary>
         <Icon of={Wrench} />
         {shownName(mcp_name)} <code>{name}</code>
-        {outcome === 'error' && <Badge tone="bad">{t('Error', '出错')}</Badge>}
-        {outcome === 'waiting' && <Badge tone="warn">{t('Asks first', '先询问')}</Badge>}
+        {outcome === 'error' && <Badge tone="bad">{strings().common.error}</Badge>}
+        {outcome === 'waiting' && <Badge tone="warn">{strings().common.asksFirst}</Badge>}
       </summary>
       <pre>{[textOf(args), text].filter(Boolean).join('\n→ ')}</pre>
     </details>

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import { request, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { Opener } from '../../ui/dialog.tsx';
 import { Form, Input, Tick, type Values } from '../../ui/form.tsx';
@@ -29,24 +29,17 @@ async function create(values: Values): Promise<void> {
 
 function Agents(): VNode {
   const agents = useApi<{ agents: Agent[] }>('/agents');
-  const title = t('New agent', '新建智能体');
+  const title = strings().agents.newAgent;
   const form = (): VNode => (
-    <Form verb={t('Create', '创建')} onSubmit={create}>
-      <Input label={t('Name', '名称')} name="name" maxLength={MAX_NAME} required />
-      <Tick
-        name="builtins"
-        label={t('Give it music, alarms and the other built-in services', '启用音乐、闹钟等内置服务')}
-        defaultChecked
-      />
+    <Form verb={strings().common.create} onSubmit={create}>
+      <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
+      <Tick name="builtins" label={strings().agents.withBuiltIns} defaultChecked />
     </Form>
   );
   return (
     <Page
-      title={t('Agents', '智能体')}
-      about={t(
-        'An agent is what a speaker talks to: a role, a voice and its services.',
-        '智能体是音箱背后的大脑：角色、声音和它能用的服务。',
-      )}
+      title={strings().common.agents}
+      about={strings().agents.about}
       actions={
         <Opener look="primary" icon={Plus} title={title} content={form}>
           {title}
@@ -56,8 +49,8 @@ function Agents(): VNode {
       <Loaded from={agents}>
         {({ agents }) =>
           agents.length === 0 ? (
-            <Empty icon={Bot} title={t('No agents yet', '还没有智能体')}>
-              <p>{t('Choose "New agent" to make one.', '点“新建智能体”来创建一个。')}</p>
+            <Empty icon={Bot} title={strings().agents.empty}>
+              <p>{strings().agents.emptyHint}</p>
             </Empty>
           ) : (
             <div class="grid">
@@ -70,9 +63,7 @@ function Agents(): VNode {
                     <h2 class="clip">{name}</h2>
                     {llm && <Badge>{llm.model}</Badge>}
                   </div>
-                  <p class="clamp muted">
-                    {role_prompt || t('A helpful assistant. Open it to talk to it.', '默认助手。打开即可对话。')}
-                  </p>
+                  <p class="clamp muted">{role_prompt || strings().agents.defaultRole}</p>
                 </a>
               ))}
             </div>
@@ -86,17 +77,17 @@ function Agents(): VNode {
 function AgentPage({ id, tab }: { id: string; tab: string | undefined }): VNode {
   const agent = useApi<Agent>(`/agents/${id}`);
   return (
-    <Page title={agent.data?.name ?? t('Agent', '智能体')} back={['agents', t('Agents', '智能体')]}>
+    <Page title={agent.data?.name ?? strings().common.agent} back={['agents', strings().common.agents]}>
       <Loaded from={agent}>
         {(agent) => (
           <Tabs
             base={['agents', id]}
             current={tab}
             tabs={[
-              ['playground', t('Playground', '试玩'), null],
-              ['services', t('Services', '服务'), <Bindings key="services" agentId={id} />],
-              ['settings', t('Settings', '设置'), <AgentSettings key="settings" agent={agent} />],
-              ['clients', t('MCP clients', 'MCP 客户端'), <Clients key="clients" agentId={id} />],
+              ['playground', strings().common.playground, null],
+              ['services', strings().common.services, <Bindings key="services" agentId={id} />],
+              ['settings', strings().common.settings, <AgentSettings key="settings" agent={agent} />],
+              ['clients', strings().agents.clients, <Clients key="clients" agentId={id} />],
             ]}
           />
         )}

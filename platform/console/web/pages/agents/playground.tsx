@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ChatAnswer } from '../../../../entries/rest/chat.ts';
 import { Refusal, request } from '../../api.ts';
 import { MAX_TURN_TEXT } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { toastError } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { Form, Input } from '../../ui/form.tsx';
@@ -79,21 +79,21 @@ export function Playground({ agentId }: { agentId: string }): VNode {
   };
 
   const examples = [
-    t('Play some music', '来点音乐'),
-    t('What is playing?', '这是什么歌'),
-    t('Be a storyteller', '切换到故事大王'),
+    strings().playground.exampleMusic,
+    strings().playground.exampleNowPlaying,
+    strings().playground.exampleRole,
   ];
   return (
     <div class="card playground">
       <PlayerControls
         state={state}
-        idleHint={t('This browser is the speaker', '这个浏览器就是音箱')}
+        idleHint={strings().playground.idleHint}
         run={async (name, args) => void speaker.run([{ name, arguments: args }])}
       />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
-      <div class="log" role="log" aria-label={t('Conversation', '对话')} ref={log} tabIndex={0}>
+      <div class="log" role="log" aria-label={strings().playground.conversation} ref={log} tabIndex={0}>
         {exchanges.length === 0 && (
-          <Empty icon={MessageCircle} title={t('Type, or press the microphone and talk', '输入文字，或按麦克风说话')}>
+          <Empty icon={MessageCircle} title={strings().playground.emptyHint}>
             <div class="row chips">
               {examples.map((text) => (
                 <Button key={text} onPress={() => choose(text)}>
@@ -114,21 +114,21 @@ export function Playground({ agentId }: { agentId: string }): VNode {
       <Form
         inline
         resets
-        verb={t('Send', '发送')}
+        verb={strings().playground.send}
         onSubmit={async (values) => void take({ text: values.text('text') })}
         more={
           <Button
             look={recording && 'danger'}
             icon={recording ? Square : Mic}
-            label={recording ? t('Stop and send', '停止并发送') : t('Talk', '说话')}
+            label={recording ? strings().playground.stopAndSend : strings().playground.talk}
             onPress={talk}
           />
         }
       >
         <Input
           bare
-          label={t('Message', '消息')}
-          placeholder={recording ? t('Listening…', '请说…') : t('Say something', '说点什么')}
+          label={strings().playground.message}
+          placeholder={recording ? strings().playground.listening : strings().playground.messagePlaceholder}
           name="text"
           maxLength={MAX_TURN_TEXT}
           required

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import type { Language } from '../../../../../src/language/languages.ts';
+import { LANGUAGES, type Language } from '../../../../../src/language/languages.ts';
 import type { ModelsView } from '../../../../entries/rest/models.ts';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import { change, request, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { go } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Confirm } from '../../ui/dialog.tsx';
@@ -24,22 +24,19 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
       confirm: values.has('confirm'),
       transcripts: values.has('transcripts'),
       llm: apiIn(values),
-      voice: { en: values.text('voice.en'), zh: values.text('voice.zh') },
+      voice: Object.fromEntries(LANGUAGES.map((code) => [code, values.text(`voice.${code}`)])),
     });
-    toast(t('Saved', '已保存'));
+    toast(strings().common.saved);
   };
   const removal = (
     <Confirm
       look="danger"
-      question={t(`Delete ${name}?`, `删除 ${name}？`)}
-      warning={t(
-        'Its MCP clients lose their access. Your services stay.',
-        '它的 MCP 客户端将无法再访问，你的服务不受影响。',
-      )}
-      verb={t('Delete', '删除')}
+      question={strings().common.deleteQuestion(name)}
+      warning={strings().agents.deleteWarning}
+      verb={strings().common.delete}
       onConfirm={() => request('DELETE', `/agents/${id}`).then(() => go('agents'))}
     >
-      {t('Delete the agent', '删除智能体')}
+      {strings().agents.deleteAgent}
     </Confirm>
   );
   return (
@@ -47,48 +44,34 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
       {(models) => (
         <>
           <Form onSubmit={save}>
-            <Section title={t('Character', '人设')}>
+            <Section title={strings().agents.character}>
               <div class="columns">
-                <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
+                <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
                 <Input
-                  label={t('Home city', '所在城市')}
+                  label={strings().common.homeCity}
                   name="home"
                   defaultValue={agent.home}
-                  placeholder={t('For the weather', '用于查天气')}
+                  placeholder={strings().agents.homePlaceholder}
                 />
               </div>
               <TextArea
-                label={t('Role prompt', '角色提示词')}
+                label={strings().agents.rolePrompt}
                 name="role"
                 rows={4}
                 defaultValue={agent.role_prompt}
-                placeholder={t('You are a cheerful cook who answers briefly.', '你是一位开朗的厨师，回答简短。')}
+                placeholder={strings().agents.rolePlaceholder}
               />
               <div class="columns">
-                <VoiceField label={t('English voice', '英文声音')} language="en" agent={agent} tts={models.tts} />
-                <VoiceField label={t('Chinese voice', '中文声音')} language="zh" agent={agent} tts={models.tts} />
+                {LANGUAGES.toSorted().map((code) => (
+                  <VoiceField key={code} language={code} agent={agent} tts={models.tts} />
+                ))}
               </div>
-              <Tick
-                name="confirm"
-                label={t('Ask me before every tool', '每次使用工具前都先问我')}
-                defaultChecked={agent.confirm}
-              />
-              <Tick
-                name="transcripts"
-                label={t('Keep its conversations', '保存对话记录')}
-                defaultChecked={agent.transcripts}
-              />
+              <Tick name="confirm" label={strings().agents.confirmAll} defaultChecked={agent.confirm} />
+              <Tick name="transcripts" label={strings().agents.keepTranscripts} defaultChecked={agent.transcripts} />
             </Section>
             <Section
-              title={t('Its own model', '专用模型')}
-              about={
-                models.llm.by
-                  ? t(`Leave it blank to use the platform's, ${models.llm.by}.`, `留空则使用平台的 ${models.llm.by}。`)
-                  : t(
-                      'With none, it understands commands but does not chat.',
-                      '不设置模型时，它能听懂指令，但不能闲聊。',
-                    )
-              }
+              title={strings().agents.ownModel}
+              about={models.llm.by ? strings().agents.ownModelAbout(models.llm.by) : strings().agents.noModelAbout}
             >
               <ApiFields api={llm} />
             </Section>
@@ -100,18 +83,10 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
   );
 }
 
-function VoiceField({
-  label,
-  language,
-  agent,
-  tts,
-}: {
-  label: string;
-  language: Language;
-  agent: Agent;
-  tts: ModelsView['tts'];
-}): VNode {
-  const [name, chosen, usual] = [`voice.${language}`, agent.voice[language], t("The platform's", '平台默认')];
+function VoiceField({ language, agent, tts }: { language: Language; agent: Agent; tts: ModelsView['tts'] }): VNode {
+  const languageName = new Intl.DisplayNames(strings().locale, { type: 'language' }).of(language);
+  const label = strings().agents.voiceIn(languageName ?? language);
+  const [name, chosen, usual] = [`voice.${language}`, agent.voice[language], strings().agents.defaultVoice];
   if (tts.is_api)
     return (
       <Input
@@ -119,7 +94,7 @@ function VoiceField({
         name={name}
         defaultValue={chosen}
         placeholder={usual}
-        hint={t(`A voice of ${tts.by}`, `${tts.by} 的声音名称`)}
+        hint={strings().agents.voiceHint(tts.by ?? '')}
       />
     );
   const voices = [...new Set([...tts.voices[language], chosen])].filter(Boolean);

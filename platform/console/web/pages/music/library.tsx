@@ -6,7 +6,7 @@ import type { LibraryStatus } from '../../../../services/music/library.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
 import { change, query, useApi } from '../../api.ts';
 import { trackCount } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { Opener } from '../../ui/dialog.tsx';
@@ -26,36 +26,26 @@ export function Library({ play }: { play: Player }): VNode {
   const found = useApi<Tracks>(`/music/tracks${query(filter)}`, { everyMs: status?.scanning ? SCAN_MS : undefined });
   const rescan = async (): Promise<void> => {
     const { tracks, scanning } = await change<LibraryStatus>('POST', '/music/rescan');
-    if (!scanning) toast(t(`The library has ${trackCount(tracks)}`, `曲库共 ${trackCount(tracks)}`));
+    if (!scanning) toast(strings().music.scanned(trackCount(tracks)));
   };
   return (
     <>
       <div class="row toolbar">
-        <SearchBox
-          label={t('Title, artist or album', '歌名、歌手或专辑')}
-          onSearch={(q) => setFilter({ q, page: 1 })}
-        />
+        <SearchBox label={strings().music.search} onSearch={(q) => setFilter({ q, page: 1 })} />
         <Button
           look="primary"
           icon={Shuffle}
           disabled={!play || !found.data?.total}
           onPress={() => play?.({ filter: { q: filter.q }, shuffle: true })}
         >
-          {t('Shuffle', '随机播放')}
+          {strings().music.shuffle}
         </Button>
-        <Button icon={RefreshCw} label={t('Scan the folder again', '重新扫描')} onPress={rescan} />
+        <Button icon={RefreshCw} label={strings().music.rescan} onPress={rescan} />
       </div>
-      {status?.problem && (
-        <small>
-          {t(
-            `Check the music folder and its mount, then scan again: ${status.problem}`,
-            `请检查音乐文件夹及其挂载，再重新扫描：${status.problem}`,
-          )}
-        </small>
-      )}
+      {status?.problem && <small>{strings().music.folderProblem(status.problem)}</small>}
       {status?.scanning && (
         <small>
-          {t('Scanning: ', '正在扫描：')}
+          {strings().music.scanning}
           {status.scanning.done} / {status.scanning.total}
         </small>
       )}
@@ -63,18 +53,8 @@ export function Library({ play }: { play: Player }): VNode {
         {({ tracks, total }) => (
           <>
             {total === 0 ? (
-              <Empty
-                icon={Music}
-                title={filter.q ? t('Nothing matches', '没有匹配的结果') : t('The library is empty', '曲库是空的')}
-              >
-                <p>
-                  {filter.q
-                    ? t('Try a whole word of the title or the artist.', '请输入歌名或歌手里完整的词。')
-                    : t(
-                        "Put music in the platform's --music-dir, then scan again.",
-                        '请把音乐放进平台的 --music-dir 文件夹，再重新扫描。',
-                      )}
-                </p>
+              <Empty icon={Music} title={filter.q ? strings().common.noMatches : strings().music.empty}>
+                <p>{filter.q ? strings().music.noMatchesHint : strings().music.emptyHint}</p>
               </Empty>
             ) : (
               <div class="card">
@@ -102,13 +82,8 @@ export function Albums({ play }: { play: Player }): VNode {
       {({ albums, total }) => (
         <>
           {total === 0 ? (
-            <Empty icon={Disc3} title={t('No albums', '还没有专辑')}>
-              <p>
-                {t(
-                  'Tag your files, or keep them in Artist/Album folders.',
-                  '请给文件写入标签，或按“歌手/专辑”的文件夹存放。',
-                )}
-              </p>
+            <Empty icon={Disc3} title={strings().music.noAlbums}>
+              <p>{strings().music.noAlbumsHint}</p>
             </Empty>
           ) : (
             <ul class="list card">

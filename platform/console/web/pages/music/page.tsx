@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { PlayRequest } from '../../../../entries/rest/music.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import { change, SELDOM_MS, useApi } from '../../api.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Select } from '../../ui/form.tsx';
@@ -29,12 +29,12 @@ export function MusicPage({ path: [tab, id] }: PageProps): VNode {
     speaker &&
     (async (what) => {
       await change('POST', `${pathOf(speaker)}/play`, what);
-      toast(t(`Playing on ${speaker.name}`, `正在 ${speaker.name} 上播放`));
+      toast(strings().music.playingOn(speaker.name));
     });
   const picker = speaker ? (
     <div class="picker">
       <Select
-        label={t('Play on', '播放到')}
+        label={strings().music.playOn}
         name="speaker"
         initial={speaker.device_id}
         options={online.map(({ device_id, name }) => [device_id, name])}
@@ -42,20 +42,18 @@ export function MusicPage({ path: [tab, id] }: PageProps): VNode {
       />
     </div>
   ) : (
-    devices && (
-      <a href={href('speakers')}>{t('To play, pair a speaker or switch one on', '要播放，请先配对或打开音箱')}</a>
-    )
+    devices && <a href={href('speakers')}>{strings().music.noSpeaker}</a>
   );
   return (
-    <Page title={t('Music', '音乐')} actions={picker}>
+    <Page title={strings().common.music} actions={picker}>
       <Tabs
         base={['music']}
         current={tab}
         tabs={[
-          ['tracks', t('Tracks', '歌曲'), <Library key="tracks" play={play} />],
-          ['albums', t('Albums', '专辑'), <Albums key="albums" play={play} />],
-          ['playlists', t('Playlists', '歌单'), <Playlists key="playlists" id={id} play={play} />],
-          ['radio', t('Radio', '电台'), <Radios key="radio" play={play} />],
+          ['tracks', strings().music.tracks, <Library key="tracks" play={play} />],
+          ['albums', strings().music.albums, <Albums key="albums" play={play} />],
+          ['playlists', strings().music.playlists, <Playlists key="playlists" id={id} play={play} />],
+          ['radio', strings().music.radio, <Radios key="radio" play={play} />],
         ]}
       />
     </Page>

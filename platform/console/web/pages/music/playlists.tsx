@@ -5,7 +5,7 @@ import type { Playlist } from '../../../../services/music/playlists.ts';
 import { change, request, useApi } from '../../api.ts';
 import { trackCount } from '../../format.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
 import { Delete, Opener } from '../../ui/dialog.tsx';
@@ -22,7 +22,7 @@ export function Playlists({ id, play }: { id: string | undefined; play: Player }
 function HowToAdd({ title }: { title: string }): VNode {
   return (
     <Empty icon={ListMusic} title={title}>
-      <a href={href('music', 'tracks')}>{t('Add a track from the library', '从曲库里添加歌曲')}</a>
+      <a href={href('music', 'tracks')}>{strings().music.addTrackHint}</a>
     </Empty>
   );
 }
@@ -33,7 +33,7 @@ function All({ play }: { play: Player }): VNode {
     <Loaded from={found}>
       {({ playlists }) =>
         playlists.length === 0 ? (
-          <HowToAdd title={t('No playlists yet', '还没有歌单')} />
+          <HowToAdd title={strings().music.noPlaylists} />
         ) : (
           <ul class="list card">
             {playlists.map((playlist) => (
@@ -59,24 +59,24 @@ function One({ id, play }: { id: string; play: Player }): VNode {
       <PlayButton name={name} what={{ playlist_id: id }} play={play} />
       <Button
         icon={Shuffle}
-        label={t('Shuffle', '随机播放')}
+        label={strings().music.shuffle}
         disabled={!play}
         onPress={() => play?.({ playlist_id: id, shuffle: true })}
       />
       <Opener
         look="quiet"
         icon={Pencil}
-        label={t('Rename', '重命名')}
-        title={t('Rename', '重命名')}
+        label={strings().music.rename}
+        title={strings().music.rename}
         content={(close) => (
           <Form onSubmit={(values) => change('PUT', path, { name: values.text('name') }).then(close)}>
-            <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
+            <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
           </Form>
         )}
       />
       <Delete
         name={name}
-        warning={t('The music itself stays in the library.', '歌曲本身仍保留在曲库里。')}
+        warning={strings().music.deletePlaylistWarning}
         onConfirm={() => request('DELETE', path).then(() => go('music', 'playlists'))}
       />
     </>
@@ -89,15 +89,15 @@ function One({ id, play }: { id: string; play: Player }): VNode {
           about={trackCount(playlist.tracks)}
           actions={actions(playlistName(playlist))}
         >
-          {playlist.entries.length === 0 && <HowToAdd title={t('It is empty', '歌单是空的')} />}
+          {playlist.entries.length === 0 && <HowToAdd title={strings().music.emptyPlaylist} />}
           <ul class="list">
             {playlist.entries.map((entry) => (
               <Item key={entry.id} title={entry.title} about={entry.artist}>
-                {entry.missing && <Badge tone="warn">{t('File missing', '文件缺失')}</Badge>}
+                {entry.missing && <Badge tone="warn">{strings().music.fileMissing}</Badge>}
                 <Button
                   look="quiet"
                   icon={X}
-                  label={t(`Remove ${entry.title}`, `移除 ${entry.title}`)}
+                  label={strings().music.removeTrack(entry.title)}
                   onPress={() => change('PUT', path, { remove_ids: [entry.id] })}
                 />
               </Item>

@@ -5,7 +5,7 @@ import type { Playlist } from '../../../../services/music/playlists.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
 import { change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { Opener } from '../../ui/dialog.tsx';
@@ -14,11 +14,11 @@ import { Item } from '../../ui/page.tsx';
 import type { Player } from './page.tsx';
 
 export function playlistName({ name }: Pick<Playlist, 'name'>): string {
-  return name || t('Favourites', '我的收藏');
+  return name || strings().music.favourites;
 }
 
 export function PlayButton({ name, what, play }: { name: string; what: PlayRequest; play: Player }): VNode {
-  return <Button icon={Play} label={t(`Play ${name}`, `播放 ${name}`)} disabled={!play} onPress={() => play?.(what)} />;
+  return <Button icon={Play} label={strings().music.play(name)} disabled={!play} onPress={() => play?.(what)} />;
 }
 
 /** Playing one goes on with those under it. */
@@ -35,8 +35,8 @@ export function TrackRows({ tracks, play }: { tracks: TrackSummary[]; play: Play
           <Opener
             look="quiet"
             icon={ListPlus}
-            label={t(`Add ${title} to a playlist`, `把 ${title} 加入歌单`)}
-            title={t('Add to a playlist', '加入歌单')}
+            label={strings().music.addTrackToPlaylist(title)}
+            title={strings().music.addToPlaylist}
             content={(close) => <AddTo trackId={id} onDone={close} />}
           />
         </Item>
@@ -49,7 +49,7 @@ function AddTo({ trackId, onDone }: { trackId: string; onDone(): void }): VNode 
   const playlists = useApi<{ playlists: Playlist[] }>('/music/playlists').data?.playlists ?? [];
   const add = async (name: string): Promise<void> => {
     await change('POST', '/music/playlists', { name, track_ids: [trackId] });
-    toast(t(`Added to ${name}`, `已加入 ${name}`));
+    toast(strings().music.addedTo(name));
     onDone();
   };
   return (
@@ -61,8 +61,8 @@ function AddTo({ trackId, onDone }: { trackId: string; onDone(): void }): VNode 
           </Button>
         ))}
       </div>
-      <Form inline verb={t('Create', '创建')} onSubmit={(values) => add(values.text('name'))}>
-        <Input label={t('Or a new playlist', '或新建歌单')} name="name" maxLength={MAX_NAME} required />
+      <Form inline verb={strings().common.create} onSubmit={(values) => add(values.text('name'))}>
+        <Input label={strings().music.newPlaylist} name="name" maxLength={MAX_NAME} required />
       </Form>
     </div>
   );

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Server } from '../../../../registry/store/servers.ts';
 import { request } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { Opener } from '../../ui/dialog.tsx';
 import { Input, type Values } from '../../ui/form.tsx';
 import { EndpointFields, endpointIn } from './endpoint.tsx';
@@ -32,10 +32,10 @@ export async function forgetIfAddedByUrl(serverId: string): Promise<void> {
 }
 
 export function AddByUrl(): VNode {
-  const title = t('Add a server by URL', '通过网址添加服务器');
+  const title = strings().services.addByUrl;
   const form = (): VNode => (
-    <SubscribeForm verb={t('Test and add', '测试并添加')} run={add}>
-      <Input label={t('Name', '名称')} name="name" maxLength={MAX_NAME} required />
+    <SubscribeForm verb={strings().services.testAndAdd} run={add}>
+      <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
       <EndpointFields />
     </SubscribeForm>
   );

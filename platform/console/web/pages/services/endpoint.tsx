@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Endpoint } from '../../../../registry/store/template.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { Input, type Values } from '../../ui/form.tsx';
 import { Pairs, pairsIn } from '../../ui/pairs.tsx';
 
@@ -14,14 +14,14 @@ export function isShared({ type, shared_key }: Endpoint & { shared_key?: boolean
 
 /** How to reach a server. Each param and header that a template names gets a field of its own. */
 export function EndpointFields({ endpoint, isTemplate }: { endpoint?: Address; isTemplate?: boolean }): VNode {
-  const names = { params: t('Query parameters', '查询参数'), header: t('Headers', '请求头') };
+  const names = { params: strings().services.params, header: strings().services.headers };
   const entries = (part: (typeof PARTS)[number]): [string, string][] =>
     Object.entries(endpoint?.[part] ?? {}).map(([name, value]) => [name, String(value)]);
-  const hints = { params: t('Sent in the query', '作为查询参数发送'), header: t('Sent as a header', '作为请求头发送') };
+  const hints = { params: strings().services.paramHint, header: strings().services.headerHint };
   return (
     <>
       <Input
-        label={t('URL', '网址')}
+        label={strings().services.url}
         name="url"
         type="url"
         placeholder="https://example.com/mcp"
@@ -38,14 +38,14 @@ export function EndpointFields({ endpoint, isTemplate }: { endpoint?: Address; i
           )),
         )}
       <details open={!isTemplate && PARTS.some((part) => entries(part).length > 0)}>
-        <summary>{t('Keys and headers', '密钥和请求头')}</summary>
+        <summary>{strings().services.keysAndHeaders}</summary>
         <div class="stack">
           {PARTS.map((part) => (
             <Pairs
               key={part}
               name={part}
               legend={names[part]}
-              columns={[t('Key', '名称'), t('Value', '值')]}
+              columns={[strings().services.pairKey, strings().services.pairValue]}
               initial={isTemplate ? [] : entries(part)}
             />
           ))}

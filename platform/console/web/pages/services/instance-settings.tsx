@@ -3,7 +3,7 @@ import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { change, request, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Confirm } from '../../ui/dialog.tsx';
@@ -26,7 +26,7 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
       config: hasEndpoint ? { sse: { ...config.sse, ...endpointIn(values) } } : undefined,
       allowed_funcs: values.has('funcs') ? values.list('funcs') : undefined,
     });
-    toast(t('Saved', '已保存'));
+    toast(strings().common.saved);
     await request('GET', `/mcps/${id}/tools`);
   };
   const remove = async (): Promise<void> => {
@@ -38,41 +38,35 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
   const removal = (
     <Confirm
       look="danger"
-      question={t(`Unsubscribe from ${shownName(name)}?`, `退订 ${shownName(name)}？`)}
-      warning={t(
-        'Every agent loses its tools, and its keys and tool settings are deleted.',
-        '所有智能体都会失去它的工具，密钥和工具设置也会被删除。',
-      )}
-      verb={t('Unsubscribe', '退订')}
+      question={strings().services.unsubscribeQuestion(shownName(name))}
+      warning={strings().services.unsubscribeWarning}
+      verb={strings().services.unsubscribe}
       onConfirm={remove}
     >
-      {t('Unsubscribe', '退订')}
+      {strings().services.unsubscribe}
     </Confirm>
   );
   return (
     <div class="columns top">
-      <Section title={t('Connection', '连接')}>
-        <Form verb={t('Save and test', '保存并测试')} onSubmit={save} more={removal}>
-          <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
+      <Section title={strings().services.connection}>
+        <Form verb={strings().common.saveAndTest} onSubmit={save} more={removal}>
+          <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
           {hasEndpoint && <EndpointFields endpoint={config.sse} />}
           {allowed_funcs && (
             <Input
-              label={t('What it may make a speaker do', '允许它让音箱执行的操作')}
-              hint={t('Funcs, with commas between. Others are dropped.', 'func 名称，用逗号分隔。其余的会被丢弃。')}
+              label={strings().services.allowedFuncs}
+              hint={strings().services.allowedFuncsHint}
               name="funcs"
               defaultValue={allowed_funcs.join(', ')}
             />
           )}
         </Form>
       </Section>
-      <Section
-        title={t('Agents', '智能体')}
-        about={t('Those that may call its tools without asking.', '这些智能体可以直接调用它的工具，无需询问。')}
-      >
+      <Section title={strings().common.agents} about={strings().services.agentsAbout}>
         <Loaded from={agents}>
           {({ agents }) =>
             agents.length === 0 ? (
-              <a href={href('agents')}>{t('Create an agent first', '请先创建智能体')}</a>
+              <a href={href('agents')}>{strings().common.createAgentFirst}</a>
             ) : (
               agents.map((agent) => <AgentTick key={agent.id} agent={agent} instanceId={id} />)
             )

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { OFTEN_MS, useApi } from '../../api.ts';
 import { when } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Page, Tabs } from '../../ui/page.tsx';
@@ -12,11 +12,11 @@ import { Prompts, Resources } from './resources.tsx';
 import { Tools } from './tools.tsx';
 
 export function StatusBadge({ instance: { status } }: { instance: Instance }): VNode {
-  if (status.state === 'ok') return <Badge tone="good">{t('Working', '正常')}</Badge>;
+  if (status.state === 'ok') return <Badge tone="good">{strings().services.working}</Badge>;
   return status.state === 'error' ? (
-    <Badge tone="bad">{t('Failing', '故障')}</Badge>
+    <Badge tone="bad">{strings().services.failing}</Badge>
   ) : (
-    <Badge>{t('Not tried yet', '尚未连接')}</Badge>
+    <Badge>{strings().services.untried}</Badge>
   );
 }
 
@@ -26,7 +26,7 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
   const error = data?.status.last_error;
   return (
     <Page
-      title={shownName(data?.name ?? t('Service', '服务'))}
+      title={shownName(data?.name ?? strings().common.service)}
       about={
         data && (
           <>
@@ -34,15 +34,15 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
           </>
         )
       }
-      back={['services', t('My services', '我的服务')]}
+      back={['services', strings().services.title]}
     >
       {error && (
         <small>
-          {t(`Last error, ${when(error.at)}: `, `最近一次错误（${when(error.at)}）：`)}
+          {strings().services.lastError(when(error.at))}
           {error.message}
           {data.status.state === 'error' && (
             <a class="spaced" href={href('services', id, 'settings')}>
-              {t('Check its URL and keys', '检查网址和密钥')}
+              {strings().services.checkEndpoint}
             </a>
           )}
         </small>
@@ -53,10 +53,10 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
             base={['services', id]}
             current={tab}
             tabs={[
-              ['tools', t('Tools', '工具'), <Tools key="tools" id={id} />],
-              ['resources', t('Resources', '资源'), <Resources key="resources" id={id} />],
-              ['prompts', t('Prompts', '提示词'), <Prompts key="prompts" id={id} />],
-              ['settings', t('Settings', '设置'), <InstanceSettings key="settings" instance={instance} />],
+              ['tools', strings().common.tools, <Tools key="tools" id={id} />],
+              ['resources', strings().services.resources, <Resources key="resources" id={id} />],
+              ['prompts', strings().services.prompts, <Prompts key="prompts" id={id} />],
+              ['settings', strings().common.settings, <InstanceSettings key="settings" instance={instance} />],
             ]}
           />
         )}

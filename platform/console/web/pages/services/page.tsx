@@ -2,7 +2,7 @@ import { Plug } from 'lucide';
 import type { VNode } from 'preact';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { SELDOM_MS, useApi } from '../../api.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Tabs } from '../../ui/page.tsx';
@@ -14,17 +14,17 @@ import { Publishing } from './publishing.tsx';
 
 export function ServicesPage({ account, path: [first, tab] }: PageProps): VNode {
   const tabs: Parameters<typeof Tabs>[0]['tabs'] = [
-    ['subscribed', t('Subscribed', '已订阅'), <Subscribed key="subscribed" />],
-    ['local', t('Local servers', '本地服务器'), <LocalServers key="local" />],
+    ['subscribed', strings().services.subscribed, <Subscribed key="subscribed" />],
+    ['local', strings().services.localServers, <LocalServers key="local" />],
     [
       'own',
-      account.admin ? t('Publishing', '发布') : t('My servers', '我的服务器'),
+      account.admin ? strings().services.publishing : strings().services.myServers,
       <Publishing key="own" admin={account.admin} />,
     ],
   ];
   if (first && !tabs.some(([id]) => id === first)) return <InstancePage key={first} id={first} tab={tab} />;
   return (
-    <Page title={t('My services', '我的服务')} actions={<AddByUrl />}>
+    <Page title={strings().services.title} actions={<AddByUrl />}>
       <Tabs base={['services']} current={first} tabs={tabs} />
     </Page>
   );
@@ -36,8 +36,8 @@ function Subscribed(): VNode {
     <Loaded from={instances}>
       {({ mcps }) =>
         mcps.length === 0 ? (
-          <Empty icon={Plug} title={t('No services yet', '还没有服务')}>
-            <a href={href('store')}>{t('Find one in the store', '去商店看看')}</a>
+          <Empty icon={Plug} title={strings().common.noServices}>
+            <a href={href('store')}>{strings().services.emptyHint}</a>
           </Empty>
         ) : (
           <ul class="list card">

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Server } from '../../../../registry/store/servers.ts';
 import { change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
 import { Delete, Opener } from '../../ui/dialog.tsx';
@@ -17,15 +17,11 @@ const PATH = '/mcp-store/servers';
 
 export function Publishing({ admin }: { admin: boolean }): VNode {
   const own = useApi<{ servers: Server[] }>(PATH);
-  const title = t('New server', '新建服务器');
+  const title = strings().publishing.newServer;
   return (
     <Section
-      title={t('Your servers', '你的服务器')}
-      about={
-        admin
-          ? t('One that you publish is in the store for every account.', '发布后，所有账户都能在商店里看到。')
-          : t('Only you see these. An admin can publish to the store.', '只有你能看到。只有管理员才能发布到商店。')
-      }
+      title={strings().publishing.title}
+      about={admin ? strings().publishing.adminAbout : strings().publishing.userAbout}
       actions={
         <Opener icon={Plus} title={title} content={(close) => <ServerForm admin={admin} onDone={close} />}>
           {title}
@@ -35,8 +31,8 @@ export function Publishing({ admin }: { admin: boolean }): VNode {
       <Loaded from={own}>
         {({ servers }) =>
           servers.length === 0 ? (
-            <Empty icon={PackagePlus} title={t('None yet', '还没有')}>
-              <p>{t('Choose "New server" to describe one.', '点“新建服务器”来添加一个。')}</p>
+            <Empty icon={PackagePlus} title={strings().publishing.empty}>
+              <p>{strings().publishing.emptyHint}</p>
             </Empty>
           ) : (
             <ul class="list">
@@ -60,22 +56,22 @@ function Row({ server, admin }: { server: Server; admin: boolean }): VNode {
       title={<a href={href('store', id, 'own')}>{name}</a>}
       about={<span class="clamp">{server.desc}</span>}
     >
-      {isPublished && <Badge tone="good">{t('Published', '已发布')}</Badge>}
+      {isPublished && <Badge tone="good">{strings().publishing.published}</Badge>}
       {admin && (
         <Button onPress={() => change('PUT', `${PATH}/${id}/${isPublished ? 'unpublish' : 'publish'}`)}>
-          {isPublished ? t('Unpublish', '下架') : t('Publish', '发布')}
+          {isPublished ? strings().publishing.unpublish : strings().publishing.publish}
         </Button>
       )}
       <Opener
         look="quiet"
         icon={Pencil}
-        label={t('Edit', '编辑')}
+        label={strings().publishing.edit}
         title={name}
         content={(close) => <ServerForm server={server} admin={admin} onDone={close} />}
       />
       <Delete
         name={name}
-        warning={t('This cannot be undone.', '此操作无法撤销。')}
+        warning={strings().publishing.deleteWarning}
         onConfirm={() => change('DELETE', `${PATH}/${id}`)}
       />
     </Item>
@@ -98,19 +94,15 @@ function ServerForm({ server, admin, onDone }: { server?: Server; admin: boolean
   return (
     <Form onSubmit={save}>
       <div class="columns">
-        <Input label={t('Name', '名称')} name="name" defaultValue={server?.name} maxLength={MAX_NAME} required />
-        <Input
-          label={t('Tags, with commas between', '标签，用逗号分隔')}
-          name="tags"
-          defaultValue={server?.tags.join(', ')}
-        />
+        <Input label={strings().common.name} name="name" defaultValue={server?.name} maxLength={MAX_NAME} required />
+        <Input label={strings().publishing.tags} name="tags" defaultValue={server?.tags.join(', ')} />
       </div>
-      <TextArea rows={2} label={t('Summary', '简介')} name="desc" defaultValue={server?.desc} />
-      <TextArea label={t('Description, in HTML', '详细介绍（HTML）')} name="content" defaultValue={server?.content} />
+      <TextArea rows={2} label={strings().publishing.summary} name="desc" defaultValue={server?.desc} />
+      <TextArea label={strings().publishing.description} name="content" defaultValue={server?.content} />
       <div class="columns">
-        <Input label={t('Logo URL', '图标网址')} name="logo_url" type="url" defaultValue={server?.logo_url} />
+        <Input label={strings().publishing.logoUrl} name="logo_url" type="url" defaultValue={server?.logo_url} />
         <Input
-          label={t('Documentation URL', '文档网址')}
+          label={strings().publishing.documentUrl}
           name="document_url"
           type="url"
           defaultValue={server?.document_url}
@@ -120,11 +112,8 @@ function ServerForm({ server, admin, onDone }: { server?: Server; admin: boolean
       {admin && (
         <Tick
           name="shared"
-          label={t('Subscribers use my keys, without seeing them', '订阅者使用我的密钥，但看不到它们')}
-          hint={t(
-            'Otherwise everyone can read the URL, keys and headers, which pre-fill their form.',
-            '否则网址、密钥和请求头会预填到订阅表单里，所有人都能看到。',
-          )}
+          label={strings().publishing.shareKeys}
+          hint={strings().publishing.shareKeysHint}
           defaultChecked={sse && isShared(sse)}
         />
       )}

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
 import { request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import type { Argument } from './schema-fields.tsx';
@@ -28,14 +28,14 @@ export function Resources({ id }: { id: string }): VNode {
   const uriField = textArgument({
     name: 'uri',
     required: true,
-    description: t('The template, with its {…} filled in', '把模板里的 {…} 换成实际的值'),
+    description: strings().tools.uriHint,
   });
   return (
     <Loaded from={listed}>
       {({ resources, templates }) =>
         resources.length + templates.length === 0 ? (
-          <Empty icon={FileText} title={t('It offers no resources', '它没有提供资源')}>
-            <a href={href('services', id, 'tools')}>{t('See its tools', '查看它的工具')}</a>
+          <Empty icon={FileText} title={strings().tools.noResources}>
+            <a href={href('services', id, 'tools')}>{strings().tools.seeTools}</a>
           </Empty>
         ) : (
           <div class="card folds">
@@ -43,7 +43,7 @@ export function Resources({ id }: { id: string }): VNode {
               <Fold key={textOf(uri ?? uriTemplate)} name={uri ?? uriTemplate} about={description ?? name}>
                 <TryIt
                   of={uri ? [] : [{ ...uriField, placeholder: textOf(uriTemplate) }]}
-                  verb={t('Read', '读取')}
+                  verb={strings().tools.read}
                   run={(given) => read({ uri, ...given })}
                 />
               </Fold>
@@ -61,8 +61,8 @@ export function Prompts({ id }: { id: string }): VNode {
     <Loaded from={listed}>
       {({ prompts }) =>
         prompts.length === 0 ? (
-          <Empty icon={MessageSquareText} title={t('It offers no prompts', '它没有提供提示词')}>
-            <a href={href('services', id, 'tools')}>{t('See its tools', '查看它的工具')}</a>
+          <Empty icon={MessageSquareText} title={strings().tools.noPrompts}>
+            <a href={href('services', id, 'tools')}>{strings().tools.seeTools}</a>
           </Empty>
         ) : (
           <div class="card folds">
@@ -70,7 +70,7 @@ export function Prompts({ id }: { id: string }): VNode {
               <Fold key={textOf(name)} name={name} about={description}>
                 <TryIt
                   of={[args].flat().filter(isObject).map(textArgument)}
-                  verb={t('Show', '查看')}
+                  verb={strings().tools.show}
                   run={(given) => request('POST', `/mcps/${id}/prompts/get`, { name, arguments: given })}
                 />
               </Fold>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { isObject, type JsonObject, parseJson } from '../../../../../src/base/json.ts';
 import { Refusal } from '../../api.ts';
 import { textOf } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { Input, Select, TextArea, type Values } from '../../ui/form.tsx';
 
 /** One argument, as far as a form can show it. A server's schema may be of any shape. */
@@ -52,7 +52,7 @@ export function ArgumentFields({ of }: { of: Argument[] }): VNode {
         if (kind === 'number')
           return <Input key={name} {...field} placeholder={placeholder} type="number" step="any" />;
         const options = choices.map((choice): [string, string] => [JSON.stringify(choice), textOf(choice)]);
-        return <Select key={name} {...field} options={[['', t('Not set', '不填')], ...options]} />;
+        return <Select key={name} {...field} options={[['', strings().tools.notSet], ...options]} />;
       })}
     </>
   );
@@ -71,7 +71,6 @@ export function argumentsIn(values: Values, of: Argument[]): JsonObject {
 
 export function jsonIn(name: string, text: string): unknown {
   const value = parseJson(text);
-  if (value === undefined)
-    throw new Refusal('invalid JSON', `${name}: ${t('write JSON, such as', '请填写 JSON，例如')} {"city": "Paris"}`);
+  if (value === undefined) throw new Refusal('invalid JSON', `${name}: ${strings().tools.jsonHint} {"city": "Paris"}`);
   return value;
 }

@@ -4,7 +4,7 @@ import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
 import { Refusal, request, useApi } from '../../api.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { go } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Form, Tick, type Values } from '../../ui/form.tsx';
@@ -38,12 +38,7 @@ export async function subscribe(
       })
     : undefined;
   for (const agentId of values.all('agents')) await setBound(agentId, id, true);
-  const count = found?.tools.length;
-  toast(
-    found
-      ? t(`Connected, with ${count} ${count === 1 ? 'tool' : 'tools'}`, `连接成功，共 ${count} 个工具`)
-      : t('Saved', '已保存'),
-  );
+  toast(found ? strings().services.connected(found.tools.length) : strings().common.saved);
   go('services', id);
 }
 
@@ -66,19 +61,14 @@ export function SubscribeForm({ verb, children, run }: SubscribeProps): VNode {
       {children}
       {agents.length > 0 && (
         <fieldset>
-          <legend>{t('Give it to these agents', '提供给这些智能体')}</legend>
+          <legend>{strings().services.giveToAgents}</legend>
           {agents.map(({ id, name }) => (
             <Tick key={id} label={name} name="agents" value={id} defaultChecked={agents.length === 1} />
           ))}
-          <small>
-            {t(
-              'A ticked agent may call its tools without asking, except destructive ones.',
-              '勾选后，智能体调用它的工具时无需询问，破坏性操作除外。',
-            )}
-          </small>
+          <small>{strings().services.giveToAgentsHint}</small>
         </fieldset>
       )}
-      {hasFailed && <Tick name="untested" label={t('Save it without the test', '跳过测试，直接保存')} />}
+      {hasFailed && <Tick name="untested" label={strings().services.skipTest} />}
     </Form>
   );
 }

@@ -6,7 +6,7 @@ import { asksByDefault } from '../../../../../src/linx/asks-first.ts';
 import type { ToolConfig, ToolSettings } from '../../../../registry/instances/tool-config.ts';
 import { change, request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Form, Input, TextArea, Tick, type Values } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
@@ -21,13 +21,8 @@ export function Tools({ id }: { id: string }): VNode {
     <Loaded from={listed}>
       {({ tools }) =>
         tools.length === 0 ? (
-          <Empty icon={Wrench} title={t('It offers no tools now', '它现在没有提供工具')}>
-            <p>
-              {t(
-                'See its resources and prompts, or connect a server to it.',
-                '可以看看它的资源和提示词，或为它接入服务器。',
-              )}
-            </p>
+          <Empty icon={Wrench} title={strings().tools.empty}>
+            <p>{strings().tools.emptyHint}</p>
           </Empty>
         ) : (
           <Loaded from={config}>
@@ -102,52 +97,47 @@ function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: 
       ...config,
       tools: [...config.tools.filter((other) => other.name !== name), changed],
     });
-    toast(t('Saved', '已保存'));
+    toast(strings().common.saved);
   };
   const badge = isOn ? (
-    asks && <Badge tone="warn">{t('Asks first', '先询问')}</Badge>
+    asks && <Badge tone="warn">{strings().common.asksFirst}</Badge>
   ) : (
-    <Badge>{t('Off', '已关闭')}</Badge>
+    <Badge>{strings().tools.off}</Badge>
   );
   return (
     <Fold name={name} about={settings?.description || tool.description} badge={badge}>
       <div class="columns top">
         <div class="stack">
-          <h2>{t('Try it', '试一试')}</h2>
-          <small>
-            {t('It really runs, but no speaker plays the result.', '工具会真正执行，但结果不会在音箱上播放。')}
-          </small>
+          <h2>{strings().tools.tryIt}</h2>
+          <small>{strings().tools.tryItAbout}</small>
           <TryIt
             of={args}
-            verb={t('Run', '运行')}
+            verb={strings().tools.run}
             run={(given) => request('POST', `/mcps/${id}/toolcall`, { name, arguments: given })}
           />
         </div>
         <div class="stack">
-          <h2>{t('Tool config', '工具配置')}</h2>
+          <h2>{strings().tools.config}</h2>
           <Form look="plain" onSubmit={save}>
-            <Tick name="enabled" label={t('Agents may use it', '允许智能体使用')} defaultChecked={isOn} />
-            <Tick name="confirm" label={t('Ask me before each use', '每次使用前先问我')} defaultChecked={asks} />
+            <Tick name="enabled" label={strings().tools.enabled} defaultChecked={isOn} />
+            <Tick name="confirm" label={strings().tools.confirm} defaultChecked={asks} />
             <TextArea
               name="description"
-              label={t('What the model is told of it', '给模型看的说明')}
+              label={strings().tools.description}
               placeholder={textOf(tool.description ?? '')}
               defaultValue={settings?.description ?? ''}
             />
             <Input
               name="required"
-              label={t('More required arguments', '额外的必填参数')}
-              hint={t('With commas between', '用逗号分隔')}
+              label={strings().tools.required}
+              hint={strings().tools.requiredHint}
               defaultValue={settings?.required?.join(', ')}
             />
             <Pairs
               name="phrases"
-              legend={t('Phrases', '口令')}
-              hint={t(
-                "Saying one runs the tool, with no model. The first one's arguments are also the defaults.",
-                '说出口令即可运行工具，不经过模型。第一条的参数同时是默认值。',
-              )}
-              columns={[t('Phrase', '口令'), t('Arguments, in JSON', '参数（JSON）')]}
+              legend={strings().tools.phrases}
+              hint={strings().tools.phrasesHint}
+              columns={[strings().tools.phrase, strings().tools.phraseArguments]}
               initial={mapping.map((entry) => [entry.content?.text ?? '', JSON.stringify(entry.arguments ?? {})])}
             />
           </Form>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
 import { textOf } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { Form } from '../../ui/form.tsx';
 import { Badge } from '../../ui/notices.tsx';
 import { type Argument, ArgumentFields, argumentsIn } from './schema-fields.tsx';
@@ -43,16 +43,16 @@ function Result({ of: result }: { of: JsonObject }): VNode {
     <>
       <div>
         {isError === true ? (
-          <Badge tone="bad">{t('The tool reports an error', '工具报告了错误')}</Badge>
+          <Badge tone="bad">{strings().tools.resultIsError}</Badge>
         ) : (
-          <Badge tone="good">{t('Done', '完成')}</Badge>
+          <Badge tone="good">{strings().tools.done}</Badge>
         )}
       </div>
       {blocks.map((block, at) => (
         <Block key={at} of={isObject(block.content) ? block.content : block} />
       ))}
       <details>
-        <summary>{t('The whole result', '完整结果')}</summary>
+        <summary>{strings().tools.wholeResult}</summary>
         <Text text={textOf(result)} />
       </details>
     </>
@@ -65,7 +65,7 @@ function Block({ of: block }: { of: JsonObject }): VNode {
   const [kind] = typeof mimeType === 'string' ? (/^(image|audio)(?=\/[\w.+-]+$)/.exec(mimeType) ?? []) : [];
   const source = `data:${textOf(mimeType)};base64,${textOf(data ?? blob)}`;
   if (typeof text === 'string' || !kind) return <Text text={textOf(text ?? block)} />;
-  if (kind === 'image') return <img src={source} alt={t('From the server', '来自服务器')} />;
+  if (kind === 'image') return <img src={source} alt={strings().tools.imageAlt} />;
   // biome-ignore lint/a11y/useMediaCaption: the server gives none.
   return <audio controls src={source} />;
 }

@@ -3,7 +3,7 @@ import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Feed } from '../../../../services/news/feeds.ts';
 import { change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Delete } from '../../ui/dialog.tsx';
@@ -22,13 +22,13 @@ export function SettingsPage({ account, path: [tab] }: PageProps): VNode {
     </>
   );
   const tabs: Parameters<typeof Tabs>[0]['tabs'] = [
-    ['models', t('Models', '模型'), <Models key="models" admin={account.admin} />],
-    ['home', t('City and feeds', '城市和订阅源'), home],
-    ['usage', t('Usage', '用量'), <Usage key="usage" />],
+    ['models', strings().settings.models, <Models key="models" admin={account.admin} />],
+    ['home', strings().settings.cityAndFeeds, home],
+    ['usage', strings().settings.usage, <Usage key="usage" />],
   ];
-  if (account.admin) tabs.push(['users', t('Users', '用户'), <Users key="users" selfId={account.id} />]);
+  if (account.admin) tabs.push(['users', strings().settings.users, <Users key="users" selfId={account.id} />]);
   return (
-    <Page title={t('Settings', '设置')}>
+    <Page title={strings().common.settings}>
       <Tabs base={['settings']} current={tab} tabs={tabs} />
     </Page>
   );
@@ -37,17 +37,11 @@ export function SettingsPage({ account, path: [tab] }: PageProps): VNode {
 function Homes(): VNode {
   const found = useApi<{ agents: Agent[] }>('/agents');
   return (
-    <Section
-      title={t('Home city', '所在城市')}
-      about={t(
-        'Where each agent tells the weather for, when you name no place.',
-        '不说地点时，各个智能体报哪里的天气。',
-      )}
-    >
+    <Section title={strings().common.homeCity} about={strings().settings.homeAbout}>
       <Loaded from={found}>
         {({ agents }) =>
           agents.length === 0 ? (
-            <a href={href('agents')}>{t('Create an agent first', '请先创建智能体')}</a>
+            <a href={href('agents')}>{strings().common.createAgentFirst}</a>
           ) : (
             agents.map(({ id, name, home }) => (
               <Form
@@ -55,14 +49,16 @@ function Homes(): VNode {
                 inline
                 look="plain"
                 onSubmit={(values) =>
-                  change('PUT', `/agents/${id}`, { home: values.text('home') }).then(() => toast(t('Saved', '已保存')))
+                  change('PUT', `/agents/${id}`, { home: values.text('home') }).then(() =>
+                    toast(strings().common.saved),
+                  )
                 }
               >
                 <Input
                   label={name}
                   name="home"
                   defaultValue={home}
-                  placeholder={t('Portland, Oregon', '杭州')}
+                  placeholder={strings().settings.homePlaceholder}
                   maxLength={200}
                 />
               </Form>
@@ -77,16 +73,13 @@ function Homes(): VNode {
 function Feeds(): VNode {
   const found = useApi<{ feeds: Feed[] }>('/feeds');
   return (
-    <Section
-      title={t('News and podcasts', '新闻和播客')}
-      about={t('Add an RSS or Atom feed, then ask for the news.', '添加 RSS 或 Atom 订阅源后，就可以让它读新闻了。')}
-    >
+    <Section title={strings().settings.feeds} about={strings().settings.feedsAbout}>
       <Loaded from={found}>
         {({ feeds }) => (
           <ul class="list">
             {feeds.map(({ id, name, url, podcast }) => (
               <Item key={id} title={name} about={<span class="clamp">{url}</span>}>
-                {podcast && <Badge>{t('Podcast', '播客')}</Badge>}
+                {podcast && <Badge>{strings().settings.podcast}</Badge>}
                 <Delete name={name} warning={url} onConfirm={() => change('DELETE', `/feeds/${id}`)} />
               </Item>
             ))}
@@ -96,11 +89,11 @@ function Feeds(): VNode {
       <Form
         inline
         resets
-        verb={t('Add', '添加')}
+        verb={strings().common.add}
         onSubmit={(values) => change('POST', '/feeds', { name: values.text('name'), url: values.text('url') })}
       >
-        <Input label={t('What you will call it', '你对它的称呼')} name="name" maxLength={MAX_NAME} required />
-        <Input label={t('Feed URL', '订阅源网址')} name="url" type="url" required />
+        <Input label={strings().settings.feedName} name="name" maxLength={MAX_NAME} required />
+        <Input label={strings().settings.feedUrl} name="url" type="url" required />
       </Form>
     </Section>
   );

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { DayUsage } from '../../../../registry/models/usage.ts';
 import { useApi } from '../../api.ts';
 import { formatTime, number } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
@@ -11,27 +11,21 @@ import { Section } from '../../ui/page.tsx';
 export function Usage(): VNode {
   const found = useApi<{ daily_tokens: number | null; days: DayUsage[] }>('/usage');
   const columns = [
-    t('Day (UTC)', '日期（UTC）'),
-    t('Requests', '请求数'),
-    t('Tokens in', '输入 token'),
-    t('Tokens out', '输出 token'),
+    strings().settings.day,
+    strings().settings.requests,
+    strings().settings.tokensIn,
+    strings().settings.tokensOut,
   ];
   return (
     <Loaded from={found}>
       {({ daily_tokens: cap, days }) => (
         <Section
-          title={t('Your use of chat models', '你的模型用量')}
-          about={
-            cap === null
-              ? t('You have no daily cap.', '你没有每日上限。')
-              : t(`Your cap is ${number(cap)} tokens a day.`, `你的上限是每天 ${number(cap)} 个 token。`)
-          }
+          title={strings().settings.usageTitle}
+          about={cap === null ? strings().settings.noCap : strings().settings.cap(number(cap))}
         >
           {days.length === 0 ? (
-            <Empty icon={Gauge} title={t('No model has been used yet', '还没有使用过模型')}>
-              <a href={href('settings', 'models')}>
-                {t('Set up a chat model, then talk to an agent', '设置对话模型后，和智能体聊聊')}
-              </a>
+            <Empty icon={Gauge} title={strings().settings.noUsage}>
+              <a href={href('settings', 'models')}>{strings().settings.noUsageHint}</a>
             </Empty>
           ) : (
             <table>

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { ListedAccount } from '../../../../entries/rest/accounts.ts';
 import { change, useApi } from '../../api.ts';
 import { number } from '../../format.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { Opener } from '../../ui/dialog.tsx';
 import { Form, Input, Tick, type Values } from '../../ui/form.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
@@ -12,10 +12,10 @@ import { NewPassword } from '../entrance.tsx';
 
 export function Users({ selfId }: { selfId: string }): VNode {
   const found = useApi<{ accounts: ListedAccount[] }>('/accounts');
-  const title = t('Add a user', '添加用户');
+  const title = strings().settings.addUser;
   const form = (close: () => void): VNode => (
     <Form
-      verb={t('Add', '添加')}
+      verb={strings().common.add}
       onSubmit={(values) =>
         change('POST', '/accounts', {
           name: values.text('name'),
@@ -24,25 +24,15 @@ export function Users({ selfId }: { selfId: string }): VNode {
         }).then(close)
       }
     >
-      <Input label={t('Name', '用户名')} name="name" maxLength={64} required />
-      <NewPassword label={t('Password', '密码')} />
-      <Tick
-        name="admin"
-        label={t('Admin', '管理员')}
-        hint={t(
-          'Manages users and models, publishes, and may reach your private network.',
-          '可以管理用户和模型、发布服务器，并访问你的内网。',
-        )}
-      />
+      <Input label={strings().common.userName} name="name" maxLength={64} required />
+      <NewPassword label={strings().common.password} />
+      <Tick name="admin" label={strings().common.admin} hint={strings().settings.adminHint} />
     </Form>
   );
   return (
     <Section
-      title={t('Users', '用户')}
-      about={t(
-        'Each has their own speakers, agents and services. The music is shared.',
-        '每个用户有自己的音箱、智能体和服务，曲库是共用的。',
-      )}
+      title={strings().settings.users}
+      about={strings().settings.usersAbout}
       actions={
         <Opener icon={UserPlus} title={title} content={form}>
           {title}
@@ -54,12 +44,12 @@ export function Users({ selfId }: { selfId: string }): VNode {
           <ul class="list">
             {accounts.map((user) => (
               <Item key={user.id} title={user.name} about={tokensToday(user)}>
-                {user.admin && <Badge>{t('Admin', '管理员')}</Badge>}
-                {user.disabled && <Badge tone="bad">{t('Disabled', '已停用')}</Badge>}
+                {user.admin && <Badge>{strings().common.admin}</Badge>}
+                {user.disabled && <Badge tone="bad">{strings().settings.disabled}</Badge>}
                 <Opener
                   look="quiet"
                   icon={Pencil}
-                  label={t(`Edit ${user.name}`, `编辑 ${user.name}`)}
+                  label={strings().settings.editUser(user.name)}
                   title={user.name}
                   content={(close) => <UserForm user={user} isSelf={user.id === selfId} onDone={close} />}
                 />
@@ -74,7 +64,7 @@ export function Users({ selfId }: { selfId: string }): VNode {
 
 function tokensToday({ tokens_today, daily_tokens }: ListedAccount): string {
   const used = [tokens_today, ...(daily_tokens === null ? [] : [daily_tokens])].map(number).join(' / ');
-  return t(`${used} tokens today`, `今日 ${used} 个 token`);
+  return strings().settings.tokensToday(used);
 }
 
 function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boolean; onDone(): void }): VNode {
@@ -87,8 +77,8 @@ function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boole
   return (
     <Form onSubmit={save}>
       <Input
-        label={t('Tokens a day', '每日 token 上限')}
-        hint={t("Blank leaves it to the platform's default", '留空则使用平台的默认值')}
+        label={strings().settings.dailyTokens}
+        hint={strings().settings.dailyTokensHint}
         name="cap"
         type="number"
         min={0}
@@ -97,8 +87,8 @@ function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boole
       {!isSelf && (
         <>
           <Input
-            label={t('New password', '新密码')}
-            hint={t('Blank keeps the old one', '留空则不修改')}
+            label={strings().common.newPassword}
+            hint={strings().settings.keepPasswordHint}
             name="password"
             type="password"
             autocomplete="new-password"
@@ -106,11 +96,8 @@ function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boole
           />
           <Tick
             name="disabled"
-            label={t('Disabled', '停用')}
-            hint={t(
-              'Their sign-ins, keys and speakers stop working. Nothing is deleted.',
-              '该用户的登录、密钥和音箱都将失效，但不会删除任何内容。',
-            )}
+            label={strings().settings.disable}
+            hint={strings().settings.disableHint}
             defaultChecked={user.disabled}
           />
         </>

@@ -7,7 +7,7 @@ import type { Device } from '../../../../registry/devices/devices.ts';
 import { request } from '../../api.ts';
 import { formatTime } from '../../format.ts';
 import { MAX_TURN_TEXT } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
 import { Opener } from '../../ui/dialog.tsx';
@@ -32,12 +32,14 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
           <p>{agent && <a href={href('agents', agent.id)}>{agent.name}</a>}</p>
         </div>
         <div class="row">
-          <Badge tone={online ? 'good' : undefined}>{online ? t('Online', '在线') : t('Offline', '离线')}</Badge>
+          <Badge tone={online ? 'good' : undefined}>
+            {online ? strings().speakers.online : strings().speakers.offline}
+          </Badge>
           {online && (
             <Opener
               look="quiet"
               icon={Stethoscope}
-              label={t('Check it', '检查音箱')}
+              label={strings().speakers.check}
               title={name}
               content={() => <Doctor device={device} />}
             />
@@ -45,7 +47,7 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
           <Opener
             look="quiet"
             icon={Settings2}
-            label={t('Speaker settings', '音箱设置')}
+            label={strings().speakers.settings}
             title={name}
             content={(close) => <SpeakerSettings device={device} agents={agents} onDone={close} />}
           />
@@ -59,13 +61,13 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
             inline
             resets
             look="plain"
-            verb={t('Announce', '播报')}
+            verb={strings().speakers.announce}
             onSubmit={(values) => request('POST', `${pathOf(device)}/say`, { text: values.text('text') })}
           >
             <Input
               bare
-              label={t('Words to announce', '要播报的话')}
-              placeholder={t('Dinner is ready', '开饭啦')}
+              label={strings().speakers.announcement}
+              placeholder={strings().speakers.announcementPlaceholder}
               name="text"
               maxLength={MAX_TURN_TEXT}
               required
@@ -73,30 +75,11 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
           </Form>
         </>
       ) : (
-        <p class="muted">
-          {t(
-            'It links again by itself. If it does not, check its power and network.',
-            '它会自动重新连接。如果一直离线，请检查电源和网络。',
-          )}
-        </p>
+        <p class="muted">{strings().speakers.offlineHint}</p>
       )}
     </article>
   );
 }
-
-const WAKE_NOTES: Record<NonNullable<DeviceState['wake']>['state'], [string, string]> = {
-  ready: ['Wake phrase', '唤醒词'],
-  off: ['It does not listen for a wake phrase', '没有在监听唤醒词'],
-  muted: [
-    'The microphone is muted. On the speaker: linx-device unmute',
-    '麦克风已关闭。请在音箱上运行 linx-device unmute',
-  ],
-  'no-model': [
-    'Not ready. On the speaker: linx-device models pull',
-    '尚未就绪。请在音箱上运行 linx-device models pull',
-  ],
-  'no-mic': ['No microphone. Check that it is plugged in', '找不到麦克风，请检查是否已插好'],
-};
 
 function Facts({ device, state }: { device: Device; state: DeviceState }): VNode {
   const { wake, role_prompt, rung, alarms, time_zone } = state;
@@ -106,28 +89,28 @@ function Facts({ device, state }: { device: Device; state: DeviceState }): VNode
       {wake && (
         <Item
           lead={<Icon of={wake.state === 'ready' ? Mic : MicOff} />}
-          title={wake.phrases.join(' / ') || t('No wake phrase', '没有唤醒词')}
-          about={t(...WAKE_NOTES[wake.state])}
+          title={wake.phrases.join(' / ') || strings().speakers.noWakePhrase}
+          about={strings().speakers.wakeStates[wake.state]}
         />
       )}
       {role_prompt && (
         <Item
           lead={<Icon of={Drama} />}
           title={<span class="clamp">{role_prompt}</span>}
-          about={setter ? t(`Role, set by ${setter}`, `角色，由 ${setter} 设置`) : t('Role', '角色')}
+          about={setter ? strings().speakers.roleSetBy(setter) : strings().speakers.role}
         >
           <Button
             look="quiet"
             icon={Undo2}
-            label={t("Back to the agent's role", '恢复默认角色')}
+            label={strings().speakers.resetRole}
             onPress={() => runFunc(device, 'change_role', { role_prompt: '' })}
           />
         </Item>
       )}
       {rung?.ringing && (
-        <Item lead={<Icon of={BellRing} />} title={t('Ringing', '正在响铃')} about={rung.label}>
+        <Item lead={<Icon of={BellRing} />} title={strings().speakers.ringing} about={rung.label}>
           <Button look="primary" onPress={() => runFunc(device, 'linx_stop')}>
-            {t('Silence', '停止响铃')}
+            {strings().speakers.silence}
           </Button>
         </Item>
       )}
@@ -148,7 +131,7 @@ function Facts({ device, state }: { device: Device; state: DeviceState }): VNode
           <Button
             look="quiet"
             icon={X}
-            label={t('Cancel this alarm', '取消这个闹钟')}
+            label={strings().speakers.cancelAlarm}
             onPress={() => runFunc(device, 'linx_alarm_cancel', { id: alarm.id })}
           />
         </Item>
@@ -157,19 +140,9 @@ function Facts({ device, state }: { device: Device; state: DeviceState }): VNode
   );
 }
 
-const DAYS = {
-  mon: ['Mon', '周一'],
-  tue: ['Tue', '周二'],
-  wed: ['Wed', '周三'],
-  thu: ['Thu', '周四'],
-  fri: ['Fri', '周五'],
-  sat: ['Sat', '周六'],
-  sun: ['Sun', '周日'],
-} as const;
-
 function aboutAlarm({ label, seconds, repeat }: AlarmState): string {
-  const kind = seconds === undefined ? t('Alarm', '闹钟') : t('Timer', '计时器');
+  const kind = seconds === undefined ? strings().speakers.alarm : strings().speakers.timer;
   const days =
-    repeat.length === 7 ? t('Every day', '每天') : repeat.map((day) => t(DAYS[day][0], DAYS[day][1])).join(' ');
+    repeat.length === 7 ? strings().speakers.everyDay : repeat.map((day) => strings().speakers.days[day]).join(' ');
   return [label || kind, days].filter(Boolean).join(' · ');
 }

@@ -4,7 +4,7 @@ import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import { BASE, change, Refusal, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Copyable } from '../../ui/copyable.tsx';
@@ -20,38 +20,22 @@ const IS_LOOPBACK = /^(127\.|localhost$|\[::1\])/.test(location.hostname);
 export function SpeakersPage(): VNode {
   const devices = useApi<{ devices: Device[] }>('/devices', { everyMs: LIVE_MS });
   const agents = useApi<{ agents: Agent[] }>('/agents').data?.agents;
-  const title = t('Pair a speaker', '配对音箱');
+  const title = strings().speakers.pairTitle;
   const pair = (
     <Opener look="primary" icon={Plus} title={title} content={(close) => <PairForm agents={agents} onDone={close} />}>
       {title}
     </Opener>
   );
   return (
-    <Page title={t('Speakers', '音箱')} actions={pair}>
+    <Page title={strings().common.speakers} actions={pair}>
       <Loaded from={devices}>
         {({ devices }) =>
           devices.length === 0 ? (
-            <Empty icon={Speaker} title={t('No speakers yet', '还没有音箱')}>
-              <p>
-                {t(
-                  'Switch a speaker on, or run this on a computer. It says a six-digit code. Then choose "Pair a speaker".',
-                  '打开音箱，或在电脑上运行下面的命令。它会报出六位配对码，然后点“配对音箱”。',
-                )}
-              </p>
+            <Empty icon={Speaker} title={strings().speakers.empty}>
+              <p>{strings().speakers.emptyHint}</p>
               <Copyable text={`linx-device run --url ${BASE}/mcp`} />
-              {IS_LOOPBACK && (
-                <small>
-                  {t(
-                    'That address works only on this machine. For others, start the platform with --host 0.0.0.0, and leave --url out.',
-                    '这个地址只在本机有效。其他机器上的音箱，请用 --host 0.0.0.0 启动平台，并去掉 --url。',
-                  )}
-                </small>
-              )}
-              {agents?.[0] && (
-                <a href={href('agents', agents[0].id)}>
-                  {t('Or try your agent in this browser', '或先在浏览器里试试你的智能体')}
-                </a>
-              )}
+              {IS_LOOPBACK && <small>{strings().speakers.loopbackHint}</small>}
+              {agents?.[0] && <a href={href('agents', agents[0].id)}>{strings().speakers.tryPlayground}</a>}
             </Empty>
           ) : (
             <div class="grid wide">
@@ -73,23 +57,28 @@ function PairForm({ agents = [], onDone }: { agents: Agent[] | undefined; onDone
       values.text('agent') || (await change<Agent>('POST', '/agents', { name: 'Linxbox', builtins: true })).id;
     const body = { code: values.text('code'), agent_id, name: values.text('name') || undefined };
     const { name } = await change<Device>('POST', '/pairings/claim', body);
-    toast(t(`${name} is paired`, `${name} 已配对`));
+    toast(strings().speakers.paired(name));
     onDone();
   };
   return (
-    <Form verb={t('Pair', '配对')} onSubmit={pair}>
+    <Form verb={strings().speakers.pair} onSubmit={pair}>
       <Input
-        label={t('Code', '配对码')}
-        hint={t('The six digits that the speaker says and prints', '音箱报出并打印的六位数字')}
+        label={strings().speakers.code}
+        hint={strings().speakers.codeHint}
         name="code"
         class="code"
         inputMode="numeric"
         placeholder="000000"
         required
       />
-      <Input label={t('Name', '名称')} name="name" placeholder={t('Kitchen', '厨房')} maxLength={MAX_NAME} />
+      <Input
+        label={strings().common.name}
+        name="name"
+        placeholder={strings().speakers.namePlaceholder}
+        maxLength={MAX_NAME}
+      />
       {agents.length > 0 && (
-        <Select label={t('Agent', '智能体')} name="agent" options={agents.map(({ id, name }) => [id, name])} />
+        <Select label={strings().common.agent} name="agent" options={agents.map(({ id, name }) => [id, name])} />
       )}
     </Form>
   );

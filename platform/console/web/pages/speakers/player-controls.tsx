@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { FuncName } from '../../../../../src/linx/funcs.ts';
 import type { DeviceState } from '../../../../../src/linx/protocol.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toastError } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
@@ -32,47 +32,47 @@ export function PlayerControls({ state: { playing, queued, volume }, idleHint, r
   };
   const isPaused = playing?.state === 'paused';
   const status = isPaused
-    ? t('Paused', '已暂停')
+    ? strings().speakers.paused
     : playing?.state === 'loading'
-      ? t('Loading…', '加载中…')
-      : t('Playing', '正在播放');
+      ? strings().common.loading
+      : strings().speakers.playing;
   return (
     <div class={playing ? 'player active' : 'player'}>
       <div class="words">
-        <strong class="clip">{playing ? playing.title || playing.url : t('Nothing is playing', '没有在播放')}</strong>
+        <strong class="clip">{playing ? playing.title || playing.url : strings().speakers.idle}</strong>
         <small>
-          {playing ? status : (idleHint ?? <a href={href('music')}>{t('Choose some music', '去选音乐')}</a>)}
-          {playing && queued > 0 && t(` · ${queued} more queued`, ` · 还有 ${queued} 首`)}
+          {playing ? status : (idleHint ?? <a href={href('music')}>{strings().speakers.chooseMusic}</a>)}
+          {playing && queued > 0 && strings().speakers.queued(queued)}
         </small>
       </div>
       <div class="row">
         <Button
           look="quiet"
           icon={SkipBack}
-          label={t('Previous', '上一首')}
+          label={strings().speakers.previous}
           disabled={!playing}
           onPress={() => run('linx_previous')}
         />
         <Button
           look="primary"
           icon={playing && !isPaused ? Pause : Play}
-          label={playing && !isPaused ? t('Pause', '暂停') : t('Resume', '继续')}
+          label={playing && !isPaused ? strings().speakers.pause : strings().speakers.resume}
           disabled={!playing}
           onPress={() => run(isPaused ? 'linx_resume' : 'linx_pause')}
         />
         <Button
           look="quiet"
           icon={SkipForward}
-          label={t('Next', '下一首')}
+          label={strings().speakers.next}
           disabled={!playing}
           onPress={() => run('linx_next')}
         />
-        <Button look="quiet" icon={Square} label={t('Stop', '停止')} onPress={() => run('linx_stop')} />
+        <Button look="quiet" icon={Square} label={strings().speakers.stop} onPress={() => run('linx_stop')} />
         <div class="volume">
           <Icon of={Volume2} />
           <input
             type="range"
-            aria-label={t('Volume', '音量')}
+            aria-label={strings().speakers.volume}
             min={0}
             max={100}
             value={dragged ?? volume}

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { LANGUAGES } from '../../../../../src/language/languages.ts';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import { change } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Confirm } from '../../ui/dialog.tsx';
 import { Form, Input, Select, type Values } from '../../ui/form.tsx';
@@ -32,16 +33,16 @@ export function SpeakerSettings({
     };
     if (choices && Object.keys(choices).length > 0) await runFunc(device, 'linx_configure', choices);
     await change('PUT', pathOf(device), { name: values.text('name'), agent_id: values.text('agent') });
-    toast(t('Saved', '已保存'));
+    toast(strings().common.saved);
     onDone();
   };
   return (
     <div class="stack">
       <Form onSubmit={save}>
         <div class="columns">
-          <Input label={t('Name', '名称')} name="name" defaultValue={name} maxLength={MAX_NAME} required />
+          <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
           <Select
-            label={t('Agent', '智能体')}
+            label={strings().common.agent}
             name="agent"
             initial={agent_id}
             options={agents.map(({ id, name }) => [id, name])}
@@ -50,25 +51,19 @@ export function SpeakerSettings({
         {state ? (
           <>
             <Input
-              label={t('Wake phrase', '唤醒词')}
-              hint={t(
-                '3 to 8 syllables. Put / between several. Blank is the default, and "off" is none.',
-                '3 到 8 个音节，多个之间用 / 分隔。留空恢复默认，填 off 则关闭。',
-              )}
+              label={strings().speakers.wakePhrase}
+              hint={strings().speakers.wakePhraseHint}
               name="wake"
               defaultValue={phrases}
             />
             <div class="columns">
               <Select
-                label={t('Language', '语言')}
+                label={strings().speakers.language}
                 name="language"
                 initial={state.language}
-                options={[
-                  ['en', 'English'],
-                  ['zh', '中文'],
-                ]}
+                options={LANGUAGES.toSorted().map((code) => [code, strings(code).name])}
               />
-              <Input label={t('Time zone', '时区')} name="zone" list="zones" defaultValue={state.time_zone} />
+              <Input label={strings().speakers.timeZone} name="zone" list="zones" defaultValue={state.time_zone} />
             </div>
             <datalist id="zones">
               {Intl.supportedValuesOf('timeZone').map((zone) => (
@@ -77,28 +72,21 @@ export function SpeakerSettings({
             </datalist>
           </>
         ) : (
-          <small>
-            {t(
-              'Its wake phrase, language and time zone can be set while it is online.',
-              '音箱在线时，才能设置唤醒词、语言和时区。',
-            )}
-          </small>
+          <small>{strings().speakers.offlineSettings}</small>
         )}
       </Form>
       <div class="foot">
         <small>
-          {[device_id, state?.version && t(`Version ${state.version}`, `版本 ${state.version}`)]
-            .filter(Boolean)
-            .join(' · ')}
+          {[device_id, state?.version && strings().speakers.version(state.version)].filter(Boolean).join(' · ')}
         </small>
         <Confirm
           look="danger"
-          question={t(`Unpair ${name}?`, `解除 ${name} 的配对？`)}
-          warning={t('It loses its link, and says a new pairing code.', '它会断开连接，并报出新的配对码。')}
-          verb={t('Unpair', '解除配对')}
+          question={strings().speakers.unpairQuestion(name)}
+          warning={strings().speakers.unpairWarning}
+          verb={strings().speakers.unpair}
           onConfirm={() => change('DELETE', pathOf(device))}
         >
-          {t('Unpair', '解除配对')}
+          {strings().speakers.unpair}
         </Confirm>
       </div>
     </div>

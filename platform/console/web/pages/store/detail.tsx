@@ -5,7 +5,7 @@ import type { Instance } from '../../../../registry/instances/instances.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
 import { useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Input } from '../../ui/form.tsx';
 import { Icon } from '../../ui/icon.tsx';
@@ -19,7 +19,7 @@ export function ServerPage({ id, isOwn }: { id: string; isOwn: boolean }): VNode
   const server = useApi<Server>(`/mcp-store/${isOwn ? '' : 'public/'}servers/${id}`);
   const instances = useApi<{ mcps: Instance[] }>('/mcps', { isLive: true });
   return (
-    <Page title={shownName(server.data?.name ?? t('Server', '服务器'))} back={['store', t('Store', '商店')]}>
+    <Page title={shownName(server.data?.name ?? strings().store.server)} back={['store', strings().common.store]}>
       <Loaded from={server}>
         {(server) => (
           <div class="columns top">
@@ -47,7 +47,7 @@ function About({ server }: { server: Server }): VNode {
       {server.content && <div class="prose" dangerouslySetInnerHTML={{ __html: server.content }} />}
       {isHttpUrl(server.document_url) && (
         <a class="back" href={server.document_url} target="_blank" rel="noreferrer">
-          {t('Its documentation', '查看文档')} <Icon of={ExternalLink} />
+          {strings().store.documentation} <Icon of={ExternalLink} />
         </a>
       )}
     </div>
@@ -58,7 +58,7 @@ function Subscribe({ server, mine }: { server: Server; mine: Instance[] }): VNod
   const { sse } = server.config_schema;
   const about = mine.length > 0 && (
     <>
-      {t('You have it already: ', '你已订阅：')}
+      {strings().store.alreadySubscribed}
       {mine.map(({ id, name }) => (
         <a key={id} class="spaced" href={href('services', id)}>
           {shownName(name)}
@@ -67,13 +67,13 @@ function Subscribe({ server, mine }: { server: Server; mine: Instance[] }): VNod
     </>
   );
   return (
-    <Section title={t('Subscribe', '订阅')} about={about}>
+    <Section title={strings().store.subscribe} about={about}>
       <SubscribeForm
-        verb={t('Test and subscribe', '测试并订阅')}
+        verb={strings().store.testAndSubscribe}
         run={(values, tests) => subscribe(server, values, isShared(sse) ? undefined : endpointIn(values), tests)}
       >
         <Input
-          label={t('Name', '名称')}
+          label={strings().common.name}
           name="name"
           defaultValue={mine.length > 0 ? `${server.name} ${mine.length + 1}` : server.name}
           maxLength={MAX_NAME}

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
 import { query, useApi } from '../../api.ts';
-import { t } from '../../preferences.ts';
+import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
@@ -28,15 +28,8 @@ function Shelf(): VNode {
   const instances = useApi<{ mcps: Instance[] }>('/mcps').data?.mcps ?? [];
   const tags = shownTags([filter.tag, ...(found.data?.servers.flatMap((server) => server.tags) ?? [])].filter(Boolean));
   return (
-    <Page
-      title={t('Store', '商店')}
-      about={t('MCP servers that give your agents new tools.', '为智能体添加新工具的 MCP 服务器。')}
-      actions={<AddByUrl />}
-    >
-      <SearchBox
-        label={t('Search the store', '搜索商店')}
-        onSearch={(q) => setFilter((last) => ({ ...last, q, page: 1 }))}
-      />
+    <Page title={strings().common.store} about={strings().store.about} actions={<AddByUrl />}>
+      <SearchBox label={strings().store.search} onSearch={(q) => setFilter((last) => ({ ...last, q, page: 1 }))} />
       <div class="row chips">
         {tags.slice(0, MAX_TAGS).map(([name, tag]) => (
           <Button
@@ -52,8 +45,8 @@ function Shelf(): VNode {
         {({ servers, total }) => (
           <>
             {servers.length === 0 && (
-              <Empty icon={SearchX} title={t('Nothing matches', '没有匹配的结果')}>
-                <p>{t('Try fewer words, or add a server by its URL.', '请换个关键词，或通过网址添加服务器。')}</p>
+              <Empty icon={SearchX} title={strings().common.noMatches}>
+                <p>{strings().store.noMatchesHint}</p>
               </Empty>
             )}
             <div class="grid">
@@ -63,7 +56,7 @@ function Shelf(): VNode {
                     <Logo of={server} />
                     <h2 class="clip">{shownName(server.name)}</h2>
                     {instances.some(({ mcp_id }) => mcp_id === server.id) && (
-                      <Badge tone="good">{t('Added', '已订阅')}</Badge>
+                      <Badge tone="good">{strings().store.added}</Badge>
                     )}
                   </div>
                   <p class="clamp muted">{aboutOf(server)}</p>

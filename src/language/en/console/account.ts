@@ -1,0 +1,18 @@
+export const account = {
+  passwordSaved: 'Password saved',
+  signOut: 'Sign out',
+  passwordAbout: 'Changing it signs you out everywhere else.',
+  noPasswordAbout: 'You have none yet. Set one to sign in from other devices.',
+  user: 'User',
+  currentPassword: 'Current password',
+  keysAboutStart: 'Scripts use a key to call ',
+  keysAboutLink: 'the REST API',
+  keysAboutEnd: '. It can do all that you can.',
+  apiKeys: 'API keys',
+  revokeKey: (name: string): string => `Revoke ${name}`,
+  revokeKeyQuestion: (name: string): string => `Revoke ${name}?`,
+  revokeKeyWarning: 'Whatever uses this key stops working.',
+  copyKeyNow: 'Copy it now. It is not shown again.',
+  makeKey: 'Make a key',
+  keyPurpose: 'What it is for',
+};

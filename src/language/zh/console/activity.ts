@@ -1,0 +1,26 @@
+import type { ConsoleText } from '../../en/console/index.ts';
+
+export const activity: ConsoleText['activity'] = {
+  chart: '图表',
+  callCount: '调用次数',
+  errorCount: '错误',
+  meanTime: '平均耗时',
+  peak: (value) => `峰值 ${value}`,
+  now: '现在',
+  all: '全部',
+  speaker: '音箱',
+  outcome: '结果',
+  calls: '调用',
+  conversations: '对话',
+  noCalls: '没有调用记录',
+  emptyHint: '和智能体说句话，或放宽筛选条件',
+  noConversations: '没有对话记录',
+  byModel: '由模型回答',
+  byRules: '由规则回答',
+  deleteTurn: '删除这条对话',
+  deleteAllQuestion: '删除这些对话？',
+  deleteAllWarning: '所有页里符合筛选条件的对话都会被删除。',
+  deleteAll: '全部删除',
+  ranges: { day: '24 小时', week: '7 天', month: '30 天' },
+  outcomes: { ok: '成功', error: '出错', failed: '无应答', refused: '被拒绝', cancelled: '已取消' },
+};
