@@ -6,7 +6,9 @@ import { duration, formatTime, number } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { Loaded } from '../../ui/notices.tsx';
-import type { Filter } from './page.tsx';
+
+/** The query fields that narrow the activity log. */
+export type Filter = Record<string, string>;
 
 const LIVE_MS = 10_000;
 const HOUR_MS = 3_600_000;

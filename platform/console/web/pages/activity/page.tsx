@@ -16,7 +16,7 @@ import { Select } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Pager, Tabs } from '../../ui/page.tsx';
 import { shownName } from '../store/listing.tsx';
-import { Chart } from './chart.tsx';
+import { Chart, type Filter } from './chart.tsx';
 
 const TONES: Partial<Record<Outcome, 'good' | 'bad' | 'warn'>> = {
   ok: 'good',
@@ -25,7 +25,6 @@ const TONES: Partial<Record<Outcome, 'good' | 'bad' | 'warn'>> = {
   refused: 'warn',
 };
 
-export type Filter = Record<string, string>;
 type Namer = (deviceId: string) => string;
 
 export function ActivityPage({ path: [tab] }: PageProps): VNode {

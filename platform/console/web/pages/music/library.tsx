@@ -13,8 +13,7 @@ import { Opener } from '../../ui/dialog.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Pager } from '../../ui/page.tsx';
 import { SearchBox } from '../../ui/search.tsx';
-import type { Player } from './page.tsx';
-import { PlayButton, TrackRows } from './tracks.tsx';
+import { PlayButton, type Player, TrackRows } from './tracks.tsx';
 
 const PAGE_SIZE = 50;
 const SCAN_MS = 3000;

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { PlayRequest } from '../../../../entries/rest/music.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import { change, SELDOM_MS, useApi } from '../../api.ts';
 import { strings } from '../../preferences.ts';
@@ -12,9 +11,7 @@ import { pathOf } from '../speakers/funcs.ts';
 import { Albums, Library } from './library.tsx';
 import { Playlists } from './playlists.tsx';
 import { Radios } from './radios.tsx';
-
-/** Plays on the chosen speaker. There is none while all are offline. */
-export type Player = ((what: PlayRequest) => Promise<void>) | undefined;
+import type { Player } from './tracks.tsx';
 
 export function MusicPage({ path: [tab, id] }: PageProps): VNode {
   const devices = useApi<{ devices: Device[] }>('/devices', { everyMs: SELDOM_MS }).data?.devices;

@@ -12,8 +12,7 @@ import { Delete, Opener } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
-import type { Player } from './page.tsx';
-import { PlayButton, playlistName } from './tracks.tsx';
+import { PlayButton, type Player, playlistName } from './tracks.tsx';
 
 export function Playlists({ id, play }: { id: string | undefined; play: Player }): VNode {
   return id ? <One key={id} id={id} play={play} /> : <All play={play} />;

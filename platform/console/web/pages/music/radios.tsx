@@ -7,8 +7,7 @@ import { Delete } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
-import type { Player } from './page.tsx';
-import { PlayButton } from './tracks.tsx';
+import { PlayButton, type Player } from './tracks.tsx';
 
 export function Radios({ play }: { play: Player }): VNode {
   const found = useApi<{ radios: Radio[] }>('/music/radios');

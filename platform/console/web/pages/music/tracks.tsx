@@ -11,7 +11,9 @@ import { Button } from '../../ui/button.tsx';
 import { Opener } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Item } from '../../ui/page.tsx';
-import type { Player } from './page.tsx';
+
+/** Plays on the chosen speaker. It is undefined while every speaker is offline. */
+export type Player = ((what: PlayRequest) => Promise<void>) | undefined;
 
 export function playlistName({ name }: Pick<Playlist, 'name'>): string {
   return name || strings().music.favourites;
