@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
 import { isHttpUrl } from '../../../../../src/base/text.ts';
-import type { DeviceState, Playing, Spoken } from '../../../../../src/linx/protocol.ts';
+import type { DeviceState, FuncOutcome, Playing, Report, Spoken } from '../../../../../src/linx/protocol.ts';
+import type { Speaker } from '../../../../../src/linx/speaker.ts';
 import { Refusal, request } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { language } from '../../preferences.ts';
@@ -10,8 +11,12 @@ import { toastError } from '../../signals.ts';
 const PIECE = /.{1,140}?(?:[。！？]|[.!?](?=\s)|$)|.{1,140}/gsu;
 const UNDER_SPEECH = 0.25;
 
+function objectsIn(list: unknown): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isObject) : [];
+}
+
 /** The browser as a speaker: it runs funcs, and says replies over the music. It keeps no alarms. */
-export class BrowserSpeaker {
+export class BrowserSpeaker implements Speaker {
   onChange = (): void => {};
   readonly #agentId: string;
   readonly #music = new Audio();
@@ -21,6 +26,8 @@ export class BrowserSpeaker {
   #volume = 70;
   #role = '';
   #speech: AbortController | undefined;
+  /** False once synthesis has failed, so that the failure is shown only once. */
+  #canSynthesise = true;
 
   constructor(agentId: string) {
     this.#agentId = agentId;
@@ -51,26 +58,47 @@ export class BrowserSpeaker {
     };
   }
 
-  /** Gives the names of those that only a real speaker can run. */
-  run(funcs: unknown[]): string[] {
-    const skipped = new Set<string>();
+  /** Resolves once the funcs have run. The result's text and audio blocks go on playing after that. */
+  async push({ content, structuredContent }: JsonObject): Promise<Report> {
+    const funcs = this.#run(objectsIn(isObject(structuredContent) && structuredContent.funcs));
+    const blocks = objectsIn(content);
+    const texts = blocks.filter(({ type, text }) => type === 'text' && text).map(({ text }) => textOf(text));
+    const said = this.#canSynthesise ? texts : [];
+    const clips = blocks.filter(({ type }) => type === 'audio');
+    if (blocks.length > 0)
+      this.#say(said.join('\n'), clips).catch((error) => {
+        this.#canSynthesise = false;
+        toastError(error);
+      });
+    return { funcs, said };
+  }
+
+  hush(): void {
+    this.#speech?.abort();
+    this.#voice.pause();
+  }
+
+  #run(funcs: JsonObject[]): FuncOutcome[] {
+    const outcomes: FuncOutcome[] = [];
     let hasPlayed = false;
-    for (const { name, arguments: given } of funcs.filter(isObject)) {
+    for (const { name, arguments: given } of funcs) {
       const args = isObject(given) ? given : {};
       const url = textOf(args.audio_url).trim();
-      if (name === 'linx_play' && isHttpUrl(url)) {
+      const isPlay = name === 'linx_play' && isHttpUrl(url);
+      if (isPlay) {
         this.#queue = [...(hasPlayed ? this.#queue : []), { url, title: textOf(args.title ?? '').slice(0, 500) }];
         if (!hasPlayed) this.#playAt(0);
         hasPlayed = true;
-      } else if (!this.#control(name, args)) skipped.add(textOf(name));
+      }
+      outcomes.push({ name: textOf(name), status: isPlay || this.#control(name, args) ? 'done' : 'skipped' });
     }
     this.#mix();
     this.onChange();
-    return [...skipped];
+    return outcomes;
   }
 
   /** The next sentence is fetched while one sounds. */
-  async say(text: string, clips: unknown[]): Promise<void> {
+  async #say(text: string, clips: JsonObject[]): Promise<void> {
     this.hush();
     this.#speech = new AbortController();
     const { signal } = this.#speech;
@@ -86,14 +114,10 @@ export class BrowserSpeaker {
       next = soundOf(++at);
       await this.#sound(mime_type, audio, signal);
     }
-    for (const { mimeType, data } of clips.filter(isObject)) await this.#sound(textOf(mimeType), textOf(data), signal);
+    for (const { mimeType, data } of clips) await this.#sound(textOf(mimeType), textOf(data), signal);
   }
 
-  hush(): void {
-    this.#speech?.abort();
-    this.#voice.pause();
-  }
-
+  /** Returns false for a func that only a real speaker can run. */
   #control(name: unknown, { level, delta, role_prompt }: JsonObject): boolean {
     const stop = (): void => {
       this.hush();

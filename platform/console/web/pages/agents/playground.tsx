@@ -1,6 +1,8 @@
 import { MessageCircle, Mic, Square } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { JsonObject } from '../../../../../src/base/json.ts';
+import type { FuncName } from '../../../../../src/linx/funcs.ts';
 import type { ChatAnswer } from '../../../../entries/rest/chat.ts';
 import { Refusal, request } from '../../api.ts';
 import { MAX_TURN_TEXT } from '../../limits.ts';
@@ -14,21 +16,31 @@ import { BrowserSpeaker } from './browser-speaker.ts';
 import { type Exchange, ExchangeView } from './exchange.tsx';
 import { type Recording, record } from './recording.ts';
 
+/** The result that a linked speaker would have been sent for this turn. */
+function resultOf({ reply, funcs, clips, calls }: ChatAnswer): JsonObject {
+  // A real speaker runs a plain command, such as "pause", without saying anything.
+  const isSilent = funcs.length > 0 && !calls.some(({ text }) => text);
+  return { content: [{ type: 'text', text: isSilent ? '' : reply }, ...clips], structuredContent: { funcs } };
+}
+
 export function Playground({ agentId }: { agentId: string }): VNode {
   const [speaker] = useState(() => new BrowserSpeaker(agentId));
   const [session_id] = useState(() => `playground-${Math.random().toString(36).slice(2, 8)}`);
   const [state, setState] = useState(speaker.state);
   const [exchanges, setExchanges] = useState<Exchange[]>([]);
   const [recording, setRecording] = useState<Recording | undefined>(undefined);
-  const live = useRef({ turn: 0, speaks: true, stopRecording: () => {} }).current;
+  const live = useRef({ turn: 0, stopRecording: () => {} }).current;
   const log = useRef<HTMLDivElement>(null);
+  const run = async (name: FuncName, args?: object): Promise<void> => {
+    await speaker.push({ structuredContent: { funcs: [{ name, arguments: args }] } });
+  };
 
   useEffect(() => {
     speaker.onChange = () => setState(speaker.state);
     return () => {
       live.turn = -1;
       live.stopRecording();
-      speaker.run([{ name: 'linx_stop' }]);
+      void run('linx_stop');
     };
   }, []);
   useEffect(() => {
@@ -48,13 +60,9 @@ export function Playground({ agentId }: { agentId: string }): VNode {
         state: speaker.state,
       });
       if (id !== live.turn) return settle({ answer });
-      settle({ answer, skipped: speaker.run(answer.funcs) });
-      // A plain command has no words of its own, and a real speaker says none.
-      const isSilent = answer.funcs.length > 0 && !answer.calls.some(({ text }) => text);
-      speaker.say(live.speaks && !isSilent ? answer.reply : '', answer.clips).catch((error) => {
-        live.speaks = false;
-        toastError(error);
-      });
+      const { funcs } = await speaker.push(resultOf(answer));
+      const skipped = funcs.filter(({ status }) => status === 'skipped').map(({ name }) => name);
+      settle({ answer, skipped: [...new Set(skipped)] });
     } catch (error) {
       settle(error instanceof Refusal && error.msg === 'turn cancelled' ? { isCancelled: true } : { error });
     }
@@ -85,11 +93,7 @@ export function Playground({ agentId }: { agentId: string }): VNode {
   ];
   return (
     <div class="card playground">
-      <PlayerControls
-        state={state}
-        idleHint={strings().playground.idleHint}
-        run={async (name, args) => void speaker.run([{ name, arguments: args }])}
-      />
+      <PlayerControls state={state} idleHint={strings().playground.idleHint} run={run} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
       <div class="log" role="log" aria-label={strings().playground.conversation} ref={log} tabIndex={0}>
         {exchanges.length === 0 && (
