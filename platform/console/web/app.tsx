@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SessionView } from '../../entries/rest/session.ts';
 import { useApi } from './api.ts';
-import { Entrance } from './pages/entrance.tsx';
+import { Entrance } from './pages/sign-in.tsx';
 import { usePath } from './router.ts';
 import { Shell } from './shell.tsx';
 import { useSignal } from './signals.ts';

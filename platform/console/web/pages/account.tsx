@@ -13,7 +13,7 @@ import { Confirm } from '../ui/dialog.tsx';
 import { Form, Input, type Values } from '../ui/form.tsx';
 import { Loaded } from '../ui/notices.tsx';
 import { Item, Page, type PageProps, Section } from '../ui/page.tsx';
-import { NewPassword } from './entrance.tsx';
+import { NewPassword } from './sign-in.tsx';
 
 export function AccountPage({ account }: PageProps): VNode {
   const setPassword = async (values: Values): Promise<void> => {

@@ -9,7 +9,7 @@ import { Item, Page, type PageProps, Tabs } from '../../ui/page.tsx';
 import { aboutOf, isBuiltIn, Logo, shownName } from '../store/listing.tsx';
 import { AddByUrl } from './add-by-url.tsx';
 import { InstancePage, StatusBadge } from './instance.tsx';
-import { LocalServers } from './proxy.tsx';
+import { LocalServers } from './local-servers.tsx';
 import { Publishing } from './publishing.tsx';
 
 export function ServicesPage({ account, path: [first, tab] }: PageProps): VNode {

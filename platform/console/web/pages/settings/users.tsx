@@ -8,7 +8,7 @@ import { Opener } from '../../ui/dialog.tsx';
 import { Form, Input, Tick, type Values } from '../../ui/form.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
-import { NewPassword } from '../entrance.tsx';
+import { NewPassword } from '../sign-in.tsx';
 
 export function Users({ selfId }: { selfId: string }): VNode {
   const found = useApi<{ accounts: ListedAccount[] }>('/accounts');
