@@ -5,8 +5,8 @@ import { signal, useSignal } from './signals.ts';
 /** Where the platform is, with any prefix that a proxy adds. It ends with no slash. */
 export const BASE = new URL('.', location.href).href.slice(0, -1);
 
-/** A refusal by the platform. With no answer from it, `msg` is "unreachable". */
-export class Refusal extends Error {
+/** A failure whose `msg` selects a hint: the API's own `msg`, "unreachable" if it did not answer, or the console's. */
+export class ApiError extends Error {
   readonly msg: string;
 
   constructor(msg: string, detail: string = '') {
@@ -17,7 +17,7 @@ export class Refusal extends Error {
 
 type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
-/** For a request that changes nothing that is shown. */
+/** Calls the API, and gives the answer's `data`. Use `change` if the call alters anything that is on the page. */
 export async function request<Data>(method: Method, path: string, body?: unknown): Promise<Data> {
   const init = { method, headers: { [CONSOLE_HEADER]: '1' }, body: JSON.stringify(body) };
   const envelope = await fetch(`${BASE}/v1${path}`, init)
@@ -25,10 +25,10 @@ export async function request<Data>(method: Method, path: string, body?: unknown
     .catch(() => ({ msg: 'unreachable' }));
   if (envelope.code === 0) return envelope.data;
   if (/^(unauthorized|account disabled)$/.test(envelope.msg) && !path.startsWith('/session')) signal('session');
-  throw new Refusal(envelope.msg, envelope.detail);
+  throw new ApiError(envelope.msg, envelope.detail);
 }
 
-/** Afterwards, whatever is shown is fetched again. */
+/** Calls the API, then has every `useApi` on the page fetch its data again. */
 export async function change<Data>(method: Method, path: string, body?: unknown): Promise<Data> {
   const data = await request<Data>(method, path, body);
   signal('changed');
@@ -47,22 +47,22 @@ export interface Fetched<Data> {
   reload(): void;
 }
 
-/** For `everyMs`: what a user watches for a change, and what may lag. */
+/** Values of `everyMs`: for data that a user is watching for a change, and for data that may lag. */
 export const [OFTEN_MS, SELDOM_MS] = [2000, 5000];
 
 export interface Freshness {
   /** Fetch it again this often, while the page is visible. */
   everyMs?: number;
-  /** It asks another server, so a change here does not fetch it again. */
-  isLive?: boolean;
+  /** Do not fetch it again after each `change`, as when the platform must ask another server for it. */
+  ignoresChanges?: boolean;
 }
 
-/** The last answer stays until the next has come, so that nothing flickers. */
-export function useApi<Data>(path: string, { everyMs, isLive }: Freshness = {}): Fetched<Data> {
+/** Fetches a path for a component. The last answer stays until the next has come, so that nothing flickers. */
+export function useApi<Data>(path: string, { everyMs, ignoresChanges }: Freshness = {}): Fetched<Data> {
   const [answer, setAnswer] = useState<Omit<Fetched<Data>, 'reload'>>({});
   const [round, setRound] = useState(0);
   const reload = (): void => setRound((last) => last + 1);
-  useSignal('changed', () => isLive || reload());
+  useSignal('changed', () => ignoresChanges || reload());
   useEffect(() => {
     let isWanted = true;
     let timer: number | undefined;

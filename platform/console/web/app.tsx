@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SessionView } from '../../entries/rest/session.ts';
 import { useApi } from './api.ts';
-import { Entrance } from './pages/sign-in.tsx';
+import { SignInPage } from './pages/sign-in.tsx';
 import { usePath } from './router.ts';
 import { Shell } from './shell.tsx';
 import { useSignal } from './signals.ts';
@@ -10,7 +10,7 @@ import { Loaded } from './ui/notices.tsx';
 import { Toasts } from './ui/toasts.tsx';
 
 export function App(): VNode {
-  const session = useApi<SessionView>('/session', { isLive: true });
+  const session = useApi<SessionView>('/session', { ignoresChanges: true });
   const path = usePath();
   const [, setRound] = useState(0);
   useSignal('session', session.reload);
@@ -23,7 +23,7 @@ export function App(): VNode {
           account && !isLink ? (
             <Shell key={account.id} account={account} path={path} version={version} />
           ) : (
-            <Entrance path={path} needsSetup={needs_setup} isSignedIn={account !== null} />
+            <SignInPage path={path} needsSetup={needs_setup} isSignedIn={account !== null} />
           )
         }
       </Loaded>

@@ -8,7 +8,7 @@ export function formatTime(time: string | number, options: Intl.DateTimeFormatOp
   return new Date(time).toLocaleString(locale(), options);
 }
 
-export function when(time: string): string {
+export function dateAndTime(time: string): string {
   return formatTime(time, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 }
 
@@ -29,7 +29,7 @@ export function lookUp<Value>(table: Record<string, Value>, key: string): Value 
   return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
-/** Other people's value, which may be of any type, as text. */
+/** Turns a value from an MCP server, which may be of any type, into text. */
 export function textOf(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '');
 }

@@ -23,7 +23,7 @@ export function isDark(): boolean {
   return document.documentElement.dataset.theme === 'dark';
 }
 
-/** What this browser chose, or else its own defaults. */
+/** Applies the language and theme that were chosen in this browser, or else the browser's defaults. */
 export function applyPreferences(): void {
   const root = document.documentElement;
   root.lang = strings(languageOf(localStorage.getItem('linx-language') ?? navigator.language)).locale;

@@ -30,7 +30,7 @@ export function Shell({ account, path, version }: { account: AccountView; path: 
   const name = given === 'account' || PAGES.some(({ id }) => id === given) ? given : 'speakers';
   const Page = PAGES.find(({ id }) => id === name)?.view ?? AccountPage;
   const main = useRef<HTMLElement>(null);
-  // As a real page load would, so that the keyboard goes on from the new page's top.
+  // Move the focus and scroll to the top, as a real page load would, so that Tab goes on from there.
   useEffect(() => {
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);

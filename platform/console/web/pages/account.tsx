@@ -2,14 +2,14 @@ import { LogOut, Trash2 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ApiKey } from '../../../registry/accounts/keys.ts';
-import { change, Refusal, request, useApi } from '../api.ts';
-import { when } from '../format.ts';
+import { ApiError, change, request, useApi } from '../api.ts';
+import { dateAndTime } from '../format.ts';
 import { MAX_NAME } from '../limits.ts';
 import { strings } from '../preferences.ts';
 import { signal, toast } from '../signals.ts';
 import { Button } from '../ui/button.tsx';
 import { Copyable } from '../ui/copyable.tsx';
-import { Confirm } from '../ui/dialog.tsx';
+import { ConfirmButton } from '../ui/dialog.tsx';
 import { Form, Input, type Values } from '../ui/form.tsx';
 import { Loaded } from '../ui/notices.tsx';
 import { Item, Page, type PageProps, Section } from '../ui/page.tsx';
@@ -19,7 +19,7 @@ export function AccountPage({ account }: PageProps): VNode {
   const setPassword = async (values: Values): Promise<void> => {
     await request('PUT', '/password', { current: values.raw('current'), password: values.raw('password') }).catch(
       (error) => {
-        throw error.msg === 'wrong password' ? new Refusal('wrong current') : error;
+        throw error.msg === 'wrong password' ? new ApiError('wrong current') : error;
       },
     );
     signal('session');
@@ -74,8 +74,8 @@ function Keys(): VNode {
           <>
             <ul class="list">
               {keys.map(({ id, name, created_at }) => (
-                <Item key={id} title={name} about={when(created_at)}>
-                  <Confirm
+                <Item key={id} title={name} about={dateAndTime(created_at)}>
+                  <ConfirmButton
                     look="quiet"
                     icon={Trash2}
                     label={strings().account.revokeKey(name)}

@@ -5,18 +5,18 @@ import { strings } from '../preferences.ts';
 import { href } from '../router.ts';
 import { signal } from '../signals.ts';
 import { Form, Input } from '../ui/form.tsx';
-import { Problem } from '../ui/notices.tsx';
+import { ErrorNotice } from '../ui/notices.tsx';
 import { Page } from '../ui/page.tsx';
 import { Brand, Switches } from '../ui/switches.tsx';
 
-interface EntranceProps {
+interface SignInPageProps {
   path: string[];
   needsSetup: boolean;
   isSignedIn: boolean;
 }
 
 /** What is shown until somebody is signed in. */
-export function Entrance({ path: [page, token = ''], needsSetup, isSignedIn }: EntranceProps): VNode {
+export function SignInPage({ path: [page, token = ''], needsSetup, isSignedIn }: SignInPageProps): VNode {
   const isSetup = page === 'setup' && needsSetup;
   useEffect(() => {
     if (page === 'setup' && !needsSetup) location.replace(href());
@@ -25,7 +25,7 @@ export function Entrance({ path: [page, token = ''], needsSetup, isSignedIn }: E
   if (page === 'link') content = <ByLink key={token} token={token} isSignedIn={isSignedIn} />;
   if (isSetup) content = <Setup token={token} />;
   return (
-    <div class="entrance">
+    <div class="sign-in">
       <header>
         <Brand />
         <Switches />
@@ -35,8 +35,8 @@ export function Entrance({ path: [page, token = ''], needsSetup, isSignedIn }: E
   );
 }
 
-/** The token then leaves the address bar and the history. */
-async function enter(path: string, body: object): Promise<void> {
+/** Starts a session, and removes a link's token from the address bar and the history. */
+async function startSession(path: string, body: object): Promise<void> {
   await request('POST', path, body);
   if (path !== '/session') location.replace(href());
   signal('session');
@@ -48,7 +48,7 @@ function SignIn({ needsSetup }: { needsSetup: boolean }): VNode {
     <Page title={strings().signIn.title} about={needsSetup && noAdmin}>
       <Form
         verb={strings().signIn.title}
-        onSubmit={(values) => enter('/session', { name: values.text('name'), password: values.raw('password') })}
+        onSubmit={(values) => startSession('/session', { name: values.text('name'), password: values.raw('password') })}
       >
         <Input label={strings().common.userName} name="name" autocomplete="username" autocapitalize="none" required />
         <Input
@@ -73,7 +73,7 @@ function Setup({ token }: { token: string }): VNode {
       <Form
         verb={strings().signIn.createAdmin}
         onSubmit={(values) =>
-          enter('/session/setup', { token, name: values.text('name'), password: values.raw('password') })
+          startSession('/session/setup', { token, name: values.text('name'), password: values.raw('password') })
         }
       >
         <Input
@@ -108,12 +108,14 @@ export function NewPassword({ label }: { label: string }): VNode {
 function ByLink({ token, isSignedIn }: { token: string; isSignedIn: boolean }): VNode {
   const [error, setError] = useState<unknown>(undefined);
   useEffect(() => {
-    enter('/session/link', { token }).catch((refusal) => (isSignedIn ? location.replace(href()) : setError(refusal)));
+    startSession('/session/link', { token }).catch((error) =>
+      isSignedIn ? location.replace(href()) : setError(error),
+    );
   }, []);
   if (error === undefined) return <Page title={strings().signIn.signingIn} />;
   return (
     <Page title={strings().signIn.title}>
-      <Problem error={error} />
+      <ErrorNotice error={error} />
       <a href={href()}>{strings().signIn.withPassword}</a>
     </Page>
   );

@@ -14,7 +14,7 @@ export interface ButtonProps {
   children?: ComponentChildren;
 }
 
-/** While its work runs it takes no second press, and keeps the focus. A failure is shown as a toast. */
+/** While `onPress` runs, the button ignores presses but keeps the focus. A failure is shown as a toast. */
 export function Button({
   look,
   icon,

@@ -17,7 +17,7 @@ function Dialog({ title, children, onClose }: DialogProps): VNode {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // Closing is what gives the focus back.
+    // Only close() returns the focus to the button that opened the dialog.
     return () => element?.close();
   }, []);
   return (
@@ -31,13 +31,13 @@ function Dialog({ title, children, onClose }: DialogProps): VNode {
   );
 }
 
-interface OpenerProps extends ButtonProps {
+interface DialogButtonProps extends ButtonProps {
   title: string;
   content(close: () => void): ComponentChildren;
 }
 
 /** A button, and the dialog that it opens. */
-export function Opener({ title, content, ...button }: OpenerProps): VNode {
+export function DialogButton({ title, content, ...button }: DialogButtonProps): VNode {
   const [isOpen, setOpen] = useState(false);
   const close = (): void => setOpen(false);
   return (
@@ -52,14 +52,14 @@ export function Opener({ title, content, ...button }: OpenerProps): VNode {
   );
 }
 
-/** The bin at the end of a row. */
-export function Delete({
+/** The delete button at the end of a row, which asks first. */
+export function DeleteButton({
   name,
   warning,
   onConfirm,
 }: { name: string } & Pick<ConfirmProps, 'warning' | 'onConfirm'>): VNode {
   return (
-    <Confirm
+    <ConfirmButton
       look="quiet"
       icon={Trash2}
       label={strings().common.deleteNamed(name)}
@@ -72,16 +72,16 @@ export function Delete({
 
 interface ConfirmProps extends ButtonProps {
   question: string;
-  /** What will follow. */
+  /** The consequences of confirming. */
   warning: string;
   verb: string;
   onConfirm(): Promise<unknown>;
 }
 
-/** A button for what cannot be undone. */
-export function Confirm({ question, warning, verb, onConfirm, ...button }: ConfirmProps): VNode {
+/** A button that asks before an action that cannot be undone. */
+export function ConfirmButton({ question, warning, verb, onConfirm, ...button }: ConfirmProps): VNode {
   return (
-    <Opener
+    <DialogButton
       {...button}
       title={question}
       content={(close) => (

@@ -1,7 +1,7 @@
 import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { strings } from '../preferences.ts';
-import { Problem } from './notices.tsx';
+import { ErrorNotice } from './notices.tsx';
 
 /** What a form held when it was sent. */
 export class Values {
@@ -42,7 +42,7 @@ interface FormProps {
   look?: 'primary' | 'danger' | 'plain';
   /** The fields and the button share a line. */
   inline?: boolean;
-  /** Empty it after a success. */
+  /** Empty the form after a success. */
   resets?: boolean;
   /** More buttons. */
   more?: ComponentChildren;
@@ -50,7 +50,7 @@ interface FormProps {
   onSubmit(values: Values): Promise<unknown>;
 }
 
-/** After a failure it keeps what was typed, and says how to mend it. */
+/** If `onSubmit` fails, the form keeps what was typed, and shows how to fix the error. */
 export function Form({ verb, look = 'primary', inline, resets, more, children, onSubmit }: FormProps): VNode {
   const [state, setState] = useState<{ isBusy?: boolean; error?: unknown }>({});
   const submit = async (form: HTMLFormElement): Promise<void> => {
@@ -58,7 +58,7 @@ export function Form({ verb, look = 'primary', inline, resets, more, children, o
     try {
       await onSubmit(new Values(form));
       if (resets) form.reset();
-      // Or a key would go on to the next URL that is saved.
+      // Clear API keys, or the next save could send one to a different URL.
       for (const secret of form.querySelectorAll<HTMLInputElement>('[name=key]')) secret.value = '';
       setState({});
     } catch (error) {
@@ -75,7 +75,7 @@ export function Form({ verb, look = 'primary', inline, resets, more, children, o
       }}
     >
       {children}
-      {state.error !== undefined && <Problem error={state.error} />}
+      {state.error !== undefined && <ErrorNotice error={state.error} />}
       <div class="row actions">
         <button type="submit" class={`button ${look === 'danger' ? 'danger solid' : look}`} aria-busy={state.isBusy}>
           {verb ?? strings().common.save}
@@ -153,13 +153,13 @@ export function Select({ options, initial, onPick, ...labelled }: SelectProps): 
   );
 }
 
-export function Tick({
+export function Checkbox({
   label,
   hint,
   ...input
 }: Labelled & Pick<InputHTMLAttributes<HTMLInputElement>, 'value' | 'defaultChecked'>): VNode {
   return (
-    <label class="tick">
+    <label class="checkbox">
       <input type="checkbox" {...input} />
       <span>
         {label}

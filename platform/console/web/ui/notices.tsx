@@ -1,18 +1,18 @@
 import { CircleAlert, type IconNode } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Fetched } from '../api.ts';
-import { mendOf } from '../error-hints.ts';
+import { hintFor } from '../error-hints.ts';
 import { strings } from '../preferences.ts';
 import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';
 
-export function Problem({ error, children }: { error: unknown; children?: ComponentChildren }): VNode {
-  const { mend, cause } = mendOf(error);
+export function ErrorNotice({ error, children }: { error: unknown; children?: ComponentChildren }): VNode {
+  const { hint, cause } = hintFor(error);
   return (
     <div class="problem" role="alert">
       <Icon of={CircleAlert} />
       <div>
-        {mend}
+        {hint}
         {cause && <small lang="en">{cause}</small>}
       </div>
       {children}
@@ -20,7 +20,7 @@ export function Problem({ error, children }: { error: unknown; children?: Compon
   );
 }
 
-/** Its children say what to do next. */
+/** Stands in for an empty list. Its children say what to do next. */
 export function Empty({
   icon,
   title,
@@ -50,9 +50,9 @@ export function Loaded<Data>({
   return (
     <>
       {error !== undefined && (
-        <Problem error={error}>
+        <ErrorNotice error={error}>
           <Button onPress={reload}>{strings().common.retry}</Button>
-        </Problem>
+        </ErrorNotice>
       )}
       {data !== undefined && children(data)}
       {data === undefined && error === undefined && <p class="loading">{strings().common.loading}</p>}

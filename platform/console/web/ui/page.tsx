@@ -9,7 +9,7 @@ import { Icon } from './icon.tsx';
 
 export interface PageProps {
   account: AccountView;
-  /** What follows the page's name. */
+  /** The parts of the URL's fragment that follow the page's name. */
   path: string[];
 }
 
@@ -67,7 +67,7 @@ export function Section({ title, about, actions, children }: Titled): VNode {
 
 interface TabsProps {
   base: string[];
-  /** By default, the first. */
+  /** The id of the tab to show. By default, the first tab is shown. */
   current: string | undefined;
   tabs: [id: string, name: string, content: ComponentChildren][];
 }

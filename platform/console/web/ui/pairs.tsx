@@ -42,7 +42,7 @@ export function Pairs({ name, legend, hint, columns: [left, right], initial }: P
 }
 
 /** The rows that are not blank. */
-export function pairsIn(values: Values, name: string): [string, string][] {
+export function readPairs(values: Values, name: string): [string, string][] {
   const rights = values.all(`${name}.right`);
   return values
     .all(`${name}.left`)

@@ -5,16 +5,16 @@ import { strings } from '../preferences.ts';
 import { useSignal } from '../signals.ts';
 import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';
-import { Problem } from './notices.tsx';
+import { ErrorNotice } from './notices.tsx';
 
-const [NEWS_MS, ERROR_MS] = [3500, 15_000];
+const [MESSAGE_MS, ERROR_MS] = [3500, 15_000];
 
-/** Shows the newest. */
+/** Shows the newest toast, in place of any earlier one. */
 export function Toasts(): VNode {
   const [toast, setToast] = useState<{ text: string } | { error: unknown } | undefined>(undefined);
   useSignal('toast', setToast);
   useEffect(() => {
-    const timer = setTimeout(() => setToast(undefined), toast && 'error' in toast ? ERROR_MS : NEWS_MS);
+    const timer = setTimeout(() => setToast(undefined), toast && 'error' in toast ? ERROR_MS : MESSAGE_MS);
     return () => clearTimeout(timer);
   }, [toast]);
   return (
@@ -26,9 +26,9 @@ export function Toasts(): VNode {
         </div>
       )}
       {toast && 'error' in toast && (
-        <Problem error={toast.error}>
+        <ErrorNotice error={toast.error}>
           <Button look="quiet" icon={X} label={strings().common.dismiss} onPress={() => setToast(undefined)} />
-        </Problem>
+        </ErrorNotice>
       )}
     </div>
   );

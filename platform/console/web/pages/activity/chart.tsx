@@ -31,7 +31,7 @@ function summed(start: number, hours: HourSummary[]): Bar {
   return { start, calls: sum('calls'), errors: sum('errors'), meanMs: sum('total_ms') / (sum('calls') || 1) };
 }
 
-/** The last one ends with this hour. */
+/** Groups the hours into bars, of which the last ends with the current hour. */
 function barsOf(hours: HourSummary[], { bars, hoursEach }: Range): Bar[] {
   const [end, width] = [(Math.floor(Date.now() / HOUR_MS) + 1) * HOUR_MS, hoursEach * HOUR_MS];
   return Array.from({ length: bars }, (_, at) => {

@@ -7,11 +7,11 @@ import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { change, query, SELDOM_MS, useApi } from '../../api.ts';
-import { duration, when } from '../../format.ts';
+import { dateAndTime, duration } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
-import { Confirm } from '../../ui/dialog.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Select } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Pager, Tabs } from '../../ui/page.tsx';
@@ -25,7 +25,7 @@ const TONES: Partial<Record<Outcome, 'good' | 'bad' | 'warn'>> = {
   refused: 'warn',
 };
 
-type Namer = (deviceId: string) => string;
+type DeviceNameOf = (deviceId: string) => string;
 
 export function ActivityPage({ path: [tab] }: PageProps): VNode {
   const [filter, setFilter] = useState<Filter>({});
@@ -55,7 +55,7 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
       {more}
     </div>
   );
-  const nameOf: Namer = (id) =>
+  const nameOf: DeviceNameOf = (id) =>
     devices.find(({ device_id }) => device_id === id)?.name ??
     (id.startsWith('playground-') ? strings().common.playground : id);
   const who = { agent_id: filter.agent_id ?? '', device_id: filter.device_id ?? '' };
@@ -127,7 +127,7 @@ function Paged<Data>({
   );
 }
 
-function Calls({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
+function Calls({ filter, nameOf }: { filter: Filter; nameOf: DeviceNameOf }): VNode {
   return (
     <Paged<{ calls: Activity[] }> path="/activity" filter={filter}>
       {({ calls }) =>
@@ -141,7 +141,7 @@ function Calls({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
               <Item
                 key={id}
                 title={<code>{name}</code>}
-                about={[when(time), shownName(mcp_name), nameOf(device_id), detail].filter(Boolean).join(' · ')}
+                about={[dateAndTime(time), shownName(mcp_name), nameOf(device_id), detail].filter(Boolean).join(' · ')}
               >
                 <small class="figure">{duration(duration_ms)}</small>
                 <Badge tone={TONES[outcome]}>{strings().activity.outcomes[outcome]}</Badge>
@@ -154,7 +154,7 @@ function Calls({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
   );
 }
 
-function Turns({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
+function Turns({ filter, nameOf }: { filter: Filter; nameOf: DeviceNameOf }): VNode {
   return (
     <Paged<{ turns: Transcript[] }> path="/transcripts" filter={filter}>
       {({ turns }) =>
@@ -176,7 +176,7 @@ function Turns({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
                     </>
                   }
                   about={[
-                    when(time),
+                    dateAndTime(time),
                     nameOf(device_id),
                     answered_by === 'model' ? strings().activity.byModel : strings().activity.byRules,
                   ].join(' · ')}
@@ -191,7 +191,7 @@ function Turns({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
               ))}
             </ul>
             <div class="row">
-              <Confirm
+              <ConfirmButton
                 look="danger"
                 question={strings().activity.deleteAllQuestion}
                 warning={strings().activity.deleteAllWarning}
@@ -199,7 +199,7 @@ function Turns({ filter, nameOf }: { filter: Filter; nameOf: Namer }): VNode {
                 onConfirm={() => change('DELETE', `/transcripts${query(filter)}`)}
               >
                 {strings().activity.deleteAll}
-              </Confirm>
+              </ConfirmButton>
             </div>
           </>
         )

@@ -7,45 +7,46 @@ import { useApi } from '../../api.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { signal, toast, toastError } from '../../signals.ts';
+import { Collapsible } from '../../ui/collapsible.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 import { setBound } from '../services/subscribe.tsx';
-import { Fold } from '../services/tools.tsx';
 import { aboutOf, Logo, shownName } from '../store/listing.tsx';
 
-interface TickProps {
+/** The API replaces an agent's bindings whole, so each change waits for the one before it. */
+let lastChange = Promise.resolve();
+
+interface BindingCheckboxProps {
   agentId: string;
   instanceId: string;
   isBound: boolean;
   children: ComponentChildren;
 }
 
-/** It takes effect at once. Bindings are replaced whole, so quick ticks take turns. */
-export function BindingTick({ agentId, instanceId, isBound, children }: TickProps): VNode {
-  const [isTicked, setTicked] = useState(isBound);
-  useEffect(() => setTicked(isBound), [isBound]);
-  const tick = (wanted: boolean): void => {
-    setTicked(wanted);
+/** Binds or unbinds an instance as soon as it is clicked. */
+export function BindingCheckbox({ agentId, instanceId, isBound, children }: BindingCheckboxProps): VNode {
+  const [isChecked, setChecked] = useState(isBound);
+  useEffect(() => setChecked(isBound), [isBound]);
+  const toggle = (wanted: boolean): void => {
+    setChecked(wanted);
     lastChange = lastChange
       .then(() => setBound(agentId, instanceId, wanted))
       .then(
         () => toast(strings().common.saved),
         (error) => {
-          setTicked(!wanted);
+          setChecked(!wanted);
           toastError(error);
         },
       )
       .then(() => signal('changed'));
   };
   return (
-    <label class="tick">
-      <input type="checkbox" checked={isTicked} onChange={(event) => tick(event.currentTarget.checked)} />
+    <label class="checkbox">
+      <input type="checkbox" checked={isChecked} onChange={(event) => toggle(event.currentTarget.checked)} />
       {children}
     </label>
   );
 }
-
-let lastChange = Promise.resolve();
 
 export function Bindings({ agentId }: { agentId: string }): VNode {
   const instances = useApi<{ mcps: Instance[] }>('/mcps');
@@ -68,7 +69,7 @@ export function Bindings({ agentId }: { agentId: string }): VNode {
               {({ selecteds }) => (
                 <div class="grid bindings">
                   {mcps.map((instance) => (
-                    <BindingTick
+                    <BindingCheckbox
                       key={instance.id}
                       agentId={agentId}
                       instanceId={instance.id}
@@ -79,7 +80,7 @@ export function Bindings({ agentId }: { agentId: string }): VNode {
                         {shownName(instance.name)}
                         <small class="clamp">{aboutOf(instance)}</small>
                       </span>
-                    </BindingTick>
+                    </BindingCheckbox>
                   ))}
                 </div>
               )}
@@ -87,10 +88,10 @@ export function Bindings({ agentId }: { agentId: string }): VNode {
           )
         }
       </Loaded>
-      <div class="card folds">
-        <Fold name={strings().common.tools} about={strings().agents.toolsAbout}>
+      <div class="card collapsibles">
+        <Collapsible name={strings().common.tools} about={strings().agents.toolsAbout}>
           <AgentTools agentId={agentId} />
-        </Fold>
+        </Collapsible>
       </div>
     </Section>
   );

@@ -2,14 +2,15 @@ import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
 import { isHttpUrl } from '../../../../../src/base/text.ts';
 import type { DeviceState, FuncOutcome, Playing, Report, Spoken } from '../../../../../src/linx/protocol.ts';
 import type { Speaker } from '../../../../../src/linx/speaker.ts';
-import { Refusal, request } from '../../api.ts';
+import { ApiError, request } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { language } from '../../preferences.ts';
 import { toastError } from '../../signals.ts';
 
-/** A sentence, within what the platform says at once. */
-const PIECE = /.{1,140}?(?:[。！？]|[.!?](?=\s)|$)|.{1,140}/gsu;
-const UNDER_SPEECH = 0.25;
+/** Matches one sentence, cut to a length that the platform synthesises in one request. */
+const SENTENCE = /.{1,140}?(?:[。！？]|[.!?](?=\s)|$)|.{1,140}/gsu;
+/** The share of its volume that music keeps while a reply is spoken. */
+const DUCKED_GAIN = 0.25;
 
 function objectsIn(list: unknown): JsonObject[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
@@ -34,7 +35,7 @@ export class BrowserSpeaker implements Speaker {
     for (const event of ['playing', 'pause', 'waiting']) this.#music.addEventListener(event, () => this.onChange());
     this.#music.addEventListener('ended', () => this.#playAt(this.#at + 1));
     this.#music.addEventListener('error', () => {
-      toastError(new Refusal('cannot play', this.#queue[this.#at]?.title));
+      toastError(new ApiError('cannot play', this.#queue[this.#at]?.title));
       this.#playAt(this.#at + 1);
     });
   }
@@ -73,7 +74,7 @@ export class BrowserSpeaker implements Speaker {
     return { funcs, said };
   }
 
-  hush(): void {
+  stopSpeaking(): void {
     this.#speech?.abort();
     this.#voice.pause();
   }
@@ -92,19 +93,19 @@ export class BrowserSpeaker implements Speaker {
       }
       outcomes.push({ name: textOf(name), status: isPlay || this.#control(name, args) ? 'done' : 'skipped' });
     }
-    this.#mix();
+    this.#applyVolume();
     this.onChange();
     return outcomes;
   }
 
-  /** The next sentence is fetched while one sounds. */
+  /** Speaks the text, then plays the clips. Each sentence is fetched while the one before it plays. */
   async #say(text: string, clips: JsonObject[]): Promise<void> {
-    this.hush();
+    this.stopSpeaking();
     this.#speech = new AbortController();
     const { signal } = this.#speech;
-    const pieces = (text.match(PIECE) ?? []).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
+    const sentences = (text.match(SENTENCE) ?? []).filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
     const soundOf = (at: number): Promise<Spoken> | undefined => {
-      const body = { text: pieces[at], language: language() };
+      const body = { text: sentences[at], language: language() };
       const sound = body.text ? request<Spoken>('POST', `/agents/${this.#agentId}/speak`, body) : undefined;
       sound?.catch(() => {});
       return sound;
@@ -112,15 +113,15 @@ export class BrowserSpeaker implements Speaker {
     for (let [at, next] = [0, soundOf(0)]; next && !signal.aborted; ) {
       const { mime_type, audio } = await next;
       next = soundOf(++at);
-      await this.#sound(mime_type, audio, signal);
+      await this.#playClip(mime_type, audio, signal);
     }
-    for (const { mimeType, data } of clips) await this.#sound(textOf(mimeType), textOf(data), signal);
+    for (const { mimeType, data } of clips) await this.#playClip(textOf(mimeType), textOf(data), signal);
   }
 
   /** Returns false for a func that only a real speaker can run. */
   #control(name: unknown, { level, delta, role_prompt }: JsonObject): boolean {
     const stop = (): void => {
-      this.hush();
+      this.stopSpeaking();
       this.#playAt(this.#queue.length);
     };
     const actions = new Map<unknown, () => unknown>([
@@ -144,7 +145,7 @@ export class BrowserSpeaker implements Speaker {
     this.#at = at;
     if (track) {
       this.#music.src = track.url;
-      // A failure is also an event.
+      // The "error" listener reports a failure.
       this.#music.play().catch(() => {});
     } else {
       this.#queue = [];
@@ -154,18 +155,18 @@ export class BrowserSpeaker implements Speaker {
     this.onChange();
   }
 
-  async #sound(type: string, base64: string, signal: AbortSignal): Promise<void> {
+  async #playClip(type: string, base64: string, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     await new Promise((resolve) => {
       Object.assign(this.#voice, { src: `data:${type};base64,${base64}`, onpause: resolve, onerror: resolve });
       this.#voice.play().catch(resolve);
-      this.#mix();
+      this.#applyVolume();
     });
-    this.#mix();
+    this.#applyVolume();
   }
 
-  #mix(): void {
+  #applyVolume(): void {
     this.#voice.volume = (this.#volume / 100) ** 2;
-    this.#music.volume = this.#voice.volume * (this.#voice.paused || this.#voice.error ? 1 : UNDER_SPEECH);
+    this.#music.volume = this.#voice.volume * (this.#voice.paused || this.#voice.error ? 1 : DUCKED_GAIN);
   }
 }

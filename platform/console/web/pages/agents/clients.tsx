@@ -2,11 +2,11 @@ import { KeyRound, Trash2 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { BASE, change, useApi } from '../../api.ts';
-import { when } from '../../format.ts';
+import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
-import { Confirm } from '../../ui/dialog.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
@@ -33,8 +33,8 @@ export function Clients({ agentId }: { agentId: string }): VNode {
         {({ tokens }) => (
           <ul class="list">
             {tokens.map(({ id, created_at }) => (
-              <Item key={id} title={strings().agents.tokenOf(when(created_at))}>
-                <Confirm
+              <Item key={id} title={strings().agents.tokenOf(dateAndTime(created_at))}>
+                <ConfirmButton
                   look="quiet"
                   icon={Trash2}
                   label={strings().common.revoke}
@@ -52,7 +52,7 @@ export function Clients({ agentId }: { agentId: string }): VNode {
   );
 }
 
-/** A client cannot click through a warning, as a browser can. */
+/** Offers the platform's own certificate, since an MCP client cannot click through a warning as a browser can. */
 function CertificateHint(): VNode | null {
   const tls = useApi<{ tls_port: number | null; certificate: string | null }>('/tls').data;
   if (!tls?.certificate || String(tls.tls_port) !== (location.port || '443')) return null;

@@ -6,7 +6,7 @@ import { textOf } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { Icon } from '../../ui/icon.tsx';
-import { Badge, Problem } from '../../ui/notices.tsx';
+import { Badge, ErrorNotice } from '../../ui/notices.tsx';
 import { shownName } from '../store/listing.tsx';
 
 export interface Exchange {
@@ -44,7 +44,7 @@ export function ExchangeView({
           <Button onPress={() => onAnswer(strings().playground.no)}>{strings().playground.decline}</Button>
         </div>
       )}
-      {error !== undefined && <Problem error={error} />}
+      {error !== undefined && <ErrorNotice error={error} />}
       {!answer && error === undefined && !isCancelled && <p class="bubble muted">{strings().playground.thinking}</p>}
     </>
   );

@@ -5,8 +5,8 @@ import { request, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
-import { Opener } from '../../ui/dialog.tsx';
-import { Form, Input, Tick, type Values } from '../../ui/form.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
+import { Checkbox, Form, Input, type Values } from '../../ui/form.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Page, type PageProps, Tabs } from '../../ui/page.tsx';
@@ -33,7 +33,7 @@ function Agents(): VNode {
   const form = (): VNode => (
     <Form verb={strings().common.create} onSubmit={create}>
       <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
-      <Tick name="builtins" label={strings().agents.withBuiltIns} defaultChecked />
+      <Checkbox name="builtins" label={strings().agents.withBuiltIns} defaultChecked />
     </Form>
   );
   return (
@@ -41,9 +41,9 @@ function Agents(): VNode {
       title={strings().common.agents}
       about={strings().agents.about}
       actions={
-        <Opener look="primary" icon={Plus} title={title} content={form}>
+        <DialogButton look="primary" icon={Plus} title={title} content={form}>
           {title}
-        </Opener>
+        </DialogButton>
       }
     >
       <Loaded from={agents}>
@@ -92,7 +92,7 @@ function AgentPage({ id, tab }: { id: string; tab: string | undefined }): VNode 
           />
         )}
       </Loaded>
-      {/* It stays, so that the conversation and the music go on while the agent is changed. */}
+      {/* The playground stays mounted, so that its conversation and music go on while another tab is open. */}
       <div hidden={!agent.data || (tab ?? 'playground') !== 'playground'}>
         <Playground agentId={id} />
       </div>

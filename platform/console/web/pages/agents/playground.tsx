@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { JsonObject } from '../../../../../src/base/json.ts';
 import type { FuncName } from '../../../../../src/linx/funcs.ts';
 import type { ChatAnswer } from '../../../../entries/rest/chat.ts';
-import { Refusal, request } from '../../api.ts';
+import { ApiError, request } from '../../api.ts';
 import { MAX_TURN_TEXT } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { toastError } from '../../signals.ts';
@@ -47,11 +47,11 @@ export function Playground({ agentId }: { agentId: string }): VNode {
     log.current?.scrollTo(0, log.current.scrollHeight);
   }, [exchanges]);
 
-  const take = async (said: { text: string } | { audio: string }): Promise<void> => {
+  const sendTurn = async (said: { text: string } | { audio: string }): Promise<void> => {
     const id = ++live.turn;
     const settle = (outcome: Partial<Exchange>): void =>
       setExchanges((all) => all.map((one) => (one.id === id ? { ...one, ...outcome } : one)));
-    speaker.hush();
+    speaker.stopSpeaking();
     setExchanges((all) => [...all, { id, text: 'text' in said ? said.text : '…' }]);
     try {
       const answer = await request<ChatAnswer>('POST', `/agents/${agentId}/chat`, {
@@ -64,25 +64,25 @@ export function Playground({ agentId }: { agentId: string }): VNode {
       const skipped = funcs.filter(({ status }) => status === 'skipped').map(({ name }) => name);
       settle({ answer, skipped: [...new Set(skipped)] });
     } catch (error) {
-      settle(error instanceof Refusal && error.msg === 'turn cancelled' ? { isCancelled: true } : { error });
+      settle(error instanceof ApiError && error.msg === 'turn cancelled' ? { isCancelled: true } : { error });
     }
   };
 
-  /** The button that was pressed goes away, and would take the focus with it. */
+  /** Sends a button's text. The button then disappears, so the focus moves to the log first. */
   const choose = (text: string): Promise<void> => {
     log.current?.focus();
-    return take({ text });
+    return sendTurn({ text });
   };
 
   const talk = async (): Promise<void> => {
     if (recording) return recording.stop();
-    speaker.hush();
+    speaker.stopSpeaking();
     const started = await record();
     live.stopRecording = started.stop;
     setRecording(started);
     started.wav
       .finally(() => setRecording(undefined))
-      .then((audio) => (live.turn < 0 ? undefined : take({ audio })))
+      .then((audio) => (live.turn < 0 ? undefined : sendTurn({ audio })))
       .catch(toastError);
   };
 
@@ -119,7 +119,7 @@ export function Playground({ agentId }: { agentId: string }): VNode {
         inline
         resets
         verb={strings().playground.send}
-        onSubmit={async (values) => void take({ text: values.text('text') })}
+        onSubmit={async (values) => void sendTurn({ text: values.text('text') })}
         more={
           <Button
             look={recording && 'danger'}

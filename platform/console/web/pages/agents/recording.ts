@@ -1,5 +1,5 @@
 import { RATE, toIntegers, wavHeader } from '../../../../../src/audio/wav.ts';
-import { Refusal } from '../../api.ts';
+import { ApiError } from '../../api.ts';
 import { MAX_UTTERANCE_SECONDS } from '../../limits.ts';
 
 /** A little under the platform's limit. */
@@ -7,13 +7,13 @@ const MAX_SECONDS = MAX_UTTERANCE_SECONDS - 2;
 
 export interface Recording {
   stop(): void;
-  /** In base64, once it has stopped. */
+  /** The WAV file in base64. It resolves once the recording has stopped. */
   wav: Promise<string>;
 }
 
 export async function record(): Promise<Recording> {
   const stream = await (async () => navigator.mediaDevices.getUserMedia({ audio: true }))().catch((error) => {
-    throw new Refusal('no microphone', isSecureContext ? error.message : '');
+    throw new ApiError('no microphone', isSecureContext ? error.message : '');
   });
   const recorder = new MediaRecorder(stream);
   const stop = (): void => {

@@ -7,11 +7,11 @@ import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go } from '../../router.ts';
 import { toast } from '../../signals.ts';
-import { Confirm } from '../../ui/dialog.tsx';
-import { Form, Input, Select, TextArea, Tick, type Values } from '../../ui/form.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
+import { Checkbox, Form, Input, Select, TextArea, type Values } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
-import { ApiFields, apiIn } from '../settings/models.tsx';
+import { ApiFields, readApi } from '../settings/models.tsx';
 
 export function AgentSettings({ agent }: { agent: Agent }): VNode {
   const { id, name, llm } = agent;
@@ -23,13 +23,13 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
       home: values.text('home'),
       confirm: values.has('confirm'),
       transcripts: values.has('transcripts'),
-      llm: apiIn(values),
+      llm: readApi(values),
       voice: Object.fromEntries(LANGUAGES.map((code) => [code, values.text(`voice.${code}`)])),
     });
     toast(strings().common.saved);
   };
   const removal = (
-    <Confirm
+    <ConfirmButton
       look="danger"
       question={strings().common.deleteQuestion(name)}
       warning={strings().agents.deleteWarning}
@@ -37,7 +37,7 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
       onConfirm={() => request('DELETE', `/agents/${id}`).then(() => go('agents'))}
     >
       {strings().agents.deleteAgent}
-    </Confirm>
+    </ConfirmButton>
   );
   return (
     <Loaded from={models}>
@@ -66,8 +66,12 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
                   <VoiceField key={code} language={code} agent={agent} tts={models.tts} />
                 ))}
               </div>
-              <Tick name="confirm" label={strings().agents.confirmAll} defaultChecked={agent.confirm} />
-              <Tick name="transcripts" label={strings().agents.keepTranscripts} defaultChecked={agent.transcripts} />
+              <Checkbox name="confirm" label={strings().agents.confirmAll} defaultChecked={agent.confirm} />
+              <Checkbox
+                name="transcripts"
+                label={strings().agents.keepTranscripts}
+                defaultChecked={agent.transcripts}
+              />
             </Section>
             <Section
               title={strings().agents.ownModel}

@@ -9,7 +9,7 @@ import { trackCount } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
-import { Opener } from '../../ui/dialog.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Pager } from '../../ui/page.tsx';
 import { SearchBox } from '../../ui/search.tsx';
@@ -99,9 +99,13 @@ export function Albums({ play }: { play: Player }): VNode {
                   title={album.name}
                   about={album.artist}
                 >
-                  <Opener look="quiet" title={album.name} content={() => <AlbumTracks album={album} play={play} />}>
+                  <DialogButton
+                    look="quiet"
+                    title={album.name}
+                    content={() => <AlbumTracks album={album} play={play} />}
+                  >
                     {trackCount(album.tracks)}
-                  </Opener>
+                  </DialogButton>
                 </Item>
               ))}
             </ul>

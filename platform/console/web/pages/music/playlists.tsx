@@ -8,14 +8,14 @@ import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
-import { Delete, Opener } from '../../ui/dialog.tsx';
+import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 import { PlayButton, type Player, playlistName } from './tracks.tsx';
 
 export function Playlists({ id, play }: { id: string | undefined; play: Player }): VNode {
-  return id ? <One key={id} id={id} play={play} /> : <All play={play} />;
+  return id ? <PlaylistDetail key={id} id={id} play={play} /> : <PlaylistList play={play} />;
 }
 
 function HowToAdd({ title }: { title: string }): VNode {
@@ -26,7 +26,7 @@ function HowToAdd({ title }: { title: string }): VNode {
   );
 }
 
-function All({ play }: { play: Player }): VNode {
+function PlaylistList({ play }: { play: Player }): VNode {
   const found = useApi<{ playlists: Playlist[] }>('/music/playlists');
   return (
     <Loaded from={found}>
@@ -50,7 +50,7 @@ function All({ play }: { play: Player }): VNode {
   );
 }
 
-function One({ id, play }: { id: string; play: Player }): VNode {
+function PlaylistDetail({ id, play }: { id: string; play: Player }): VNode {
   const path = `/music/playlists/${id}`;
   const found = useApi<WholePlaylist>(path);
   const actions = (name: string): VNode => (
@@ -62,7 +62,7 @@ function One({ id, play }: { id: string; play: Player }): VNode {
         disabled={!play}
         onPress={() => play?.({ playlist_id: id, shuffle: true })}
       />
-      <Opener
+      <DialogButton
         look="quiet"
         icon={Pencil}
         label={strings().music.rename}
@@ -73,7 +73,7 @@ function One({ id, play }: { id: string; play: Player }): VNode {
           </Form>
         )}
       />
-      <Delete
+      <DeleteButton
         name={name}
         warning={strings().music.deletePlaylistWarning}
         onConfirm={() => request('DELETE', path).then(() => go('music', 'playlists'))}

@@ -3,7 +3,7 @@ import type { Radio } from '../../../../services/music/radios.ts';
 import { change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
-import { Delete } from '../../ui/dialog.tsx';
+import { DeleteButton } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
@@ -23,7 +23,7 @@ export function Radios({ play }: { play: Player }): VNode {
                 title={name}
                 about={<span class="clamp">{url}</span>}
               >
-                <Delete name={name} warning={url} onConfirm={() => change('DELETE', `/music/radios/${id}`)} />
+                <DeleteButton name={name} warning={url} onConfirm={() => change('DELETE', `/music/radios/${id}`)} />
               </Item>
             ))}
           </ul>

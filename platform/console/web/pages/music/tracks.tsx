@@ -8,7 +8,7 @@ import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
-import { Opener } from '../../ui/dialog.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Item } from '../../ui/page.tsx';
 
@@ -23,7 +23,7 @@ export function PlayButton({ name, what, play }: { name: string; what: PlayReque
   return <Button icon={Play} label={strings().music.play(name)} disabled={!play} onPress={() => play?.(what)} />;
 }
 
-/** Playing one goes on with those under it. */
+/** Playing a track also queues the tracks below it. */
 export function TrackRows({ tracks, play }: { tracks: TrackSummary[]; play: Player }): VNode {
   return (
     <ul class="list">
@@ -34,7 +34,7 @@ export function TrackRows({ tracks, play }: { tracks: TrackSummary[]; play: Play
           title={title}
           about={[artist, album].filter(Boolean).join(' · ')}
         >
-          <Opener
+          <DialogButton
             look="quiet"
             icon={ListPlus}
             label={strings().music.addTrackToPlaylist(title)}

@@ -4,9 +4,9 @@ import type { Server } from '../../../../registry/store/servers.ts';
 import { request } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
-import { Opener } from '../../ui/dialog.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
 import { Input, type Values } from '../../ui/form.tsx';
-import { EndpointFields, endpointIn } from './endpoint.tsx';
+import { EndpointFields, readEndpoint } from './endpoint.tsx';
 import { SubscribeForm, subscribe } from './subscribe.tsx';
 
 /** The server's template stays blank, so that publishing it later gives no key away. */
@@ -15,19 +15,19 @@ async function add(values: Values, tests: boolean): Promise<void> {
     name: values.text('name'),
     config_schema: { sse: {} },
   });
-  await subscribe(server, values, endpointIn(values), tests).catch(async (error) => {
-    // It stays if the subscription did, as when only a binding failed.
+  await subscribe(server, values, readEndpoint(values), tests).catch(async (error) => {
+    // The API refuses this if the subscription was kept, as when only a binding failed.
     await request('DELETE', `/mcp-store/servers/${server.id}`).catch(() => {});
     throw error;
   });
 }
 
-/** Such a server is of no use without its subscription, and would keep its name taken. */
-export async function forgetIfAddedByUrl(serverId: string): Promise<void> {
+/** Deletes a server that was added by URL. Without its subscription it is of no use, and would keep its name taken. */
+export async function deleteIfAddedByUrl(serverId: string): Promise<void> {
   const { servers } = await request<{ servers: Server[] }>('GET', '/mcp-store/servers');
   const { status, desc, content, config_schema } = servers.find(({ id }) => id === serverId) ?? {};
   if (status !== 'unpublished' || desc || content || config_schema?.sse.url) return;
-  // It stays while another subscription uses it.
+  // The API refuses this while another subscription uses the server.
   await request('DELETE', `/mcp-store/servers/${serverId}`).catch(() => {});
 }
 
@@ -40,8 +40,8 @@ export function AddByUrl(): VNode {
     </SubscribeForm>
   );
   return (
-    <Opener icon={Link} title={title} content={form}>
+    <DialogButton icon={Link} title={title} content={form}>
       {title}
-    </Opener>
+    </DialogButton>
   );
 }

@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import type { Endpoint } from '../../../../registry/store/template.ts';
 import { strings } from '../../preferences.ts';
 import { Input, type Values } from '../../ui/form.tsx';
-import { Pairs, pairsIn } from '../../ui/pairs.tsx';
+import { Pairs, readPairs } from '../../ui/pairs.tsx';
 
 const PARTS = ['params', 'header'] as const;
 type Address = Pick<Endpoint, 'url' | 'params' | 'header'>;
 
-/** The publisher's own URL and keys are used. */
+/** Whether subscribers use the publisher's own URL and keys. */
 export function isShared({ type, shared_key }: Endpoint & { shared_key?: boolean }): boolean {
   return type === 1 || shared_key === true;
 }
@@ -55,10 +55,10 @@ export function EndpointFields({ endpoint, isTemplate }: { endpoint?: Address; i
   );
 }
 
-export function endpointIn(values: Values): Address {
+export function readEndpoint(values: Values): Address {
   return {
     url: values.text('url'),
-    params: Object.fromEntries(pairsIn(values, 'params')),
-    header: Object.fromEntries(pairsIn(values, 'header')),
+    params: Object.fromEntries(readPairs(values, 'params')),
+    header: Object.fromEntries(readPairs(values, 'header')),
   };
 }

@@ -6,14 +6,14 @@ import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { toast } from '../../signals.ts';
-import { Confirm } from '../../ui/dialog.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Form, Input, type Values } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
-import { BindingTick } from '../agents/bindings.tsx';
+import { BindingCheckbox } from '../agents/bindings.tsx';
 import { isBuiltIn, shownName } from '../store/listing.tsx';
-import { forgetIfAddedByUrl } from './add-by-url.tsx';
-import { EndpointFields, endpointIn } from './endpoint.tsx';
+import { deleteIfAddedByUrl } from './add-by-url.tsx';
+import { EndpointFields, readEndpoint } from './endpoint.tsx';
 import { setBound } from './subscribe.tsx';
 
 export function InstanceSettings({ instance }: { instance: Instance }): VNode {
@@ -23,7 +23,7 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
   const save = async (values: Values): Promise<void> => {
     await change('PUT', `/mcps/${id}`, {
       name: values.text('name'),
-      config: hasEndpoint ? { sse: { ...config.sse, ...endpointIn(values) } } : undefined,
+      config: hasEndpoint ? { sse: { ...config.sse, ...readEndpoint(values) } } : undefined,
       allowed_funcs: values.has('funcs') ? values.list('funcs') : undefined,
     });
     toast(strings().common.saved);
@@ -32,11 +32,11 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
   const remove = async (): Promise<void> => {
     for (const agent of agents.data?.agents ?? []) await setBound(agent.id, id, false);
     await request('DELETE', `/mcps/${id}`);
-    await forgetIfAddedByUrl(instance.mcp_id);
+    await deleteIfAddedByUrl(instance.mcp_id);
     go('services');
   };
   const removal = (
-    <Confirm
+    <ConfirmButton
       look="danger"
       question={strings().services.unsubscribeQuestion(shownName(name))}
       warning={strings().services.unsubscribeWarning}
@@ -44,7 +44,7 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
       onConfirm={remove}
     >
       {strings().services.unsubscribe}
-    </Confirm>
+    </ConfirmButton>
   );
   return (
     <div class="columns top">
@@ -68,7 +68,7 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
             agents.length === 0 ? (
               <a href={href('agents')}>{strings().common.createAgentFirst}</a>
             ) : (
-              agents.map((agent) => <AgentTick key={agent.id} agent={agent} instanceId={id} />)
+              agents.map((agent) => <AgentCheckbox key={agent.id} agent={agent} instanceId={id} />)
             )
           }
         </Loaded>
@@ -77,12 +77,16 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
   );
 }
 
-function AgentTick({ agent, instanceId }: { agent: Agent; instanceId: string }): VNode | null {
+function AgentCheckbox({ agent, instanceId }: { agent: Agent; instanceId: string }): VNode | null {
   const bound = useApi<{ selecteds: { mcp_id: string }[] }>(`/agents/${agent.id}/mcps`).data?.selecteds;
   if (!bound) return null;
   return (
-    <BindingTick agentId={agent.id} instanceId={instanceId} isBound={bound.some(({ mcp_id }) => mcp_id === instanceId)}>
+    <BindingCheckbox
+      agentId={agent.id}
+      instanceId={instanceId}
+      isBound={bound.some(({ mcp_id }) => mcp_id === instanceId)}
+    >
       {agent.name}
-    </BindingTick>
+    </BindingCheckbox>
   );
 }

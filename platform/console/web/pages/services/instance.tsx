@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { OFTEN_MS, useApi } from '../../api.ts';
-import { when } from '../../format.ts';
+import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Badge, Loaded } from '../../ui/notices.tsx';
@@ -38,7 +38,7 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
     >
       {error && (
         <small>
-          {strings().services.lastError(when(error.at))}
+          {strings().services.lastError(dateAndTime(error.at))}
           {error.message}
           {data.status.state === 'error' && (
             <a class="spaced" href={href('services', id, 'settings')}>

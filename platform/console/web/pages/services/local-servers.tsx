@@ -1,11 +1,11 @@
 import { Cable } from 'lucide';
 import type { VNode } from 'preact';
 import { change, OFTEN_MS, useApi } from '../../api.ts';
-import { when } from '../../format.ts';
+import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Copyable } from '../../ui/copyable.tsx';
-import { Confirm } from '../../ui/dialog.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
@@ -16,14 +16,14 @@ export function LocalServers(): VNode {
     { everyMs: OFTEN_MS },
   );
   const revoke = (
-    <Confirm
+    <ConfirmButton
       question={strings().services.replaceEndpointQuestion}
       warning={strings().services.replaceEndpointWarning}
       verb={strings().services.replace}
       onConfirm={() => change('DELETE', '/mcpproxy/token')}
     >
       {strings().services.replaceEndpoint}
-    </Confirm>
+    </ConfirmButton>
   );
   const about = (
     <>
@@ -41,7 +41,7 @@ export function LocalServers(): VNode {
               <Copyable
                 text={`linx-device pipe --url '${wss_endpoint.replaceAll("'", '%27')}' -- python3 my_server.py`}
               />
-              <small>{strings().services.endpointAbout(when(expires_at))}</small>
+              <small>{strings().services.endpointAbout(dateAndTime(expires_at))}</small>
               <Copyable text={wss_endpoint} />
             </>
           )}
@@ -60,7 +60,7 @@ export function LocalServers(): VNode {
                   <Item
                     key={name + connected_at}
                     title={name}
-                    about={strings().services.connectedSince(when(connected_at))}
+                    about={strings().services.connectedSince(dateAndTime(connected_at))}
                   >
                     {device_id && <Badge>{strings().services.onlyFor(device_id)}</Badge>}
                   </Item>

@@ -6,12 +6,12 @@ import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
-import { Delete, Opener } from '../../ui/dialog.tsx';
-import { Form, Input, TextArea, Tick, type Values } from '../../ui/form.tsx';
+import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
+import { Checkbox, Form, Input, TextArea, type Values } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 import { Logo } from '../store/listing.tsx';
-import { EndpointFields, endpointIn, isShared } from './endpoint.tsx';
+import { EndpointFields, isShared, readEndpoint } from './endpoint.tsx';
 
 const PATH = '/mcp-store/servers';
 
@@ -23,9 +23,9 @@ export function Publishing({ admin }: { admin: boolean }): VNode {
       title={strings().publishing.title}
       about={admin ? strings().publishing.adminAbout : strings().publishing.userAbout}
       actions={
-        <Opener icon={Plus} title={title} content={(close) => <ServerForm admin={admin} onDone={close} />}>
+        <DialogButton icon={Plus} title={title} content={(close) => <ServerForm admin={admin} onDone={close} />}>
           {title}
-        </Opener>
+        </DialogButton>
       }
     >
       <Loaded from={own}>
@@ -62,14 +62,14 @@ function Row({ server, admin }: { server: Server; admin: boolean }): VNode {
           {isPublished ? strings().publishing.unpublish : strings().publishing.publish}
         </Button>
       )}
-      <Opener
+      <DialogButton
         look="quiet"
         icon={Pencil}
         label={strings().publishing.edit}
         title={name}
         content={(close) => <ServerForm server={server} admin={admin} onDone={close} />}
       />
-      <Delete
+      <DeleteButton
         name={name}
         warning={strings().publishing.deleteWarning}
         onConfirm={() => change('DELETE', `${PATH}/${id}`)}
@@ -86,7 +86,7 @@ function ServerForm({ server, admin, onDone }: { server?: Server; admin: boolean
     const body = {
       ...Object.fromEntries(texts),
       tags: values.list('tags'),
-      config_schema: { sse: { ...sse, ...endpointIn(values), ...sharing } },
+      config_schema: { sse: { ...sse, ...readEndpoint(values), ...sharing } },
     };
     await (server ? change('PUT', `${PATH}/${server.id}`, body) : change('POST', PATH, body));
     onDone();
@@ -110,7 +110,7 @@ function ServerForm({ server, admin, onDone }: { server?: Server; admin: boolean
       </div>
       <EndpointFields endpoint={sse} />
       {admin && (
-        <Tick
+        <Checkbox
           name="shared"
           label={strings().publishing.shareKeys}
           hint={strings().publishing.shareKeysHint}

@@ -5,9 +5,9 @@ import { request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
+import { Collapsible } from '../../ui/collapsible.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import type { Argument } from './schema-fields.tsx';
-import { Fold } from './tools.tsx';
 import { TryIt } from './try-it.tsx';
 
 function textArgument({ name, description, required }: JsonObject): Argument {
@@ -22,7 +22,7 @@ function textArgument({ name, description, required }: JsonObject): Argument {
 
 export function Resources({ id }: { id: string }): VNode {
   const listed = useApi<{ resources: JsonObject[]; templates: JsonObject[] }>(`/mcps/${id}/resources`, {
-    isLive: true,
+    ignoresChanges: true,
   });
   const read = (body: JsonObject): Promise<JsonObject> => request('POST', `/mcps/${id}/resources/read`, body);
   const uriField = textArgument({
@@ -38,15 +38,15 @@ export function Resources({ id }: { id: string }): VNode {
             <a href={href('services', id, 'tools')}>{strings().tools.seeTools}</a>
           </Empty>
         ) : (
-          <div class="card folds">
+          <div class="card collapsibles">
             {[...resources, ...templates].map(({ uri, uriTemplate, name, description }) => (
-              <Fold key={textOf(uri ?? uriTemplate)} name={uri ?? uriTemplate} about={description ?? name}>
+              <Collapsible key={textOf(uri ?? uriTemplate)} name={uri ?? uriTemplate} about={description ?? name}>
                 <TryIt
                   of={uri ? [] : [{ ...uriField, placeholder: textOf(uriTemplate) }]}
                   verb={strings().tools.read}
                   run={(given) => read({ uri, ...given })}
                 />
-              </Fold>
+              </Collapsible>
             ))}
           </div>
         )
@@ -56,7 +56,7 @@ export function Resources({ id }: { id: string }): VNode {
 }
 
 export function Prompts({ id }: { id: string }): VNode {
-  const listed = useApi<{ prompts: JsonObject[] }>(`/mcps/${id}/prompts`, { isLive: true });
+  const listed = useApi<{ prompts: JsonObject[] }>(`/mcps/${id}/prompts`, { ignoresChanges: true });
   return (
     <Loaded from={listed}>
       {({ prompts }) =>
@@ -65,15 +65,15 @@ export function Prompts({ id }: { id: string }): VNode {
             <a href={href('services', id, 'tools')}>{strings().tools.seeTools}</a>
           </Empty>
         ) : (
-          <div class="card folds">
+          <div class="card collapsibles">
             {prompts.map(({ name, description, arguments: args }) => (
-              <Fold key={textOf(name)} name={name} about={description}>
+              <Collapsible key={textOf(name)} name={name} about={description}>
                 <TryIt
                   of={[args].flat().filter(isObject).map(textArgument)}
                   verb={strings().tools.show}
                   run={(given) => request('POST', `/mcps/${id}/prompts/get`, { name, arguments: given })}
                 />
-              </Fold>
+              </Collapsible>
             ))}
           </div>
         )

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { isObject, type JsonObject, parseJson } from '../../../../../src/base/json.ts';
-import { Refusal } from '../../api.ts';
+import { ApiError } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { Input, Select, TextArea, type Values } from '../../ui/form.tsx';
@@ -19,7 +19,7 @@ export function argumentsOf(schema: unknown): Argument[] {
   const { properties, required } = isObject(schema) ? schema : {};
   return Object.entries(isObject(properties) ? properties : {}).map(([name, given]) => {
     const whole = isObject(given) ? given : {};
-    // Python's servers write an optional value as one of it and null.
+    // Python's servers write an optional value as `anyOf` its type and null.
     const variants = Array.isArray(whole.anyOf)
       ? whole.anyOf.filter((one) => isObject(one) && one.type !== 'null')
       : [];
@@ -41,7 +41,7 @@ export function argumentsOf(schema: unknown): Argument[] {
   });
 }
 
-/** None is `required` here, since the tool config may fill it in. */
+/** The browser requires none of these fields, since the tool config may supply a missing argument. */
 export function ArgumentFields({ of }: { of: Argument[] }): VNode {
   return (
     <>
@@ -58,19 +58,19 @@ export function ArgumentFields({ of }: { of: Argument[] }): VNode {
   );
 }
 
-/** What was left blank is left out. */
-export function argumentsIn(values: Values, of: Argument[]): JsonObject {
+/** Reads the arguments from a form, without those that were left blank. */
+export function readArguments(values: Values, of: Argument[]): JsonObject {
   return Object.fromEntries(
     of.flatMap(({ name, kind }, at) => {
       const text = values.raw(`argument.${at}`);
       if (text.trim() === '') return [];
-      return [[name, kind === 'text' ? text : kind === 'number' ? Number(text) : jsonIn(name, text)]];
+      return [[name, kind === 'text' ? text : kind === 'number' ? Number(text) : readJson(name, text)]];
     }),
   );
 }
 
-export function jsonIn(name: string, text: string): unknown {
+export function readJson(name: string, text: string): unknown {
   const value = parseJson(text);
-  if (value === undefined) throw new Refusal('invalid JSON', `${name}: ${strings().tools.jsonHint} {"city": "Paris"}`);
+  if (value === undefined) throw new ApiError('invalid JSON', `${name}: ${strings().tools.jsonHint} {"city": "Paris"}`);
   return value;
 }

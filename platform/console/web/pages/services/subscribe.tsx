@@ -3,11 +3,11 @@ import { useState } from 'preact/hooks';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
-import { Refusal, request, useApi } from '../../api.ts';
+import { ApiError, request, useApi } from '../../api.ts';
 import { strings } from '../../preferences.ts';
 import { go } from '../../router.ts';
 import { toast } from '../../signals.ts';
-import { Form, Tick, type Values } from '../../ui/form.tsx';
+import { Checkbox, Form, type Values } from '../../ui/form.tsx';
 
 async function boundTo(agentId: string): Promise<string[]> {
   const { selecteds } = await request<{ selecteds: { mcp_id: string }[] }>('GET', `/agents/${agentId}/mcps`);
@@ -53,7 +53,7 @@ export function SubscribeForm({ verb, children, run }: SubscribeProps): VNode {
   const [hasFailed, setFailed] = useState(false);
   const submit = (values: Values): Promise<void> =>
     run(values, !values.has('untested')).catch((error) => {
-      if (error instanceof Refusal && error.msg === 'fetch tools failed') setFailed(true);
+      if (error instanceof ApiError && error.msg === 'fetch tools failed') setFailed(true);
       throw error;
     });
   return (
@@ -63,12 +63,12 @@ export function SubscribeForm({ verb, children, run }: SubscribeProps): VNode {
         <fieldset>
           <legend>{strings().services.giveToAgents}</legend>
           {agents.map(({ id, name }) => (
-            <Tick key={id} label={name} name="agents" value={id} defaultChecked={agents.length === 1} />
+            <Checkbox key={id} label={name} name="agents" value={id} defaultChecked={agents.length === 1} />
           ))}
           <small>{strings().services.giveToAgentsHint}</small>
         </fieldset>
       )}
-      {hasFailed && <Tick name="untested" label={strings().services.skipTest} />}
+      {hasFailed && <Checkbox name="untested" label={strings().services.skipTest} />}
     </Form>
   );
 }

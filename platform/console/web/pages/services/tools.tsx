@@ -1,6 +1,5 @@
 import { Wrench } from 'lucide';
-import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import type { VNode } from 'preact';
 import type { JsonObject } from '../../../../../src/base/json.ts';
 import { asksByDefault } from '../../../../../src/linx/asks-first.ts';
 import type { ToolConfig, ToolSettings } from '../../../../registry/instances/tool-config.ts';
@@ -8,14 +7,15 @@ import { change, request, useApi } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
-import { Form, Input, TextArea, Tick, type Values } from '../../ui/form.tsx';
+import { Collapsible } from '../../ui/collapsible.tsx';
+import { Checkbox, Form, Input, TextArea, type Values } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
-import { Pairs, pairsIn } from '../../ui/pairs.tsx';
-import { argumentsOf, jsonIn } from './schema-fields.tsx';
+import { Pairs, readPairs } from '../../ui/pairs.tsx';
+import { argumentsOf, readJson } from './schema-fields.tsx';
 import { TryIt } from './try-it.tsx';
 
 export function Tools({ id }: { id: string }): VNode {
-  const listed = useApi<{ tools: JsonObject[] }>(`/mcps/${id}/tools?raw=true`, { isLive: true });
+  const listed = useApi<{ tools: JsonObject[] }>(`/mcps/${id}/tools?raw=true`, { ignoresChanges: true });
   const config = useApi<ToolConfig>(`/mcps/${id}/tool-config`);
   return (
     <Loaded from={listed}>
@@ -27,7 +27,7 @@ export function Tools({ id }: { id: string }): VNode {
         ) : (
           <Loaded from={config}>
             {(config) => (
-              <div class="card folds">
+              <div class="card collapsibles">
                 {tools.map((tool) => (
                   <Tool
                     key={textOf(tool.name)}
@@ -45,34 +45,6 @@ export function Tools({ id }: { id: string }): VNode {
   );
 }
 
-/** A row that opens. A server may have hundreds, so its forms are made only then. */
-export function Fold({
-  name,
-  about,
-  badge,
-  children,
-}: {
-  name: unknown;
-  about: unknown;
-  badge?: ComponentChildren;
-  children: ComponentChildren;
-}): VNode {
-  const [wasOpened, setOpened] = useState(false);
-  return (
-    <details onToggle={() => setOpened(true)}>
-      <summary>
-        <span class="words">
-          <span>
-            <code>{textOf(name)}</code> {badge}
-          </span>
-          <small class="clamp">{textOf(about ?? '')}</small>
-        </span>
-      </summary>
-      {wasOpened && children}
-    </details>
-  );
-}
-
 function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: ToolSettings | undefined }): VNode {
   const [name, args] = [textOf(tool.name), argumentsOf(tool.inputSchema)];
   const isRisky = asksByDefault(name, tool);
@@ -87,9 +59,9 @@ function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: 
       confirm: values.has('confirm') || (isRisky ? false : undefined),
       description: values.text('description') || undefined,
       required: values.list('required'),
-      value_mapping: pairsIn(values, 'phrases').map(([text, json]) => {
+      value_mapping: readPairs(values, 'phrases').map(([text, json]) => {
         const old = mapping.find((entry) => (entry.content?.text ?? '') === text);
-        return { ...old, content: { ...old?.content, text }, arguments: jsonIn(text, json || '{}') };
+        return { ...old, content: { ...old?.content, text }, arguments: readJson(text, json || '{}') };
       }),
     };
     const config = await request<ToolConfig>('GET', `/mcps/${id}/tool-config`);
@@ -105,7 +77,7 @@ function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: 
     <Badge>{strings().tools.off}</Badge>
   );
   return (
-    <Fold name={name} about={settings?.description || tool.description} badge={badge}>
+    <Collapsible name={name} about={settings?.description || tool.description} badge={badge}>
       <div class="columns top">
         <div class="stack">
           <h2>{strings().tools.tryIt}</h2>
@@ -119,8 +91,8 @@ function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: 
         <div class="stack">
           <h2>{strings().tools.config}</h2>
           <Form look="plain" onSubmit={save}>
-            <Tick name="enabled" label={strings().tools.enabled} defaultChecked={isOn} />
-            <Tick name="confirm" label={strings().tools.confirm} defaultChecked={asks} />
+            <Checkbox name="enabled" label={strings().tools.enabled} defaultChecked={isOn} />
+            <Checkbox name="confirm" label={strings().tools.confirm} defaultChecked={asks} />
             <TextArea
               name="description"
               label={strings().tools.description}
@@ -143,6 +115,6 @@ function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: 
           </Form>
         </div>
       </div>
-    </Fold>
+    </Collapsible>
   );
 }

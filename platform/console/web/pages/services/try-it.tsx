@@ -5,7 +5,7 @@ import { textOf } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { Form } from '../../ui/form.tsx';
 import { Badge } from '../../ui/notices.tsx';
-import { type Argument, ArgumentFields, argumentsIn } from './schema-fields.tsx';
+import { type Argument, ArgumentFields, readArguments } from './schema-fields.tsx';
 
 /** A form for these arguments, and then the MCP result. */
 export function TryIt({
@@ -24,7 +24,7 @@ export function TryIt({
         verb={verb}
         onSubmit={async (values) => {
           setResult(undefined);
-          setResult(await run(argumentsIn(values, of)));
+          setResult(await run(readArguments(values, of)));
         }}
       >
         <ArgumentFields of={of} />
@@ -59,7 +59,7 @@ function Result({ of: result }: { of: JsonObject }): VNode {
   );
 }
 
-/** As an image, even SVG runs no script. */
+/** Shows a content block. Images go in an `<img>`, where even SVG runs no script. */
 function Block({ of: block }: { of: JsonObject }): VNode {
   const { text, data, blob, mimeType } = isObject(block.resource) ? block.resource : block;
   const [kind] = typeof mimeType === 'string' ? (/^(image|audio)(?=\/[\w.+-]+$)/.exec(mimeType) ?? []) : [];

@@ -2,13 +2,13 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ModelsView, Trial } from '../../../../entries/rest/models.ts';
 import type { Job, ModelConfig } from '../../../../registry/models/apis.ts';
-import { change, Refusal, request, useApi } from '../../api.ts';
+import { ApiError, change, request, useApi } from '../../api.ts';
 import { duration } from '../../format.ts';
 import { language, strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { Form, Input, type Values } from '../../ui/form.tsx';
-import { Badge, Loaded, Problem } from '../../ui/notices.tsx';
+import { Badge, ErrorNotice, Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
 
 const JOBS: Job[] = ['llm', 'asr', 'tts'];
@@ -53,7 +53,7 @@ function JobForm({ job, view: { by, api, by_flags } }: { job: Job; view: ModelsV
     }
   };
   const save = async (values: Values): Promise<void> => {
-    const given = apiIn(values);
+    const given = readApi(values);
     const saved = await change<ModelsView>('PUT', `/models/${job}`, {
       api: given && { ...given, voice: values.text('voice') || undefined },
     });
@@ -83,7 +83,7 @@ function JobForm({ job, view: { by, api, by_flags } }: { job: Job; view: ModelsV
           </ApiFields>
         </Form>
       )}
-      {error !== undefined && <Problem error={error} />}
+      {error !== undefined && <ErrorNotice error={error} />}
       <div role="status" class="result">
         {trial && (
           <p>
@@ -118,9 +118,9 @@ export function ApiFields({ api, children }: { api: ModelsView['llm']['api']; ch
   );
 }
 
-/** Null when the fields are blank. */
-export function apiIn(values: Values): ModelConfig | null {
+/** Reads `ApiFields` from a form. Gives null when they are blank. */
+export function readApi(values: Values): ModelConfig | null {
   const [url, model] = [values.text('url'), values.text('model')];
-  if (!url !== !model) throw new Refusal('half a model');
+  if (!url !== !model) throw new ApiError('half a model');
   return url ? { url, model, key: values.text('key') || undefined } : null;
 }

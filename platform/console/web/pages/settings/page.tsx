@@ -6,7 +6,7 @@ import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
-import { Delete } from '../../ui/dialog.tsx';
+import { DeleteButton } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Section, Tabs } from '../../ui/page.tsx';
@@ -80,7 +80,7 @@ function Feeds(): VNode {
             {feeds.map(({ id, name, url, podcast }) => (
               <Item key={id} title={name} about={<span class="clamp">{url}</span>}>
                 {podcast && <Badge>{strings().settings.podcast}</Badge>}
-                <Delete name={name} warning={url} onConfirm={() => change('DELETE', `/feeds/${id}`)} />
+                <DeleteButton name={name} warning={url} onConfirm={() => change('DELETE', `/feeds/${id}`)} />
               </Item>
             ))}
           </ul>

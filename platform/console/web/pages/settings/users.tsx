@@ -4,8 +4,8 @@ import type { ListedAccount } from '../../../../entries/rest/accounts.ts';
 import { change, useApi } from '../../api.ts';
 import { number } from '../../format.ts';
 import { strings } from '../../preferences.ts';
-import { Opener } from '../../ui/dialog.tsx';
-import { Form, Input, Tick, type Values } from '../../ui/form.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
+import { Checkbox, Form, Input, type Values } from '../../ui/form.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 import { NewPassword } from '../sign-in.tsx';
@@ -26,7 +26,7 @@ export function Users({ selfId }: { selfId: string }): VNode {
     >
       <Input label={strings().common.userName} name="name" maxLength={64} required />
       <NewPassword label={strings().common.password} />
-      <Tick name="admin" label={strings().common.admin} hint={strings().settings.adminHint} />
+      <Checkbox name="admin" label={strings().common.admin} hint={strings().settings.adminHint} />
     </Form>
   );
   return (
@@ -34,9 +34,9 @@ export function Users({ selfId }: { selfId: string }): VNode {
       title={strings().settings.users}
       about={strings().settings.usersAbout}
       actions={
-        <Opener icon={UserPlus} title={title} content={form}>
+        <DialogButton icon={UserPlus} title={title} content={form}>
           {title}
-        </Opener>
+        </DialogButton>
       }
     >
       <Loaded from={found}>
@@ -46,7 +46,7 @@ export function Users({ selfId }: { selfId: string }): VNode {
               <Item key={user.id} title={user.name} about={tokensToday(user)}>
                 {user.admin && <Badge>{strings().common.admin}</Badge>}
                 {user.disabled && <Badge tone="bad">{strings().settings.disabled}</Badge>}
-                <Opener
+                <DialogButton
                   look="quiet"
                   icon={Pencil}
                   label={strings().settings.editUser(user.name)}
@@ -94,7 +94,7 @@ function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boole
             autocomplete="new-password"
             minLength={8}
           />
-          <Tick
+          <Checkbox
             name="disabled"
             label={strings().settings.disable}
             hint={strings().settings.disableHint}

@@ -10,7 +10,7 @@ import { MAX_TURN_TEXT } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
-import { Opener } from '../../ui/dialog.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge } from '../../ui/notices.tsx';
@@ -36,7 +36,7 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
             {online ? strings().speakers.online : strings().speakers.offline}
           </Badge>
           {online && (
-            <Opener
+            <DialogButton
               look="quiet"
               icon={Stethoscope}
               label={strings().speakers.check}
@@ -44,7 +44,7 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
               content={() => <Doctor device={device} />}
             />
           )}
-          <Opener
+          <DialogButton
             look="quiet"
             icon={Settings2}
             label={strings().speakers.settings}

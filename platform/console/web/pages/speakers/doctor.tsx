@@ -5,7 +5,7 @@ import type { Device } from '../../../../registry/devices/devices.ts';
 import { request } from '../../api.ts';
 import { lookUp } from '../../format.ts';
 import { strings } from '../../preferences.ts';
-import { Badge, Problem } from '../../ui/notices.tsx';
+import { Badge, ErrorNotice } from '../../ui/notices.tsx';
 import { Item } from '../../ui/page.tsx';
 import { pathOf } from './funcs.ts';
 
@@ -15,7 +15,7 @@ export function Doctor({ device }: { device: Device }): VNode {
   useEffect(() => {
     request<Diagnosis>('POST', `${pathOf(device)}/doctor`).then(setOutcome, (error) => setOutcome({ error }));
   }, []);
-  if (error !== undefined) return <Problem error={error} />;
+  if (error !== undefined) return <ErrorNotice error={error} />;
   if (!findings) return <p role="status">{strings().speakers.checking}</p>;
   return (
     <ul class="list">

@@ -2,13 +2,13 @@ import { Plus, Speaker } from 'lucide';
 import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
-import { BASE, change, Refusal, useApi } from '../../api.ts';
+import { ApiError, BASE, change, useApi } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Copyable } from '../../ui/copyable.tsx';
-import { Opener } from '../../ui/dialog.tsx';
+import { DialogButton } from '../../ui/dialog.tsx';
 import { Form, Input, Select, type Values } from '../../ui/form.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Page } from '../../ui/page.tsx';
@@ -22,9 +22,14 @@ export function SpeakersPage(): VNode {
   const agents = useApi<{ agents: Agent[] }>('/agents').data?.agents;
   const title = strings().speakers.pairTitle;
   const pair = (
-    <Opener look="primary" icon={Plus} title={title} content={(close) => <PairForm agents={agents} onDone={close} />}>
+    <DialogButton
+      look="primary"
+      icon={Plus}
+      title={title}
+      content={(close) => <PairForm agents={agents} onDone={close} />}
+    >
       {title}
-    </Opener>
+    </DialogButton>
   );
   return (
     <Page title={strings().common.speakers} actions={pair}>
@@ -52,7 +57,7 @@ export function SpeakersPage(): VNode {
 
 function PairForm({ agents = [], onDone }: { agents: Agent[] | undefined; onDone(): void }): VNode {
   const pair = async (values: Values): Promise<void> => {
-    if (values.text('code').normalize('NFKC').match(/\d/g)?.length !== 6) throw new Refusal('short code');
+    if (values.text('code').normalize('NFKC').match(/\d/g)?.length !== 6) throw new ApiError('short code');
     const agent_id =
       values.text('agent') || (await change<Agent>('POST', '/agents', { name: 'Linxbox', builtins: true })).id;
     const body = { code: values.text('code'), agent_id, name: values.text('name') || undefined };

@@ -13,13 +13,13 @@ const SETTLE_MS = 2000;
 
 interface ControlsProps {
   state: Pick<DeviceState, 'playing' | 'queued' | 'volume'>;
-  /** In place of the link to the music. */
+  /** Shown while nothing plays, in place of the link to the music page. */
   idleHint?: string;
   run(func: FuncName, args?: object): Promise<void>;
 }
 
 export function PlayerControls({ state: { playing, queued, volume }, idleHint, run }: ControlsProps): VNode {
-  // Reports of earlier steps are still on their way, so the user's value stands until they have let go for a while.
+  // The speaker's reports of its volume lag, so the slider shows the user's value until SETTLE_MS after its release.
   const [dragged, setDragged] = useState<number | undefined>(undefined);
   const release = useRef(0);
   const drag = (level: number): void => {

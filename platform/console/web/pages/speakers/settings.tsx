@@ -7,7 +7,7 @@ import { change } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
-import { Confirm } from '../../ui/dialog.tsx';
+import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Form, Input, Select, type Values } from '../../ui/form.tsx';
 import { pathOf, runFunc } from './funcs.ts';
 
@@ -20,12 +20,12 @@ export function SpeakerSettings({
   agents: Agent[];
   onDone(): void;
 }): VNode {
-  // As it was when the dialog opened, so that a link that drops takes no fields away.
+  // Keep the device as it was when the dialog opened, so that no fields vanish if it goes offline.
   const [{ name, device_id, agent_id, state }] = useState(device);
   const phrases = state?.wake?.phrases.join(' / ') || 'off';
   const save = async (values: Values): Promise<void> => {
     const [language, zone, wake] = [values.text('language'), values.text('zone'), values.text('wake')];
-    // Only what was changed, so that a default wake phrase still follows the language.
+    // Send only what was changed, so that a default wake phrase still follows the language.
     const choices = state && {
       ...(language !== state.language && { language }),
       ...(zone !== state.time_zone && { time_zone: zone || null }),
@@ -79,7 +79,7 @@ export function SpeakerSettings({
         <small>
           {[device_id, state?.version && strings().speakers.version(state.version)].filter(Boolean).join(' · ')}
         </small>
-        <Confirm
+        <ConfirmButton
           look="danger"
           question={strings().speakers.unpairQuestion(name)}
           warning={strings().speakers.unpairWarning}
@@ -87,7 +87,7 @@ export function SpeakerSettings({
           onConfirm={() => change('DELETE', pathOf(device))}
         >
           {strings().speakers.unpair}
-        </Confirm>
+        </ConfirmButton>
       </div>
     </div>
   );

@@ -11,13 +11,13 @@ import { Input } from '../../ui/form.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Page, Section } from '../../ui/page.tsx';
-import { EndpointFields, endpointIn, isShared } from '../services/endpoint.tsx';
+import { EndpointFields, isShared, readEndpoint } from '../services/endpoint.tsx';
 import { SubscribeForm, subscribe } from '../services/subscribe.tsx';
 import { aboutOf, Logo, shownName, shownTags } from './listing.tsx';
 
 export function ServerPage({ id, isOwn }: { id: string; isOwn: boolean }): VNode {
   const server = useApi<Server>(`/mcp-store/${isOwn ? '' : 'public/'}servers/${id}`);
-  const instances = useApi<{ mcps: Instance[] }>('/mcps', { isLive: true });
+  const instances = useApi<{ mcps: Instance[] }>('/mcps', { ignoresChanges: true });
   return (
     <Page title={shownName(server.data?.name ?? strings().store.server)} back={['store', strings().common.store]}>
       <Loaded from={server}>
@@ -70,7 +70,7 @@ function Subscribe({ server, mine }: { server: Server; mine: Instance[] }): VNod
     <Section title={strings().store.subscribe} about={about}>
       <SubscribeForm
         verb={strings().store.testAndSubscribe}
-        run={(values, tests) => subscribe(server, values, isShared(sse) ? undefined : endpointIn(values), tests)}
+        run={(values, tests) => subscribe(server, values, isShared(sse) ? undefined : readEndpoint(values), tests)}
       >
         <Input
           label={strings().common.name}

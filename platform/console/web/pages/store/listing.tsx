@@ -58,7 +58,7 @@ function shownTag(tag: string): string {
   return lookUp(strings().store.tags, key) ?? tag;
 }
 
-/** Each tag once, with what to call it. */
+/** Pairs each tag with its translation. Tags that translate alike are given once. */
 export function shownTags(tags: string[]): [name: string, tag: string][] {
   const named = tags.map((tag): [string, string] => [shownTag(tag), tag]);
   return named.filter(([name], at) => named.findIndex(([other]) => other === name) === at);

@@ -17,10 +17,10 @@ import { aboutOf, Logo, shownName, shownTags } from './listing.tsx';
 const [PAGE_SIZE, MAX_TAGS] = [24, 16];
 
 export function StorePage({ path: [id, scope] }: PageProps): VNode {
-  return id ? <ServerPage key={id} id={id} isOwn={scope === 'own'} /> : <Shelf />;
+  return id ? <ServerPage key={id} id={id} isOwn={scope === 'own'} /> : <ServerList />;
 }
 
-function Shelf(): VNode {
+function ServerList(): VNode {
   const [filter, setFilter] = useState({ q: '', tag: '', page: 1 });
   const found = useApi<{ servers: Server[]; total: number }>(
     `/mcp-store/public/servers${query({ ...filter, page_size: PAGE_SIZE })}`,
