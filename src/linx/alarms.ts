@@ -1,14 +1,11 @@
 import { z } from 'zod';
 
+export { ALARM_FAILED } from '../language/services-packs.ts';
+
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
 export type Weekday = (typeof WEEKDAYS)[number];
 export const MAX_ALARMS = 100;
 const MAX_ALARM_LABEL = 200;
-
-export const ALARM_FAILED = {
-  en: 'That did not work, so the timers and alarms are not as you asked.',
-  zh: '没有成功，计时器和闹钟没有按你说的设置。',
-};
 
 export const NAMED_REPEATS = {
   daily: [...WEEKDAYS],

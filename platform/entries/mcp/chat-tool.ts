@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeIssues } from '../../../src/base/errors.ts';
 import { isObject, type JsonObject } from '../../../src/base/json.ts';
-import type { Language } from '../../../src/language/languages.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult } from '../../../src/linx/funcs.ts';
 import { CHAT_TOOL, HEARD_META, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
 import { abortSignalOf } from '../../../src/mcp/wire/cancellation.ts';
@@ -23,14 +23,6 @@ const chatTool = {
   name: CHAT_TOOL,
   description: 'Take one turn of conversation with the agent, in Chinese or English.',
   inputSchema: z.toJSONSchema(chatInput, { io: 'input' }),
-};
-
-const DEAF: Record<Language, { notSetUp: string; failed: string }> = {
-  en: {
-    notSetUp: 'I cannot understand speech yet. On the platform, run "models pull".',
-    failed: 'Sorry, I cannot understand speech right now.',
-  },
-  zh: { notSetUp: '我还不能识别语音。请在平台上运行 models pull。', failed: '抱歉，我现在无法识别语音。' },
 };
 
 /** What `/mcp` serves: the agent's bound instances, and `linx_chat`. */
@@ -65,7 +57,7 @@ async function spokenTurn(input: ChatInput, call: Call, engine: Engine, recognis
   const about = { language, wakePhrase: input.wake_phrase, woken: input.woken };
   const hearing = await hear(input.audio ?? '', about, recogniser, abortSignalOf(call.signal));
   if (hearing.fault === 'invalid') return refusal(hearing.cause);
-  if (hearing.fault) return errorResult(DEAF[language][hearing.fault]);
+  if (hearing.fault) return errorResult(SERVICE_TEXT[language].recognition[hearing.fault]);
   const heard = { text: hearing.words, recognition_ms: Math.round(performance.now() - start) };
   // Silence, or the wake phrase alone, is no turn: a question stays open.
   if (heard.text === '') return { content: [], _meta: { [HEARD_META]: heard } };

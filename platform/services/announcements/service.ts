@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { findNamed, mentions } from '../../../src/language/fold.ts';
-import type { Language } from '../../../src/language/languages.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import {
   errorResult,
   funcsOf,
@@ -19,34 +19,6 @@ import type { Gateway } from '../../gateway/gateway.ts';
 import type { Device, Devices } from '../../registry/devices/devices.ts';
 import { addTool, type Service, words } from '../common/service.ts';
 
-const en = {
-  reached: (names: string[]): string => `Done on ${new Intl.ListFormat('en').format(names)}.`,
-  missed: (names: string[]): string => `I could not reach ${new Intl.ListFormat('en').format(names)}.`,
-  declined: (names: string[]): string => `${new Intl.ListFormat('en').format(names)} could not do that.`,
-  noText: 'Tell me what to announce.',
-  noSpeaker: (name: string): string => `You have no speaker called ${name}.`,
-  none: 'You have no speakers.',
-  noMusic: 'This agent has no music.',
-  notAllowed: 'I am not allowed to do that on a speaker.',
-  speakers: (names: string[]): string => `Your speakers: ${names.join('; ')}.`,
-  offline: (name: string): string => `${name}, which is offline`,
-};
-const WORDS: Record<Language, typeof en> = {
-  en,
-  zh: {
-    reached: (names) => `已发送到${names.join('、')}。`,
-    missed: (names) => `联系不上${names.join('、')}。`,
-    declined: (names) => `${names.join('、')}没能执行。`,
-    noText: '请告诉我要广播什么。',
-    noSpeaker: (name) => `没有叫“${name}”的音箱。`,
-    none: '你还没有音箱。',
-    notAllowed: '我不被允许在音箱上这样做。',
-    noMusic: '这个智能体没有绑定音乐。',
-    speakers: (names) => `你的音箱有：${names.join('、')}。`,
-    offline: (name) => `${name}（离线）`,
-  },
-};
-
 const speaker = words("A speaker's name. Leave it out for all of them");
 
 /** What one speaker is to be sent, given the base of the URLs that it can reach. */
@@ -58,7 +30,7 @@ export function announcementsService(devices: Devices, gateway: () => Gateway): 
   const allowed = async (result: JsonObject, caller: Caller): Promise<JsonObject> => {
     const [instance, kept] = [await gateway().instance(caller.instanceId ?? ''), { ...result }];
     const isEmptied = !instance || (instance.dropFuncs(kept, caller) && funcsOf(kept).length === 0);
-    return isEmptied ? errorResult(WORDS[caller.language].notAllowed) : kept;
+    return isEmptied ? errorResult(SERVICE_TEXT[caller.language].announcements.notAllowed) : kept;
   };
   return {
     id: 'announcements',
@@ -82,8 +54,8 @@ export function announcementsService(devices: Devices, gateway: () => Gateway): 
                 .sort((a, b) => b.name.length - a.name.length)
                 .find((each) => addressed.startsWith(each.name))
             : undefined;
-          const message = named ? addressed?.slice(named.name.length).replace(/^(的人|的?音箱)?[\s,:说]*/, '') : text;
-          const say = WORDS[caller.language];
+          const message = named ? messageIn(addressed?.slice(named.name.length) ?? '') : text;
+          const say = SERVICE_TEXT[caller.language].announcements;
           if (!message) return notFound(addressed && !named ? say.noSpeaker(addressed) : say.noText);
           return send(devices, named?.name ?? name, caller, async () => textResult(message));
         },
@@ -94,7 +66,7 @@ export function announcementsService(devices: Devices, gateway: () => Gateway): 
         async run({ query, speaker: name }, caller, signal): Promise<CallToolResult> {
           // Through the agent's own music instance, so that its binding and its tool config hold.
           const music = (await gateway().agent(caller.agentId)).builtin('music');
-          if (!music) return errorResult(WORDS[caller.language].noMusic);
+          if (!music) return errorResult(SERVICE_TEXT[caller.language].announcements.noMusic);
           let chosen: Promise<JsonObject> | undefined;
           return send(devices, name, caller, async (baseUrl) => {
             chosen ??= music.request('tools/call', { name: 'play_music', arguments: { query } }, { caller, signal });
@@ -113,7 +85,7 @@ export function announcementsService(devices: Devices, gateway: () => Gateway): 
         input: {},
         effect: 'none',
         async run(_args, { accountId, language }): Promise<CallToolResult> {
-          const say = WORDS[language];
+          const say = SERVICE_TEXT[language].announcements;
           const speakers = (await devices.list(accountId)).map(({ name, online }) => ({ name, online }));
           const names = speakers.map(({ name, online }) => (online ? name : say.offline(name)));
           return textResult(names.length > 0 ? say.speakers(names) : say.none, { speakers });
@@ -121,6 +93,14 @@ export function announcementsService(devices: Devices, gateway: () => Gateway): 
       });
     },
   };
+}
+
+/** Takes the message from what follows a speaker's name, in whichever language that is. */
+function messageIn(afterName: string): string {
+  const lengths = Object.values(SERVICE_TEXT).map(
+    ({ announcements }) => announcements.afterSpeakerName.exec(afterName)?.[0].length ?? 0,
+  );
+  return afterName.slice(Math.max(...lengths));
 }
 
 /** The caller's own speaker gets its funcs in the result: a pushed stop would cancel the very turn that asked. */
@@ -131,7 +111,7 @@ async function send(
   resultFor: ResultFor,
 ): Promise<CallToolResult> {
   const { accountId, language, deviceRef, deviceId } = caller;
-  const say = WORDS[language];
+  const say = SERVICE_TEXT[language].announcements;
   const all = await devices.list(accountId);
   const targets = name ? speakersCalled(all, name) : all;
   if (targets.length === 0) return notFound(name ? say.noSpeaker(name) : say.none);

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Library } from './library.ts';
@@ -8,7 +9,6 @@ import type { Query } from './name-index.ts';
 import type { PlaylistEntry } from './playlists.ts';
 import type { Matches } from './search.ts';
 import type { Track } from './track.ts';
-import { MUSIC_WORDS } from './words.ts';
 
 export const MAX_QUEUE = 500;
 
@@ -40,7 +40,7 @@ export class Jukebox {
   }
 
   noMatch({ query, title, artist, album }: Query, { language }: Caller): CallToolResult {
-    const say = MUSIC_WORDS[language];
+    const say = SERVICE_TEXT[language].music;
     const { tracks, scanning } = this.library.status;
     const wanted = [query, title, album, artist].filter(Boolean).join(', ');
     if (tracks === 0) return notFound(scanning ? say.stillIndexing : say.empty);

@@ -1,4 +1,5 @@
 import { hasHan, tokensOf } from '../../../src/language/fold.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import {
   isNear,
   type Keys,
@@ -13,7 +14,7 @@ import {
 } from './search-keys.ts';
 
 /** Words between an artist and a title: 周璇的夜上海, Yesterday by the Beatles. */
-const JOINERS = new Set(['的', '唱', 'by', 'from', 'the']);
+const JOINERS = new Set(Object.values(SERVICE_TEXT).flatMap(({ music }) => music.joiners));
 const MAX_SPLIT_TOKENS = 16;
 
 /** The tracks that share a name. Comparing names, not tracks, is what keeps a large library quick. */

@@ -2,6 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed } from '../../../src/language/fold.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
@@ -10,7 +11,6 @@ import type { Jukebox } from './jukebox.ts';
 import { playingTrack } from './media.ts';
 import { FAVOURITES, playlistName as name, type Playlists } from './playlists.ts';
 import type { Track } from './track.ts';
-import { MUSIC_WORDS } from './words.ts';
 
 const query = words('The song, artist or album. Leave it out for the song that is playing');
 const shuffle = z.boolean().optional();
@@ -74,7 +74,7 @@ class PlaylistTools {
   }
 
   async play(name: string, shuffle: boolean | undefined, caller: Caller): Promise<CallToolResult> {
-    const say = MUSIC_WORDS[caller.language];
+    const say = SERVICE_TEXT[caller.language].music;
     const playlist = await this.#playlists.find(caller.accountId, name);
     if (!playlist) return missing(name, caller);
     const tracks = (await this.#resolve(playlist.id)).flatMap(({ track }) => track ?? []);
@@ -84,7 +84,7 @@ class PlaylistTools {
   }
 
   async add(name: string, query: string | undefined, caller: Caller): Promise<CallToolResult> {
-    const say = MUSIC_WORDS[caller.language];
+    const say = SERVICE_TEXT[caller.language].music;
     const tracks = await this.#meant(query, caller);
     if (tracks.length === 0) return query ? this.#jukebox.noMatch({ query }, caller) : errorResult(say.whichSong);
     try {
@@ -97,7 +97,7 @@ class PlaylistTools {
   }
 
   async remove(name: string, query: string | undefined, caller: Caller): Promise<CallToolResult> {
-    const say = MUSIC_WORDS[caller.language];
+    const say = SERVICE_TEXT[caller.language].music;
     const playlist = await this.#playlists.find(caller.accountId, name);
     if (!playlist) return missing(name, caller);
     const meant = new Set(await this.#meant(query, caller));
@@ -116,7 +116,7 @@ class PlaylistTools {
   }
 
   async delete(name: string, caller: Caller): Promise<CallToolResult> {
-    const say = MUSIC_WORDS[caller.language];
+    const say = SERVICE_TEXT[caller.language].music;
     const playlist = await this.#playlists.find(caller.accountId, name);
     if (!playlist) return missing(name, caller);
     await this.#playlists.delete(playlist.id);
@@ -124,7 +124,7 @@ class PlaylistTools {
   }
 
   async list({ accountId, language }: Caller): Promise<CallToolResult> {
-    const say = MUSIC_WORDS[language];
+    const say = SERVICE_TEXT[language].music;
     const playlists = (await this.#playlists.list(accountId)).map(({ name, tracks }) => ({
       name: name || say.favourites,
       tracks,
@@ -144,11 +144,11 @@ class PlaylistTools {
 }
 
 function missing(name: string, { language }: Caller): CallToolResult {
-  const say = MUSIC_WORDS[language];
+  const say = SERVICE_TEXT[language].music;
   return notFound(name === FAVOURITES ? say.noFavourites : say.noPlaylist(name));
 }
 
 function describe(tracks: Pick<Track, 'title' | 'artist'>[], { language }: Caller): string {
-  const say = MUSIC_WORDS[language];
+  const say = SERVICE_TEXT[language].music;
   return tracks.length === 1 && tracks[0] ? say.track(tracks[0]) : say.songs(tracks.length);
 }

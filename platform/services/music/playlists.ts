@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { findNamed, nameKey } from '../../../src/language/fold.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { displayName } from '../../base/fields.ts';
@@ -14,8 +15,8 @@ export const MAX_ENTRIES = 5000;
 /** Favourites are the playlist with no name, which no name that a user gives can equal. */
 export const FAVOURITES = '';
 
-const FAVOURITE_NAMES = ['favourites', 'favorites', 'my favourites', 'my favorites', '收藏', '我的收藏', '收藏夹'].map(
-  (name) => ({ name }),
+const FAVOURITE_NAMES = Object.values(SERVICE_TEXT).flatMap(({ music }) =>
+  music.favouriteNames.map((name) => ({ name })),
 );
 
 export const playlistName = displayName

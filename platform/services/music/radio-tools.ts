@@ -1,12 +1,12 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { findNamed } from '../../../src/language/fold.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { audioUrl, errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { displayName } from '../../base/fields.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
 import { addTool, words } from '../common/service.ts';
 import type { Radio, Radios } from './radios.ts';
-import { MUSIC_WORDS } from './words.ts';
 
 export function playOf({ url, name }: Radio): Func {
   return { name: 'linx_play', arguments: { audio_url: url, title: name } };
@@ -19,10 +19,10 @@ export function addRadioTools(server: McpServer, stations: Radios): void {
     async run({ name, url }, { accountId, language }): Promise<CallToolResult> {
       try {
         await stations.save(accountId, { name, url });
-        return textResult(MUSIC_WORDS[language].saved(name));
+        return textResult(SERVICE_TEXT[language].music.saved(name));
       } catch (error) {
         if (!(error instanceof LimitReached)) throw error;
-        return errorResult(MUSIC_WORDS[language].tooMany(error.limit));
+        return errorResult(SERVICE_TEXT[language].music.tooMany(error.limit));
       }
     },
   });
@@ -30,7 +30,7 @@ export function addRadioTools(server: McpServer, stations: Radios): void {
     description: 'Play a saved radio station.',
     input: { name: words('The station. Leave it out for the first one saved') },
     async run({ name }, { accountId, language }): Promise<CallToolResult> {
-      const say = MUSIC_WORDS[language];
+      const say = SERVICE_TEXT[language].music;
       const saved = await stations.list(accountId);
       const station = name ? findNamed(saved, name) : saved[0];
       if (!station) return notFound(name ? say.noRadio(name) : say.radios(''));
@@ -42,7 +42,7 @@ export function addRadioTools(server: McpServer, stations: Radios): void {
     input: {},
     effect: 'none',
     async run(_args, { accountId, language }): Promise<CallToolResult> {
-      const say = MUSIC_WORDS[language];
+      const say = SERVICE_TEXT[language].music;
       const radios = (await stations.list(accountId)).map(({ name, url }) => ({ name, url }));
       return textResult(say.radios(say.join(radios.map(({ name }) => name))), { radios });
     },
@@ -53,9 +53,9 @@ export function addRadioTools(server: McpServer, stations: Radios): void {
     effect: 'destructive',
     async run({ name }, { accountId, language }): Promise<CallToolResult> {
       const station = findNamed(await stations.list(accountId), name);
-      if (!station) return notFound(MUSIC_WORDS[language].noRadio(name));
+      if (!station) return notFound(SERVICE_TEXT[language].music.noRadio(name));
       await stations.delete(accountId, station.id);
-      return textResult(MUSIC_WORDS[language].deleted(station.name));
+      return textResult(SERVICE_TEXT[language].music.deleted(station.name));
     },
   });
 }

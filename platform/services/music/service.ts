@@ -1,6 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { addTool, type Service, words } from '../common/service.ts';
@@ -12,7 +13,6 @@ import { addRadioTools } from './radio-tools.ts';
 import type { Radios } from './radios.ts';
 import { addLibraryResources } from './resources.ts';
 import { summaryOf, type Track } from './track.ts';
-import { MUSIC_WORDS } from './words.ts';
 
 const MIX_LENGTH = 50;
 /** More than this is too much to listen to. The rest is in `structuredContent`. */
@@ -48,7 +48,7 @@ export function musicService({ jukebox, playlists, radios }: Music): Service {
         description: 'Look through the music folder for new, changed and removed files.',
         input: {},
         async run(_args, { language }): Promise<CallToolResult> {
-          const say = MUSIC_WORDS[language];
+          const say = SERVICE_TEXT[language].music;
           const { tracks, scanning, problem } = await library.rescan();
           const text = scanning ? say.scanning : `${problem ? say.scanProblem : ''} ${say.scanned(tracks)}`.trim();
           return textResult(text, { tracks, scanning });
@@ -65,11 +65,11 @@ async function playMix(jukebox: Jukebox, caller: Caller): Promise<CallToolResult
   await jukebox.library.ready();
   const tracks = pickAtRandom(jukebox.library.index.all(), MIX_LENGTH);
   if (tracks.length === 0) return jukebox.noMatch({}, caller);
-  return jukebox.play(tracks, false, caller, () => MUSIC_WORDS[caller.language].mix);
+  return jukebox.play(tracks, false, caller, () => SERVICE_TEXT[caller.language].music.mix);
 }
 
 async function playBest(jukebox: Jukebox, query: Query, shuffle: boolean, caller: Caller): Promise<CallToolResult> {
-  const say = MUSIC_WORDS[caller.language];
+  const say = SERVICE_TEXT[caller.language].music;
   const { field, tracks = [] } = (await jukebox.best(query)) ?? {};
   const [first] = tracks;
   if (!first) return jukebox.noMatch(query, caller);
@@ -85,7 +85,7 @@ async function playBest(jukebox: Jukebox, query: Query, shuffle: boolean, caller
 }
 
 async function search(jukebox: Jukebox, query: Query, limit: number, caller: Caller): Promise<CallToolResult> {
-  const say = MUSIC_WORDS[caller.language];
+  const say = SERVICE_TEXT[caller.language].music;
   if (!Object.values(query).some(Boolean)) return errorResult(say.searchWhat);
   await jukebox.library.ready();
   const found = new Set<Track>();

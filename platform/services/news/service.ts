@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { findNamed, mentions } from '../../../src/language/fold.ts';
-import type { Language } from '../../../src/language/languages.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { ApiError } from '../../base/errors.ts';
 import { displayName, httpUrl } from '../../base/fields.ts';
@@ -15,42 +15,6 @@ import type { Feed, Feeds } from './feeds.ts';
 
 /** How many feeds "the news" is drawn from. */
 const MIXED_FEEDS = 5;
-
-const en = {
-  headlines: (name: string, titles: string[]): string =>
-    `From ${name}: ${titles.map((title) => title.replace(/(?<![.!?。])$/, '.')).join(' ')}`,
-  episode: (name: string, title: string): string => `Here is ${name}: ${title}`,
-  feeds: (names: string[]): string => `Your feeds: ${names.join('; ')}.`,
-  none: 'You have no feeds yet. Say "add feed", a name and its URL.',
-  noPodcast: 'None of your feeds is a podcast.',
-  noFeed: (name: string): string => `You have no feed called ${name}.`,
-  noEpisode: (name: string): string => `${name} has no episodes.`,
-  failed: 'Sorry, I could not read that feed.',
-  taken: 'You already have a feed of that name.',
-  full: 'You have as many feeds as an account may have. Remove one first.',
-  busy: 'Too many of your feeds are being fetched. Try again later.',
-  added: (name: string): string => `I added ${name}.`,
-  removed: (name: string): string => `I removed ${name}.`,
-};
-const WORDS: Record<Language, typeof en> = {
-  en,
-  zh: {
-    headlines: (name, titles) =>
-      `来自${name}：${titles.map((title) => title.replace(/(?<![。！？.])$/, '。')).join('')}`,
-    episode: (name, title) => `为你播放${name}：${title}`,
-    feeds: (names) => `你的订阅有：${names.join('、')}。`,
-    none: '你还没有订阅。请说“添加订阅”，加上名字和网址。',
-    noPodcast: '你的订阅里没有播客。',
-    noFeed: (name) => `没有叫“${name}”的订阅。`,
-    noEpisode: (name) => `${name}里没有节目。`,
-    failed: '抱歉，读不到这个订阅。',
-    taken: '已经有同名的订阅了。',
-    full: '订阅的数量已到上限，请先删除一个。',
-    busy: '正在读取的订阅太多了，请稍后再试。',
-    added: (name) => `已添加${name}。`,
-    removed: (name) => `已删除${name}。`,
-  },
-};
 
 /** What is said when a feed is not added, by the refusal's status. */
 function refusalOf(error: unknown): 'full' | 'taken' | 'busy' | 'failed' {
@@ -78,7 +42,7 @@ export function newsService(feeds: Feeds, log: Logger): Service {
         input: { name: words('One feed. Leave it out for a mix'), count: z.int().min(1).max(20).default(5) },
         effect: 'none',
         async run({ name, count }, { accountId, language }): Promise<CallToolResult> {
-          const [say, all] = [WORDS[language], await feeds.list(accountId)];
+          const [say, all] = [SERVICE_TEXT[language].news, await feeds.list(accountId)];
           const chosen = forHeadlines(all, name);
           if (chosen.length === 0) return notFound(name && all.length > 0 ? say.noFeed(name) : say.none);
           const contents = await Promise.all(chosen.map((each) => read(accountId, each)));
@@ -100,7 +64,7 @@ export function newsService(feeds: Feeds, log: Logger): Service {
         description: "Play a podcast's newest episode.",
         input: { name: words('The feed. Leave it out for the first podcast') },
         async run({ name }, { accountId, language }): Promise<CallToolResult> {
-          const say = WORDS[language];
+          const say = SERVICE_TEXT[language].news;
           const podcasts = (await feeds.list(accountId)).filter(({ podcast }) => podcast);
           const chosen = name ? findNamed(podcasts, name) : podcasts[0];
           if (!chosen) return notFound(name && podcasts.length > 0 ? say.noFeed(name) : say.noPodcast);
@@ -130,7 +94,10 @@ function addFeedTools(server: McpServer, feeds: Feeds): void {
     effect: 'none',
     async run(_args, { accountId, language }): Promise<CallToolResult> {
       const names = (await feeds.list(accountId)).map(({ name }) => name);
-      return textResult(names.length > 0 ? WORDS[language].feeds(names) : WORDS[language].none, { feeds: names });
+      return textResult(
+        names.length > 0 ? SERVICE_TEXT[language].news.feeds(names) : SERVICE_TEXT[language].news.none,
+        { feeds: names },
+      );
     },
   });
   addTool(server, 'add_feed', {
@@ -138,8 +105,8 @@ function addFeedTools(server: McpServer, feeds: Feeds): void {
     input: { name: displayName, url: httpUrl },
     run: (fields, { accountId, language }) =>
       feeds.add(accountId, fields, false).then(
-        ({ name }) => textResult(WORDS[language].added(name)),
-        (error) => errorResult(WORDS[language][refusalOf(error)]),
+        ({ name }) => textResult(SERVICE_TEXT[language].news.added(name)),
+        (error) => errorResult(SERVICE_TEXT[language].news[refusalOf(error)]),
       ),
   });
   addTool(server, 'remove_feed', {
@@ -148,9 +115,9 @@ function addFeedTools(server: McpServer, feeds: Feeds): void {
     effect: 'destructive',
     async run({ name }, { accountId, language }): Promise<CallToolResult> {
       const found = findNamed(await feeds.list(accountId), name);
-      if (!found) return notFound(WORDS[language].noFeed(name));
+      if (!found) return notFound(SERVICE_TEXT[language].news.noFeed(name));
       await feeds.delete(accountId, found.id);
-      return textResult(WORDS[language].removed(found.name));
+      return textResult(SERVICE_TEXT[language].news.removed(found.name));
     },
   });
 }

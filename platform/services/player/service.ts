@@ -2,37 +2,12 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import type { Language } from '../../../src/language/languages.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { addTool, type Service } from '../common/service.ts';
 import type { Library } from '../music/library.ts';
 import { playingTrack } from '../music/media.ts';
-import { MUSIC_WORDS } from '../music/words.ts';
-
-const en = {
-  idle: 'Nothing is playing.',
-  unknown: 'I cannot see what this device is doing.',
-  oneOfTwo: 'Give either a level or a change.',
-  range: 'The volume goes from 0 to 100.',
-  untitled: 'something with no title',
-  playing: (track: string): string => `This is ${track}.`,
-  paused: (track: string): string => `This is ${track}. It is paused.`,
-  volume: (level: number): string => `The volume is ${level}.`,
-};
-const WORDS: Record<Language, typeof en> = {
-  en,
-  zh: {
-    idle: '现在没有在播放。',
-    unknown: '我看不到这台设备的状态。',
-    oneOfTwo: '请只给出音量值或变化量中的一个。',
-    range: '音量的范围是 0 到 100。',
-    untitled: '未命名的音频',
-    playing: (track) => `正在播放${track}。`,
-    paused: (track) => `${track}已暂停。`,
-    volume: (level) => `现在音量是 ${level}。`,
-  },
-};
 
 export function playerService(library: Library): Service {
   return {
@@ -59,7 +34,9 @@ function addControls(server: McpServer): void {
     description: 'Stop all sound, a ringing alarm too, and clear the queue.',
     input: { only_if_ringing: z.boolean().optional() },
     run: ({ only_if_ringing }, { state, language }) =>
-      only_if_ringing && state && !state.rung?.ringing ? notFound(WORDS[language].idle) : funcsResult([STOP]),
+      only_if_ringing && state && !state.rung?.ringing
+        ? notFound(SERVICE_TEXT[language].player.idle)
+        : funcsResult([STOP]),
   });
   const controls = [
     ['pause_playback', 'linx_pause', 'Pause the music.', 'with a track'],
@@ -74,7 +51,9 @@ function addControls(server: McpServer): void {
       description,
       input: {},
       run: (_args, { state, language }) =>
-        works === 'with a track' && state?.playing === null ? notFound(WORDS[language].idle) : funcsResult([func]),
+        works === 'with a track' && state?.playing === null
+          ? notFound(SERVICE_TEXT[language].player.idle)
+          : funcsResult([func]),
     });
   }
 }
@@ -94,10 +73,10 @@ function addVolume(server: McpServer): void {
     },
     run({ level, delta }, caller): CallToolResult {
       const { language, state } = caller;
-      if ((level === undefined) === (delta === undefined)) return errorResult(WORDS[language].oneOfTwo);
+      if ((level === undefined) === (delta === undefined)) return errorResult(SERVICE_TEXT[language].player.oneOfTwo);
       // Checked here and not by the schema, so that "volume 150" gets a sentence.
       const size = level ?? Math.abs(delta ?? 0);
-      if (size < 0 || size > 100) return errorResult(WORDS[language].range);
+      if (size < 0 || size > 100) return errorResult(SERVICE_TEXT[language].player.range);
       if (level === 0 && state?.volume) muted.set(keyOf(caller), state.volume);
       const func: Func = { name: 'linx_volume', arguments: level === undefined ? { delta } : { level } };
       return funcsResult([func]);
@@ -120,13 +99,13 @@ function addVolume(server: McpServer): void {
     effect: 'none',
     run: (_args, { state, language }) =>
       state
-        ? textResult(WORDS[language].volume(state.volume), { volume: state.volume })
-        : errorResult(WORDS[language].unknown),
+        ? textResult(SERVICE_TEXT[language].player.volume(state.volume), { volume: state.volume })
+        : errorResult(SERVICE_TEXT[language].player.unknown),
   });
 }
 
 function nowPlaying(library: Library, caller: Caller): CallToolResult {
-  const say = WORDS[caller.language];
+  const say = SERVICE_TEXT[caller.language].player;
   if (!caller.state) return errorResult(say.unknown);
   const { playing, queued } = caller.state;
   if (!playing) return textResult(say.idle, { playing, queued });
@@ -135,7 +114,7 @@ function nowPlaying(library: Library, caller: Caller): CallToolResult {
     artist: '',
     album: '',
   };
-  const track = MUSIC_WORDS[caller.language].track({ title, artist });
+  const track = SERVICE_TEXT[caller.language].music.track({ title, artist });
   const text = playing.state === 'paused' ? say.paused(track) : say.playing(track);
   return textResult(text, { playing: { title, artist, album, state: playing.state }, queued });
 }

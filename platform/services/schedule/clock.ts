@@ -1,9 +1,19 @@
 import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
-import { type AlarmState, repeatDays, systemTimeZone, WEEKDAYS, type Weekday } from '../../../src/linx/alarms.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import type { AlarmKind, Moment } from '../../../src/language/services-types.ts';
+import {
+  type AlarmState,
+  NAMED_REPEATS,
+  repeatDays,
+  systemTimeZone,
+  WEEKDAYS,
+  type Weekday,
+} from '../../../src/linx/alarms.ts';
 import type { Caller } from '../../base/caller.ts';
 import { datesOf, dayName } from '../common/days.ts';
-import { KINDS, type Kind, type Moment, SCHEDULE_WORDS } from './words.ts';
+
+export const KINDS = ['timer', 'alarm', 'reminder'] as const;
 
 export const timeInput = {
   time: z
@@ -41,7 +51,7 @@ export function timesOf({ time, am_or_pm }: Wanted): Temporal.PlainTime[] {
  */
 export function firstRing(
   wanted: Wanted,
-  kind: Kind,
+  kind: AlarmKind,
   now: Temporal.ZonedDateTime,
 ): Temporal.PlainDateTime | 'noDate' | 'passed' {
   const { day, repeat = [] } = wanted;
@@ -65,7 +75,13 @@ export function firstRing(
 }
 
 export function momentOf(at: Temporal.ZonedDateTime, repeat: readonly Weekday[], now: Temporal.ZonedDateTime): Moment {
-  return { at, repeat, daysAhead: now.toPlainDate().until(at.toPlainDate()).days };
+  const names = Object.keys(NAMED_REPEATS) as (keyof typeof NAMED_REPEATS)[];
+  return {
+    at,
+    daysAhead: now.toPlainDate().until(at.toPlainDate()).days,
+    repeat: repeat.map((day) => WEEKDAYS.indexOf(day)),
+    repeatName: names.find((name) => NAMED_REPEATS[name].join() === repeat.join()),
+  };
 }
 
 export function ringsAt({ at }: AlarmState, now: Temporal.ZonedDateTime): Temporal.ZonedDateTime {
@@ -73,12 +89,12 @@ export function ringsAt({ at }: AlarmState, now: Temporal.ZonedDateTime): Tempor
 }
 
 /** Our ids start with the kind. Another service's alarm is judged by its form. */
-export function kindOf({ id, seconds }: Pick<AlarmState, 'id' | 'seconds'>): Kind {
+export function kindOf({ id, seconds }: Pick<AlarmState, 'id' | 'seconds'>): AlarmKind {
   return KINDS.find((kind) => id.startsWith(`${kind}-`)) ?? (seconds === undefined ? 'alarm' : 'timer');
 }
 
 export function inWords(alarm: AlarmState, caller: Caller): string {
-  const [say, now, kind] = [SCHEDULE_WORDS[caller.language], nowFor(caller), kindOf(alarm)];
+  const [say, now, kind] = [SERVICE_TEXT[caller.language].schedule, nowFor(caller), kindOf(alarm)];
   const length = kind === 'timer' ? alarm.seconds : undefined;
   const when = length ? say.duration(length) : say.moment(momentOf(ringsAt(alarm, now), alarm.repeat, now));
   return say.thing(kind, when, alarm.label);

@@ -2,6 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { mentions } from '../../../src/language/fold.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import type { AlarmState } from '../../../src/linx/alarms.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
@@ -9,10 +10,9 @@ import type { Db } from '../../db/schema.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 import { datesOf } from '../common/days.ts';
 import { addTool, type Service, words } from '../common/service.ts';
-import { inWords, kindOf, nowFor, ringsAt, timeInput, timesOf } from './clock.ts';
+import { inWords, KINDS, kindOf, nowFor, ringsAt, timeInput, timesOf } from './clock.ts';
 import { addSetTools } from './set.ts';
 import { addTodoTools } from './todos.ts';
-import { KINDS, SCHEDULE_WORDS } from './words.ts';
 
 const whichInput = {
   kind: z.enum(KINDS).optional(),
@@ -49,7 +49,7 @@ export function scheduleService(db: Db, caps: Caps): Service {
         description: 'Tell the time and the date.',
         input: {},
         effect: 'none',
-        run: (_args, caller) => textResult(SCHEDULE_WORDS[caller.language].now(nowFor(caller))),
+        run: (_args, caller) => textResult(SERVICE_TEXT[caller.language].schedule.now(nowFor(caller))),
       });
       addTodoTools(server, db, caps);
     },
@@ -57,7 +57,7 @@ export function scheduleService(db: Db, caps: Caps): Service {
 }
 
 function list(which: Which, caller: Caller): CallToolResult {
-  const say = SCHEDULE_WORDS[caller.language];
+  const say = SERVICE_TEXT[caller.language].schedule;
   if (!caller.state) return errorResult(say.noDevice);
   const found = matching(which, caller);
   const alarms = found.length > 0 ? found : matching({ kind: which.kind }, caller);
@@ -68,7 +68,7 @@ function list(which: Which, caller: Caller): CallToolResult {
 }
 
 function extend({ seconds, label }: { seconds: number; label?: string }, caller: Caller): CallToolResult {
-  const say = SCHEDULE_WORDS[caller.language];
+  const say = SERVICE_TEXT[caller.language].schedule;
   const [timer, another] = matching({ kind: 'timer', label }, caller);
   if (!timer) return notFound(caller.state ? say.none('timer') : say.noDevice);
   if (another) return errorResult(say.whichTimer);
@@ -78,7 +78,7 @@ function extend({ seconds, label }: { seconds: number; label?: string }, caller:
 }
 
 function cancel({ all, ...which }: Which & { all?: boolean }, caller: Caller): CallToolResult {
-  const say = SCHEDULE_WORDS[caller.language];
+  const say = SERVICE_TEXT[caller.language].schedule;
   if (!caller.state) return errorResult(say.noDevice);
   const { rung, alarms } = caller.state;
   const { kind, ...more } = which;

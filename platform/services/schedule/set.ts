@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import type { AlarmKind } from '../../../src/language/services-types.ts';
 import type { AlarmArguments } from '../../../src/linx/alarms.ts';
 import { errorResult, type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { addTool, words } from '../common/service.ts';
 import { firstRing, kindOf, momentOf, nowFor, repeatInput, timeInput, type Wanted } from './clock.ts';
-import { type Kind, SCHEDULE_WORDS } from './words.ts';
 
 const SNOOZE_SECONDS = 9 * 60;
 
@@ -39,7 +40,7 @@ export function addSetTools(server: McpServer): void {
     description: 'Silence the alarm that rang last, and ring it again in nine minutes or the given time.',
     input: { seconds },
     run(args, { state, language }): CallToolResult {
-      const say = SCHEDULE_WORDS[language];
+      const say = SERVICE_TEXT[language].schedule;
       if (!state?.rung) return notFound(state ? say.nothingRang : say.noDevice);
       const length = args.seconds || SNOOZE_SECONDS;
       // One id for each alarm, so that a second snooze moves the first.
@@ -51,22 +52,22 @@ export function addSetTools(server: McpServer): void {
 
 /** It goes as a duration, which is right even while the device's clock is wrong. */
 function after(
-  kind: Kind,
+  kind: AlarmKind,
   { seconds: length, label }: { seconds?: number; label?: string },
   caller: Caller,
 ): CallToolResult {
-  const [say, now] = [SCHEDULE_WORDS[caller.language], nowFor(caller)];
+  const [say, now] = [SERVICE_TEXT[caller.language].schedule, nowFor(caller)];
   if (!length) return notFound(say.needsLength);
   const when = kind === 'timer' ? say.duration(length) : say.moment(momentOf(now.add({ seconds: length }), [], now));
   return setResult(kind, { at: `PT${length}S`, label }, when, caller);
 }
 
 function at(
-  kind: Kind,
+  kind: AlarmKind,
   { time, label, ...wanted }: Partial<Wanted> & { label?: string },
   caller: Caller,
 ): CallToolResult {
-  const [say, now] = [SCHEDULE_WORDS[caller.language], nowFor(caller)];
+  const [say, now] = [SERVICE_TEXT[caller.language].schedule, nowFor(caller)];
   if (!time) return notFound(say.needsTime);
   const face = firstRing({ ...wanted, time }, kind, now);
   if (typeof face === 'string') return errorResult(say[face]);
@@ -77,12 +78,12 @@ function at(
 
 /** Only a device of ours confirms, so no other caller is told that it is set. */
 function setResult(
-  kind: Kind,
+  kind: AlarmKind,
   alarm: Omit<AlarmArguments, 'id'>,
   when: string,
   { deviceRef, language }: Caller,
 ): CallToolResult {
-  const say = SCHEDULE_WORDS[language];
+  const say = SERVICE_TEXT[language].schedule;
   const thing = say.thing(kind, when, alarm.label ?? '');
   return alarmResult(
     { id: `${kind}-${randomUUID().slice(0, 8)}`, ...alarm },

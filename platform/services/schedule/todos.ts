@@ -2,11 +2,11 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed, mentions, nameKey } from '../../../src/language/fold.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { type Db, stamp } from '../../db/schema.ts';
 import { type Caps, LimitReached } from '../../registry/limits/caps.ts';
 import { addTool } from '../common/service.ts';
-import { SCHEDULE_WORDS } from './words.ts';
 
 const text = z.string().trim().min(1).max(500);
 
@@ -19,7 +19,7 @@ export function addTodoTools(server: McpServer, db: Db, caps: Caps): void {
     description: "Put something on the user's to-do list.",
     input: { text, not_a_reminder: z.boolean().optional().describe('Also say that it will not ring') },
     async run({ text: name, not_a_reminder }, { accountId, language }): Promise<CallToolResult> {
-      const say = SCHEDULE_WORDS[language];
+      const say = SERVICE_TEXT[language].schedule;
       const add = async (tx: Db): Promise<void> => {
         const added = await tx
           .insertInto('todos')
@@ -44,7 +44,7 @@ export function addTodoTools(server: McpServer, db: Db, caps: Caps): void {
     effect: 'none',
     async run(_args, { accountId, language }): Promise<CallToolResult> {
       const todos = (await todosOf(accountId)).map(({ name }) => name);
-      return textResult(SCHEDULE_WORDS[language].todos(todos), { todos });
+      return textResult(SERVICE_TEXT[language].schedule.todos(todos), { todos });
     },
   });
   addTool(server, 'complete_todo', {
@@ -54,9 +54,9 @@ export function addTodoTools(server: McpServer, db: Db, caps: Caps): void {
       const todos = await todosOf(accountId);
       const [only, another] = todos.filter(({ name }) => mentions(name, args.text));
       const todo = findNamed(todos, args.text) ?? (another ? undefined : only);
-      if (!todo) return notFound(SCHEDULE_WORDS[language].noTodo(args.text));
+      if (!todo) return notFound(SERVICE_TEXT[language].schedule.noTodo(args.text));
       await db.deleteFrom('todos').where('id', '=', todo.id).execute();
-      return textResult(SCHEDULE_WORDS[language].todoDone(todo.name));
+      return textResult(SERVICE_TEXT[language].schedule.todoDone(todo.name));
     },
   });
   addTool(server, 'clear_todos', {
@@ -65,7 +65,7 @@ export function addTodoTools(server: McpServer, db: Db, caps: Caps): void {
     effect: 'destructive',
     async run(_args, { accountId, language }): Promise<CallToolResult> {
       await db.deleteFrom('todos').where('account_id', '=', accountId).execute();
-      return textResult(SCHEDULE_WORDS[language].todos([]));
+      return textResult(SERVICE_TEXT[language].schedule.todos([]));
     },
   });
 }

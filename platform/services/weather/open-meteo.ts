@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { describeIssues } from '../../../src/base/errors.ts';
 import { isObject, parseJson } from '../../../src/base/json.ts';
 import { shorten } from '../../../src/base/text.ts';
-import { hasHan, mentions } from '../../../src/language/fold.ts';
+import { mentions } from '../../../src/language/fold.ts';
+import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import type { Outbound } from '../../http/outbound.ts';
 
@@ -10,7 +12,7 @@ const REQUEST_MS = 10_000;
 
 /** Open-Meteo gives null for any value that its models lack. */
 const value = z.number().nullable().catch(null);
-/** It leaves out fields that are empty or 0. */
+/** Open-Meteo leaves out fields that are empty or 0. */
 const place = z.object({
   name: z.string(),
   latitude: z.number().default(0),
@@ -51,12 +53,13 @@ export class OpenMeteo {
     };
   }
 
-  /** "Paris", "Paris, Texas" or 北京. */
+  /** Finds a place by a name such as "Paris", "Paris, Texas" or 北京. */
   async find(wanted: string): Promise<Place | undefined> {
     const [name = '', region = ''] = wanted.split(/\s*[,，]\s*/);
-    // It searches one language's names. Two characters must match whole, and a Chinese city's name may end in 市.
-    const language = hasHan(name) ? 'zh' : 'en';
-    const names = language === 'zh' && !/[市县区]$/.test(name) ? [name, `${name}市`] : [name];
+    // Open-Meteo searches the names of one language at a time.
+    const spellingsIn = (language: Language): string[] => SERVICE_TEXT[language].weather.placeSpellings(name);
+    const own = LANGUAGES.find((each) => spellingsIn(each).length > 0);
+    const [language, names] = own ? [own, spellingsIn(own)] : ['en', [name]];
     const answers = await Promise.all(
       names.map((each) => this.#get('search', places, { name: each, language, count: '20' })),
     );

@@ -6,13 +6,14 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { JsonObject } from '../../../src/base/json.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Language } from '../../../src/language/languages.ts';
+import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Db } from '../../db/schema.ts';
 import { datesOf, dayName } from '../common/days.ts';
 import { addTool, type Service, words } from '../common/service.ts';
+import { bandOf, skyOf } from './conditions.ts';
 import type { Forecast, OpenMeteo, Place } from './open-meteo.ts';
-import { bandOf, skyOf, WEATHER_WORDS } from './words.ts';
 
 /** Their licences ask for it. */
 const CREDIT = 'Weather data by Open-Meteo.com (CC BY 4.0), with air quality from CAMS and places from GeoNames';
@@ -26,7 +27,7 @@ export function weatherService(db: Db, meteo: OpenMeteo, log: Logger): Service {
     { agentId, language }: Caller,
     tell: (found: Place) => Promise<CallToolResult>,
   ): Promise<CallToolResult> => {
-    const say = WEATHER_WORDS[language];
+    const say = SERVICE_TEXT[language].weather;
     const name =
       wanted || (await db.selectFrom('agents').select('home').where('id', '=', agentId).executeTakeFirst())?.home;
     if (!name) return errorResult(say.noHome);
@@ -78,7 +79,11 @@ export function weatherService(db: Db, meteo: OpenMeteo, log: Logger): Service {
             const text =
               us_aqi === null
                 ? ''
-                : WEATHER_WORDS[caller.language].air(found.name, bandOf(us_aqi, caller.language), Math.round(us_aqi));
+                : SERVICE_TEXT[caller.language].weather.air(
+                    found.name,
+                    bandOf(us_aqi, caller.language),
+                    Math.round(us_aqi),
+                  );
             return report([text], { place: found.name, us_aqi, pm2_5 }, caller.language);
           }),
       });
@@ -88,7 +93,7 @@ export function weatherService(db: Db, meteo: OpenMeteo, log: Logger): Service {
 
 /** Days are counted in the place's own time zone. */
 function oneDay(forecast: Forecast, found: Place, day: string | undefined, language: Language): CallToolResult {
-  const say = WEATHER_WORDS[language];
+  const say = SERVICE_TEXT[language].weather;
   const { current, daily } = forecast;
   const dates = datesOf(day || 'today', Temporal.PlainDate.from(daily.time[0] ?? '')).map(String);
   const ahead = daily.time.findIndex((date) => dates.includes(date));
@@ -100,7 +105,7 @@ function oneDay(forecast: Forecast, found: Place, day: string | undefined, langu
 }
 
 function dayText({ daily }: Forecast, ahead: number, language: Language, named?: Place): string {
-  const say = WEATHER_WORDS[language];
+  const say = SERVICE_TEXT[language].weather;
   const day = say.day(ahead, Temporal.PlainDate.from(daily.time[ahead] ?? ''));
   const [low, high, wet] = [
     daily.temperature_2m_min,
@@ -110,18 +115,18 @@ function dayText({ daily }: Forecast, ahead: number, language: Language, named?:
   const range = low === undefined || high === undefined ? undefined : say.range(Math.round(low), Math.round(high));
   return sentence(
     named ? say.in(day, named.name) : day,
-    [skyOf(daily.weather_code[ahead], language), range, wet ? say.wet(wet) : undefined],
+    [skyOf(daily.weather_code[ahead], language), range, wet ? say.precipitation(wet) : undefined],
     language,
   );
 }
 
 function sentence(about: string, facts: (string | undefined)[], language: Language): string {
   const known = facts.filter((fact) => fact !== undefined);
-  return known.length > 0 ? WEATHER_WORDS[language].report(about, known) : '';
+  return known.length > 0 ? SERVICE_TEXT[language].weather.report(about, known) : '';
 }
 
 function report(sentences: string[], data: JsonObject, language: Language): CallToolResult {
-  const text = WEATHER_WORDS[language].join(sentences.filter(Boolean));
+  const text = SERVICE_TEXT[language].weather.join(sentences.filter(Boolean));
   if (!text) throw new Error('it has no values for that place');
   return textResult(text, { ...data, credit: CREDIT });
 }

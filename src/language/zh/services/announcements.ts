@@ -1,0 +1,16 @@
+import type { ServiceText } from '../../en/services/index.ts';
+
+export const announcements: ServiceText['announcements'] = {
+  help: '呼叫其他音箱（“广播开饭了”）',
+  reached: (names) => `已发送到${names.join('、')}。`,
+  missed: (names) => `联系不上${names.join('、')}。`,
+  declined: (names) => `${names.join('、')}没能执行。`,
+  noText: '请告诉我要广播什么。',
+  noSpeaker: (name) => `没有叫“${name}”的音箱。`,
+  none: '你还没有音箱。',
+  notAllowed: '我不被允许在音箱上这样做。',
+  noMusic: '这个智能体没有绑定音乐。',
+  speakers: (names) => `你的音箱有：${names.join('、')}。`,
+  offline: (name) => `${name}（离线）`,
+  afterSpeakerName: /^(的人|的?音箱)?[\s,:说]*/,
+};

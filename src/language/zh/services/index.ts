@@ -1,0 +1,11 @@
+import type { ServiceText } from '../../en/services/index.ts';
+import { announcements } from './announcements.ts';
+import { music } from './music.ts';
+import { news } from './news.ts';
+import { player } from './player.ts';
+import { recognition } from './recognition.ts';
+import { roles } from './roles.ts';
+import { schedule } from './schedule.ts';
+import { weather } from './weather.ts';
+
+export const services: ServiceText = { announcements, music, news, player, recognition, roles, schedule, weather };

@@ -1,0 +1,13 @@
+import type { ServiceText } from '../../en/services/index.ts';
+
+export const player: ServiceText['player'] = {
+  help: '控制播放（“暂停”“下一首”“音量调到四十”“停止”）',
+  idle: '现在没有在播放。',
+  unknown: '我看不到这台设备的状态。',
+  oneOfTwo: '请只给出音量值或变化量中的一个。',
+  range: '音量的范围是 0 到 100。',
+  untitled: '未命名的音频',
+  playing: (track) => `正在播放${track}。`,
+  paused: (track) => `${track}已暂停。`,
+  volume: (level) => `现在音量是 ${level}。`,
+};
