@@ -24,12 +24,7 @@ const LAYERS = {
   ],
   'platform/entries': [['rest', 'proxy', 'web'], ['mcp']],
   'platform/conversation': [['.'], ['understanding']],
-  'platform/services': [
-    ['.'],
-    ['player', 'announcements', 'news', 'roles', 'schedule', 'weather'],
-    ['music'],
-    ['common'],
-  ],
+  'platform/services': [['.'], foldersIn('platform/services', ['music', 'common']), ['music'], ['common']],
   'platform/gateway': [['.'], ['instances'], ['pipes'], ['sources'], ['naming', 'connections'], ['core']],
   'platform/providers': [['chat', 'speech'], ['openai']],
   'platform/registry': [
@@ -57,6 +52,12 @@ const LAYERS = {
   src: [['speech', 'playback'], ['mcp'], ['linx'], ['audio', 'language', 'cli'], ['base']],
   'src/mcp': [['client', 'server'], ['wire']],
 };
+
+/** The folders in `folder`, but for those in `except`. With this a new built-in service needs no line here. */
+function foldersIn(folder, except) {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  return entries.filter((entry) => entry.isDirectory() && !except.includes(entry.name)).map(({ name }) => name);
+}
 
 function rulesFor(folder, lines) {
   const start = folder && `${folder}/`;

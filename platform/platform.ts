@@ -56,24 +56,16 @@ import { Instances } from './registry/instances/instances.ts';
 import { Caps } from './registry/limits/caps.ts';
 import { Apis } from './registry/models/apis.ts';
 import { Usage } from './registry/models/usage.ts';
-import { LOCAL, listOwnEntries } from './registry/store/builtins.ts';
+import { type Builtin, LOCAL, listOwnEntries } from './registry/store/builtins.ts';
 import { Servers } from './registry/store/servers.ts';
-import { announcementsService } from './services/announcements/service.ts';
-import type { Service } from './services/common/service.ts';
+import { setUpServices } from './services/builtins.ts';
 import { Jukebox } from './services/music/jukebox.ts';
 import { Library } from './services/music/library.ts';
 import { Media } from './services/music/media.ts';
 import { Playlists } from './services/music/playlists.ts';
 import { Radios } from './services/music/radios.ts';
-import { musicService } from './services/music/service.ts';
 import { writeDemoTunes } from './services/music/tunes.ts';
 import { Feeds } from './services/news/feeds.ts';
-import { newsService } from './services/news/service.ts';
-import { playerService } from './services/player/service.ts';
-import { rolesService } from './services/roles/service.ts';
-import { scheduleService } from './services/schedule/service.ts';
-import { OpenMeteo } from './services/weather/open-meteo.ts';
-import { weatherService } from './services/weather/service.ts';
 
 /** The composition root. */
 export class Platform {
@@ -91,7 +83,7 @@ export class Platform {
   readonly #db: Db;
   readonly #app: FastifyInstance;
   readonly #connections: Connections;
-  readonly #services: readonly Service[];
+  readonly #services: readonly Builtin[];
   readonly #journals: readonly (Journal<'activity'> | Journal<'transcripts'>)[];
   readonly #upkeep: Upkeep;
   readonly #outbound: Outbound;
@@ -159,15 +151,17 @@ export class Platform {
     const devices = new Devices({ db, connections, changes, roles, caps });
     const outbound = new Outbound(settings.allowPrivateUpstreams);
     const feeds = new Feeds(db, vault, outbound, caps);
-    const services = [
-      musicService(music),
-      playerService(library),
-      rolesService,
-      scheduleService(db, caps),
-      weatherService(db, new OpenMeteo(outbound, settings), log),
-      newsService(feeds, log),
-      announcementsService(devices, () => this.#gateway),
-    ];
+    const services = setUpServices({
+      settings,
+      log,
+      db,
+      caps,
+      outbound,
+      devices,
+      music,
+      feeds,
+      gateway: () => this.#gateway,
+    });
     const callLog = new Journal(db, 'activity', settings.activityDays, log);
     const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
     const activity = new ActivityLog(callLog);

@@ -7,6 +7,7 @@ import type { ToolCall } from '../providers/chat/answer.ts';
 import { ModelFailure } from '../providers/chat/chat-model.ts';
 import { CapReached, type Model } from '../providers/chat/models.ts';
 import { Sentences, sentencesOf } from '../providers/chat/sentences.ts';
+import { traitsOf } from '../services/builtins.ts';
 import { awaitYes, describe, type Planned, plan, run } from './planned.ts';
 import { resultForModel, systemMessage, toolDefinitions, userMessage } from './prompt.ts';
 import type { Turn } from './turn.ts';
@@ -151,7 +152,7 @@ export class ModelExchange {
         message.content = `Error: ${plainMessage(error)}`;
         continue;
       }
-      if (planned.upstream.spec.builtin === 'schedule' && planned.name.startsWith('set_'))
+      if (traitsOf(planned.upstream.spec.builtin, planned.name).setsAlarm)
         this.#alarmFailed = refusalOf(this.#last) !== undefined && turn.said !== '';
       const delivery = await turn.deliver(this.#last, planned.upstream);
       message.content = resultForModel(this.#last, delivery);

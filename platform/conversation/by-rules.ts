@@ -14,16 +14,11 @@ import {
 import { ToolDisabled } from '../gateway/core/errors.ts';
 import { sentencesOf } from '../providers/chat/sentences.ts';
 import type { ToolConfig, ToolSettings } from '../registry/instances/tool-config.ts';
+import { traitsOf } from '../services/builtins.ts';
 import { awaitYes, describe, detailsOf, type Planned, plan, run } from './planned.ts';
 import type { Turn } from './turn.ts';
 import { phraseKey, type Reader, type Reading } from './understanding/reader.ts';
 
-/** These never wait for a model. */
-const PLAIN_TOOLS = new Set([
-  ...['stop_playback', 'pause_playback', 'resume_playback', 'next_track', 'previous_track'],
-  ...['set_volume', 'get_volume', 'unmute', 'reset_role'],
-  ...['set_timer', 'extend_timer', 'set_alarm', 'set_reminder', 'list_alarms', 'cancel_alarm', 'snooze', 'get_time'],
-]);
 const MAX_QUOTED = 200;
 const [MAX_SAID, MAX_READ] = [1000, 20_000];
 
@@ -39,7 +34,9 @@ export async function byRules(
   const { text, isSpoken, agent, grammar: guessed } = turn.context;
   for (const reader of readers) {
     const readings = (isSpoken ? reader.readHeard(text) : reader.read(text))
-      .filter(({ service, tool }) => agent.builtin(service) && (scope === 'all' || PLAIN_TOOLS.has(tool)))
+      .filter(
+        ({ service, tool }) => agent.builtin(service) && (scope === 'all' || traitsOf(service, tool).isPlainCommand),
+      )
       .map((reading) => ({ ...reading, guess: reading.guess || (scope === 'plain' && reading.chatty) }));
     turn.speak(reader.grammar);
     const result = await tryReadings(turn, await attemptsOf(readings, turn));

@@ -13,7 +13,7 @@ import type { Gateway } from '../gateway/gateway.ts';
 import { ModelFailure } from '../providers/chat/chat-model.ts';
 import type { Models } from '../providers/chat/models.ts';
 import { profileOf } from '../registry/agents/profile.ts';
-import type { ServiceId } from '../services/common/service.ts';
+import { helpPhrases } from '../services/builtins.ts';
 import { apologyFor, ModelExchange } from './by-model.ts';
 import { byMapping, byRules } from './by-rules.ts';
 import { Conversations, type OnYes } from './conversations.ts';
@@ -179,9 +179,7 @@ function replyOf(turn: Turn, result: JsonObject): string {
 }
 
 function offer({ context: { grammar, agent }, sentences }: Turn, wasAsked: boolean): JsonObject {
-  const offered = Object.entries(grammar.examples).flatMap(([id, example]) =>
-    agent.builtin(id as ServiceId) ? [example] : [],
-  );
+  const offered = helpPhrases(grammar.language, (service) => agent.builtin(service) !== undefined);
   if (offered.length === 0) return textResult(sentences.noServices);
   // The whole list is too long to hear after every slip.
   return textResult(

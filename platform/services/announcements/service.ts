@@ -1,4 +1,3 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { JsonObject } from '../../../src/base/json.ts';
@@ -17,82 +16,85 @@ import { MAX_TURN_TEXT, type Report } from '../../../src/linx/protocol.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
 import type { Device, Devices } from '../../registry/devices/devices.ts';
-import { addTool, type Service, words } from '../common/service.ts';
+import { optionalWords, type Service, type ServiceParts, tool } from '../common/service.ts';
 
-const speaker = words("A speaker's name. Leave it out for all of them");
+const speaker = optionalWords("A speaker's name. Leave it out for all of them");
 
 /** What one speaker is to be sent, given the base of the URLs that it can reach. */
 type ResultFor = (baseUrl: string) => Promise<JsonObject>;
 
-/** `gateway` is a function, as the gateway is made from the services. */
-export function announcementsService(devices: Devices, gateway: () => Gateway): Service {
-  /** What is pushed passes the same rules as a result of the instance that was called. */
-  const allowed = async (result: JsonObject, caller: Caller): Promise<JsonObject> => {
-    const [instance, kept] = [await gateway().instance(caller.instanceId ?? ''), { ...result }];
-    const isEmptied = !instance || (instance.dropFuncs(kept, caller) && funcsOf(kept).length === 0);
-    return isEmptied ? errorResult(SERVICE_TEXT[caller.language].announcements.notAllowed) : kept;
-  };
-  return {
-    id: 'announcements',
-    name: 'linx-announcements',
-    description: 'Say or play something on another of your speakers, or on all',
-    register(server: McpServer): void {
-      addTool(server, 'announce', {
-        description: "Say a message on another of the user's speakers, or on all.",
-        input: {
-          text: z.string().trim().max(MAX_TURN_TEXT).optional(),
-          speaker,
-          addressed: z
-            .string()
-            .max(MAX_TURN_TEXT)
-            .optional()
-            .describe("In place of both: a message that starts with the speaker's name"),
-        },
-        async run({ text = '', speaker: name, addressed }, caller): Promise<CallToolResult> {
-          const named = addressed
-            ? (await devices.list(caller.accountId))
-                .sort((a, b) => b.name.length - a.name.length)
-                .find((each) => addressed.startsWith(each.name))
-            : undefined;
-          const message = named ? messageIn(addressed?.slice(named.name.length) ?? '') : text;
-          const say = SERVICE_TEXT[caller.language].announcements;
-          if (!message) return notFound(addressed && !named ? say.noSpeaker(addressed) : say.noText);
-          return send(devices, named?.name ?? name, caller, async () => textResult(message));
-        },
-      });
-      addTool(server, 'play_on_speaker', {
-        description: "Play music from the library on another of the user's speakers, or on all. They are not in step.",
-        input: { query: words('A title, artist or album. Leave it out for a mix'), speaker },
-        async run({ query, speaker: name }, caller, signal): Promise<CallToolResult> {
-          // Through the agent's own music instance, so that its binding and its tool config hold.
-          const music = (await gateway().agent(caller.agentId)).builtin('music');
-          if (!music) return errorResult(SERVICE_TEXT[caller.language].announcements.noMusic);
-          let chosen: Promise<JsonObject> | undefined;
-          return send(devices, name, caller, async (baseUrl) => {
-            chosen ??= music.request('tools/call', { name: 'play_music', arguments: { query } }, { caller, signal });
-            return allowed(withBase(await chosen, caller.baseUrl, baseUrl), caller);
-          });
-        },
-      });
-      addTool(server, 'stop_on_speaker', {
-        description: "Stop the sound on another of the user's speakers, or on all.",
-        input: { speaker },
-        run: (args, caller) =>
-          send(devices, args.speaker, caller, () => allowed(funcsResult([{ name: 'linx_stop' }]), caller)),
-      });
-      addTool(server, 'list_speakers', {
-        description: "List the user's speakers.",
-        input: {},
-        effect: 'none',
-        async run(_args, { accountId, language }): Promise<CallToolResult> {
-          const say = SERVICE_TEXT[language].announcements;
-          const speakers = (await devices.list(accountId)).map(({ name, online }) => ({ name, online }));
-          const names = speakers.map(({ name, online }) => (online ? name : say.offline(name)));
-          return textResult(names.length > 0 ? say.speakers(names) : say.none, { speakers });
-        },
-      });
-    },
-  };
+const PLAY_MUSIC = { service: 'music', name: 'play_music' };
+
+export const announcementsService: Service<ServiceParts> = {
+  id: 'announcements',
+  name: 'linx-announcements',
+  description: 'Say or play something on another of your speakers, or on all',
+  help: (text) => text.announcements.help,
+  setUp: (parts) => parts,
+  tools: [
+    tool('announce', {
+      description: "Say a message on another of the user's speakers, or on all.",
+      input: {
+        text: z.string().trim().max(MAX_TURN_TEXT).optional(),
+        speaker,
+        addressed: z
+          .string()
+          .max(MAX_TURN_TEXT)
+          .optional()
+          .describe("In place of both: a message that starts with the speaker's name"),
+      },
+      async run({ text = '', speaker: name, addressed }, caller, { devices }): Promise<CallToolResult> {
+        const named = addressed
+          ? (await devices.list(caller.accountId))
+              .sort((a, b) => b.name.length - a.name.length)
+              .find((each) => addressed.startsWith(each.name))
+          : undefined;
+        const message = named ? messageIn(addressed?.slice(named.name.length) ?? '') : text;
+        const say = SERVICE_TEXT[caller.language].announcements;
+        if (!message) return notFound(addressed && !named ? say.noSpeaker(addressed) : say.noText);
+        return send(devices, named?.name ?? name, caller, async () => textResult(message));
+      },
+    }),
+    tool('play_on_speaker', {
+      description: "Play music from the library on another of the user's speakers, or on all. They are not in step.",
+      input: { query: optionalWords('A title, artist or album. Leave it out for a mix'), speaker },
+      callsTool: PLAY_MUSIC,
+      async run({ query, speaker: name }, caller, { devices, gateway }, signal): Promise<CallToolResult> {
+        // Through the agent's own music instance, so that its binding and its tool config hold.
+        const music = (await gateway().agent(caller.agentId)).builtin(PLAY_MUSIC.service);
+        if (!music) return errorResult(SERVICE_TEXT[caller.language].announcements.noMusic);
+        let chosen: Promise<JsonObject> | undefined;
+        return send(devices, name, caller, async (baseUrl) => {
+          chosen ??= music.request('tools/call', { name: PLAY_MUSIC.name, arguments: { query } }, { caller, signal });
+          return allowed(withBase(await chosen, caller.baseUrl, baseUrl), caller, gateway());
+        });
+      },
+    }),
+    tool('stop_on_speaker', {
+      description: "Stop the sound on another of the user's speakers, or on all.",
+      input: { speaker },
+      run: (args, caller, { devices, gateway }) =>
+        send(devices, args.speaker, caller, () => allowed(funcsResult([{ name: 'linx_stop' }]), caller, gateway())),
+    }),
+    tool('list_speakers', {
+      description: "List the user's speakers.",
+      input: {},
+      effect: 'none',
+      async run(_args, { accountId, language }, { devices }): Promise<CallToolResult> {
+        const say = SERVICE_TEXT[language].announcements;
+        const speakers = (await devices.list(accountId)).map(({ name, online }) => ({ name, online }));
+        const names = speakers.map(({ name, online }) => (online ? name : say.offline(name)));
+        return textResult(names.length > 0 ? say.speakers(names) : say.none, { speakers });
+      },
+    }),
+  ],
+};
+
+/** Drops the funcs that the called instance may not send, so that a push passes the same rules as its results. */
+async function allowed(result: JsonObject, caller: Caller, gateway: Gateway): Promise<JsonObject> {
+  const [instance, kept] = [await gateway.instance(caller.instanceId ?? ''), { ...result }];
+  const isEmptied = !instance || (instance.dropFuncs(kept, caller) && funcsOf(kept).length === 0);
+  return isEmptied ? errorResult(SERVICE_TEXT[caller.language].announcements.notAllowed) : kept;
 }
 
 /** Takes the message from what follows a speaker's name, in whichever language that is. */

@@ -2,49 +2,88 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { JsonObject } from '../../../src/base/json.ts';
+import type { Logger } from '../../../src/base/log.ts';
+import type { ServiceText } from '../../../src/language/en/services/index.ts';
 import { CALLER_META, type Caller } from '../../base/caller.ts';
+import type { PlatformSettings } from '../../base/settings.ts';
+import type { Db } from '../../db/schema.ts';
+import type { Gateway } from '../../gateway/gateway.ts';
+import type { Outbound } from '../../http/outbound.ts';
+import type { Devices } from '../../registry/devices/devices.ts';
+import type { Caps } from '../../registry/limits/caps.ts';
 
-export type ServiceId = 'music' | 'player' | 'roles' | 'schedule' | 'weather' | 'news' | 'announcements';
+export type ServiceId = string;
 
-/** A built-in service: an ordinary MCP server, which learns its caller from `_meta`. */
-export interface Service {
-  id: ServiceId;
-  /** As the store shows it. */
-  name: string;
-  description: string;
-  register(server: McpServer): void;
+/** What the platform offers to every service. */
+export interface ServiceParts {
+  settings: PlatformSettings;
+  log: Logger;
+  db: Db;
+  caps: Caps;
+  outbound: Outbound;
+  devices: Devices;
+  /** The gateway is made from the services, so call this in a tool and not in `setUp`. */
+  gateway(): Gateway;
 }
 
-export interface Tool<Shape extends z.ZodRawShape> {
+/**
+ * Declares a built-in service, which is served as an ordinary MCP server. `State` is what its tools work with, and
+ * `MoreParts` is what it needs beyond `ServiceParts`.
+ */
+export interface Service<State, MoreParts = unknown> {
+  id: ServiceId;
+  /** The store shows this name and description. */
+  name: string;
+  description: string;
+  /** Picks the service's part of the answer to "help", with its example phrases, from a language pack. */
+  help(text: ServiceText): string;
+  /** Runs once, when a platform starts. */
+  setUp: (parts: ServiceParts & MoreParts) => State;
+  tools: readonly Tool<State>[];
+  /** Adds what the service has besides tools: resources and prompts. */
+  register?(server: McpServer, state: State): void;
+}
+
+/** How a conversation treats a tool. MCP clients see none of this. */
+export interface ToolTraits {
+  /** When the rules understand a phrase as this tool, it runs at once, even if the agent has a model. */
+  isPlainCommand?: boolean;
+  /** It runs without the user's approval, whatever the agent or the tool config says. */
+  neverAsks?: boolean;
+  /** It calls this other built-in tool, so it asks first whenever that one would. */
+  callsTool?: { service: ServiceId; name: string };
+  /** It sets a timer, an alarm or a reminder. If it fails after a model has spoken, the user is told. */
+  setsAlarm?: boolean;
+}
+
+export interface Tool<State, Shape extends z.ZodRawShape = z.ZodRawShape> extends ToolTraits {
+  name: string;
   description: string;
   input: Shape;
-  /** Whether it only reads, or deletes something for good. */
+  /** `none`: it only reads. `destructive`: it deletes something for good, so by default a conversation asks first. */
   effect?: 'none' | 'destructive';
   run(
     args: z.output<z.ZodObject<Shape>>,
     caller: Caller,
+    state: State,
     signal: AbortSignal,
   ): CallToolResult | Promise<CallToolResult>;
 }
 
-export function addTool<Shape extends z.ZodRawShape>(server: McpServer, name: string, tool: Tool<Shape>): void {
-  const { description, input, effect, run } = tool;
-  const annotations = {
-    readOnlyHint: effect === 'none',
-    destructiveHint: effect === 'destructive',
-    openWorldHint: false,
-  };
-  const inputSchema: z.ZodRawShape = input;
-  server.registerTool(name, { description, inputSchema, annotations }, (args, extra) =>
-    run(args as z.output<z.ZodObject<Shape>>, callerOf(extra), extra.signal),
-  );
+/** Declares a tool, whose `run` gets its arguments typed by its `input`. */
+export function tool<State, Shape extends z.ZodRawShape>(
+  name: string,
+  rest: Omit<Tool<State, Shape>, 'name'>,
+): Tool<State> {
+  return { name, ...rest } as Tool<State>;
 }
 
+/** The gateway tells a built-in server who is calling in each request's `_meta`. */
 export function callerOf(extra: { _meta?: JsonObject }): Caller {
   return extra._meta?.[CALLER_META] as Caller;
 }
 
-/** Words that a person says or types. Models often send an empty text for "none". */
-export function words(description: string): z.ZodOptional<z.ZodString> {
+/** An argument for words that a person says or types. It may be empty, as models often send that for "none". */
+export function optionalWords(description: string): z.ZodOptional<z.ZodString> {
   return z.string().trim().max(200).optional().describe(description);
 }

@@ -1,4 +1,3 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed } from '../../../src/language/fold.ts';
@@ -6,141 +5,136 @@ import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
-import { addTool, words } from '../common/service.ts';
+import { optionalWords, type Tool, tool } from '../common/service.ts';
 import type { Jukebox } from './jukebox.ts';
 import { playingTrack } from './media.ts';
 import { FAVOURITES, playlistName as name, type Playlists } from './playlists.ts';
 import type { Track } from './track.ts';
 
-const query = words('The song, artist or album. Leave it out for the song that is playing');
+const query = optionalWords('The song, artist or album. Leave it out for the song that is playing');
 const shuffle = z.boolean().optional();
 
-export function addPlaylistTools(server: McpServer, jukebox: Jukebox, playlists: Playlists): void {
-  const tools = new PlaylistTools(jukebox, playlists);
-  addTool(server, 'play_playlist', {
+interface Parts {
+  jukebox: Jukebox;
+  playlists: Playlists;
+}
+
+export const PLAYLIST_TOOLS: Tool<Parts>[] = [
+  tool('play_playlist', {
     description: "Play one of the user's playlists.",
     input: { name, shuffle },
-    run: (args, caller) => tools.play(args.name, args.shuffle, caller),
-  });
-  addTool(server, 'add_to_playlist', {
+    run: (args, caller, parts) => play(parts, args.name, args.shuffle, caller),
+  }),
+  tool('add_to_playlist', {
     description: 'Add music to a playlist, which is made if it does not exist.',
     input: { name, query, existing_only: z.boolean().optional() },
-    run: async (args, caller) =>
-      args.existing_only && !(await playlists.find(caller.accountId, args.name))
+    run: async (args, caller, parts) =>
+      args.existing_only && !(await parts.playlists.find(caller.accountId, args.name))
         ? missing(args.name, caller)
-        : tools.add(args.name, args.query, caller),
-  });
-  addTool(server, 'remove_from_playlist', {
+        : add(parts, args.name, args.query, caller),
+  }),
+  tool('remove_from_playlist', {
     description: 'Take music out of a playlist.',
     input: { name, query },
-    run: (args, caller) => tools.remove(args.name, args.query, caller),
-  });
-  addTool(server, 'delete_playlist', {
+    run: (args, caller, parts) => remove(parts, args.name, args.query, caller),
+  }),
+  tool('delete_playlist', {
     description: 'Delete a whole playlist.',
     input: { name },
     effect: 'destructive',
-    run: (args, caller) => tools.delete(args.name, caller),
-  });
-  addTool(server, 'list_playlists', {
+    run: (args, caller, parts) => deletePlaylist(parts, args.name, caller),
+  }),
+  tool('list_playlists', {
     description: "List the user's playlists.",
     input: {},
     effect: 'none',
-    run: (_args, caller) => tools.list(caller),
-  });
-  addTool(server, 'play_favourites', {
+    run: (_args, caller, parts) => list(parts, caller),
+  }),
+  tool('play_favourites', {
     description: "Play the user's favourite songs.",
     input: { shuffle },
-    run: (args, caller) => tools.play(FAVOURITES, args.shuffle, caller),
-  });
-  addTool(server, 'add_favourite', {
+    run: (args, caller, parts) => play(parts, FAVOURITES, args.shuffle, caller),
+  }),
+  tool('add_favourite', {
     description: 'Make a song a favourite.',
     input: { query },
-    run: (args, caller) => tools.add(FAVOURITES, args.query, caller),
-  });
-  addTool(server, 'remove_favourite', {
+    run: (args, caller, parts) => add(parts, FAVOURITES, args.query, caller),
+  }),
+  tool('remove_favourite', {
     description: 'Take a song out of the favourites.',
     input: { query },
-    run: (args, caller) => tools.remove(FAVOURITES, args.query, caller),
-  });
+    run: (args, caller, parts) => remove(parts, FAVOURITES, args.query, caller),
+  }),
+];
+
+async function play(parts: Parts, name: string, shuffle: boolean | undefined, caller: Caller): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[caller.language].music;
+  const playlist = await parts.playlists.find(caller.accountId, name);
+  if (!playlist) return missing(name, caller);
+  const tracks = (await entriesOf(parts, playlist.id)).flatMap(({ track }) => track ?? []);
+  const spoken = playlist.name || say.favourites;
+  if (tracks.length === 0) return errorResult(say.nothingToPlay(spoken));
+  return parts.jukebox.play(tracks, shuffle ?? false, caller, (count) => say.collection(spoken, count));
 }
 
-class PlaylistTools {
-  readonly #jukebox: Jukebox;
-  readonly #playlists: Playlists;
-
-  constructor(jukebox: Jukebox, playlists: Playlists) {
-    this.#jukebox = jukebox;
-    this.#playlists = playlists;
+async function add(parts: Parts, name: string, query: string | undefined, caller: Caller): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[caller.language].music;
+  const tracks = await tracksMeant(parts, query, caller);
+  if (tracks.length === 0) return query ? parts.jukebox.noMatch({ query }, caller) : errorResult(say.whichSong);
+  try {
+    const saved = await parts.playlists.add(caller.accountId, name, tracks, parts.jukebox);
+    return textResult(say.added(describe(tracks, caller), saved.name || say.favourites));
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    return errorResult(say.tooMany(error.limit));
   }
+}
 
-  async play(name: string, shuffle: boolean | undefined, caller: Caller): Promise<CallToolResult> {
-    const say = SERVICE_TEXT[caller.language].music;
-    const playlist = await this.#playlists.find(caller.accountId, name);
-    if (!playlist) return missing(name, caller);
-    const tracks = (await this.#resolve(playlist.id)).flatMap(({ track }) => track ?? []);
-    const spoken = playlist.name || say.favourites;
-    if (tracks.length === 0) return errorResult(say.nothingToPlay(spoken));
-    return this.#jukebox.play(tracks, shuffle ?? false, caller, (count) => say.collection(spoken, count));
-  }
+async function remove(parts: Parts, name: string, query: string | undefined, caller: Caller): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[caller.language].music;
+  const playlist = await parts.playlists.find(caller.accountId, name);
+  if (!playlist) return missing(name, caller);
+  const meant = new Set(await tracksMeant(parts, query, caller));
+  if (!query && meant.size === 0) return errorResult(say.whichSong);
+  // By its saved title too, or an entry whose file is gone could never be removed.
+  const entries = (await entriesOf(parts, playlist.id)).filter(({ track, title }) =>
+    track ? meant.has(track) : query && findNamed([{ name: title }], query),
+  );
+  const spoken = playlist.name || say.favourites;
+  if (entries.length === 0) return errorResult(say.notIn(spoken));
+  await parts.playlists.remove(
+    playlist.id,
+    entries.map(({ track_id }) => track_id),
+  );
+  return textResult(say.removed(describe(entries, caller), spoken));
+}
 
-  async add(name: string, query: string | undefined, caller: Caller): Promise<CallToolResult> {
-    const say = SERVICE_TEXT[caller.language].music;
-    const tracks = await this.#meant(query, caller);
-    if (tracks.length === 0) return query ? this.#jukebox.noMatch({ query }, caller) : errorResult(say.whichSong);
-    try {
-      const saved = await this.#playlists.add(caller.accountId, name, tracks, this.#jukebox);
-      return textResult(say.added(describe(tracks, caller), saved.name || say.favourites));
-    } catch (error) {
-      if (!(error instanceof LimitReached)) throw error;
-      return errorResult(say.tooMany(error.limit));
-    }
-  }
+async function deletePlaylist(parts: Parts, name: string, caller: Caller): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[caller.language].music;
+  const playlist = await parts.playlists.find(caller.accountId, name);
+  if (!playlist) return missing(name, caller);
+  await parts.playlists.delete(playlist.id);
+  return textResult(say.deleted(playlist.name || say.favourites));
+}
 
-  async remove(name: string, query: string | undefined, caller: Caller): Promise<CallToolResult> {
-    const say = SERVICE_TEXT[caller.language].music;
-    const playlist = await this.#playlists.find(caller.accountId, name);
-    if (!playlist) return missing(name, caller);
-    const meant = new Set(await this.#meant(query, caller));
-    if (!query && meant.size === 0) return errorResult(say.whichSong);
-    // By its saved title too, or an entry whose file is gone could never be removed.
-    const entries = (await this.#resolve(playlist.id)).filter(({ track, title }) =>
-      track ? meant.has(track) : query && findNamed([{ name: title }], query),
-    );
-    const spoken = playlist.name || say.favourites;
-    if (entries.length === 0) return errorResult(say.notIn(spoken));
-    await this.#playlists.remove(
-      playlist.id,
-      entries.map(({ track_id }) => track_id),
-    );
-    return textResult(say.removed(describe(entries, caller), spoken));
-  }
+async function list(parts: Parts, { accountId, language }: Caller): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[language].music;
+  const playlists = (await parts.playlists.list(accountId)).map(({ name, tracks }) => ({
+    name: name || say.favourites,
+    tracks,
+  }));
+  return textResult(say.playlists(say.join(playlists.map((playlist) => playlist.name))), { playlists });
+}
 
-  async delete(name: string, caller: Caller): Promise<CallToolResult> {
-    const say = SERVICE_TEXT[caller.language].music;
-    const playlist = await this.#playlists.find(caller.accountId, name);
-    if (!playlist) return missing(name, caller);
-    await this.#playlists.delete(playlist.id);
-    return textResult(say.deleted(playlist.name || say.favourites));
-  }
+/** The tracks that a query names or, with no query, the one that is playing. */
+async function tracksMeant(parts: Parts, query: string | undefined, caller: Caller): Promise<Track[]> {
+  if (query) return (await parts.jukebox.best({ query }))?.tracks ?? [];
+  const playing = playingTrack(parts.jukebox.library, caller);
+  return playing ? [playing] : [];
+}
 
-  async list({ accountId, language }: Caller): Promise<CallToolResult> {
-    const say = SERVICE_TEXT[language].music;
-    const playlists = (await this.#playlists.list(accountId)).map(({ name, tracks }) => ({
-      name: name || say.favourites,
-      tracks,
-    }));
-    return textResult(say.playlists(say.join(playlists.map((playlist) => playlist.name))), { playlists });
-  }
-
-  async #meant(query: string | undefined, caller: Caller): Promise<Track[]> {
-    if (query) return (await this.#jukebox.best({ query }))?.tracks ?? [];
-    const playing = playingTrack(this.#jukebox.library, caller);
-    return playing ? [playing] : [];
-  }
-
-  async #resolve(playlistId: string): ReturnType<Jukebox['resolve']> {
-    return this.#jukebox.resolve(await this.#playlists.entries(playlistId));
-  }
+async function entriesOf(parts: Parts, playlistId: string): ReturnType<Jukebox['resolve']> {
+  return parts.jukebox.resolve(await parts.playlists.entries(playlistId));
 }
 
 function missing(name: string, { language }: Caller): CallToolResult {

@@ -8,7 +8,6 @@ import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, stamp, type Tables } from '../../db/schema.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
-import type { Jukebox } from './jukebox.ts';
 import type { Track } from './track.ts';
 
 export const MAX_ENTRIES = 5000;
@@ -31,6 +30,11 @@ export const playlist = z.object({
 export type Playlist = z.output<typeof playlist>;
 type Named = Omit<Playlist, 'tracks'>;
 export type PlaylistEntry = Pick<Tables['playlist_entries'], 'track_id' | 'title' | 'artist'>;
+
+/** Finds the library's track for an entry, also after its file has moved. */
+interface TrackFinder {
+  trackOf(entry: PlaylistEntry): Track | undefined;
+}
 
 /** Each account's playlists and favourites. */
 export class Playlists {
@@ -77,7 +81,7 @@ export class Playlists {
   }
 
   /** Makes the playlist if there is none. Tracks that it has already stay where they are, also if their files moved. */
-  add(account_id: string, name: string, tracks: Track[], jukebox: Jukebox): Promise<Named> {
+  add(account_id: string, name: string, tracks: Track[], finder: TrackFinder): Promise<Named> {
     return this.#db.transaction().execute(async (tx) => {
       const all = await namesOf(tx, account_id);
       let playlist = findNamed(all, name);
@@ -89,7 +93,7 @@ export class Playlists {
       }
       const playlist_id = playlist.id;
       const entries = await this.entries(playlist_id, tx);
-      const held = new Set(entries.map((entry) => jukebox.trackOf(entry)?.id ?? entry.track_id));
+      const held = new Set(entries.map((entry) => finder.trackOf(entry)?.id ?? entry.track_id));
       const next = (entries.at(-1)?.position ?? 0) + 1;
       const rows = [...new Set(tracks)]
         .filter(({ id }) => !held.has(id))

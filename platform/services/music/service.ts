@@ -1,15 +1,14 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import { addTool, type Service, words } from '../common/service.ts';
+import { optionalWords, type Service, tool } from '../common/service.ts';
 import { type Jukebox, pickAtRandom } from './jukebox.ts';
 import type { Query } from './name-index.ts';
-import { addPlaylistTools } from './playlist-tools.ts';
+import { PLAYLIST_TOOLS } from './playlist-tools.ts';
 import type { Playlists } from './playlists.ts';
-import { addRadioTools } from './radio-tools.ts';
+import { RADIO_TOOLS } from './radio-tools.ts';
 import type { Radios } from './radios.ts';
 import { addLibraryResources } from './resources.ts';
 import { summaryOf, type Track } from './track.ts';
@@ -19,47 +18,53 @@ const MIX_LENGTH = 50;
 const SAID_RESULTS = 5;
 
 const queryInput = {
-  query: words('What the user asked for: a title, artist, album, genre or folder, or an artist and a title'),
-  title: words('Only this title'),
-  artist: words('Only this artist'),
-  album: words('Only this album'),
+  query: optionalWords('What the user asked for: a title, artist, album, genre or folder, or an artist and a title'),
+  title: optionalWords('Only this title'),
+  artist: optionalWords('Only this artist'),
+  album: optionalWords('Only this album'),
 };
 
-export function musicService({ jukebox, playlists, radios }: Music): Service {
-  const { library } = jukebox;
-  return {
-    id: 'music',
-    name: 'linx-music',
-    description: 'Play the music library, playlists, favourites and saved radio stations',
-    register(server: McpServer): void {
-      addTool(server, 'play_music', {
-        description: 'Play music from the library. With no words it plays a random mix. Homophones are forgiven.',
-        input: { ...queryInput, shuffle: z.boolean().optional() },
-        run: ({ shuffle = false, ...query }, caller) =>
-          Object.values(query).some(Boolean) ? playBest(jukebox, query, shuffle, caller) : playMix(jukebox, caller),
-      });
-      addTool(server, 'search_music', {
-        description: 'Find tracks in the library, best first, without playing them.',
-        input: { ...queryInput, limit: z.int().min(1).max(100).default(10) },
-        effect: 'none',
-        run: ({ limit, ...query }, caller) => search(jukebox, query, limit, caller),
-      });
-      addTool(server, 'rescan_music', {
-        description: 'Look through the music folder for new, changed and removed files.',
-        input: {},
-        async run(_args, { language }): Promise<CallToolResult> {
-          const say = SERVICE_TEXT[language].music;
-          const { tracks, scanning, problem } = await library.rescan();
-          const text = scanning ? say.scanning : `${problem ? say.scanProblem : ''} ${say.scanned(tracks)}`.trim();
-          return textResult(text, { tracks, scanning });
-        },
-      });
-      addPlaylistTools(server, jukebox, playlists);
-      addRadioTools(server, radios);
-      addLibraryResources(server, library);
-    },
-  };
+/** What the music tools and the REST API's music routes work with. */
+export interface Music {
+  jukebox: Jukebox;
+  playlists: Playlists;
+  radios: Radios;
 }
+
+export const musicService: Service<Music, { music: Music }> = {
+  id: 'music',
+  name: 'linx-music',
+  description: 'Play the music library, playlists, favourites and saved radio stations',
+  help: (text) => text.music.help,
+  setUp: ({ music }) => music,
+  tools: [
+    tool('play_music', {
+      description: 'Play music from the library. With no words it plays a random mix. Homophones are forgiven.',
+      input: { ...queryInput, shuffle: z.boolean().optional() },
+      run: ({ shuffle = false, ...query }, caller, { jukebox }) =>
+        Object.values(query).some(Boolean) ? playBest(jukebox, query, shuffle, caller) : playMix(jukebox, caller),
+    }),
+    tool('search_music', {
+      description: 'Find tracks in the library, best first, without playing them.',
+      input: { ...queryInput, limit: z.int().min(1).max(100).default(10) },
+      effect: 'none',
+      run: ({ limit, ...query }, caller, { jukebox }) => search(jukebox, query, limit, caller),
+    }),
+    tool('rescan_music', {
+      description: 'Look through the music folder for new, changed and removed files.',
+      input: {},
+      async run(_args, { language }, { jukebox }): Promise<CallToolResult> {
+        const say = SERVICE_TEXT[language].music;
+        const { tracks, scanning, problem } = await jukebox.library.rescan();
+        const text = scanning ? say.scanning : `${problem ? say.scanProblem : ''} ${say.scanned(tracks)}`.trim();
+        return textResult(text, { tracks, scanning });
+      },
+    }),
+    ...PLAYLIST_TOOLS,
+    ...RADIO_TOOLS,
+  ],
+  register: (server, { jukebox }) => addLibraryResources(server, jukebox.library),
+};
 
 async function playMix(jukebox: Jukebox, caller: Caller): Promise<CallToolResult> {
   await jukebox.library.ready();
@@ -96,10 +101,4 @@ async function search(jukebox: Jukebox, query: Query, limit: number, caller: Cal
   if (found.size === 0) return jukebox.noMatch(query, caller);
   const tracks = [...found].slice(0, limit).map(summaryOf);
   return textResult(say.found(say.join(tracks.slice(0, SAID_RESULTS).map(say.track))), { tracks });
-}
-
-export interface Music {
-  jukebox: Jukebox;
-  playlists: Playlists;
-  radios: Radios;
 }

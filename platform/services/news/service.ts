@@ -1,4 +1,3 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { messageOf } from '../../../src/base/errors.ts';
@@ -9,7 +8,7 @@ import { errorResult, type Func, funcsResult, notFound, textResult } from '../..
 import { ApiError } from '../../base/errors.ts';
 import { displayName, httpUrl } from '../../base/fields.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
-import { addTool, type Service, words } from '../common/service.ts';
+import { optionalWords, type Service, tool } from '../common/service.ts';
 import type { Content } from './content.ts';
 import type { Feed, Feeds } from './feeds.ts';
 
@@ -23,61 +22,99 @@ function refusalOf(error: unknown): 'full' | 'taken' | 'busy' | 'failed' {
   return status === 409 ? 'taken' : status === 429 ? 'busy' : 'failed';
 }
 
-export function newsService(feeds: Feeds, log: Logger): Service {
-  const read = (accountId: string, feed: Feed): Promise<Content | undefined> =>
-    feeds.content(accountId, feed.id).catch((error) => {
-      log.warn(
-        `The feed "${feed.name}" could not be read: ${error instanceof ApiError ? error.detail : messageOf(error)}`,
-      );
-      return undefined;
-    });
+interface News {
+  feeds: Feeds;
+  log: Logger;
+}
 
-  return {
-    id: 'news',
-    name: 'linx-news',
-    description: 'Headlines and podcasts from your own RSS and Atom feeds',
-    register(server: McpServer): void {
-      addTool(server, 'get_headlines', {
-        description: "Read the newest headlines of the user's feeds.",
-        input: { name: words('One feed. Leave it out for a mix'), count: z.int().min(1).max(20).default(5) },
-        effect: 'none',
-        async run({ name, count }, { accountId, language }): Promise<CallToolResult> {
-          const [say, all] = [SERVICE_TEXT[language].news, await feeds.list(accountId)];
-          const chosen = forHeadlines(all, name);
-          if (chosen.length === 0) return notFound(name && all.length > 0 ? say.noFeed(name) : say.none);
-          const contents = await Promise.all(chosen.map((each) => read(accountId, each)));
-          const found = chosen
-            .map((each, index) => ({
-              feed: each.name,
-              titles: contents[index]?.titles ?? [],
-            }))
-            .filter(({ titles }) => titles.length > 0);
-          if (found.length === 0) return errorResult(say.failed);
-          const headlines = found.map(({ feed, titles }) => ({
-            feed,
-            titles: titles.slice(0, Math.ceil(count / found.length)),
-          }));
-          return textResult(headlines.map(({ feed, titles }) => say.headlines(feed, titles)).join('\n'), { headlines });
-        },
-      });
-      addTool(server, 'play_podcast', {
-        description: "Play a podcast's newest episode.",
-        input: { name: words('The feed. Leave it out for the first podcast') },
-        async run({ name }, { accountId, language }): Promise<CallToolResult> {
-          const say = SERVICE_TEXT[language].news;
-          const podcasts = (await feeds.list(accountId)).filter(({ podcast }) => podcast);
-          const chosen = name ? findNamed(podcasts, name) : podcasts[0];
-          if (!chosen) return notFound(name && podcasts.length > 0 ? say.noFeed(name) : say.noPodcast);
-          const content = await read(accountId, chosen);
-          const { audioUrl, title = '' } = content?.newestEpisode ?? {};
-          if (!audioUrl) return errorResult(content ? say.noEpisode(chosen.name) : say.failed);
-          const func: Func = { name: 'linx_play', arguments: { audio_url: audioUrl, title: title || chosen.name } };
-          return funcsResult([func], say.episode(chosen.name, title));
-        },
-      });
-      addFeedTools(server, feeds);
-    },
-  };
+export const newsService: Service<News, { feeds: Feeds }> = {
+  id: 'news',
+  name: 'linx-news',
+  description: 'Headlines and podcasts from your own RSS and Atom feeds',
+  help: (text) => text.news.help,
+  setUp: ({ feeds, log }) => ({ feeds, log }),
+  tools: [
+    tool('get_headlines', {
+      description: "Read the newest headlines of the user's feeds.",
+      input: { name: optionalWords('One feed. Leave it out for a mix'), count: z.int().min(1).max(20).default(5) },
+      effect: 'none',
+      async run({ name, count }, { accountId, language }, news): Promise<CallToolResult> {
+        const [say, all] = [SERVICE_TEXT[language].news, await news.feeds.list(accountId)];
+        const chosen = forHeadlines(all, name);
+        if (chosen.length === 0) return notFound(name && all.length > 0 ? say.noFeed(name) : say.none);
+        const contents = await Promise.all(chosen.map((each) => read(news, accountId, each)));
+        const found = chosen
+          .map((each, index) => ({
+            feed: each.name,
+            titles: contents[index]?.titles ?? [],
+          }))
+          .filter(({ titles }) => titles.length > 0);
+        if (found.length === 0) return errorResult(say.failed);
+        const headlines = found.map(({ feed, titles }) => ({
+          feed,
+          titles: titles.slice(0, Math.ceil(count / found.length)),
+        }));
+        return textResult(headlines.map(({ feed, titles }) => say.headlines(feed, titles)).join('\n'), { headlines });
+      },
+    }),
+    tool('play_podcast', {
+      description: "Play a podcast's newest episode.",
+      input: { name: optionalWords('The feed. Leave it out for the first podcast') },
+      async run({ name }, { accountId, language }, news): Promise<CallToolResult> {
+        const say = SERVICE_TEXT[language].news;
+        const podcasts = (await news.feeds.list(accountId)).filter(({ podcast }) => podcast);
+        const chosen = name ? findNamed(podcasts, name) : podcasts[0];
+        if (!chosen) return notFound(name && podcasts.length > 0 ? say.noFeed(name) : say.noPodcast);
+        const content = await read(news, accountId, chosen);
+        const { audioUrl, title = '' } = content?.newestEpisode ?? {};
+        if (!audioUrl) return errorResult(content ? say.noEpisode(chosen.name) : say.failed);
+        const func: Func = { name: 'linx_play', arguments: { audio_url: audioUrl, title: title || chosen.name } };
+        return funcsResult([func], say.episode(chosen.name, title));
+      },
+    }),
+    tool('list_feeds', {
+      description: "List the user's news feeds and podcasts.",
+      input: {},
+      effect: 'none',
+      async run(_args, { accountId, language }, { feeds }): Promise<CallToolResult> {
+        const names = (await feeds.list(accountId)).map(({ name }) => name);
+        return textResult(
+          names.length > 0 ? SERVICE_TEXT[language].news.feeds(names) : SERVICE_TEXT[language].news.none,
+          { feeds: names },
+        );
+      },
+    }),
+    tool('add_feed', {
+      description: 'Add an RSS or Atom feed under a name.',
+      input: { name: displayName, url: httpUrl },
+      run: (fields, { accountId, language }, { feeds }) =>
+        feeds.add(accountId, fields, false).then(
+          ({ name }) => textResult(SERVICE_TEXT[language].news.added(name)),
+          (error) => errorResult(SERVICE_TEXT[language].news[refusalOf(error)]),
+        ),
+    }),
+    tool('remove_feed', {
+      description: 'Remove a feed.',
+      input: { name: displayName },
+      effect: 'destructive',
+      async run({ name }, { accountId, language }, { feeds }): Promise<CallToolResult> {
+        const found = findNamed(await feeds.list(accountId), name);
+        if (!found) return notFound(SERVICE_TEXT[language].news.noFeed(name));
+        await feeds.delete(accountId, found.id);
+        return textResult(SERVICE_TEXT[language].news.removed(found.name));
+      },
+    }),
+  ],
+};
+
+/** A feed's content. If it cannot be read, this logs the cause and gives undefined. */
+function read({ feeds, log }: News, accountId: string, feed: Feed): Promise<Content | undefined> {
+  return feeds.content(accountId, feed.id).catch((error) => {
+    log.warn(
+      `The feed "${feed.name}" could not be read: ${error instanceof ApiError ? error.detail : messageOf(error)}`,
+    );
+    return undefined;
+  });
 }
 
 /** Podcasts count as news only when there is no other. */
@@ -85,39 +122,4 @@ function forHeadlines(all: Feed[], name: string | undefined): Feed[] {
   if (name) return [findNamed(all, name) ?? all.find((each) => mentions(each.name, name)) ?? []].flat();
   const news = all.filter(({ podcast }) => !podcast);
   return (news.length > 0 ? news : all).slice(0, MIXED_FEEDS);
-}
-
-function addFeedTools(server: McpServer, feeds: Feeds): void {
-  addTool(server, 'list_feeds', {
-    description: "List the user's news feeds and podcasts.",
-    input: {},
-    effect: 'none',
-    async run(_args, { accountId, language }): Promise<CallToolResult> {
-      const names = (await feeds.list(accountId)).map(({ name }) => name);
-      return textResult(
-        names.length > 0 ? SERVICE_TEXT[language].news.feeds(names) : SERVICE_TEXT[language].news.none,
-        { feeds: names },
-      );
-    },
-  });
-  addTool(server, 'add_feed', {
-    description: 'Add an RSS or Atom feed under a name.',
-    input: { name: displayName, url: httpUrl },
-    run: (fields, { accountId, language }) =>
-      feeds.add(accountId, fields, false).then(
-        ({ name }) => textResult(SERVICE_TEXT[language].news.added(name)),
-        (error) => errorResult(SERVICE_TEXT[language].news[refusalOf(error)]),
-      ),
-  });
-  addTool(server, 'remove_feed', {
-    description: 'Remove a feed.',
-    input: { name: displayName },
-    effect: 'destructive',
-    async run({ name }, { accountId, language }): Promise<CallToolResult> {
-      const found = findNamed(await feeds.list(accountId), name);
-      if (!found) return notFound(SERVICE_TEXT[language].news.noFeed(name));
-      await feeds.delete(accountId, found.id);
-      return textResult(SERVICE_TEXT[language].news.removed(found.name));
-    },
-  });
 }

@@ -7,7 +7,7 @@ import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import type { RolePreset } from '../../../src/language/services-types.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';
-import { addTool, callerOf, type Service } from '../common/service.ts';
+import { callerOf, type Service, tool } from '../common/service.ts';
 
 type PresetId = keyof typeof SERVICE_TEXT.en.roles.presets;
 
@@ -17,12 +17,14 @@ const PRESET_NAMES = PRESET_IDS.flatMap((id) =>
   [id, ...LANGUAGES.flatMap((language) => presetIn(language, id).names)].map((name) => ({ name, id })),
 );
 
-export const rolesService: Service = {
+export const rolesService: Service<undefined> = {
   id: 'roles',
   name: 'linx-roles',
   description: "Switch the speaker's role to a preset or a described one, and back",
-  register(server: McpServer): void {
-    addTool(server, 'switch_role', {
+  help: (text) => text.roles.help,
+  setUp: () => undefined,
+  tools: [
+    tool('switch_role', {
       description: 'Change who the speaker is, until it is changed again. Give either role or role_prompt.',
       input: {
         role: z
@@ -42,13 +44,14 @@ export const rolesService: Service = {
         if (preset) return changeRole(preset.prompt, say.preset(preset.names[0]));
         return preset_only ? notFound(say.noPreset(role)) : changeRole(say.prompt(role), say.described);
       },
-    });
-    addTool(server, 'reset_role', {
+    }),
+    tool('reset_role', {
       description: "Go back to the agent's own role.",
       input: {},
+      isPlainCommand: true,
       run: (_args, { language }) => changeRole('', SERVICE_TEXT[language].roles.reset),
-    });
-    addTool(server, 'list_roles', {
+    }),
+    tool('list_roles', {
       description: 'List the preset roles.',
       input: {},
       effect: 'none',
@@ -56,7 +59,9 @@ export const rolesService: Service = {
         const roles = PRESET_IDS.map((id) => ({ id, name: presetIn(language, id).names[0] }));
         return textResult(SERVICE_TEXT[language].roles.list(roles.map(({ name }) => name)), { roles });
       },
-    });
+    }),
+  ],
+  register(server: McpServer): void {
     for (const id of PRESET_IDS) {
       const { names, prompt } = presetIn('en', id);
       const otherNames = LANGUAGES.filter((each) => each !== 'en').map((each) => presetIn(each, id).names[0]);

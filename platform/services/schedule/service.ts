@@ -1,4 +1,3 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { mentions } from '../../../src/language/fold.ts';
@@ -6,55 +5,57 @@ import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import type { AlarmState } from '../../../src/linx/alarms.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import type { Db } from '../../db/schema.ts';
-import type { Caps } from '../../registry/limits/caps.ts';
 import { datesOf } from '../common/days.ts';
-import { addTool, type Service, words } from '../common/service.ts';
+import { optionalWords, type Service, type ServiceParts, tool } from '../common/service.ts';
 import { inWords, KINDS, kindOf, nowFor, ringsAt, timeInput, timesOf } from './clock.ts';
-import { addSetTools } from './set.ts';
-import { addTodoTools } from './todos.ts';
+import { SET_TOOLS } from './set.ts';
+import { TODO_TOOLS } from './todos.ts';
 
 const whichInput = {
   kind: z.enum(KINDS).optional(),
-  label: words('Only those with these words'),
+  label: optionalWords('Only those with these words'),
   seconds: z.number().optional().describe('Only a timer of this length'),
   ...timeInput,
 };
 type Which = z.output<z.ZodObject<typeof whichInput>>;
 
-export function scheduleService(db: Db, caps: Caps): Service {
-  return {
-    id: 'schedule',
-    name: 'linx-schedule',
-    description: 'Timers, alarms and reminders that ring on the speaker, and a to-do list',
-    register(server: McpServer): void {
-      addSetTools(server);
-      addTool(server, 'list_alarms', {
-        description: "List the speaker's timers, with their time left, its alarms and its reminders.",
-        input: { kind: whichInput.kind, label: whichInput.label },
-        effect: 'none',
-        run: list,
-      });
-      addTool(server, 'cancel_alarm', {
-        description: 'Cancel a timer, an alarm or a reminder.',
-        input: { ...whichInput, all: z.boolean().optional().describe('Every one that matches') },
-        run: cancel,
-      });
-      addTool(server, 'extend_timer', {
-        description: 'Add time to a running timer.',
-        input: { seconds: z.int().min(1).max(86_400), label: whichInput.label },
-        run: extend,
-      });
-      addTool(server, 'get_time', {
-        description: 'Tell the time and the date.',
-        input: {},
-        effect: 'none',
-        run: (_args, caller) => textResult(SERVICE_TEXT[caller.language].schedule.now(nowFor(caller))),
-      });
-      addTodoTools(server, db, caps);
-    },
-  };
-}
+export const scheduleService: Service<ServiceParts> = {
+  id: 'schedule',
+  name: 'linx-schedule',
+  description: 'Timers, alarms and reminders that ring on the speaker, and a to-do list',
+  help: (text) => text.schedule.help,
+  setUp: (parts) => parts,
+  tools: [
+    ...SET_TOOLS,
+    tool('list_alarms', {
+      description: "List the speaker's timers, with their time left, its alarms and its reminders.",
+      input: { kind: whichInput.kind, label: whichInput.label },
+      effect: 'none',
+      isPlainCommand: true,
+      run: list,
+    }),
+    tool('cancel_alarm', {
+      description: 'Cancel a timer, an alarm or a reminder.',
+      input: { ...whichInput, all: z.boolean().optional().describe('Every one that matches') },
+      isPlainCommand: true,
+      run: cancel,
+    }),
+    tool('extend_timer', {
+      description: 'Add time to a running timer.',
+      input: { seconds: z.int().min(1).max(86_400), label: whichInput.label },
+      isPlainCommand: true,
+      run: extend,
+    }),
+    tool('get_time', {
+      description: 'Tell the time and the date.',
+      input: {},
+      effect: 'none',
+      isPlainCommand: true,
+      run: (_args, caller) => textResult(SERVICE_TEXT[caller.language].schedule.now(nowFor(caller))),
+    }),
+    ...TODO_TOOLS,
+  ],
+};
 
 function list(which: Which, caller: Caller): CallToolResult {
   const say = SERVICE_TEXT[caller.language].schedule;

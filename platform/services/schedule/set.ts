@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
@@ -7,7 +6,7 @@ import type { AlarmKind } from '../../../src/language/services-types.ts';
 import type { AlarmArguments } from '../../../src/linx/alarms.ts';
 import { errorResult, type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import { addTool, words } from '../common/service.ts';
+import { optionalWords, type Tool, tool } from '../common/service.ts';
 import { firstRing, kindOf, momentOf, nowFor, repeatInput, timeInput, type Wanted } from './clock.ts';
 
 const SNOOZE_SECONDS = 9 * 60;
@@ -20,25 +19,32 @@ const seconds = z
   .optional()
   .describe('From now');
 
-export function addSetTools(server: McpServer): void {
-  addTool(server, 'set_timer', {
+export const SET_TOOLS: Tool<unknown>[] = [
+  tool('set_timer', {
     description: 'Start a timer on the speaker.',
-    input: { seconds, label: words('What it is for') },
+    input: { seconds, label: optionalWords('What it is for') },
+    isPlainCommand: true,
+    setsAlarm: true,
     run: (args, caller) => after('timer', args, caller),
-  });
-  addTool(server, 'set_alarm', {
+  }),
+  tool('set_alarm', {
     description: 'Set an alarm on the speaker, once or repeating.',
-    input: { ...timeInput, repeat: repeatInput, label: words('What it is for') },
+    input: { ...timeInput, repeat: repeatInput, label: optionalWords('What it is for') },
+    isPlainCommand: true,
+    setsAlarm: true,
     run: (args, caller) => at('alarm', args, caller),
-  });
-  addTool(server, 'set_reminder', {
+  }),
+  tool('set_reminder', {
     description: 'Have the speaker ring and say something later. Give seconds or time.',
-    input: { label: words('What to remind of'), seconds, ...timeInput, repeat: repeatInput },
+    input: { label: optionalWords('What to remind of'), seconds, ...timeInput, repeat: repeatInput },
+    isPlainCommand: true,
+    setsAlarm: true,
     run: (args, caller) => (args.seconds ? after : at)('reminder', args, caller),
-  });
-  addTool(server, 'snooze', {
+  }),
+  tool('snooze', {
     description: 'Silence the alarm that rang last, and ring it again in nine minutes or the given time.',
     input: { seconds },
+    isPlainCommand: true,
     run(args, { state, language }): CallToolResult {
       const say = SERVICE_TEXT[language].schedule;
       if (!state?.rung) return notFound(state ? say.nothingRang : say.noDevice);
@@ -47,10 +53,10 @@ export function addSetTools(server: McpServer): void {
       const id = `${kindOf(state.rung)}-snooze-${state.rung.id.slice(-8)}`;
       return alarmResult({ id, at: `PT${length}S`, label: state.rung.label }, say.snoozed(say.duration(length)));
     },
-  });
-}
+  }),
+];
 
-/** It goes as a duration, which is right even while the device's clock is wrong. */
+/** Sets something to ring after a length of time. It is sent as a duration, which is right even while the device's clock is wrong. */
 function after(
   kind: AlarmKind,
   { seconds: length, label }: { seconds?: number; label?: string },
@@ -76,7 +82,7 @@ function at(
   return setResult(kind, { at: face.toString(), label, ...(repeat.length > 0 && { repeat }) }, when, caller);
 }
 
-/** Only a device of ours confirms, so no other caller is told that it is set. */
+/** Only a paired device confirms an alarm, so other callers are told that it was asked for, not that it is set. */
 function setResult(
   kind: AlarmKind,
   alarm: Omit<AlarmArguments, 'id'>,

@@ -1,24 +1,20 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed, mentions, nameKey } from '../../../src/language/fold.ts';
 import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { type Db, stamp } from '../../db/schema.ts';
-import { type Caps, LimitReached } from '../../registry/limits/caps.ts';
-import { addTool } from '../common/service.ts';
+import { LimitReached } from '../../registry/limits/caps.ts';
+import { type ServiceParts, type Tool, tool } from '../common/service.ts';
 
 const text = z.string().trim().min(1).max(500);
 
 /** One list for each account, which all its speakers share. */
-export function addTodoTools(server: McpServer, db: Db, caps: Caps): void {
-  const todosOf = (accountId: string): Promise<{ id: string; name: string }[]> =>
-    db.selectFrom('todos').select(['id', 'name']).where('account_id', '=', accountId).orderBy('created_at').execute();
-
-  addTool(server, 'add_todo', {
+export const TODO_TOOLS: Tool<ServiceParts>[] = [
+  tool('add_todo', {
     description: "Put something on the user's to-do list.",
     input: { text, not_a_reminder: z.boolean().optional().describe('Also say that it will not ring') },
-    async run({ text: name, not_a_reminder }, { accountId, language }): Promise<CallToolResult> {
+    async run({ text: name, not_a_reminder }, { accountId, language }, { db, caps }): Promise<CallToolResult> {
       const say = SERVICE_TEXT[language].schedule;
       const add = async (tx: Db): Promise<void> => {
         const added = await tx
@@ -37,35 +33,44 @@ export function addTodoTools(server: McpServer, db: Db, caps: Caps): void {
       }
       return textResult(say.todoAdded(name) + (not_a_reminder ? say.wontRing : ''));
     },
-  });
-  addTool(server, 'list_todos', {
+  }),
+  tool('list_todos', {
     description: 'Read the to-do list.',
     input: {},
     effect: 'none',
-    async run(_args, { accountId, language }): Promise<CallToolResult> {
-      const todos = (await todosOf(accountId)).map(({ name }) => name);
+    async run(_args, { accountId, language }, { db }): Promise<CallToolResult> {
+      const todos = (await todosOf(db, accountId)).map(({ name }) => name);
       return textResult(SERVICE_TEXT[language].schedule.todos(todos), { todos });
     },
-  });
-  addTool(server, 'complete_todo', {
+  }),
+  tool('complete_todo', {
     description: 'Take something off the to-do list.',
     input: { text },
-    async run(args, { accountId, language }): Promise<CallToolResult> {
-      const todos = await todosOf(accountId);
+    async run(args, { accountId, language }, { db }): Promise<CallToolResult> {
+      const todos = await todosOf(db, accountId);
       const [only, another] = todos.filter(({ name }) => mentions(name, args.text));
       const todo = findNamed(todos, args.text) ?? (another ? undefined : only);
       if (!todo) return notFound(SERVICE_TEXT[language].schedule.noTodo(args.text));
       await db.deleteFrom('todos').where('id', '=', todo.id).execute();
       return textResult(SERVICE_TEXT[language].schedule.todoDone(todo.name));
     },
-  });
-  addTool(server, 'clear_todos', {
+  }),
+  tool('clear_todos', {
     description: 'Empty the to-do list.',
     input: {},
     effect: 'destructive',
-    async run(_args, { accountId, language }): Promise<CallToolResult> {
+    async run(_args, { accountId, language }, { db }): Promise<CallToolResult> {
       await db.deleteFrom('todos').where('account_id', '=', accountId).execute();
       return textResult(SERVICE_TEXT[language].schedule.todos([]));
     },
-  });
+  }),
+];
+
+function todosOf(db: Db, accountId: string): Promise<{ id: string; name: string }[]> {
+  return db
+    .selectFrom('todos')
+    .select(['id', 'name'])
+    .where('account_id', '=', accountId)
+    .orderBy('created_at')
+    .execute();
 }

@@ -1,4 +1,3 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
@@ -11,84 +10,94 @@ import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Db } from '../../db/schema.ts';
 import { datesOf, dayName } from '../common/days.ts';
-import { addTool, type Service, words } from '../common/service.ts';
+import { optionalWords, type Service, tool } from '../common/service.ts';
 import { bandOf, skyOf } from './conditions.ts';
-import type { Forecast, OpenMeteo, Place } from './open-meteo.ts';
+import { type Forecast, OpenMeteo, type Place } from './open-meteo.ts';
 
-/** Their licences ask for it. */
+/** The data's licences ask for this credit. */
 const CREDIT = 'Weather data by Open-Meteo.com (CC BY 4.0), with air quality from CAMS and places from GeoNames';
 
-const place = words('A town, or "town, region". Leave it out for home');
+const place = optionalWords('A town, or "town, region". Leave it out for home');
 const unit = z.enum(['celsius', 'fahrenheit']).optional().describe("By default, the place's own");
 
-export function weatherService(db: Db, meteo: OpenMeteo, log: Logger): Service {
-  const at = async (
-    wanted: string | undefined,
-    { agentId, language }: Caller,
-    tell: (found: Place) => Promise<CallToolResult>,
-  ): Promise<CallToolResult> => {
-    const say = SERVICE_TEXT[language].weather;
-    const name =
-      wanted || (await db.selectFrom('agents').select('home').where('id', '=', agentId).executeTakeFirst())?.home;
-    if (!name) return errorResult(say.noHome);
-    try {
-      const found = await meteo.find(name);
-      return found ? await tell(found) : notFound(say.noPlace(name));
-    } catch (error) {
-      log.warn(`The weather could not be fetched: ${messageOf(error)}`);
-      return errorResult(say.failed);
-    }
-  };
-  const forecastFor = (found: Place, asked: z.output<typeof unit>): Promise<Forecast> =>
-    meteo.forecast(found, asked ?? (found.country_code === 'US' ? 'fahrenheit' : 'celsius'));
+interface Weather {
+  db: Db;
+  meteo: OpenMeteo;
+  log: Logger;
+}
 
-  return {
-    id: 'weather',
-    name: 'linx-weather',
-    description: `The weather now and for seven days, and the air. ${CREDIT}`,
-    register(server: McpServer): void {
-      addTool(server, 'get_weather', {
-        description: 'Tell the weather now, or on one of the next seven days.',
-        input: { place, day: dayName, unit },
-        effect: 'none',
-        run: (args, caller) =>
-          at(args.place, caller, async (found) =>
-            oneDay(await forecastFor(found, args.unit), found, args.day, caller.language),
-          ),
-      });
-      addTool(server, 'get_forecast', {
-        description: 'Tell the weather for the next seven days.',
-        input: { place, unit },
-        effect: 'none',
-        run: (args, caller) =>
-          at(args.place, caller, async (found) => {
-            const forecast = await forecastFor(found, args.unit);
-            const days = forecast.daily.time.map((_, ahead) =>
-              dayText(forecast, ahead, caller.language, ahead === 0 ? found : undefined),
-            );
-            return report(days, { place: found.name, daily: forecast.daily }, caller.language);
-          }),
-      });
-      addTool(server, 'get_air_quality', {
-        description: 'Tell how clean the air is now.',
-        input: { place },
-        effect: 'none',
-        run: (args, caller) =>
-          at(args.place, caller, async (found) => {
-            const { us_aqi, pm2_5 } = await meteo.air(found);
-            const text =
-              us_aqi === null
-                ? ''
-                : SERVICE_TEXT[caller.language].weather.air(
-                    found.name,
-                    bandOf(us_aqi, caller.language),
-                    Math.round(us_aqi),
-                  );
-            return report([text], { place: found.name, us_aqi, pm2_5 }, caller.language);
-          }),
-      });
-    },
-  };
+export const weatherService: Service<Weather> = {
+  id: 'weather',
+  name: 'linx-weather',
+  description: `The weather now and for seven days, and the air. ${CREDIT}`,
+  help: (text) => text.weather.help,
+  setUp: ({ db, outbound, settings, log }) => ({ db, meteo: new OpenMeteo(outbound, settings), log }),
+  tools: [
+    tool('get_weather', {
+      description: 'Tell the weather now, or on one of the next seven days.',
+      input: { place, day: dayName, unit },
+      effect: 'none',
+      run: (args, caller, weather) =>
+        atPlace(weather, args.place, caller, async (found) =>
+          oneDay(await forecastFor(weather.meteo, found, args.unit), found, args.day, caller.language),
+        ),
+    }),
+    tool('get_forecast', {
+      description: 'Tell the weather for the next seven days.',
+      input: { place, unit },
+      effect: 'none',
+      run: (args, caller, weather) =>
+        atPlace(weather, args.place, caller, async (found) => {
+          const forecast = await forecastFor(weather.meteo, found, args.unit);
+          const days = forecast.daily.time.map((_, ahead) =>
+            dayText(forecast, ahead, caller.language, ahead === 0 ? found : undefined),
+          );
+          return report(days, { place: found.name, daily: forecast.daily }, caller.language);
+        }),
+    }),
+    tool('get_air_quality', {
+      description: 'Tell how clean the air is now.',
+      input: { place },
+      effect: 'none',
+      run: (args, caller, weather) =>
+        atPlace(weather, args.place, caller, async (found) => {
+          const { us_aqi, pm2_5 } = await weather.meteo.air(found);
+          const text =
+            us_aqi === null
+              ? ''
+              : SERVICE_TEXT[caller.language].weather.air(
+                  found.name,
+                  bandOf(us_aqi, caller.language),
+                  Math.round(us_aqi),
+                );
+          return report([text], { place: found.name, us_aqi, pm2_5 }, caller.language);
+        }),
+    }),
+  ],
+};
+
+/** Finds the wanted place, or else the agent's home, and answers with what `tell` says of it. */
+async function atPlace(
+  { db, meteo, log }: Weather,
+  wanted: string | undefined,
+  { agentId, language }: Caller,
+  tell: (found: Place) => Promise<CallToolResult>,
+): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[language].weather;
+  const name =
+    wanted || (await db.selectFrom('agents').select('home').where('id', '=', agentId).executeTakeFirst())?.home;
+  if (!name) return errorResult(say.noHome);
+  try {
+    const found = await meteo.find(name);
+    return found ? await tell(found) : notFound(say.noPlace(name));
+  } catch (error) {
+    log.warn(`The weather could not be fetched: ${messageOf(error)}`);
+    return errorResult(say.failed);
+  }
+}
+
+function forecastFor(meteo: OpenMeteo, found: Place, asked: z.output<typeof unit>): Promise<Forecast> {
+  return meteo.forecast(found, asked ?? (found.country_code === 'US' ? 'fahrenheit' : 'celsius'));
 }
 
 /** Days are counted in the place's own time zone. */

@@ -1,0 +1,73 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { Language } from '../../src/language/languages.ts';
+import { SERVICE_TEXT } from '../../src/language/services-packs.ts';
+import type { BuiltinServer } from '../gateway/sources/single.ts';
+import type { Builtin } from '../registry/store/builtins.ts';
+import { announcementsService } from './announcements/service.ts';
+import {
+  callerOf,
+  type Service,
+  type ServiceId,
+  type ServiceParts,
+  type Tool,
+  type ToolTraits,
+} from './common/service.ts';
+import { type Music, musicService } from './music/service.ts';
+import type { Feeds } from './news/feeds.ts';
+import { newsService } from './news/service.ts';
+import { playerService } from './player/service.ts';
+import { rolesService } from './roles/service.ts';
+import { scheduleService } from './schedule/service.ts';
+import { weatherService } from './weather/service.ts';
+
+/** The platform makes these itself, because the REST API uses them too. */
+interface SharedParts {
+  music: Music;
+  feeds: Feeds;
+}
+
+/** Every built-in service, in the order in which the answer to "help" names them. Add a new one here. */
+const SERVICES: readonly Service<unknown, SharedParts>[] = [
+  musicService,
+  scheduleService,
+  playerService,
+  weatherService,
+  newsService,
+  announcementsService,
+  rolesService,
+];
+
+/** A tool's traits. `service` is null for a server that is not built in, whose tools have none. */
+export function traitsOf(service: ServiceId | null, toolName: string): ToolTraits {
+  return SERVICES.find(({ id }) => id === service)?.tools.find(({ name }) => name === toolName) ?? {};
+}
+
+/** What each of the bound services can do, in words that complete "I can …". */
+export function helpPhrases(language: Language, isBound: (service: ServiceId) => boolean): string[] {
+  return SERVICES.filter(({ id }) => isBound(id)).map((service) => service.help(SERVICE_TEXT[language]));
+}
+
+/** Sets the services up for one platform, as MCP servers for the gateway and entries for the store. */
+export function setUpServices(parts: ServiceParts & SharedParts): (BuiltinServer & Builtin)[] {
+  return SERVICES.map((service) => {
+    const { id, name, description } = service;
+    const state = service.setUp(parts);
+    const register = (server: McpServer): void => {
+      for (const tool of service.tools) registerTool(server, tool, state);
+      service.register?.(server, state);
+    };
+    return { id, name, description, register };
+  });
+}
+
+function registerTool<State>(server: McpServer, tool: Tool<State>, state: State): void {
+  const { name, description, input: inputSchema, effect } = tool;
+  const annotations = {
+    readOnlyHint: effect === 'none',
+    destructiveHint: effect === 'destructive',
+    openWorldHint: false,
+  };
+  server.registerTool(name, { description, inputSchema, annotations }, (args, extra) =>
+    tool.run(args, callerOf(extra), state, extra.signal),
+  );
+}
