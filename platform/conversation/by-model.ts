@@ -8,7 +8,7 @@ import { ModelFailure } from '../providers/chat/chat-model.ts';
 import { CapReached, type Model } from '../providers/chat/models.ts';
 import { Sentences, sentencesOf } from '../providers/chat/sentences.ts';
 import { traitsOf } from '../services/builtins.ts';
-import { awaitYes, describe, type Planned, plan, run } from './planned.ts';
+import { awaitYes, describe, type Planned, plan, run } from './planned-call.ts';
 import { resultForModel, systemMessage, toolDefinitions, userMessage } from './prompt.ts';
 import type { Turn } from './turn.ts';
 

@@ -15,7 +15,7 @@ import { ToolDisabled } from '../gateway/core/errors.ts';
 import { sentencesOf } from '../providers/chat/sentences.ts';
 import type { ToolConfig, ToolSettings } from '../registry/instances/tool-config.ts';
 import { traitsOf } from '../services/builtins.ts';
-import { awaitYes, describe, detailsOf, type Planned, plan, run } from './planned.ts';
+import { awaitYes, describe, detailsOf, type Planned, plan, run } from './planned-call.ts';
 import type { Turn } from './turn.ts';
 import { phraseKey, type Reader, type Reading } from './understanding/reader.ts';
 

@@ -6,7 +6,7 @@ import { errorResult } from '../../../src/linx/funcs.ts';
 import { CHAT_TOOL, HEARD_META, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
 import { abortSignalOf } from '../../../src/mcp/wire/cancellation.ts';
 import type { Engine, TurnInput } from '../../conversation/engine.ts';
-import { hear, textOrAudio } from '../../conversation/hearing.ts';
+import { hear, textOrAudio } from '../../conversation/speech-input.ts';
 import type { Call, Items, Source } from '../../gateway/core/source.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 

@@ -6,7 +6,7 @@ import { deviceState } from '../../../src/linx/protocol.ts';
 import { ApiError, invalidBody, refuseIf } from '../../base/errors.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import { type Engine, TurnCancelled } from '../../conversation/engine.ts';
-import { type Hearing, hear, textOrAudio } from '../../conversation/hearing.ts';
+import { type Hearing, hear, textOrAudio } from '../../conversation/speech-input.ts';
 import { callNote } from '../../conversation/turn.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 import type { Agents } from '../../registry/agents/agents.ts';

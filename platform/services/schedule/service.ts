@@ -8,8 +8,8 @@ import type { Caller } from '../../base/caller.ts';
 import { datesOf } from '../common/days.ts';
 import { optionalWords, type Service, type ServiceParts, tool } from '../common/service.ts';
 import { inWords, KINDS, kindOf, nowFor, ringsAt, timeInput, timesOf } from './clock.ts';
-import { SET_TOOLS } from './set.ts';
-import { TODO_TOOLS } from './todos.ts';
+import { SET_TOOLS } from './set-tools.ts';
+import { TODO_TOOLS } from './todo-tools.ts';
 
 const whichInput = {
   kind: z.enum(KINDS).optional(),
