@@ -67,7 +67,18 @@ import { Radios } from './services/music/radios.ts';
 import { writeDemoTunes } from './services/music/tunes.ts';
 import { Feeds } from './services/news/feeds.ts';
 
-/** The composition root. */
+/** What `Platform.start` has opened in the data folder. */
+interface Storage {
+  db: Db;
+  vault: Vault;
+  apis: Apis;
+  unlock(): void;
+}
+
+/**
+ * The composition root. `start` opens the data folder, the constructor builds the layers from the bottom up, `#serve`
+ * sets them running, and `close` stops them.
+ */
 export class Platform {
   readonly accounts: Accounts;
   readonly keys: Keys;
@@ -76,27 +87,27 @@ export class Platform {
   readonly library: Library;
   readonly routes: readonly Route[];
   readonly #settings: PlatformSettings;
-  readonly #tls: TlsListener;
-  readonly #signIn: SignIn;
-  readonly #inFlight = new InFlight();
-  readonly #measured: Measured;
-  readonly #db: Db;
-  readonly #app: FastifyInstance;
-  readonly #connections: Connections;
-  readonly #services: readonly Builtin[];
+  readonly #storage: Storage;
   readonly #journals: readonly (Journal<'activity'> | Journal<'transcripts'>)[];
   readonly #upkeep: Upkeep;
   readonly #outbound: Outbound;
-  readonly #engine: Engine;
+  readonly #tls: TlsListener;
+  readonly #inFlight = new InFlight();
+  readonly #connections: Connections;
+  readonly #signIn: SignIn;
+  readonly #recogniser: Recogniser;
+  readonly #synthesiser: Synthesiser;
+  readonly #services: readonly Builtin[];
   readonly #gateway: Gateway;
-  readonly #speech: readonly [Recogniser, Synthesiser];
-  #unlock: (() => void) | undefined;
-  #withdraw: (() => void) | undefined;
+  readonly #engine: Engine;
+  readonly #app: FastifyInstance;
+  readonly #measured: Measured;
+  #stopAdvertising: (() => void) | undefined;
 
-  /** Resolves once it serves. The music is indexed in the background. */
+  /** Resolves once the platform serves. The music is indexed in the background. */
   static async start(settings: PlatformSettings, log: Logger): Promise<Platform> {
     checkTogether(settings);
-    // First, or a newer Linxbox would migrate the database under one that still serves it.
+    // The lock comes first, or a newer Linxbox would migrate the database under one that still serves it.
     const unlock = lockDataDir(settings.dataDir);
     removeLeftovers(settings.dataDir);
     let db: Db | undefined;
@@ -106,24 +117,8 @@ export class Platform {
       const vault = await Vault.open(db, settings.dataDir);
       const apis = new Apis(db, vault, settings);
       await apis.load();
-      platform = new Platform(db, vault, apis, settings, log);
-      platform.#unlock = unlock;
-      await listOwnEntries(db, vault, [...platform.#services, LOCAL]).catch((error) => {
-        // What is stored can still be served.
-        if (!isDiskFault(error)) throw error;
-        log.error(`The disk of ${settings.dataDir} is full or failing, so nothing can be saved.`);
-      });
-      if (settings.metricsToken) await addMetrics(platform.#app, settings.metricsToken, platform.#measured);
-      await platform.#upkeep.start();
-      // First, or a speaker that came at once would be told that there is no TLS.
-      await platform.#app.ready();
-      await platform.#tls.start(ownCertificate.bind(null, db, settings), platform.#app.server, log);
-      await listen(platform.#app, settings);
-      if (settings.mdns === 'on' && !isLoopback(settings))
-        platform.#withdraw = await advertise(Number(new URL(platform.url).port || 80), settings.publicUrl, log);
-      platform.library.start();
-      for (const half of platform.#speech) half.start();
-      void platform.#engine.warmUp();
+      platform = new Platform({ db, vault, apis, unlock }, settings, log);
+      await platform.#serve(log);
       return platform;
     } catch (error) {
       await (platform?.close() ?? db?.destroy());
@@ -132,24 +127,73 @@ export class Platform {
     }
   }
 
-  private constructor(db: Db, vault: Vault, apis: Apis, settings: PlatformSettings, log: Logger) {
+  private constructor(storage: Storage, settings: PlatformSettings, log: Logger) {
+    const { db, vault, apis } = storage;
+    this.#settings = settings;
+    this.#storage = storage;
+
+    // Plumbing, which knows no feature.
+    const memory = new Memory(settings.accountMemory);
+    const callLog = new Journal(db, 'activity', settings.activityDays, log);
+    const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
+    const outbound = new Outbound(settings.allowPrivateUpstreams);
+    const tls = new TlsListener(settings);
+    const inFlight = this.#inFlight;
+    this.#journals = [callLog, transcripts];
+    this.#upkeep = new Upkeep(db, this.#journals, settings, log);
+    this.#outbound = outbound;
+    this.#tls = tls;
+
+    // The cluster. Listeners hear of a change in the order in which they were made. `Connections` is the first, so
+    // that a revoked token stops working before anything else is done about it.
+    const changes = new Changes();
+    const connections = new Connections(changes);
+    const calls = new RateLimit(settings.callsPerMinute);
+    this.#connections = connections;
+
+    // The registry: what is stored.
+    const caps = new Caps(Object.assign({}, ...settings.cap));
+    const roles = new RoleSources(db, connections, changes, log);
+    const devices = new Devices({ db, connections, changes, roles, caps });
+    const activity = new ActivityLog(callLog);
+    const registry = {
+      accounts: new Accounts(db, caps, changes),
+      keys: new Keys(db, caps),
+      signIn: new SignIn(db),
+      tokens: new Tokens(db),
+      proxyTokens: new ProxyTokens(db, vault, changes),
+      servers: new Servers(db, vault, changes, caps),
+      instances: new Instances(db, vault, changes, caps),
+      agents: new Agents(db, vault, changes, caps),
+      bindings: new Bindings(db, changes),
+      devices,
+      pairings: new Pairings(devices, tls),
+      apis,
+      usage: new Usage(db),
+    };
+    const { tokens, agents } = registry;
+    this.accounts = registry.accounts;
+    this.keys = registry.keys;
+    this.agents = agents;
+    this.devices = devices;
+    this.#signIn = registry.signIn;
+
+    // Providers of chat and speech.
+    const models = new Models(settings, apis, outbound, registry.usage, log);
+    const recogniser = new Recogniser({ settings, apis, outbound, log });
+    const synthesiser = new Synthesiser({ settings, apis, outbound, log });
+    this.#recogniser = recogniser;
+    this.#synthesiser = synthesiser;
+
+    // The built-in services, which `services/builtins.ts` lists. The REST API shares their music and feeds.
     const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes } = settings;
     const library = new Library(db, { root: musicDir, isDemo: !settings.musicDir, tagEncoding, rescanMinutes }, log);
     const media = new Media(library, secretKey(dataDir, 'media'));
-    const [caps, memory] = [new Caps(Object.assign({}, ...settings.cap)), new Memory(settings.accountMemory)];
     const music = {
       jukebox: new Jukebox(library, media),
       playlists: new Playlists(db, caps),
       radios: new Radios(db, caps),
     };
-    const changes = new Changes();
-    // The first listener, so that a revoked token stops working before anything else is done about it.
-    const connections = new Connections(changes);
-    const sessions = new Sessions(connections, settings.streamsPerToken);
-    const pipes = new Pipes(db, connections, changes, memory.names);
-    const roles = new RoleSources(db, connections, changes, log);
-    const devices = new Devices({ db, connections, changes, roles, caps });
-    const outbound = new Outbound(settings.allowPrivateUpstreams);
     const feeds = new Feeds(db, vault, outbound, caps);
     const services = setUpServices({
       settings,
@@ -162,10 +206,11 @@ export class Platform {
       feeds,
       gateway: () => this.#gateway,
     });
-    const callLog = new Journal(db, 'activity', settings.activityDays, log);
-    const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
-    const activity = new ActivityLog(callLog);
-    const usage = new Usage(db);
+    this.library = library;
+    this.#services = services;
+
+    // The gateway, which serves the built-in services as it does any other server, and the conversation over it.
+    const pipes = new Pipes(db, connections, changes, memory.names);
     const gateway = new Gateway({
       db,
       vault,
@@ -178,73 +223,63 @@ export class Platform {
       roles,
       memory,
     });
-    const models = new Models(settings, apis, outbound, usage, log);
+    const toolConfigs = new ToolConfigs(registry.instances, gateway, pipes);
     const engine = new Engine({ db, vault, gateway, transcripts, models, memory });
-    const calls = new RateLimit(settings.callsPerMinute);
-    const tokens = new Tokens(db);
-    const speech = { settings, apis, outbound, log };
-    const [recogniser, synthesiser] = [new Recogniser(speech), new Synthesiser(speech)];
-    const agents = new Agents(db, vault, changes, caps);
-    const served = withSpeakMethod(withChatTool(gateway.agents, engine, recogniser), agents, synthesiser);
+    this.#gateway = gateway;
+    this.#engine = engine;
+
+    // The entries: MCP, REST and the web pages, on one HTTP server.
+    const sessions = new Sessions(connections, settings.streamsPerToken);
     const auth = new McpAuth({
-      settings,
-      tokens,
-      sessions,
-      calls,
-      memory,
-      roles,
-      connections,
-      inFlight: this.#inFlight,
-      agents: served,
+      ...{ settings, tokens, sessions, calls, memory, roles, connections, inFlight },
+      agents: withSpeakMethod(withChatTool(gateway.agents, engine, recogniser), agents, synthesiser),
       pipes: gateway.pipes,
     });
-    const [accounts, keys, signIn] = [new Accounts(db, caps, changes), new Keys(db, caps), new SignIn(db)];
-
-    const tls = new TlsListener(settings);
-    this.#settings = settings;
-    this.#tls = tls;
-    this.#signIn = signIn;
-    this.#measured = { activity, sessions, connections, library };
-    this.#db = db;
-    this.#connections = connections;
-    this.#services = services;
-    this.#journals = [callLog, transcripts];
-    this.#upkeep = new Upkeep(db, this.#journals, settings, log);
-    this.#outbound = outbound;
-    this.#engine = engine;
-    this.#gateway = gateway;
-    this.#speech = [recogniser, synthesiser];
-    this.library = library;
-    this.accounts = accounts;
-    this.keys = keys;
-    this.agents = agents;
-    this.devices = devices;
-    const instances = new Instances(db, vault, changes, caps);
     this.routes = apiRoutes({
-      servers: new Servers(db, vault, changes, caps),
-      toolConfigs: new ToolConfigs(instances, gateway, pipes),
-      bindings: new Bindings(db, changes),
-      pairings: new Pairings(devices, tls),
-      proxyTokens: new ProxyTokens(db, vault, changes),
-      ...{ db, instances, accounts, keys, tokens, signIn, agents, devices, gateway, pipes, calls, callLog },
-      ...{ engine, transcripts, apis, models, recogniser, synthesiser, usage, music, feeds, tls },
+      ...registry,
+      ...{ db, callLog, transcripts, tls, calls, models, recogniser, synthesiser },
+      ...{ music, feeds, gateway, pipes, toolConfigs, engine },
       defaultCap: settings.llmDailyTokens,
     });
-
     const app = createApp(settings, log);
-    this.#app = app;
     meterUploads(app, memory.requests);
     app.route({
       method: ['GET', 'HEAD'],
       url: '/healthz',
-      handler: () => this.#inFlight.track(async () => ({ code: 0, msg: 'success', data: {} })),
+      handler: () => inFlight.track(async () => ({ code: 0, msg: 'success', data: {} })),
     });
-    addRoutes(app, this.routes, { tokens, settings, inFlight: this.#inFlight, tls, memory });
+    addRoutes(app, this.routes, { tokens, settings, inFlight, tls, memory });
     addDocsRoutes(app, this.routes, settings);
     addConsoleRoutes(app, settings, tls);
     addMcpRoutes(app, auth);
     addConnectRoute(app, auth, pipes);
     media.addRoute(app);
+    this.#app = app;
+    this.#measured = { activity, sessions, connections, library };
+  }
+
+  async #serve(log: Logger): Promise<void> {
+    const [settings, app, { db, vault }] = [this.#settings, this.#app, this.#storage];
+    await listOwnEntries(db, vault, [...this.#services, LOCAL]).catch((error) => {
+      // What is stored can still be served.
+      if (!isDiskFault(error)) throw error;
+      log.error(`The disk of ${settings.dataDir} is full or failing, so nothing can be saved.`);
+    });
+    if (settings.metricsToken) await addMetrics(app, settings.metricsToken, this.#measured);
+    await this.#upkeep.start();
+
+    await app.ready();
+    // TLS starts before plain HTTP, or a speaker that came at once would be told that there is no TLS.
+    await this.#tls.start(ownCertificate.bind(null, db, settings), app.server, log);
+    await listen(app, settings);
+    if (settings.mdns === 'on' && !isLoopback(settings))
+      this.#stopAdvertising = await advertise(Number(new URL(this.url).port || 80), settings.publicUrl, log);
+
+    // These go on in the background.
+    this.library.start();
+    this.#recogniser.start();
+    this.#synthesiser.start();
+    void this.#engine.warmUp();
   }
 
   /** Where a client on this machine reaches it. */
@@ -258,7 +293,7 @@ export class Platform {
     return url.startsWith('https:') ? url : (this.#tls.urlAt(url) ?? url);
   }
 
-  /** Undefined with no TLS. `isOwn`: the certificate is self-signed, so browsers warn of it. */
+  /** The HTTPS address, or undefined with no TLS. `isOwn`: the certificate is self-signed, so browsers warn of it. */
   get https(): { url: string; fingerprint: string; isOwn: boolean } | undefined {
     const url = this.#tls.urlAt(urlForPeople(this.#app, { ...this.#settings, publicUrl: undefined }));
     const fingerprint = this.#tls.certificate?.fingerprint256;
@@ -276,17 +311,17 @@ export class Platform {
   }
 
   get understandsSpeech(): boolean {
-    return this.#speech[0].isSetUp;
+    return this.#recogniser.isSetUp;
   }
 
-  /** It waits behind any transaction, so it hangs if one does. A full disk is no reason to restart. */
+  /** A read, which waits behind any transaction and so hangs if one does. A full disk is no reason to restart. */
   async checkHealth(): Promise<void> {
-    await this.#db.selectFrom('schema_version').select('version').executeTakeFirstOrThrow();
+    await this.#storage.db.selectFrom('schema_version').select('version').executeTakeFirstOrThrow();
   }
 
   /** Calls that are under way get `drainMs` to finish. */
   async close(drainMs: number = 0): Promise<void> {
-    this.#withdraw?.();
+    this.#stopAdvertising?.();
     await this.#inFlight.drain(drainMs);
     this.#connections.close();
     this.#engine.close();
@@ -296,11 +331,12 @@ export class Platform {
       this.library.stop(),
       this.#upkeep.stop(),
       this.#outbound.close(),
-      ...this.#speech.map((half) => half.close()),
+      this.#recogniser.close(),
+      this.#synthesiser.close(),
     ]);
     this.#gateway.close();
     for (const journal of this.#journals) await journal.close();
-    await this.#db.destroy();
-    this.#unlock?.();
+    await this.#storage.db.destroy();
+    this.#storage.unlock();
   }
 }
