@@ -108,13 +108,16 @@ test.for([
   expect(['delete_all', 'blink'].map((name) => asksByDefault(name, { annotations }))).toEqual([asks, asks]);
 });
 
-test('with no hints, the name or title decides', () => {
+test('with no hints, the name decides', () => {
   const risky =
     'delete_file deleteRow sendmail place_order pay HassUnlock run_python execute_sql exec 删除文件 下单 发送消息 运行一段代码 get_and_remove clear_history order_shopping_list drop_view python_repl open_front_door 购买记录本';
   const harmless =
     'get_order list_deleted get_sender run_scene set_light border payload list_executions 查询支付状态 播放音乐 deliver order_status shop_list_orders';
   expect(risky.split(' ').filter((name) => !asksByDefault(name, {}))).toEqual([]);
   expect(harmless.split(' ').filter((name) => asksByDefault(name, {}))).toEqual([]);
+});
+
+test('with no hints, a title can make a tool ask', () => {
   expect([
     asksByDefault('t1', { title: 'Sends a letter' }),
     asksByDefault('t2', { annotations: { title: '开锁' } }),

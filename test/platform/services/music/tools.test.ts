@@ -15,6 +15,7 @@ async function setUp(paths = LIBRARY) {
 describe('media URLs', () => {
   const path = 'A..B/100% #1 hit? 夜.MP3';
   const urlOf = async (user) => (await user.chat('play some music')).funcs[0].arguments.audio_url;
+  const statusOf = async (asked) => (await fetch(asked, { method: 'HEAD' })).status;
 
   test('serve the file, whole or by range, with no token', async () => {
     const { user, musicDir } = await setUp([path]);
@@ -32,9 +33,8 @@ describe('media URLs', () => {
     expect(await (await fetch(url)).json()).toMatchObject({ code: 612, msg: 'no such track' });
   });
 
-  test('cannot be altered, and last a week', async () => {
+  test('cannot be altered', async () => {
     const url = await urlOf((await setUp([path])).user);
-    const statusOf = async (asked) => (await fetch(asked, { method: 'HEAD' })).status;
     for (const altered of [
       url.replace(/\?.*/, ''),
       url.replace('expires=', 'expires=9'),
@@ -43,6 +43,10 @@ describe('media URLs', () => {
     ]) {
       expect(await statusOf(altered)).toBe(403);
     }
+  });
+
+  test('last a week', async () => {
+    const url = await urlOf((await setUp([path])).user);
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 6.9 * 86_400_000 });
     onTestFinished(() => void vi.useRealTimers());
     expect(await statusOf(url)).toBe(200);
@@ -73,10 +77,14 @@ test('with no --music-dir there are tunes to play', async () => {
   expect((await user.chat('play some music')).funcs).toHaveLength(3);
 });
 
-test('a new file plays after a rescan, and an empty library says so', async () => {
-  const { user, musicDir, plays } = await setUp([]);
+test('an empty library says so', async () => {
+  const { user, musicDir } = await setUp([]);
   expect(await user.chat('play some music')).toMatchObject({ reply: 'The music library is empty.', funcs: [] });
   expect((await user.ok('GET', '/v1/music')).problem).not.toContain(musicDir);
+});
+
+test('a new file plays after a rescan', async () => {
+  const { user, musicDir, plays } = await setUp([]);
   writeFile(musicDir, 'One.wav');
   expect(await user.ok('POST', '/v1/music/rescan')).toMatchObject({ tracks: 1, problem: null });
   writeFile(musicDir, 'Two.wav');

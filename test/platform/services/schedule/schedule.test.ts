@@ -141,13 +141,18 @@ test('"set" is not said of an alarm that the device refused, by the rules, a mod
   ]);
 });
 
-test('nor of one that no device confirmed', async () => {
-  const { mcpUrl, addUser } = await startPlatform();
+test('"set" is not said to a caller that is no device', async () => {
+  const { addUser } = await startPlatform();
   const user = await addUser('ann');
   expect(await user.chat('set a timer for a minute')).toMatchObject({
     reply: 'I am asking the speaker to set your timer for 1 minute.',
     funcs: [{ name: 'linx_alarm', arguments: { at: 'PT60S' } }],
   });
+});
+
+test('"set" is not said of an alarm that the device did not confirm', async () => {
+  const { mcpUrl, addUser } = await startPlatform();
+  const user = await addUser('ann');
   const mute = await rawClient(mcpUrl, (await user.pair()).token);
   await mute.handshake({ experimental: { linx: {} } });
   const { result } = await mute.ask('tools/call', {

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { helpPhrases, traitsOf } from '../../../platform/services/builtins.ts';
+
+test("a tool of another server has no traits, even under a built-in tool's name", () => {
+  const asked = ['player', 'music', 'local', null].map((service) => traitsOf(service, 'stop_playback').neverAsks);
+  expect(asked).toEqual([true, undefined, undefined, undefined]);
+});
+
+test('help names the bound services only, in a fixed order', () => {
+  expect(helpPhrases('en', (service) => ['news', 'player', 'schedule'].includes(service))).toEqual([
+    expect.stringMatching(/^keep time/),
+    expect.stringMatching(/^control the sound/),
+    'read the news and play podcasts',
+  ]);
+});
