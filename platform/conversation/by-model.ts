@@ -8,17 +8,18 @@ import { ModelFailure } from '../providers/chat/chat-model.ts';
 import { CapReached, type Model } from '../providers/chat/models.ts';
 import { Sentences, sentencesOf } from '../providers/chat/sentences.ts';
 import { traitsOf } from '../services/builtins.ts';
-import { awaitYes, describe, type Planned, plan, run } from './planned-call.ts';
+import { awaitApproval, describe, type Planned, plan, run } from './planned-call.ts';
 import { resultForModel, systemMessage, toolDefinitions, userMessage } from './prompt.ts';
 import type { Turn } from './turn.ts';
 
 const MAX_ROUNDS = 8;
 const MAX_CALLS_PER_ROUND = 16;
 const MAX_QUESTION = 1000;
-/** Of a tool's words, to find its first sentences. */
+/** How many characters of a tool's text are searched for its first sentences. */
 const MAX_READ = 20_000;
-/** Enough to see a word that came in pieces. */
+/** How much of the streamed text is kept, to recognise a secret's name that is split over chunks. */
 const RECENT_LENGTH = 24;
+/** When the model's stream stalls this long, a sentence that looks complete is said. */
 const PAUSE_MS = 400;
 
 const INTERRUPTED = '(interrupted)';
@@ -67,12 +68,12 @@ export class ModelExchange {
         isError = closing !== undefined;
         if (waiting.length > 0) closing ??= this.#askAbout(waiting);
       }
-      if (closing === undefined && turn.said === '') closing = this.#forSilence();
+      if (closing === undefined && turn.said === '') closing = this.#fallbackReply();
     } catch (error) {
       if (!(error instanceof ModelFailure) || !(this.#hasActed || turn.said)) throw error;
       // An apology for a tool that worked would have the user ask for it again.
       isError = !this.#last || refusalOf(this.#last) !== undefined;
-      closing = isError ? apologyFor(error, turn) : this.#forSilence();
+      closing = isError ? apologyFor(error, turn) : this.#fallbackReply();
     } finally {
       this.#remember(closing);
     }
@@ -91,7 +92,8 @@ export class ModelExchange {
       for (const sentence of whole) turn.say(sentence);
     };
     const { secrets } = conversation;
-    // From a sign of a secret on, the text waits for the round's calls. It is searched before it is stripped and split.
+    // Once the text may hold a secret, it is held back until the round's calls show which values to hide.
+    // They are hidden before the text is stripped of markup and split into sentences.
     let held = secrets.mayBeIn(turn.context.text) ? '' : undefined;
     let recent = '';
     const pause = setTimeout(() => held === undefined && sayAll(sentences.pause()), PAUSE_MS);
@@ -113,7 +115,7 @@ export class ModelExchange {
     return calls;
   }
 
-  /** Every call gets its message at once, so the history is whole wherever the turn ends. */
+  /** Plans a round's calls. Each gets its tool message at once, so the history is valid wherever the turn ends. */
   async #plan(calls: ToolCall[]): Promise<[ready: Step[], waiting: Step[]]> {
     const { agent, call } = this.#turn.context;
     const entries = calls.map((toolCall) => ({
@@ -139,7 +141,10 @@ export class ModelExchange {
     return [ready, waiting];
   }
 
-  /** In the model's order. Gives a sentence that must end the turn, since a model could still say "it is set". */
+  /**
+   * Runs calls in the model's order. If an alarm is not confirmed, it stops and gives a warning. That must end the
+   * turn, or the model could still say "it is set".
+   */
   async #runSteps(steps: Step[]): Promise<string | undefined> {
     const turn = this.#turn;
     for (const { planned, message } of steps) {
@@ -156,19 +161,19 @@ export class ModelExchange {
         this.#alarmFailed = refusalOf(this.#last) !== undefined && turn.said !== '';
       const delivery = await turn.deliver(this.#last, planned.upstream);
       message.content = resultForModel(this.#last, delivery);
-      const doubt = turn.alarmDoubt(this.#last, delivery);
-      if (doubt) return doubt;
+      const warning = turn.alarmWarning(this.#last, delivery);
+      if (warning) return warning;
     }
     return undefined;
   }
 
-  /** After a yes the exchange goes on as if it had never paused, as vendors' own fields need. */
+  /** Gives the approval question. A yes resumes the exchange without the question, as vendors' own fields need. */
   #askAbout(waiting: Step[]): string {
     const { context, sentences } = this.#turn;
     context.call.signal.throwIfAborted();
     const calls = waiting.map(({ planned }) => planned);
-    awaitYes(calls, this.#turn, (next) => {
-      next.speak(context.grammar);
+    awaitApproval(calls, this.#turn, (next) => {
+      next.useLanguage(context.grammar);
       context.conversation.forget(this.#messages);
       this.#messages.pop();
       this.#turn = next;
@@ -177,7 +182,8 @@ export class ModelExchange {
     return sentences.confirm(calls.map((planned) => describe(planned, this.#turn)).join('; '));
   }
 
-  #forSilence(): string {
+  /** What to say when the model has said nothing: the start of the last tool's text. */
+  #fallbackReply(): string {
     const { sentences } = this.#turn;
     if (!this.#last) throw new ModelFailure('it said nothing');
     if (refusalOf(this.#last)) return sentences.toolFailed;
@@ -188,7 +194,7 @@ export class ModelExchange {
     );
   }
 
-  /** Strict chat templates need every turn to end with the assistant's words. */
+  /** Adds the exchange to the history. It must end with an assistant message, which strict chat templates need. */
   #remember(closing: string | undefined): void {
     const turn = this.#turn;
     if (this.#messages.length === 1 && !turn.said) return;

@@ -15,7 +15,7 @@ import { ToolDisabled } from '../gateway/core/errors.ts';
 import { sentencesOf } from '../providers/chat/sentences.ts';
 import type { ToolConfig, ToolSettings } from '../registry/instances/tool-config.ts';
 import { traitsOf } from '../services/builtins.ts';
-import { awaitYes, describe, detailsOf, type Planned, plan, run } from './planned-call.ts';
+import { awaitApproval, describe, detailsOf, type Planned, plan, run } from './planned-call.ts';
 import type { Turn } from './turn.ts';
 import { phraseKey, type Reader, type Reading } from './understanding/reader.ts';
 
@@ -23,8 +23,8 @@ const MAX_QUOTED = 200;
 const [MAX_SAID, MAX_READ] = [1000, 20_000];
 
 /**
- * Answers a turn with no model, or gives undefined. `plain` takes only what must not wait for one, and leaves to it a
- * phrase that may be chat.
+ * Answers a turn with no model, or gives undefined. The scope `plain` takes only plain commands. If one of them may be
+ * chat, like "go on", and finds nothing to act on, it is left to the model.
  */
 export async function byRules(
   turn: Turn,
@@ -38,11 +38,11 @@ export async function byRules(
         ({ service, tool }) => agent.builtin(service) && (scope === 'all' || traitsOf(service, tool).isPlainCommand),
       )
       .map((reading) => ({ ...reading, guess: reading.guess || (scope === 'plain' && reading.chatty) }));
-    turn.speak(reader.grammar);
+    turn.useLanguage(reader.grammar);
     const result = await tryReadings(turn, await attemptsOf(readings, turn));
     if (result) return result;
   }
-  turn.speak(guessed);
+  turn.useLanguage(guessed);
   return undefined;
 }
 
@@ -77,7 +77,7 @@ async function tryReadings(turn: Turn, attempts: Attempt[]): Promise<JsonObject 
       return wasAsked && miss ? miss : askAbout(attempts.slice(index), turn, wasAsked);
     }
     const result = await run(planned, turn, guess).catch((error) => failure(turn, error));
-    if (!isNotFound(result)) return turn.finishWith(sayable(result, turn), planned.upstream);
+    if (!isNotFound(result)) return turn.finishWith(spokenResult(result, turn), planned.upstream);
     if (!guess) miss ??= result;
   }
   return miss;
@@ -95,8 +95,8 @@ function askAbout(attempts: Attempt[], turn: Turn, wasAsked: boolean): JsonObjec
     ...attempt,
     isApproved: index === 0 || (isQuoted && attempt.planned.asksFirst !== 'tool'),
   }));
-  awaitYes([first], turn, async (next) => {
-    next.speak(grammar);
+  awaitApproval([first], turn, async (next) => {
+    next.useLanguage(grammar);
     return (await tryReadings(next, afterYes)) ?? errorResult(grammar.sentences.notUnderstood);
   });
   const added = afterYes.flatMap(({ added, isApproved }) => (isApproved ? detailsOf(added, turn) : []));
@@ -117,10 +117,10 @@ export async function byMapping(turn: Turn, readers: readonly Reader[]): Promise
     const planned = await plan({ upstream, name, args: mapped.args }, turn, 'own');
     const act = async (acting: Turn): Promise<JsonObject> => {
       const result = await run(planned, acting).catch((error) => failure(acting, error));
-      return acting.finishWith(sayable(result, acting, true), upstream);
+      return acting.finishWith(spokenResult(result, acting, true), upstream);
     };
     if (!planned.asksFirst) return act(turn);
-    awaitYes([planned], turn, act);
+    awaitApproval([planned], turn, act);
     return textResult(turn.sentences.confirm(describe(planned, turn)));
   }
   return undefined;
@@ -150,11 +150,11 @@ function failure({ context, sentences }: Turn, error: unknown): JsonObject {
   return error instanceof ToolDisabled ? notFound(sentences.turnedOff) : errorResult(sentences.toolFailed);
 }
 
-/** A result whose words can be said. Other people's servers write for models: JSON, Markdown and stack traces. */
-function sayable(result: JsonObject, { sentences, context }: Turn, isForeign: boolean = false): JsonObject {
+/** Makes a result's text fit to be spoken. Third-party servers write for models: JSON, Markdown and stack traces. */
+function spokenResult(result: JsonObject, { sentences, context }: Turn, isThirdParty: boolean = false): JsonObject {
   const words = wordsOf(result);
-  if (refusalOf(result)) return isForeign || /^MCP error/.test(words) ? errorResult(sentences.toolFailed) : result;
-  if (!isForeign) return result;
+  if (refusalOf(result)) return isThirdParty || /^MCP error/.test(words) ? errorResult(sentences.toolFailed) : result;
+  if (!isThirdParty) return result;
   const safe = context.conversation.secrets.hide(words, sentences.hidden);
   const said = shorten(sentencesOf(shorten(safe, MAX_READ)).join(' '), MAX_SAID);
   const funcs = funcsOf(result) as { name: string }[];

@@ -5,7 +5,6 @@ import { startOf } from '../../src/base/text.ts';
 import { type Caller, conversationKey } from '../base/caller.ts';
 import type { Binding } from '../gateway/agent-server.ts';
 import { SpokenSecrets } from './secrets.ts';
-import type { Turn } from './turn.ts';
 
 const MAX_TURNS = 10;
 const MAX_HISTORY_CHARS = 16_000;
@@ -15,11 +14,10 @@ const BASE_BYTES = 1000;
 /** A "yes" this long after the question may be meant for something else. */
 const ANSWER_MS = 2 * 60_000;
 
-/** What to do if the user's very next turn is a yes. */
-export type OnYes = (turn: Turn) => Promise<JsonObject>;
-
-/** What one conversation remembers. It lives in memory only. */
-export class Conversation {
+/**
+ * What one conversation remembers. It lives in memory only. `OnYes` is the action that waits for the user's approval.
+ */
+export class Conversation<OnYes> {
   /** A role that a caller with no device of its own has switched to, and the binding of the instance that gave it. */
   role: { prompt: string; binding: Binding } | undefined;
   readonly secrets = new SpokenSecrets();
@@ -45,7 +43,7 @@ export class Conversation {
     return this.#turns.flatMap((turn) => (JSON.stringify(turn).length > MAX_HISTORY_CHARS ? ends(turn) : turn));
   }
 
-  /** Cancels the turn before. The question that was open is open no longer, whatever this turn is. */
+  /** Starts a turn and cancels the one before. Only this turn can answer the open question, so it takes its `onYes`. */
   begin(): { abort: AbortController; onYes: OnYes | undefined } {
     const question = this.#question;
     this.#question = undefined;
@@ -81,28 +79,32 @@ export class Conversation {
   }
 }
 
-/** Each account's conversations. Past its budget, its own idlest are forgotten, and never another account's. */
-export class Conversations {
+/** Each account's conversations. An account over its budget loses its own least recently used ones, never another's. */
+export class Conversations<OnYes> {
   readonly #bytesPerAccount: number;
-  readonly #byAccount = new Map<string, LRUCache<string, Conversation>>();
+  readonly #byAccount = new Map<string, LRUCache<string, Conversation<OnYes>>>();
 
   constructor(bytesPerAccount: number) {
     this.#bytesPerAccount = bytesPerAccount;
   }
 
-  of(caller: Caller): Conversation {
-    const conversation = this.#byAccount.get(caller.accountId)?.get(conversationKey(caller)) ?? new Conversation();
+  of(caller: Caller): Conversation<OnYes> {
+    const conversation =
+      this.#byAccount.get(caller.accountId)?.get(conversationKey(caller)) ?? new Conversation<OnYes>();
     this.keep(caller, conversation);
     return conversation;
   }
 
-  /** Counts it again, and starts its idle time anew. `extraBytes` is for the turn that an open question keeps alive. */
-  keep(caller: Caller, conversation: Conversation, extraBytes: number = 0): void {
+  /**
+   * Measures a conversation again, and restarts its idle time. `extraBytes` is the size of the turn that an open
+   * question keeps alive.
+   */
+  keep(caller: Caller, conversation: Conversation<OnYes>, extraBytes: number = 0): void {
     const maxSize = this.#bytesPerAccount;
     const kept = this.#byAccount.get(caller.accountId) ?? new LRUCache({ maxSize, ttl: IDLE_MS, ttlAutopurge: true });
     this.#byAccount.set(caller.accountId, kept);
     const key = conversationKey(caller);
-    // The cache would not take a new size for a value that it has.
+    // The cache ignores a new size for a value that it already holds.
     kept.delete(key);
     kept.set(key, conversation, { size: Math.min(maxSize, conversation.size + extraBytes) });
   }

@@ -16,8 +16,8 @@ import { profileOf } from '../registry/agents/profile.ts';
 import { helpPhrases } from '../services/builtins.ts';
 import { apologyFor, ModelExchange } from './by-model.ts';
 import { byMapping, byRules } from './by-rules.ts';
-import { Conversations, type OnYes } from './conversations.ts';
-import { type CallNote, type Push, Turn } from './turn.ts';
+import { Conversations } from './conversations.ts';
+import { type CallNote, type OnYes, type Push, Turn } from './turn.ts';
 import { GRAMMARS } from './understanding/grammars.ts';
 import { Reader } from './understanding/reader.ts';
 
@@ -36,9 +36,9 @@ export interface EngineOptions {
 
 export interface TurnInput {
   text: string;
-  /** A recogniser wrote it. */
+  /** `text` comes from speech recognition, so it may hold homophones. */
   isSpoken?: boolean;
-  /** The device's. A caller that sends none has the role that its conversation switched to. */
+  /** The device's role prompt. A caller that sends none has the role that its conversation switched to. */
   rolePrompt?: string;
   /** The user has stopped the device since the last turn, and so may not have heard its question. */
   afterStop?: boolean;
@@ -46,7 +46,7 @@ export interface TurnInput {
 }
 
 export interface TurnOutcome {
-  /** What is left to execute. */
+  /** What the caller must still execute: all that was not pushed. */
   result: JsonObject;
   /** All that was said, pushed or not. It is never empty. */
   reply: string;
@@ -58,10 +58,10 @@ export interface TurnOutcome {
 /** A newer turn, a stop or the caller ended this one. */
 export class TurnCancelled extends Error {}
 
-/** Takes turns of conversation. It knows no transport: every front door gets a tool result. */
+/** Takes turns of conversation. It knows no transport: every entry point gets a tool result. */
 export class Engine {
   readonly #options: EngineOptions;
-  readonly #conversations: Conversations;
+  readonly #conversations: Conversations<OnYes>;
 
   constructor(options: EngineOptions) {
     this.#options = options;
@@ -103,7 +103,7 @@ export class Engine {
         push,
         memory,
       });
-      turn.speak(turn.context.grammar);
+      turn.useLanguage(turn.context.grammar);
       abort.signal.throwIfAborted();
       result = await this.#answer(turn, afterStop ? undefined : onYes);
       abort.signal.throwIfAborted();
@@ -137,7 +137,7 @@ export class Engine {
     const quick = (await byMapping(turn, READERS)) ?? (await byRules(turn, READERS, rulesFirst ? 'all' : 'plain'));
     if (quick) return quick;
     if (!model)
-      return offer(
+      return helpResult(
         turn,
         READERS.some((reader) => reader.is('help', text)),
       );
@@ -152,7 +152,7 @@ export class Engine {
   #record(turn: Turn, result: JsonObject): void {
     const { text, call, profile, conversation } = turn.context;
     const reply = replyOf(turn, result);
-    // A model's exchange remembers itself. It should also know what the rules did.
+    // A `ModelExchange` adds its own messages to the history. The rules' turns are added here, for the model to see.
     if (turn.by === 'rules' && !call.signal.aborted) {
       conversation.remember([
         { role: 'user', content: text },
@@ -178,10 +178,11 @@ function replyOf(turn: Turn, result: JsonObject): string {
   return wordsOf(result) || turn.said;
 }
 
-function offer({ context: { grammar, agent }, sentences }: Turn, wasAsked: boolean): JsonObject {
+/** Says what the agent can do, because the user asked or because nothing understood them. */
+function helpResult({ context: { grammar, agent }, sentences }: Turn, wasAsked: boolean): JsonObject {
   const offered = helpPhrases(grammar.language, (service) => agent.builtin(service) !== undefined);
   if (offered.length === 0) return textResult(sentences.noServices);
-  // The whole list is too long to hear after every slip.
+  // The whole list is too long to hear after every phrase that is not understood.
   return textResult(
     wasAsked ? sentences.offer(offered) : `${sentences.notUnderstood}${sentences.offer(offered.slice(0, 2))}`,
   );

@@ -8,9 +8,8 @@ import type { FoundTool } from '../gateway/instances/tool-rules.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import { withDefaults } from '../registry/instances/tool-config.ts';
 import { type AsksFirst, needsApproval } from './approval.ts';
-import type { OnYes } from './conversations.ts';
 import { withoutSecrets } from './secrets.ts';
-import type { CallNote, Turn } from './turn.ts';
+import type { CallNote, OnYes, Turn } from './turn.ts';
 
 const MAX_NOTE = 2000;
 
@@ -27,7 +26,7 @@ export interface Planned extends Wanted {
   asksFirst: AsksFirst;
 }
 
-/** A mapped phrase has `own` arguments, which the tool config's defaults do not fill in. */
+/** Resolves a wanted call. With `own`, as for a mapped phrase, the tool config's defaults are not added. */
 export async function plan(
   wanted: Wanted,
   turn: Turn,
@@ -46,7 +45,7 @@ export async function run(planned: Planned, turn: Turn, isGuess?: boolean): Prom
   const { agent, call } = turn.context;
   try {
     if (!agent.has(upstream)) throw new Error('it is no longer bound to this agent');
-    // Nobody was asked about it, so it must not run even if it has been turned on since.
+    // A tool that was disabled when planned skipped approval, so it must not run even if it is enabled now.
     const wasOff = tool.settings?.enabled === false;
     if (wasOff && (await upstream.tools.find(name, call)).settings?.enabled !== false) throw new ToolDisabled(name);
     const result = await upstream.request('tools/call', { name, arguments: args }, { ...call, isGuess, planned: tool });
@@ -58,7 +57,7 @@ export async function run(planned: Planned, turn: Turn, isGuess?: boolean): Prom
   }
 }
 
-/** The call in words. They are ours, so that the user approves what will run and not what a model says will. */
+/** Puts a call into words, from its arguments, so that the user approves what will run and not a model's account. */
 export function describe({ name, args }: Planned, turn: Turn): string {
   return [spaced(name), ...detailsOf(args, turn)].join(', ');
 }
@@ -70,14 +69,14 @@ export function detailsOf(args: JsonObject, { sentences }: Turn): string[] {
 }
 
 /** Holds these calls until the user's next turn. */
-export function awaitYes(calls: Planned[], turn: Turn, onYes: OnYes): void {
+export function awaitApproval(calls: Planned[], turn: Turn, onYes: OnYes): void {
   for (const planned of calls) note(planned, turn, 'waiting', '');
   turn.context.conversation.ask(onYes);
 }
 
 /** Adds the call to those that the turn reports. */
 function note({ upstream, name, args }: Planned, turn: Turn, outcome: CallNote['outcome'], said: string): void {
-  // Joined, so that it is a copy, which keeps no long result alive.
+  // Joining makes a copy. In V8 a slice would keep the whole result in memory.
   const text = [...shorten(turn.context.conversation.secrets.hide(said), MAX_NOTE)].join('');
   turn.calls.push({ mcp_name: upstream.spec.name, name, arguments: withoutSecrets(args), outcome, text });
 }

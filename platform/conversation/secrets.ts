@@ -3,7 +3,7 @@ import { isSecret, mapSecrets } from '../../src/base/secret-names.ts';
 import { anyOf } from '../../src/base/text.ts';
 
 export const BLANK = '***';
-/** A shorter value could be a part of any sentence. */
+/** A shorter secret is not hidden, as it could be a part of any sentence. */
 const MIN_LENGTH = 3;
 const [MAX_LENGTH, MAX_KEPT] = [2000, 20];
 
@@ -20,6 +20,7 @@ export class SpokenSecrets {
     return this.#values;
   }
 
+  /** Remembers the secrets among a call's arguments, for `hide`. */
   note(args: JsonObject, asksFirst: boolean): void {
     const found: string[] = [];
     mapSecrets(args, (secret, name) => {

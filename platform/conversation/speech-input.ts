@@ -6,7 +6,7 @@ import { startOf } from '../../src/base/text.ts';
 import { MAX_TURN_TEXT } from '../../src/linx/protocol.ts';
 import type { Recogniser } from '../providers/speech/recogniser.ts';
 
-/** What the user said, as every front door takes it. `safeExtend` adds a door's own fields. */
+/** What the user said, as every entry point takes it. Each adds its own fields with `safeExtend`. */
 export const textOrAudio = z
   .object({
     text: z.string().trim().min(1).max(MAX_TURN_TEXT).optional().describe('What the user said'),
@@ -17,16 +17,19 @@ export const textOrAudio = z
   })
   .refine(({ text, audio }) => (text === undefined) !== (audio === undefined), 'give either text or audio');
 
-/** The words in the audio, which may be none, or why they are not known. Each door tells a fault in its own way. */
-export type Hearing =
+/**
+ * The words in the audio, which may be none, or why they are not known. Each entry point reports a fault in its own
+ * way.
+ */
+export type Recognition =
   { fault?: undefined; words: string } | { fault: 'invalid' | 'notSetUp' | 'failed'; cause: string };
 
-export async function hear(
+export async function recogniseAudio(
   audio: string,
   about: Omit<Parameters<Recogniser['recognise']>[0], 'wav'>,
   recogniser: Recogniser,
   signal: AbortSignal | undefined,
-): Promise<Hearing> {
+): Promise<Recognition> {
   const wav = Buffer.from(audio, 'base64');
   try {
     checkWav(wav);

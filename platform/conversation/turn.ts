@@ -24,6 +24,9 @@ import type { Grammar } from './understanding/grammar.ts';
 
 export type Push = (result: JsonObject) => Promise<Report>;
 
+/** What to do if the user's very next turn is a yes. */
+export type OnYes = (turn: Turn) => Promise<JsonObject>;
+
 export const callNote = z.object({
   mcp_name: z.string(),
   name: z.string(),
@@ -39,27 +42,27 @@ export interface TurnContext {
   call: Omit<Call, 'signal'> & { signal: AbortSignal };
   agent: AgentServer;
   profile: Profile;
-  conversation: Conversation;
-  /** The device's own. Empty means the agent's. */
+  conversation: Conversation<OnYes>;
+  /** The device's own role prompt. When it is empty, the agent's is used. */
   rolePrompt: string;
   grammar: Grammar;
-  /** Given when the caller takes results before the turn is over. */
+  /** Sends a result before the turn is over. It is undefined for a caller that takes no pushes. */
   push: Push | undefined;
-  /** For what the turn gathers: a model's answers, and tools' funcs and audio. */
+  /** The memory budget for what the turn gathers: a model's answers, and tools' funcs and audio. */
   memory: Holding;
 }
 
 /** What became of a result's funcs. `returned`: they go back with the turn's result, and nobody reports on them. */
 export type Delivery = { state: 'returned' | 'unknown' } | { state: 'reported'; funcs: Report['funcs'] };
 
-/** One turn, and its way out. Each func and sentence goes exactly once: pushed now, or kept for the result. */
+/** One turn and its output. Each func and sentence is sent exactly once: pushed now, or kept for the result. */
 export class Turn {
   readonly context: TurnContext;
   /** Who answered. */
   by: 'rules' | 'model' = 'rules';
   readonly calls: CallNote[] = [];
   readonly #said: string[] = [];
-  /** Those that go back with the result, each with its instance. */
+  /** The funcs that go back with the turn's result, with the instance that gave them. */
   readonly #funcs: { funcs: unknown[]; from: Upstream }[] = [];
   readonly #blocks: unknown[] = [];
   #pushes: Promise<unknown> = Promise.resolve();
@@ -80,7 +83,7 @@ export class Turn {
   }
 
   /** From here on the turn, and the tools that it calls, answer in this language. */
-  speak(grammar: Grammar): void {
+  useLanguage(grammar: Grammar): void {
     const { call } = this.context;
     this.context.grammar = grammar;
     this.context.call = { ...call, caller: { ...call.caller, language: grammar.language } };
@@ -112,21 +115,21 @@ export class Turn {
   }
 
   /** What to say in place of "it is set", if the device did not confirm the result's alarms. */
-  alarmDoubt(result: JsonObject, delivery: Delivery): string | undefined {
+  alarmWarning(result: JsonObject, delivery: Delivery): string | undefined {
     if (delivery.state === 'unknown' && funcsOf(result).some(isAlarmFunc)) return this.sentences.unconfirmed;
     const failed =
       delivery.state === 'reported' && delivery.funcs.some((func) => func.status === 'skipped' && isAlarmFunc(func));
     return failed ? ALARM_FAILED[this.context.grammar.language] : undefined;
   }
 
-  /** Ends the turn with one tool's result, words and all. Only alarms cost a round trip first. */
+  /** Ends the turn with one tool's whole result. Alarm funcs are pushed first, so that the device confirms them. */
   async finishWith(result: JsonObject, from: Upstream): Promise<JsonObject> {
     if (!this.context.push || refusalOf(result) || !funcsOf(result).some(isAlarmFunc)) {
       if (!refusalOf(result)) this.#noteRole(funcsOf(result), from);
       return result;
     }
-    const doubt = this.alarmDoubt(result, await this.deliver(result, from));
-    return doubt ? errorResult(doubt) : textResult(wordsOf(result));
+    const warning = this.alarmWarning(result, await this.deliver(result, from));
+    return warning ? errorResult(warning) : textResult(wordsOf(result));
   }
 
   /** Ends a turn that was said and delivered piece by piece. */
@@ -141,7 +144,7 @@ export class Turn {
     return { ...result, content: [...result.content, ...this.#blocks] };
   }
 
-  /** In order, and never again: a lost acknowledgement gives no report. */
+  /** Pushes results in order and never retries. The report is undefined when the device's answer was lost. */
   #push(result: JsonObject, from?: Upstream): Promise<Report | undefined> {
     const { push, call, agent } = this.context;
     const isWanted = (): boolean => !call.signal.aborted && (!from || agent.has(from));

@@ -6,7 +6,7 @@ import { errorResult } from '../../../src/linx/funcs.ts';
 import { CHAT_TOOL, HEARD_META, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
 import { abortSignalOf } from '../../../src/mcp/wire/cancellation.ts';
 import type { Engine, TurnInput } from '../../conversation/engine.ts';
-import { hear, textOrAudio } from '../../conversation/speech-input.ts';
+import { recogniseAudio, textOrAudio } from '../../conversation/speech-input.ts';
 import type { Call, Items, Source } from '../../gateway/core/source.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 
@@ -55,10 +55,10 @@ async function spokenTurn(input: ChatInput, call: Call, engine: Engine, recognis
   const { language } = call.caller;
   const start = performance.now();
   const about = { language, wakePhrase: input.wake_phrase, woken: input.woken };
-  const hearing = await hear(input.audio ?? '', about, recogniser, abortSignalOf(call.signal));
-  if (hearing.fault === 'invalid') return refusal(hearing.cause);
-  if (hearing.fault) return errorResult(SERVICE_TEXT[language].recognition[hearing.fault]);
-  const heard = { text: hearing.words, recognition_ms: Math.round(performance.now() - start) };
+  const recognition = await recogniseAudio(input.audio ?? '', about, recogniser, abortSignalOf(call.signal));
+  if (recognition.fault === 'invalid') return refusal(recognition.cause);
+  if (recognition.fault) return errorResult(SERVICE_TEXT[language].recognition[recognition.fault]);
+  const heard = { text: recognition.words, recognition_ms: Math.round(performance.now() - start) };
   // Silence, or the wake phrase alone, is no turn: a question stays open.
   if (heard.text === '') return { content: [], _meta: { [HEARD_META]: heard } };
 

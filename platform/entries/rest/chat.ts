@@ -6,7 +6,7 @@ import { deviceState } from '../../../src/linx/protocol.ts';
 import { ApiError, invalidBody, refuseIf } from '../../base/errors.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import { type Engine, TurnCancelled } from '../../conversation/engine.ts';
-import { type Hearing, hear, textOrAudio } from '../../conversation/speech-input.ts';
+import { type Recognition, recogniseAudio, textOrAudio } from '../../conversation/speech-input.ts';
 import { callNote } from '../../conversation/turn.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 import type { Agents } from '../../registry/agents/agents.ts';
@@ -46,7 +46,7 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
       limit.take(account.id);
       const language = state?.language ?? 'en';
       const heard =
-        audio === undefined ? undefined : wordsOrRefusal(await hear(audio, { language }, recogniser, signal));
+        audio === undefined ? undefined : wordsOrRefusal(await recogniseAudio(audio, { language }, recogniser, signal));
       if (heard === '') return { session_id, heard, reply: '', funcs: [], clips: [], calls: [] };
       const who = { accountId: account.id, agentId: agent.id, deviceId: session_id, sessionId: session_id };
       const cancelled = (): Error =>
@@ -63,9 +63,9 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
   });
 }
 
-function wordsOrRefusal(hearing: Hearing): string {
-  if (!hearing.fault) return hearing.words;
-  if (hearing.fault === 'invalid') throw invalidBody(hearing.cause);
-  if (hearing.fault === 'notSetUp') throw new ApiError(409, 'no recogniser', hearing.cause);
-  throw new ApiError(502, 'recognition failed', hearing.cause);
+function wordsOrRefusal(recognition: Recognition): string {
+  if (!recognition.fault) return recognition.words;
+  if (recognition.fault === 'invalid') throw invalidBody(recognition.cause);
+  if (recognition.fault === 'notSetUp') throw new ApiError(409, 'no recogniser', recognition.cause);
+  throw new ApiError(502, 'recognition failed', recognition.cause);
 }

@@ -105,7 +105,10 @@ function messageIn(afterName: string): string {
   return afterName.slice(Math.max(...lengths));
 }
 
-/** The caller's own speaker gets its funcs in the result: a pushed stop would cancel the very turn that asked. */
+/**
+ * Pushes a result to the named speaker, or to all. The caller's own speaker gets its funcs in the tool's result
+ * instead, as a pushed stop would cancel the very turn that asked.
+ */
 async function send(
   devices: Devices,
   name: string | undefined,

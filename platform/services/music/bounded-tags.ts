@@ -4,7 +4,7 @@ import { type IAudioMetadata, type IMetadataEvent, parseBlob } from 'music-metad
 import { MAX_TAGS, TagGuard } from './tag-guard.ts';
 import { AUDIO_TYPES } from './track.ts';
 
-/** An Ogg file needs the most: three for each page of its cover. */
+/** The limit on reads of one file. An Ogg file needs the most: three for each page of its cover. */
 const MAX_READS = 10_000;
 
 /**

@@ -12,7 +12,7 @@ export const trackFilter = z.object({
 });
 export type TrackFilter = z.output<typeof trackFilter>;
 
-/** Best first for a search, and otherwise in the order of folders and albums. */
+/** The matching tracks: best first for a search, and otherwise in the order of folders and albums. */
 export function tracksIn(index: SearchIndex, { q, artist, album }: TrackFilter): readonly Track[] {
   return index.remembered(JSON.stringify([q, artist, album]), () => {
     const inOrder = index.inOrder();

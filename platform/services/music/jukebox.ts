@@ -47,7 +47,7 @@ export class Jukebox {
     return notFound(scanning?.total ? `${say.noMatch(wanted)} ${say.stillIndexing}` : say.noMatch(wanted));
   }
 
-  /** `announce` is given the number of tracks queued. */
+  /** A result that queues the tracks. `announce` makes its sentence from the number that were queued. */
   play(
     tracks: readonly Track[],
     shuffle: boolean,

@@ -13,7 +13,7 @@ import { type Listing, listAudioFiles } from './walk.ts';
 const BATCH = 200;
 const PROGRESS_MS = 5000;
 /** A request waits this long for a scan: enough for a small library, and short enough for a speaker. */
-const PATIENCE_MS = 3000;
+const MAX_WAIT_MS = 3000;
 
 export const libraryStatus = z.object({
   tracks: z.int(),
@@ -27,7 +27,7 @@ export type LibraryStatus = z.output<typeof libraryStatus>;
 
 export interface LibraryOptions {
   root: string;
-  /** The tunes only stand in, so one start with no `--music-dir` must not cost the real folder its index. */
+  /** `root` holds the demo tunes. One start with no `--music-dir` must not drop the real folder's index. */
   isDemo?: boolean;
   tagEncoding: string | undefined;
   rescanMinutes: number;
@@ -37,13 +37,13 @@ export interface LibraryOptions {
 export class Library {
   readonly root: string;
   readonly index = new SearchIndex();
-  /** Told of a scan's progress and result, in a sentence. */
+  /** Called with a sentence about a scan's progress or result. */
   onnews: (news: string) => void;
   readonly #options: LibraryOptions;
   readonly #store: TrackStore;
   readonly #log: Logger;
   readonly #stopping = new AbortController();
-  /** By track id. It also holds the tracks of a mount that is away, which the index leaves out. */
+  /** Every stored track, by id. That includes the tracks of an absent mount, which the index leaves out. */
   readonly #known = new Map<string, { path: string; fingerprint: string }>();
   #status: Omit<LibraryStatus, 'tracks'> = { scanning: { done: 0, total: 0 }, scanned_at: null, problem: null };
   #usable: Promise<void> | undefined;
@@ -75,20 +75,20 @@ export class Library {
 
   /** Just after a start, gives the index a moment to fill. */
   async ready(): Promise<void> {
-    if (this.#usable) await patiently(this.#usable);
+    if (this.#usable) await waitBriefly(this.#usable);
   }
 
   /** Scans now. A long scan goes on after this has resolved. */
   async rescan(): Promise<LibraryStatus> {
-    await patiently(this.#requestScan());
+    await waitBriefly(this.#requestScan());
     return this.status;
   }
 
   async stop(): Promise<void> {
     this.#stopping.abort();
     clearTimeout(this.#timer);
-    // A call into a hung mount never returns. The scan touches nothing once it does.
-    await patiently(this.#work);
+    // A call into a hung mount never returns. If it does after the stop, the scan changes nothing.
+    await waitBriefly(this.#work);
   }
 
   /** A scan under way may have passed a new file already, so one more is queued, and shared by all who ask. */
@@ -208,6 +208,7 @@ export class Library {
   }
 }
 
-async function patiently(work: Promise<void>): Promise<void> {
-  await Promise.race([work, sleep(PATIENCE_MS, undefined, { ref: false })]);
+/** Waits for the work, but no longer than `MAX_WAIT_MS`. */
+async function waitBriefly(work: Promise<void>): Promise<void> {
+  await Promise.race([work, sleep(MAX_WAIT_MS, undefined, { ref: false })]);
 }

@@ -7,7 +7,7 @@ import { absent, forbidden } from '../../base/errors.ts';
 import type { Library } from './library.ts';
 import { AUDIO_TYPES, type Track } from './track.ts';
 
-/** The longest queue plays for about a day and a half, and may be paused for days. */
+/** How long a signed URL lasts. The longest queue plays for about a day and a half, and may be paused for days. */
 const URL_SECONDS = 7 * 24 * 3600;
 const MEDIA_PATH = /\/media\/([0-9a-f]+)\.\w+\?/;
 

@@ -39,7 +39,7 @@ interface Ranked<Entry> {
 
 /** The names that tracks go by, and which of them a query means. */
 export class NameIndex<Entry> {
-  /** By field and text. A group stays when its last track goes, which spares `#byWord` a search for it. */
+  /** The groups, by field and text. A group stays when its last track goes, which spares `#byWord` a search for it. */
   readonly #groups = new Map<string, Group<Entry>>();
   /** By field and word: the groups that hold that token, as written or as it sounds, or have it as loose key. */
   readonly #byWord = new Map<string, Group<Entry>[]>();
@@ -103,7 +103,9 @@ export class NameIndex<Entry> {
     return whole.length > 0 ? whole : this.#byNearName(tokens);
   }
 
-  /** The last resort. With one syllable wrong, a name still holds one of any two. */
+  /**
+   * The last resort: Chinese names with one syllable wrong. Such a name still holds one of any two wanted syllables.
+   */
   #byNearName(tokens: string[]): Ranked<Entry>[] {
     if (tokens.length < 2 || !tokens.every(hasHan)) return [];
     const wanted = wantedOf(tokens);

@@ -38,7 +38,7 @@ export class Radios {
     return found;
   }
 
-  /** A station of that name is replaced. */
+  /** Saves a station, in place of any that has its name. */
   save(account_id: string, { name, url }: Omit<Radio, 'id'>): Promise<Radio> {
     const row = { ...stamp(), account_id, name, name_key: nameKey(name), url };
     return this.#db.transaction().execute(async (tx) => {

@@ -5,7 +5,7 @@ import { blur, hasHan, soundsOf, tokensOf } from '../../../src/language/fold.ts'
 /** Raise this when keys or tags are made differently: every file is then read again. */
 export const KEYS_VERSION = 1;
 
-/** In order of preference. */
+/** The fields that are searched, in order of preference. */
 export const SEARCH_FIELDS = ['title', 'artist', 'album', 'genre', 'folder', 'file'] as const;
 export type SearchField = (typeof SEARCH_FIELDS)[number];
 
@@ -17,7 +17,7 @@ export interface Keys {
   loose: string;
 }
 
-/** As stored with a track. Making keys is too slow to do for a whole library at every start. */
+/** The keys as they are stored with a track. Making them is too slow to do for a whole library at every start. */
 export type StoredKeys = [field: SearchField, text: string, sound: string, loose: string][];
 
 export interface Wanted {

@@ -11,7 +11,7 @@ interface Entry {
   groups: Group<Entry>[];
   /** Sorts tracks as albums list them. */
   order: string;
-  /** Its place in that order, which compares faster. It holds while `#isPlaced`. */
+  /** The track's index in that order, which compares faster. It is valid only while `#isPlaced` is true. */
   place: number;
 }
 
@@ -36,7 +36,7 @@ export class SearchIndex {
     return this.#entries.get(id)?.track;
   }
 
-  /** What takes a look at every track is made once, until the library changes. */
+  /** Caches a value that takes a pass over every track, until the library changes. */
   remembered<Value extends object>(key: string, make: () => Value): Readonly<Value> {
     const value = (this.#remembered.get(key) as Value | undefined) ?? make();
     this.#remembered.set(key, value);

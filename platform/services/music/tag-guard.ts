@@ -1,5 +1,5 @@
 export const MAX_TAGS = 2000;
-/** Each byte of an ID3 or APE text can start a value, and each value costs the library most of a kilobyte. */
+/** Each byte of an ID3 or APE text can start a value, and each value costs music-metadata most of a kilobyte. */
 const MAX_TEXT_BYTES = 64 << 10;
 const ID3_HEADER_BYTES = 10;
 const ID3_EXTENDED = 0x40;
@@ -59,12 +59,14 @@ function textBytesIn(frames: Buffer, version: number): number {
   return total;
 }
 
-/** The library makes an object for each sample that a fragment claims to have. The tags come before the first. */
+/** music-metadata makes an object for each sample that a fragment claims to have. The tags come before the first. */
 function isMp4Fragment(header: Buffer): boolean {
   return header.length === 8 && header.toString('latin1', 4) === 'moof';
 }
 
-/** What a block of FLAC comments claims to hold, or 0 for other bytes. The library makes room for them all at once. */
+/**
+ * What a block of FLAC comments claims to hold, or 0 for other bytes. music-metadata makes room for them all at once.
+ */
 function flacCommentCount(header: Buffer, body: Buffer): number {
   if (header.length === 4 && header.readUIntBE(1, 3) === body.length) return countIn(header, body);
   const isInOgg = body.toString('latin1', OGG_MARK, OGG_HEADER) === 'fLaC';

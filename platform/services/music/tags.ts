@@ -14,11 +14,11 @@ const DISC_FOLDER = /^(cd|dis[ck])\s*\d+$/i;
 
 export interface Described {
   track: Track;
-  /** Everything that it can be asked for by. */
+  /** Every name by which the track can be asked for. */
   names: [SearchField, string][];
 }
 
-/** What a file is: by its tags, and where they are missing or broken, by its name and folders. */
+/** Describes a file by its tags or, where they are missing or broken, by its name and folders. */
 export async function describeFile(root: string, path: string, tagEncoding: string | undefined): Promise<Described> {
   const { tags, text } = await readTags(join(root, path), tagEncoding);
   const { dir, name, base } = parse(path);
@@ -31,9 +31,9 @@ export async function describeFile(root: string, path: string, tagEncoding: stri
   const track: Track = {
     id: trackId(path),
     path,
-    title: text(tags.title) || tidy(after ?? rest.replaceAll('_', ' ')) || tidy(name) || tidy(base),
-    artist: text(tags.artist) || text(tags.albumartist) || tidy(before ?? folderArtist ?? ''),
-    album: text(tags.album) || tidy(folderAlbum ?? ''),
+    title: text(tags.title) || sanitise(after ?? rest.replaceAll('_', ' ')) || sanitise(name) || sanitise(base),
+    artist: text(tags.artist) || text(tags.albumartist) || sanitise(before ?? folderArtist ?? ''),
+    album: text(tags.album) || sanitise(folderAlbum ?? ''),
     genre: text(tags.genre?.[0]),
     position:
       Math.min(tags.disk?.no ?? Number(disc ?? 1), 999) * 1000 + Math.min(tags.track?.no ?? Number(number ?? 0), 999),
@@ -66,7 +66,7 @@ async function readTags(file: string, tagEncoding: string | undefined): Promise<
   const undeclared = format.tagTypes.includes('exif') ? 'utf-8' : undefined;
   const isId3 = format.tagTypes.some((type) => type.startsWith('ID3'));
   const encoding = isId3 || undeclared ? (tagEncoding ?? undeclared) : undefined;
-  return { tags: common, text: (tag = '') => tidy(encoding ? reread(tag, encoding) : tag) };
+  return { tags: common, text: (tag = '') => sanitise(encoding ? reread(tag, encoding) : tag) };
 }
 
 /**
@@ -79,6 +79,6 @@ function reread(tag: string, encoding: string): string {
   return new TextDecoder(encoding).decode(Buffer.from(tag, 'latin1')).replace(/\ufffd$/, '');
 }
 
-function tidy(text: string): string {
+function sanitise(text: string): string {
   return oneLine(text, MAX_TAG);
 }

@@ -7,7 +7,7 @@ const PAGE = 500;
 export interface StoredTrack {
   track: Track;
   keys: StoredKeys;
-  /** Of the file, and of how it was read. While it holds, the file need not be read again. */
+  /** Changes when the file does, or the way that files are read. Until then the file need not be read again. */
   fingerprint: string;
 }
 

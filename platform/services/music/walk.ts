@@ -8,7 +8,7 @@ const IGNORED =
   /^(\.(?!\.)|(@eaDir|@Recycle|#recycle|#snapshot|\$RECYCLE\.BIN|System Volume Information|lost\+found)$)/i;
 
 export interface Listing {
-  /** By path. The value changes when the file does. */
+  /** Each audio file's path, with a fingerprint that changes when the file does. */
   files: Map<string, string>;
   /** Paths that could not be read, with the cause. The root is ''. */
   unreadable: Map<string, string>;

@@ -2,11 +2,11 @@ import { decodeHTML } from 'entities';
 import { isHttpUrl, oneLine, shorten } from '../../../src/base/text.ts';
 
 export const MAX_TITLES = 20;
-/** Of one item. */
+/** How many of one item's enclosures are kept. */
 export const MAX_FILES = 20;
 const MAX_URL_CHARS = 8000;
 const MAX_HOST_CHARS = 400;
-/** Any other, as in "Vec<String>", is part of the title. */
+/** The HTML tags that are stripped from titles. Any other, as in "Vec<String>", is part of the title. */
 const INLINE_TAG = /<\/?(?:\w+:)?(?:a|b|i|u|em|strong|span|font|p|div|br|code|sub|sup|img)(?:[\s/][^<>]*)?>/gi;
 const AUDIO_PATH = /\.(mp3|m4a|aac|ogg|opus|wav|flac)$/i;
 
@@ -69,7 +69,7 @@ export class ContentPicker {
     if (audioUrl) this.#newest = { rank, episode: { title: title || plain(item.title), audioUrl } };
   }
 
-  /** A copy, because in V8 a slice of a string keeps the whole string in memory. */
+  /** Gives a copy, because in V8 a slice of a string keeps the whole string in memory. */
   content(): Content {
     return structuredClone({ titles: this.#headlines.map(({ title }) => title), newestEpisode: this.#newest?.episode });
   }

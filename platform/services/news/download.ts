@@ -19,7 +19,7 @@ export async function download(outbound: Outbound, { url, trusted }: Address): P
   let body: Readable | undefined;
   let waitedMs = 0;
   const clock = setInterval(() => {
-    // While it is paused, the server waits for a busy platform.
+    // A paused body means that the platform is busy, and that time is not counted against the server.
     if (!body?.isPaused()) waitedMs += TICK_MS;
     if (waitedMs >= SERVER_MS) controller.abort(new Error(`timeout: its server took over ${SERVER_MS / 1000} s`));
   }, TICK_MS);
@@ -29,7 +29,7 @@ export async function download(outbound: Outbound, { url, trusted }: Address): P
     body = response.body ? Readable.fromWeb(response.body as ReadableStream) : Readable.from([]);
     return await readFeed(body, response.headers.get('content-type') ?? '', response.url);
   } catch (error) {
-    // It closes the connection, if some of the answer is unread.
+    // Aborting closes the connection, if some of the answer is unread.
     controller.abort();
     throw new ApiError(502, 'fetch feed failed', messageOf(error).replaceAll(url, 'its URL'));
   } finally {

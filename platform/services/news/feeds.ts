@@ -34,7 +34,10 @@ export class Feeds {
   readonly #caps: Caps;
   readonly #outbound: Outbound;
   readonly #queue = new DownloadQueue();
-  /** By the sealed address, which is new whenever a URL is saved. A fetch's context is the account's id. */
+  /**
+   * Feeds' contents, by the sealed address, which is new whenever a URL is saved. A fetch's context is the account's
+   * id.
+   */
   readonly #fresh = new LRUCache<string, Content, string>({
     max: MAX_FRESH,
     maxSize: MAX_FRESH_BYTES,
@@ -42,7 +45,7 @@ export class Feeds {
     sizeCalculation: (content, sealed) => 2 * (sealed.length + JSON.stringify(content).length),
     ttl: FRESH_MS,
     ttlAutopurge: true,
-    // Whoever waits for a feed still gets it when it is pushed out.
+    // Whoever waits for a feed still gets it when it is evicted from the cache.
     ignoreFetchAbort: true,
     fetchMethod: (sealed, _stale, { context }) => this.#fetch(context, this.#vault.unseal(sealed)),
   });
@@ -68,7 +71,9 @@ export class Feeds {
     return this.#view(await this.#row(accountId, id));
   }
 
-  /** It is fetched first, so that a wrong URL is told now. `trusted`: an admin gave it, and not a model or a guest. */
+  /**
+   * Fetches the feed first, so that a wrong URL is refused now. `trusted`: an admin gave it, not a model or a guest.
+   */
   async add(accountId: string, { name, url }: Fields, trusted: boolean): Promise<Feed> {
     await this.#caps.check(this.#db, 'feeds', accountId, 1);
     const row = {

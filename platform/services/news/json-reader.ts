@@ -5,12 +5,12 @@ const MAX_BYTES = 2 * 1024 * 1024;
 /** Each value follows one of `[`, `{` and `,`. Parsed, it can take thirty times the room of its text. */
 const MAX_SEPARATORS = 50_000;
 
-/** By keys in lower case, as some feeds write theirs with capitals. */
+/** An object's fields by their keys in lower case, as some feeds write theirs with capitals. */
 type Fields = Map<string, unknown>;
 
 /** Reads JSON Feed. `JSON.parse` takes the whole text and cannot pause, so the limits are tighter than for XML. */
 export class JsonReader implements ItemReader {
-  /** As bytes, which are outside the JavaScript heap. */
+  /** The text so far, kept as bytes, which are outside the JavaScript heap. */
   readonly #pieces: Buffer[] = [];
   #bytes = 0;
   #separators = 0;

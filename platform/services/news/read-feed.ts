@@ -7,7 +7,7 @@ import { JsonReader } from './json-reader.ts';
 import { XmlReader } from './xml-reader.ts';
 
 const PIECE_CHARS = 8192;
-/** How long one feed is read before all else that waits has its turn. */
+/** How long one feed is read before it yields to the event loop. */
 const TURN_MS = 2;
 
 /** Reads an RSS, Atom or JSON feed as it comes in. `url` is where it comes from. A failure destroys `body`. */

@@ -10,7 +10,7 @@ interface Format {
   signs: string[];
 }
 
-/** By the root element. */
+/** The feed formats, by the name of their root element. */
 const FORMATS = new Map<string, Format>([
   ['rss', { item: 'item', namespace: /userland\.com\/rss/i, signs: ['channel', 'item'] }],
   ['rdf', { item: 'item', namespace: /purl\.org\/rss\/1\.0\/?$|netscape\.com\/rdf/i, signs: ['channel', 'item'] }],
@@ -23,7 +23,7 @@ const FORMATS = new Map<string, Format>([
     },
   ],
 ]);
-/** The first that an item has is its date. */
+/** The elements that can hold an item's date, in order of preference. */
 const DATES = ['pubdate', 'published', 'issued', 'created', 'updated', 'modified', 'dc:date'];
 const MAX_PREFIXES = 20;
 const CDATA_COMMENT_OR_TEXT = /<!\[CDATA\[(.*?)(?:\]\]>|$)|<!--.*?(?:-->|$)|(.[^<]*)/gs;
@@ -37,7 +37,7 @@ interface OpenItem {
 /** A child of an item. It may hold HTML with any number of unclosed tags, so only two names are counted in it. */
 interface OpenField {
   tag: Tag;
-  /** Without the format's own prefix. */
+  /** The element's name, without the format's own prefix. */
   name: string;
   innerFields: number;
   innerItems: number;
@@ -120,7 +120,7 @@ export class XmlReader implements ItemReader {
   }
 
   #openField(item: OpenItem, tag: Tag, name: string): void {
-    // It has no content, and some feeds do not close it.
+    // An enclosure has no content, and some feeds do not close it.
     if (name === 'enclosure') {
       addFile(item, tag, tag.attributes.get('url') ?? '');
       return;
@@ -154,7 +154,7 @@ export class XmlReader implements ItemReader {
   }
 }
 
-/** With its colon. */
+/** A name's namespace prefix, with its colon. */
 function prefixOf(name: string): string {
   return name.slice(0, name.indexOf(':') + 1);
 }

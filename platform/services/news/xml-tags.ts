@@ -5,7 +5,7 @@ import { Tokenizer } from 'htmlparser2';
 const MAX_TEXT_CHARS = 16_000;
 const MAX_NAME_CHARS = 100;
 
-/** Names are in lower case. */
+/** A start tag. Its name and its attributes' names are in lower case. */
 export interface Tag {
   name: string;
   attributes: Map<string, string>;
@@ -13,7 +13,7 @@ export interface Tag {
 
 export interface TagHandler {
   open(tag: Tag): void;
-  /** It is also called for `<empty/>`, and for an end tag that matches nothing. */
+  /** Called for an end tag, and also for `<empty/>`, and for an end tag that matches nothing. */
   close(name: string): void;
 }
 

@@ -37,7 +37,7 @@ export function nowFor({ state }: Caller): Temporal.ZonedDateTime {
   return Temporal.Instant.fromEpochMilliseconds(Date.now()).toZonedDateTimeISO(state?.time_zone ?? systemTimeZone());
 }
 
-/** The times that may be meant. */
+/** The times that may be meant: two if the user did not say AM or PM. */
 export function timesOf({ time, am_or_pm }: Wanted): Temporal.PlainTime[] {
   const [hour = 0, minute] = time.split(':').map(Number);
   return (am_or_pm ? [hour % 12, (hour % 12) + 12] : [hour]).map((each) =>
@@ -46,7 +46,7 @@ export function timesOf({ time, am_or_pm }: Wanted): Temporal.PlainTime[] {
 }
 
 /**
- * When it first rings, on the clock face. A bare "at seven" is the next seven. On another day it is the one at which
+ * When an alarm first rings, in local time. A bare "at seven" is the next seven. On another day it is the one at which
  * people are up: an alarm from four in the morning, a reminder from seven.
  */
 export function firstRing(
