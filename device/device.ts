@@ -11,7 +11,7 @@ import { Alarms } from './alarms/alarms.ts';
 import { MediaRelay } from './audio/media-relay.ts';
 import { MockPlayer } from './audio/mock.ts';
 import { MpvPlayer } from './audio/mpv.ts';
-import type { Player } from './audio/player.ts';
+import type { Player } from '../src/playback/player.ts';
 import { Speaker } from './audio/speaker.ts';
 import { renderer } from './audio/voices.ts';
 import type { ControlServer } from './control/server.ts';

@@ -2,7 +2,7 @@ import { messageOf } from '../../src/base/errors.ts';
 import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../../src/linx/alarms.ts';
 import type { Events } from '../state/events.ts';
 import type { StateFile } from '../state/state.ts';
-import type { Ringer } from './ringer.ts';
+import type { Ringer } from '../audio/ringer.ts';
 import {
   alarmFrom,
   type DoubtfulAlarm,

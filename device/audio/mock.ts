@@ -1,5 +1,5 @@
 import { messageOf } from '../../src/base/errors.ts';
-import { NO_SOUND, NOT_AUDIO, type Player, type PlayListener, START_MS } from './player.ts';
+import { NO_SOUND, NOT_AUDIO, type Player, type PlayListener, START_MS } from '../../src/playback/player.ts';
 
 interface Track {
   listener: PlayListener;

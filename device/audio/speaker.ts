@@ -1,8 +1,8 @@
 import type { Language } from '../../src/language/languages.ts';
-import { Ringer } from '../alarms/ringer.ts';
+import { Ringer } from './ringer.ts';
 import type { Events } from '../state/events.ts';
-import type { Player } from './player.ts';
-import { Queue } from './queue.ts';
+import type { Player } from '../../src/playback/player.ts';
+import { Queue } from '../../src/playback/queue.ts';
 import { Speech } from './speech.ts';
 import type { Render } from './voices.ts';
 

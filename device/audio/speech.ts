@@ -2,7 +2,7 @@ import { messageOf } from '../../src/base/errors.ts';
 import type { EndReason, Events } from '../state/events.ts';
 import { ClipPlayer } from './clip-player.ts';
 import { piecesOf } from './pieces.ts';
-import type { Player } from './player.ts';
+import type { Player } from '../../src/playback/player.ts';
 import type { Clip } from './tones.ts';
 import type { Render, Rendering } from './voices.ts';
 

@@ -9,7 +9,7 @@ import type { Speaker } from '../audio/speaker.ts';
 import type { Events } from '../state/events.ts';
 import type { Profile } from '../state/profile.ts';
 import type { StateFile } from '../state/state.ts';
-import { type FuncStep, label, planResult } from './plan.ts';
+import { type FuncStep, label, planResult } from '../../src/playback/plan.ts';
 
 const NOTHING_PLAYING = 'nothing is playing';
 

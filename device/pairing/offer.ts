@@ -13,7 +13,7 @@ import { identityText, type PlatformIdentity } from '../../src/linx/tls.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { askPlatform } from '../link/rest-client.ts';
 import { type Address, pinnedAddress } from '../link/secure-address.ts';
-import type { Guesses } from './guesses.ts';
+import type { Guesses } from './guess-budget.ts';
 
 const MIN_POLL_MS = 500;
 /** The platform's claim waits 8 s, and there may be two addresses to try. */

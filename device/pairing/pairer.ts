@@ -13,7 +13,7 @@ import { baseOf, type Home } from '../link/home.ts';
 import type { Events } from '../state/events.ts';
 import type { Profile } from '../state/profile.ts';
 import { discover } from './discover.ts';
-import { Guesses } from './guesses.ts';
+import { Guesses } from './guess-budget.ts';
 import { type Joined, Offer, OfferEnded } from './offer.ts';
 
 /** Later codes are only printed, or said on request, so that a speaker does not talk all night. */

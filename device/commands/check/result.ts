@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject, parseJson } from '../../../src/base/json.ts';
 import { blocksOf, funcsOf, GUIDE_FUNCS, refusalOf, wordsOf } from '../../../src/linx/funcs.ts';
 import { failed, type Verdict } from '../../doctor/findings.ts';
-import { planResult } from '../../executor/plan.ts';
+import { planResult } from '../../../src/playback/plan.ts';
 
 /** Each way in which a tool's result departs from the Linx cloud guide. */
 export function departuresOf(result: JsonObject): Verdict[] {

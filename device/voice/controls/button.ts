@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Logger } from '../../../src/base/log.ts';
-import { Supervised } from '../capture/supervised.ts';
+import { Supervised } from '../capture/supervised-process.ts';
 
 const OPTIONS = ['--bias=pull-up', '--edges=falling', '--debounce-period=30ms', '--consumer=linxbox', '--format=%E'];
 

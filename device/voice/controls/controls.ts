@@ -4,7 +4,7 @@ import type { DeviceState } from '../../../src/linx/protocol.ts';
 import { isRealMic, type VoiceSettings } from '../../settings/voice.ts';
 import type { Events } from '../../state/events.ts';
 import type { StateFile } from '../../state/state.ts';
-import type { Supervised } from '../capture/supervised.ts';
+import type { Supervised } from '../capture/supervised-process.ts';
 import type { Voice } from '../voice.ts';
 import { gpioButton } from './button.ts';
 import { StateCommand } from './state-command.ts';

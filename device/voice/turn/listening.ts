@@ -1,5 +1,5 @@
 import { frames } from '../capture/ring-buffer.ts';
-import type { Wake } from './hearing.ts';
+import type { Wake } from './speech-detector.ts';
 
 /** Seconds to wait for speech. The wait after the wake phrase comes in two parts, around asking the platform about it. */
 const [PATIENCE, PHRASE_PATIENCE] = [6, 3];

@@ -1,6 +1,6 @@
 import { MAX_UTTERANCE_SECONDS } from '../../../src/audio/wav.ts';
 import { TURN_MS } from '../../../src/linx/protocol.ts';
-import type { Recording, Wake } from './hearing.ts';
+import type { Recording, Wake } from './speech-detector.ts';
 import type { Occasion } from './listening.ts';
 
 export type VoiceState = 'idle' | 'muted' | 'listening' | 'thinking' | 'speaking';

@@ -7,8 +7,8 @@ import { errorResult, funcsResult } from '../../../src/linx/funcs.ts';
 import { heardIn } from '../../../src/linx/protocol.ts';
 import type { Link } from '../../../src/mcp/client/link.ts';
 import type { Calls } from '../../link/calls.ts';
-import type { Ears } from '../wake/wake-engine.ts';
-import type { Recording } from './hearing.ts';
+import type { Ears } from '../wake/engine-host.ts';
+import type { Recording } from './speech-detector.ts';
 import { isPlainStop } from './plain-stop.ts';
 
 /** Anything longer is no plain stop, and is not worth the wake model's time. */

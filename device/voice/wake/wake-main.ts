@@ -6,8 +6,8 @@ import { serveParent } from '../../../src/speech/helper.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
 import { asWritten, tokenizerIn, Whisper } from '../../../src/speech/whisper/whisper.ts';
-import { openSilero } from './silero.ts';
-import { type Spot, Spotter } from './spotter.ts';
+import { openSilero } from '../vad/silero-vad.ts';
+import { type Spot, Spotter } from './whisper-wake-engine.ts';
 
 const STOP_HINTS = { en: ' Stop. Stop the music.', zh: '停止。停止播放。' };
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { Device } from '../../../device/device.ts';
 import { deviceSettings } from '../../../device/settings/settings.ts';
 import { DEFAULT_PHRASES } from '../../../device/settings/wake-phrase.ts';
-import type { Recording } from '../../../device/voice/turn/hearing.ts';
+import type { Recording } from '../../../device/voice/turn/speech-detector.ts';
 import { RATE, wavOf } from '../../../src/audio/wav.ts';
 import { createLogger } from '../../../src/base/log.ts';
 import { resolveSettings } from '../../../src/cli/resolve.ts';

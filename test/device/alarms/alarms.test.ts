@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { Alarms } from '../../../device/alarms/alarms.ts';
-import { Ringer } from '../../../device/alarms/ringer.ts';
+import { Ringer } from '../../../device/audio/ringer.ts';
 import { Events } from '../../../device/state/events.ts';
 import { StateFile } from '../../../device/state/state.ts';
 import { alarmArguments } from '../../../src/linx/alarms.ts';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { MockPlayer } from '../../../device/audio/mock.ts';
 import { MpvPlayer } from '../../../device/audio/mpv.ts';
-import { NO_SOUND, NOT_AUDIO } from '../../../device/audio/player.ts';
+import { NO_SOUND, NOT_AUDIO } from '../../../src/playback/player.ts';
 import { encodeTone, toneServer, toneWav } from '../../support/audio.ts';
 import { startEar } from '../../support/ear.ts';
 import { closedPort, serve } from '../../support/http.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { client as opaque, ready } from '@serenity-kit/opaque';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Guesses } from '../../../device/pairing/guesses.ts';
+import { Guesses } from '../../../device/pairing/guess-budget.ts';
 import { Pairings } from '../../../platform/registry/devices/pairings.ts';
 import { TypedCode } from '../../../platform/registry/devices/typed-code.ts';
 import { startDevice } from '../../support/device.ts';

@@ -3,7 +3,7 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Language } from '../../../src/language/languages.ts';
 import { Helper } from '../../../src/speech/helper.ts';
-import type { Spot } from './spotter.ts';
+import type { Spot } from './whisper-wake-engine.ts';
 import type { EarsApi } from './wake-main.ts';
 
 const OPEN_MS = 10 * 60_000;

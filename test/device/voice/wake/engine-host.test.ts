@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Ears } from '../../../../device/voice/wake/wake-engine.ts';
+import { Ears } from '../../../../device/voice/wake/engine-host.ts';
 import { Graph } from '../../../../src/speech/whisper/graph.ts';
 import { childrenOf, recordingLog, tempDir } from '../../../support/system.ts';
 

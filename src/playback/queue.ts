@@ -1,5 +1,5 @@
-import type { Playing } from '../../src/linx/protocol.ts';
-import type { EndReason, Events } from '../state/events.ts';
+import type { Playing } from '../linx/protocol.ts';
+import type { EndReason, Events } from '../../device/state/events.ts';
 import { type Player, wireUrl } from './player.ts';
 
 export interface QueueItem {

@@ -1,8 +1,8 @@
 import { MAX_UTTERANCE_SECONDS, toSamples } from '../../../src/audio/wav.ts';
 import { syllablesIn } from '../../settings/wake-phrase.ts';
 import { FRAME_SAMPLES, frames, joined, Tape } from '../capture/ring-buffer.ts';
-import { levelOf, SpeechGate } from '../wake/speech-gate.ts';
-import type { Ears } from '../wake/wake-engine.ts';
+import { levelOf, SpeechGate } from '../vad/loudness-vad.ts';
+import type { Ears } from '../wake/engine-host.ts';
 import { WakeWindows, type Window } from '../wake/wake-windows.ts';
 import { endOfSpeech, withoutLongPauses } from './end-of-speech.ts';
 import type { Listening } from './listening.ts';

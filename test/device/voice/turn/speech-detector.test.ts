@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { namesAny, parseWakePhrase } from '../../../../device/settings/wake-phrase.ts';
 import { endOfSpeech, withoutLongPauses } from '../../../../device/voice/turn/end-of-speech.ts';
-import { Hearing } from '../../../../device/voice/turn/hearing.ts';
+import { Hearing } from '../../../../device/voice/turn/speech-detector.ts';
 import { listeningAfter } from '../../../../device/voice/turn/listening.ts';
 import { WakeWindows } from '../../../../device/voice/wake/wake-windows.ts';
 

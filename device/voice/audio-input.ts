@@ -7,8 +7,8 @@ import type { Events } from '../state/events.ts';
 import { alsaMicrophone, type Microphone } from './capture/microphone.ts';
 import { MockMicrophone } from './capture/mock-microphone.ts';
 import { FRAME_MS } from './capture/ring-buffer.ts';
-import { Hearing, type HearingOptions } from './turn/hearing.ts';
-import { type EarModels, Ears } from './wake/wake-engine.ts';
+import { Hearing, type HearingOptions } from './turn/speech-detector.ts';
+import { type EarModels, Ears } from './wake/engine-host.ts';
 
 /** A microphone that keeps failing is logged this often at most. */
 const TELL_MS = 10 * 60_000;

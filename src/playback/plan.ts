@@ -1,6 +1,6 @@
-import { describeIssues } from '../../src/base/errors.ts';
-import { isObject, type JsonObject } from '../../src/base/json.ts';
-import { shorten } from '../../src/base/text.ts';
+import { describeIssues } from '../base/errors.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
+import { shorten } from '../base/text.ts';
 import {
   blocksOf,
   type Func,
@@ -10,9 +10,9 @@ import {
   MAX_FUNCS,
   refusalOf,
   spokenForm,
-} from '../../src/linx/funcs.ts';
-import type { Utterance } from '../audio/speech.ts';
-import type { EventBody } from '../state/events.ts';
+} from '../linx/funcs.ts';
+import type { Utterance } from '../../device/audio/speech.ts';
+import type { EventBody } from '../../device/state/events.ts';
 
 const MAX_BLOCKS = 200;
 const MAX_SAID = 20_000;
