@@ -7,15 +7,15 @@ import type { Diagnosis } from '../src/linx/doctor.ts';
 import { funcsResult, textResult } from '../src/linx/funcs.ts';
 import { type DeviceState, ownerIn, type Report } from '../src/linx/protocol.ts';
 import type { Link } from '../src/mcp/client/link.ts';
+import type { Player } from '../src/playback/player.ts';
 import { Alarms } from './alarms/alarms.ts';
 import { MediaRelay } from './audio/media-relay.ts';
 import { MockPlayer } from './audio/mock.ts';
 import { MpvPlayer } from './audio/mpv.ts';
-import type { Player } from '../src/playback/player.ts';
 import { Speaker } from './audio/speaker.ts';
 import { renderer } from './audio/voices.ts';
 import type { ControlServer } from './control/server.ts';
-import { withStateDir } from './control/state-dir.ts';
+import { withStateDir } from './control/server.ts';
 import { Executor } from './executor/executor.ts';
 import { Owner } from './executor/owner.ts';
 import { Calls } from './link/calls.ts';
@@ -203,15 +203,19 @@ export class Device {
 
   /** Two who ask at once share one examination. */
   examine(): Promise<Diagnosis> {
-    const patient = {
-      device: this,
+    const context = {
+      deviceId: this.id,
+      events: this.events,
+      voice: this.voice,
+      profile: this.#profile,
+      pairer: this.#pairer,
       settings: this.#settings,
       speaker: this.#speaker,
       home: this.#home,
       link: this.#link,
     };
     this.#examining ??= import('./doctor/doctor.ts')
-      .then(({ examine }) => examine(patient))
+      .then(({ examine }) => examine(context))
       .finally(() => (this.#examining = undefined));
     return this.#examining;
   }

@@ -1,19 +1,11 @@
 import { messageOf } from '../../src/base/errors.ts';
 import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../../src/linx/alarms.ts';
-import type { Events } from '../state/events.ts';
-import type { StateFile } from '../state/state.ts';
 import type { Ringer } from '../audio/ringer.ts';
-import {
-  alarmFrom,
-  type DoubtfulAlarm,
-  dueMs,
-  isFromFuture,
-  isUsableZone,
-  movedToZone,
-  nextAfter,
-  type SavedAlarm,
-  SETBACK_MS,
-} from './times.ts';
+import type { Events } from '../state/events.ts';
+import { isUsableZone } from '../state/profile.ts';
+import type { DoubtfulAlarm, SavedAlarm } from '../state/saved-alarm.ts';
+import type { StateFile } from '../state/state.ts';
+import { alarmFrom, dueMs, isFromFuture, movedToZone, nextAfter, SETBACK_MS } from './times.ts';
 
 /** The wall clock can jump, so no wait for it is longer than this. */
 const TICK_MS = 5000;

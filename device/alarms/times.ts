@@ -1,47 +1,12 @@
 import { Temporal } from 'temporal-polyfill';
-import { z } from 'zod';
-import { type AlarmArguments, alarmState, WEEKDAYS } from '../../src/linx/alarms.ts';
+import { type AlarmArguments, WEEKDAYS } from '../../src/linx/alarms.ts';
+import { alarmTime, type SavedAlarm } from '../state/saved-alarm.ts';
 
 const MAX_TIMER_SECONDS = 366 * 86_400;
 /** A time that passed while the func was on its way still rings. */
 const JUST_PASSED_MS = 60_000;
 /** A Pi has no battery for its clock, and may boot this far behind. That must not ring an alarm twice. */
 export const SETBACK_MS = 60 * 60_000;
-
-const time = z.iso.datetime({ local: true });
-
-/** Its `at` is an instant, ending in Z, or else a time on the clock face, which follows the device's time zone. */
-export const savedAlarm = alarmState
-  .extend({
-    at: time,
-    /** For one that repeats: the first time that was asked for, and what the clock said when `at` was worked out. */
-    reckoned: z.object({ from: time, clock: z.iso.datetime() }).optional(),
-  })
-  .refine(
-    ({ at, repeat, seconds, reckoned }) =>
-      repeat.length === 0 ? !reckoned : seconds === undefined && !at.endsWith('Z') && !reckoned?.from.endsWith('Z'),
-    'only an alarm on the clock face can repeat',
-  );
-export type SavedAlarm = z.output<typeof savedAlarm>;
-
-/** An alarm that came due by a clock that had jumped, or just after a start. That clock may yet prove wrong. */
-export const doubtfulAlarm = z.object({
-  alarm: savedAlarm,
-  /** When it was due, and what the clock said. Both are in milliseconds since 1970. */
-  due: z.number(),
-  clock: z.number(),
-  rang: z.boolean(),
-});
-export type DoubtfulAlarm = z.output<typeof doubtfulAlarm>;
-
-/** `Intl` also takes abbreviations such as CST, which name several zones. Times cannot be worked out in those. */
-export function isUsableZone(zone: string): boolean {
-  try {
-    return Boolean(new Temporal.ZonedDateTime(0n, zone));
-  } catch {
-    return false;
-  }
-}
 
 /** The alarm after a change of zone. It keeps its time on the clock face, unless that would put it in the past. */
 export function movedToZone(alarm: SavedAlarm, from: string, to: string): SavedAlarm {
@@ -97,7 +62,7 @@ function readTime(at: string): Pick<SavedAlarm, 'at' | 'seconds'> {
     } else if (/^\d{4}-\d\d-\d\d[T ]\d/i.test(at)) {
       const hasOffset = /(Z|[+-]\d\d(:?\d\d)?)(\[.*\])?$/i.test(at.slice(10));
       const given = hasOffset ? Temporal.Instant.from(at) : Temporal.PlainDateTime.from(at);
-      return { at: time.parse(given.toString({ smallestUnit: 'second' })) };
+      return { at: alarmTime.parse(given.toString({ smallestUnit: 'second' })) };
     }
   } catch {
     // The sentence below says more than the parser's.

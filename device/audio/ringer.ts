@@ -1,9 +1,9 @@
 import type { Language } from '../../src/language/languages.ts';
 import type { RungAlarm } from '../../src/linx/alarms.ts';
+import type { Events } from '../state/events.ts';
+import type { SavedAlarm } from '../state/saved-alarm.ts';
 import type { Speech } from './speech.ts';
 import { alarmChime } from './tones.ts';
-import type { Events } from '../state/events.ts';
-import type { SavedAlarm } from '../alarms/times.ts';
 
 const RING_MS = 2 * 60_000;
 const CHIME_EVERY_MS = 2500;

@@ -1,8 +1,8 @@
 import type { Language } from '../../src/language/languages.ts';
-import { Ringer } from './ringer.ts';
-import type { Events } from '../state/events.ts';
 import type { Player } from '../../src/playback/player.ts';
 import { Queue } from '../../src/playback/queue.ts';
+import type { Events } from '../state/events.ts';
+import { Ringer } from './ringer.ts';
 import { Speech } from './speech.ts';
 import type { Render } from './voices.ts';
 
@@ -32,7 +32,7 @@ export class Speaker {
 
   constructor({ createPlayer, render, urlFor, events, volume, profile }: SpeakerOptions) {
     this.#music = createPlayer('music');
-    this.queue = new Queue(this.#music, events, urlFor);
+    this.queue = new Queue(this.#music, (event) => events.emit(event), urlFor);
     this.speech = new Speech({
       createPlayer: () => createPlayer('speech'),
       render,

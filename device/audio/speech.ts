@@ -1,12 +1,11 @@
 import { messageOf } from '../../src/base/errors.ts';
-import type { EndReason, Events } from '../state/events.ts';
+import type { Clip, Utterance } from '../../src/playback/plan.ts';
+import type { Player } from '../../src/playback/player.ts';
+import type { EndReason } from '../../src/playback/queue.ts';
+import type { Events } from '../state/events.ts';
 import { ClipPlayer } from './clip-player.ts';
 import { piecesOf } from './pieces.ts';
-import type { Player } from '../../src/playback/player.ts';
-import type { Clip } from './tones.ts';
 import type { Render, Rendering } from './voices.ts';
-
-export type Utterance = { text: string } | Clip;
 
 const URGENT_VOLUME = 50;
 const MAX_WAITING = 200;

@@ -1,9 +1,5 @@
 import { RATE, wavOf } from '../../src/audio/wav.ts';
-
-export interface Clip {
-  audio: Buffer;
-  mimeType: string;
-}
+import type { Clip } from '../../src/playback/plan.ts';
 
 /** Fading strokes, one of each pitch. */
 function strokes(pitches: number[], seconds: number, peak: number): Clip {

@@ -1,8 +1,8 @@
 import { type IncomingMessage, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { codeOf, messageOf, UserError } from '../../src/base/errors.ts';
-import { controlSocketPath } from './address.ts';
 import type { ControlReply, ControlRequest } from './protocol.ts';
+import { controlSocketPath } from './protocol.ts';
 
 export class DeviceAbsent extends UserError {}
 

@@ -1,16 +1,29 @@
 import { once } from 'node:events';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { toSamples } from '../../src/audio/wav.ts';
 import { describeIssues, messageOf, UserError } from '../../src/base/errors.ts';
-import { parseJson } from '../../src/base/json.ts';
+import { type JsonObject, parseJson } from '../../src/base/json.ts';
+import { removeLeftovers } from '../../src/base/leftovers.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { oneLine } from '../../src/base/text.ts';
-import type { Device } from '../device.ts';
-import { controlSocketPath } from './address.ts';
-import { type ControlReply, type ControlRequest, controlRequest } from './protocol.ts';
+import type { Events } from '../state/events.ts';
+import { type ControlReply, type ControlRequest, controlRequest, controlSocketPath } from './protocol.ts';
+
+/** What the commands need of the running device. What a method returns is sent to the CLI as JSON. */
+export interface ControlTarget {
+  readonly calls: { tools(): Promise<JsonObject[]> };
+  readonly voice: { ask(samples: Int16Array, signal: AbortSignal): Promise<JsonObject> };
+  readonly controls: { hear(samples: Buffer): Promise<void>; listen(): void; setMuted(muted: boolean): Promise<void> };
+  readonly events: Pick<Events, 'wait'>;
+  status(): object;
+  stop(): void;
+  examine(): Promise<object>;
+  call(tool: string, args: JsonObject, signal: AbortSignal): Promise<JsonObject>;
+  ask(text: string, signal: AbortSignal): Promise<JsonObject>;
+}
 
 /** The local socket through which the CLI talks to the running device. It is also the lock on the state folder. */
 export class ControlServer {
@@ -26,7 +39,7 @@ export class ControlServer {
     return control;
   }
 
-  serve(device: Device, log: Logger): void {
+  serve(device: ControlTarget, log: Logger): void {
     this.#server.on('request', (request, response) => void answer(device, request, response, log));
   }
 
@@ -53,7 +66,12 @@ async function isAnswering(path: string): Promise<boolean> {
   }
 }
 
-async function answer(device: Device, request: IncomingMessage, response: ServerResponse, log: Logger): Promise<void> {
+async function answer(
+  device: ControlTarget,
+  request: IncomingMessage,
+  response: ServerResponse,
+  log: Logger,
+): Promise<void> {
   // Ctrl-C at the CLI cancels its call.
   const gone = new AbortController();
   response.on('close', () => gone.abort());
@@ -75,7 +93,7 @@ async function commandIn(request: IncomingMessage): Promise<ControlRequest> {
   );
 }
 
-async function run(device: Device, request: ControlRequest, signal: AbortSignal): Promise<unknown> {
+async function run(device: ControlTarget, request: ControlRequest, signal: AbortSignal): Promise<unknown> {
   switch (request.command) {
     case 'status':
       return device.status();
@@ -102,5 +120,22 @@ async function run(device: Device, request: ControlRequest, signal: AbortSignal)
       return device.controls.setMuted(request.command === 'mute').then(() => null);
     case 'wait':
       return device.events.wait(request, signal);
+  }
+}
+
+/** Takes the state folder, and builds what uses it. If that fails, the folder is free again. */
+export async function withStateDir<Built>(stateDir: string, build: (control: ControlServer) => Built): Promise<Built> {
+  let control: ControlServer | undefined;
+  try {
+    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+    control = await ControlServer.listen(stateDir);
+    removeLeftovers(stateDir);
+    return build(control);
+  } catch (error) {
+    await control?.close();
+    if (error instanceof UserError || (control && !(error instanceof Error && 'syscall' in error))) throw error;
+    throw new UserError(
+      `--state-dir ${stateDir} cannot be used (${messageOf(error)}). Name a folder that you can write to.`,
+    );
   }
 }

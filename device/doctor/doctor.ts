@@ -1,36 +1,35 @@
 import { messageOf } from '../../src/base/errors.ts';
+import type { Language } from '../../src/language/languages.ts';
 import type { Diagnosis } from '../../src/linx/doctor.ts';
 import { OriginClient } from '../../src/mcp/client/http.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
-import type { Speaker } from '../audio/speaker.ts';
-import type { Device } from '../device.ts';
 import type { Home } from '../link/home.ts';
-import type { DeviceSettings } from '../settings/settings.ts';
 import { isRealMic, micOf } from '../settings/voice.ts';
 import { failed, ok, skipped, type Verdict } from './findings.ts';
-import { checkCards, checkMicrophone, checkMpv, checkTone } from './sound.ts';
+import { checkCards, checkMicrophone, checkMpv, checkTone, type SoundContext } from './sound.ts';
 
 const ANSWER_MS = 5000;
 const MAX_SKEW_SECONDS = 60;
 const CLOCK_MEND = 'let it reach a time server, and check with `timedatectl`';
 
-export interface Patient {
-  device: Device;
-  settings: DeviceSettings;
-  speaker: Speaker;
-  home: Home;
-  link: Link;
+/** The parts of a device that the checks use. */
+export interface DoctorContext extends SoundContext {
+  deviceId: string;
+  profile: { language: Language };
+  pairer: { code: string | null };
+  home: Pick<Home, 'address'>;
+  link: Pick<Link, 'ready'>;
 }
 
 /** It runs inside the device, so it sees what the service's account sees, through the same players and recorder. */
-export async function examine(patient: Patient): Promise<Diagnosis> {
-  const refusal = patient.link.ready().then(
+export async function examine(context: DoctorContext): Promise<Diagnosis> {
+  const refusal = context.link.ready().then(
     () => undefined,
     (error: unknown) => error,
   );
-  const checks: Record<string, (patient: Patient) => Verdict | Promise<Verdict>> = {
+  const checks: Record<string, (context: DoctorContext) => Verdict | Promise<Verdict>> = {
     node: checkNode,
     mpv: checkMpv,
     cards: checkCards,
@@ -39,11 +38,11 @@ export async function examine(patient: Patient): Promise<Diagnosis> {
     models: checkModels,
     espeak: checkEspeak,
     clock: checkClock,
-    platform: async () => checkPlatform(patient, await refusal),
-    token: async () => checkToken(patient, await refusal),
+    platform: async () => checkPlatform(context, await refusal),
+    token: async () => checkToken(context, await refusal),
   };
   const findings = [];
-  for (const [check, run] of Object.entries(checks)) findings.push({ check, ...(await run(patient)) });
+  for (const [check, run] of Object.entries(checks)) findings.push({ check, ...(await run(context)) });
   return { findings };
 }
 
@@ -55,7 +54,7 @@ function checkNode(): Verdict {
     : failed(`${process.version} is too old`, 'install Node 20.19 or newer');
 }
 
-function checkModels({ device: { voice }, settings }: Patient): Verdict {
+function checkModels({ voice, settings }: DoctorContext): Verdict {
   const { models, ears } = voice.capture;
   if (models.phrases.length === 0 || !isRealMic(micOf(settings))) return skipped('no wake phrase is used');
   const mend = 'run "linx-device models pull", and start the device again';
@@ -63,16 +62,16 @@ function checkModels({ device: { voice }, settings }: Patient): Verdict {
   return ears?.fault ? failed(ears.fault, mend) : ok(`it wakes at "${models.phrases.join('" or "')}"`);
 }
 
-function checkEspeak({ settings, device }: Patient): Verdict | Promise<Verdict> {
+function checkEspeak({ settings, profile }: DoctorContext): Verdict | Promise<Verdict> {
   if (settings.audio === 'mock') return skipped('mock audio');
-  return espeakWav('1', device.language).then(
+  return espeakWav('1', profile.language).then(
     () => ok('it can speak with no platform'),
     (error) => failed(messageOf(error), 'run `sudo apt install --reinstall espeak-ng`'),
   );
 }
 
 /** A Pi has no battery for its clock. Alarms and TLS both need it. */
-async function checkClock({ home: { address } }: Patient): Promise<Verdict> {
+async function checkClock({ home: { address } }: DoctorContext): Promise<Verdict> {
   if (!address) return skipped('there is no platform to compare it with');
   const http = new OriginClient(address.mcpUrl, address);
   try {
@@ -94,19 +93,18 @@ function isAboutToken(refusal: unknown): refusal is LinkError {
   return refusal instanceof LinkError && (refusal.fault === 'unauthorized' || refusal.fault === 'forbidden');
 }
 
-function checkPlatform({ home, device }: Patient, refusal: unknown): Verdict {
+function checkPlatform({ home, pairer }: DoctorContext, refusal: unknown): Verdict {
   const url = home.address?.mcpUrl;
   const mend = 'check the network and --url (LINX_URL), and that the platform runs with --host 0.0.0.0';
-  if (!url)
-    return device.status().pairing_code ? ok('one was found on this network') : failed('none has been found', mend);
+  if (!url) return pairer.code ? ok('one was found on this network') : failed('none has been found', mend);
   return refusal === undefined || isAboutToken(refusal)
     ? ok(`${url.origin} answers`)
     : failed(messageOf(refusal), mend);
 }
 
-function checkToken({ device }: Patient, refusal: unknown): Verdict {
+function checkToken({ deviceId }: DoctorContext, refusal: unknown): Verdict {
   if (!isAboutToken(refusal))
-    return refusal === undefined ? ok(`it is linked as ${device.id}`) : skipped('there is no link to try it on');
+    return refusal === undefined ? ok(`it is linked as ${deviceId}`) : skipped('there is no link to try it on');
   const mend =
     refusal.fault === 'forbidden'
       ? 'check --device-id, and that the account is enabled'

@@ -2,22 +2,33 @@ import { userInfo } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasSoundServer, inputOf, listCards, outputOf } from '../audio/cards.ts';
 import { probeSound } from '../audio/probe.ts';
+import type { Speaker } from '../audio/speaker.ts';
 import { TEST_TONE } from '../audio/tones.ts';
+import type { DeviceSettings } from '../settings/settings.ts';
 import { isRealMic, micOf } from '../settings/voice.ts';
-import type { Patient } from './doctor.ts';
+import type { Events } from '../state/events.ts';
+import type { Voice } from '../voice/voice.ts';
 import { failed, ok, skipped, type Verdict } from './findings.ts';
 
 const [TONE_MS, START_MS, LISTEN_MS] = [10_000, 4000, 1500];
 /** Root mean squares. Even a silent room gives a working microphone more than the first. */
 const [DEAD, CLIPPING] = [1, 20_000];
 
-export async function checkMpv({ settings }: Patient): Promise<Verdict> {
+/** The parts of a device that the sound checks use. */
+export interface SoundContext {
+  settings: DeviceSettings;
+  speaker: Pick<Speaker, 'speech' | 'volume'>;
+  voice: Pick<Voice, 'capture' | 'isMuted' | 'state'>;
+  events: Pick<Events, 'seq' | 'wait'>;
+}
+
+export async function checkMpv({ settings }: SoundContext): Promise<Verdict> {
   if (settings.audio === 'mock') return skipped('mock audio');
   const problem = await probeSound(settings.speaker);
   return problem?.kind === 'no-mpv' ? failed(problem.what, problem.mend) : ok('installed');
 }
 
-export function checkCards({ settings }: Patient): Verdict {
+export function checkCards({ settings }: SoundContext): Verdict {
   const [{ audio, speaker }, mic] = [settings, micOf(settings)];
   if (audio === 'mock') return skipped('mock audio');
   const cards = listCards();
@@ -27,11 +38,11 @@ export function checkCards({ settings }: Patient): Verdict {
   return ok(`${all}. Output: ${outputOf(speaker) ?? 'default'}. Input: ${isRealMic(mic) ? inputOf(mic) : mic}`);
 }
 
-export async function checkTone({ settings, device, speaker }: Patient): Promise<Verdict> {
+export async function checkTone({ settings, events, speaker }: SoundContext): Promise<Verdict> {
   if (settings.audio === 'mock') return skipped('mock audio');
-  const query = { event: 'clip.ended', where: {}, after: device.events.seq };
+  const query = { event: 'clip.ended', where: {}, after: events.seq };
   speaker.speech.add(TEST_TONE);
-  const ended = await device.events.wait(query, AbortSignal.timeout(TONE_MS));
+  const ended = await events.wait(query, AbortSignal.timeout(TONE_MS));
   if (ended?.event !== 'clip.ended' || ended.reason !== 'finished') {
     const cause = ended?.event === 'clip.ended' ? (ended.cause ?? 'it was stopped') : 'it never began';
     return failed(
@@ -45,7 +56,7 @@ export async function checkTone({ settings, device, speaker }: Patient): Promise
   );
 }
 
-export async function checkMicrophone({ settings, device: { voice } }: Patient): Promise<Verdict> {
+export async function checkMicrophone({ settings, voice }: SoundContext): Promise<Verdict> {
   const { capture } = voice;
   if (!isRealMic(micOf(settings))) return skipped('no real microphone is used');
   if (voice.isMuted) return failed('it is muted', 'run "linx-device unmute"');

@@ -4,12 +4,12 @@ import type { Logger } from '../../src/base/log.ts';
 import { ALARM_FAILED } from '../../src/linx/alarms.ts';
 import { type Func, type FuncArguments, isAlarmFunc, refusalOf } from '../../src/linx/funcs.ts';
 import type { FuncOutcome, Report } from '../../src/linx/protocol.ts';
+import { type FuncStep, label, planResult } from '../../src/playback/plan.ts';
 import type { Alarms } from '../alarms/alarms.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import type { Events } from '../state/events.ts';
 import type { Profile } from '../state/profile.ts';
 import type { StateFile } from '../state/state.ts';
-import { type FuncStep, label, planResult } from '../../src/playback/plan.ts';
 
 const NOTHING_PLAYING = 'nothing is playing';
 
@@ -61,13 +61,13 @@ export class Executor {
     // The result's words would say that the alarm is set.
     const isUntrue = !refusalOf(result) && report.funcs.some((func) => func.status === 'skipped' && isAlarmFunc(func));
     const content =
-      isUntrue && plan.content.length > 0 ? [{ utter: { text: ALARM_FAILED[this.#profile.language] } }] : plan.content;
+      isUntrue && plan.content.length > 0 ? [{ speak: { text: ALARM_FAILED[this.#profile.language] } }] : plan.content;
     for (const step of content) {
-      if ('tell' in step) this.#events.emit(step.tell);
-      else if (!this.#speaker.speech.add(step.utter)) {
-        const type = 'text' in step.utter ? 'text' : 'audio';
+      if ('emit' in step) this.#events.emit(step.emit);
+      else if (!this.#speaker.speech.add(step.speak)) {
+        const type = 'text' in step.speak ? 'text' : 'audio';
         this.#events.emit({ event: 'content.skipped', type, reason: 'too much speech is waiting' });
-      } else if ('text' in step.utter) report.said.push(step.utter.text);
+      } else if ('text' in step.speak) report.said.push(step.speak.text);
     }
     return report;
   }
@@ -130,6 +130,9 @@ export class Executor {
         return DONE;
       case 'linx_configure':
         return this.#configure(func.arguments, progress);
+      default:
+        // A func that is added to src/linx/funcs.ts fails to compile here until it has a case above.
+        return func satisfies never;
     }
   }
 

@@ -1,8 +1,12 @@
 import type { Language } from '../../src/language/languages.ts';
 import type { LinkFault } from '../../src/mcp/wire/errors.ts';
-import type { Input, VoiceState } from '../voice/turn/machine.ts';
+import type { ContentEvent } from '../../src/playback/plan.ts';
+import type { EndReason, QueueEvent } from '../../src/playback/queue.ts';
 
-export type EndReason = 'finished' | 'stopped' | 'failed';
+export type VoiceState = 'idle' | 'muted' | 'listening' | 'thinking' | 'speaking';
+/** The inputs of the voice state machine that carry no data. */
+export type VoiceSignal =
+  'button' | 'silence' | 'mic-lost' | 'sound' | 'quiet' | 'deadline' | 'stop' | 'mute' | 'unmute';
 
 export type EventBody =
   | { event: 'link.up'; url: string }
@@ -10,9 +14,7 @@ export type EventBody =
   | { event: 'pairing.code'; code: string; url: string }
   | { event: 'paired'; url: string }
   | { event: 'settings.changed'; language: Language; time_zone: string; wake_phrases: string[] }
-  | { event: 'play.started'; url: string; title: string }
-  | { event: 'play.ended'; url: string; title: string; reason: EndReason; cause?: string }
-  | { event: 'play.paused' | 'play.resumed'; url: string; title: string }
+  | QueueEvent
   | { event: 'role.changed'; role_prompt: string }
   | { event: 'volume.changed'; level: number }
   | { event: 'alarm.set'; id: string; label: string; at: string }
@@ -20,7 +22,7 @@ export type EventBody =
   | { event: 'say'; text: string }
   | { event: 'speech.started'; text: string; voice: string; synthesis_ms: number }
   | { event: 'speech.ended'; text: string; reason: EndReason; cause?: string }
-  | { event: 'voice.state'; state: VoiceState; cause: Input['type'] }
+  | { event: 'voice.state'; state: VoiceState; cause: VoiceSignal | 'wake' | 'recorded' | 'answered' | 'phrase-only' }
   | { event: 'wake.ready'; phrases: string[] }
   | { event: 'wake'; phrase: string; score: number }
   | { event: 'heard'; text: string; recognition_ms: number }
@@ -29,8 +31,7 @@ export type EventBody =
   | { event: 'mute.changed'; muted: boolean }
   | { event: 'clip.started'; mime_type: string }
   | { event: 'clip.ended'; mime_type: string; reason: EndReason; cause?: string }
-  | { event: 'content.reported'; type: string; mime_type?: string; uri?: string }
-  | { event: 'content.skipped'; type: string; reason: string }
+  | ContentEvent
   | { event: 'func.skipped'; name: string; reason: string };
 
 /** With the names' own type in it, `emit` does not compile while an event is missing from `EVENT_NAMES`. */
@@ -100,7 +101,7 @@ export class Events {
     this.#deviceId = deviceId;
   }
 
-  /** The newest event's. */
+  /** The sequence number of the newest event. */
   get seq(): number {
     return this.#seq;
   }

@@ -1,8 +1,8 @@
+import { Temporal } from 'temporal-polyfill';
 import { messageOf } from '../../src/base/errors.ts';
 import type { Language } from '../../src/language/languages.ts';
 import { systemTimeZone } from '../../src/linx/alarms.ts';
 import type { FuncArguments } from '../../src/linx/funcs.ts';
-import { isUsableZone } from '../alarms/times.ts';
 import type { DeviceSettings } from '../settings/settings.ts';
 import { DEFAULT_PHRASES, NO_PHRASE, parseWakePhrase } from '../settings/wake-phrase.ts';
 import { localeLanguage } from './identity.ts';
@@ -66,5 +66,14 @@ function checkedPhrase(text: string): string {
     return parseWakePhrase(text);
   } catch (error) {
     throw new Error(`"${text}" cannot be a wake phrase: ${messageOf(error)}`);
+  }
+}
+
+/** `Intl` also takes abbreviations such as CST, which name several zones. Times cannot be worked out in those. */
+export function isUsableZone(zone: string): boolean {
+  try {
+    return Boolean(new Temporal.ZonedDateTime(0n, zone));
+  } catch {
+    return false;
   }
 }

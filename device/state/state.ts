@@ -6,7 +6,7 @@ import { isObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { funcArguments } from '../../src/linx/funcs.ts';
 import { MAX_ROLE_PROMPT } from '../../src/linx/protocol.ts';
-import { doubtfulAlarm, savedAlarm } from '../alarms/times.ts';
+import { doubtfulAlarm, savedAlarm } from './saved-alarm.ts';
 import { loadSaved, save } from './saved-file.ts';
 
 const FORMAT = 1;

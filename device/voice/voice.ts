@@ -5,11 +5,11 @@ import { heardIn } from '../../src/linx/protocol.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import { LISTENING_CHIME } from '../audio/tones.ts';
 import { namesAny } from '../settings/wake-phrase.ts';
-import type { Events } from '../state/events.ts';
+import type { Events, VoiceState } from '../state/events.ts';
 import { Capture, type CaptureOptions } from './audio-input.ts';
-import type { Recording } from './turn/speech-detector.ts';
 import { listeningAfter } from './turn/listening.ts';
-import { atRest, DEADLINE_MS, type Effect, type Input, type Machine, step, type VoiceState } from './turn/machine.ts';
+import { atRest, DEADLINE_MS, type Effect, type Input, type Machine, step } from './turn/machine.ts';
+import type { Recording } from './turn/speech-detector.ts';
 import type { SpokenTurn } from './turn/spoken-turn.ts';
 
 export interface VoiceOptions {

@@ -11,17 +11,26 @@ import {
   refusalOf,
   spokenForm,
 } from '../linx/funcs.ts';
-import type { Utterance } from '../../device/audio/speech.ts';
-import type { EventBody } from '../../device/state/events.ts';
 
 const MAX_BLOCKS = 200;
 const MAX_SAID = 20_000;
 const MAX_LABEL = 500;
 
-export type FuncStep = { run: Func } | { skip: string; reason: string };
-export type ContentStep = { utter: Utterance } | { tell: EventBody };
+export interface Clip {
+  audio: Buffer;
+  mimeType: string;
+}
+export type Utterance = { text: string } | Clip;
 
-/** What a tool result asks of the device, checked and in order. */
+/** Announces a content block that makes no sound. */
+export type ContentEvent =
+  | { event: 'content.reported'; type: string; mime_type?: string; uri?: string }
+  | { event: 'content.skipped'; type: string; reason: string };
+
+export type FuncStep = { run: Func } | { skip: string; reason: string };
+export type ContentStep = { speak: Utterance } | { emit: ContentEvent };
+
+/** What a tool result asks of a speaker, checked and in order. */
 export interface Plan {
   funcs: FuncStep[];
   content: ContentStep[];
@@ -60,18 +69,18 @@ function planBlock(block: unknown): ContentStep[] {
     case 'text': {
       if (typeof block.text !== 'string') return [skipBlock(type, 'it has no text')];
       const text = shorten(spokenForm(block.text), MAX_SAID);
-      return text ? [{ utter: { text } }] : [];
+      return text ? [{ speak: { text } }] : [];
     }
     case 'audio': {
       const audio = Buffer.from(typeof block.data === 'string' ? block.data : '', 'base64');
       if (audio.length === 0) return [skipBlock(type, 'it has no data')];
-      return [{ utter: { audio, mimeType: label(block.mimeType) ?? '' } }];
+      return [{ speak: { audio, mimeType: label(block.mimeType) ?? '' } }];
     }
     case 'image':
     case 'resource':
     case 'resource_link': {
       const { mimeType, uri } = isObject(block.resource) ? block.resource : block;
-      return [{ tell: { event: 'content.reported', type, mime_type: label(mimeType), uri: label(uri) } }];
+      return [{ emit: { event: 'content.reported', type, mime_type: label(mimeType), uri: label(uri) } }];
     }
     default:
       return [skipBlock(type, 'unknown type')];
@@ -79,9 +88,10 @@ function planBlock(block: unknown): ContentStep[] {
 }
 
 function skipBlock(type: string, reason: string): ContentStep {
-  return { tell: { event: 'content.skipped', type, reason } };
+  return { emit: { event: 'content.skipped', type, reason } };
 }
 
+/** A title or type from a server, cut to a safe length. Undefined if it is not a string. */
 export function label(value: unknown): string | undefined {
   return typeof value === 'string' ? shorten(value, MAX_LABEL) : undefined;
 }

@@ -1,11 +1,16 @@
 import type { Playing } from '../linx/protocol.ts';
-import type { EndReason, Events } from '../../device/state/events.ts';
 import { type Player, wireUrl } from './player.ts';
 
 export interface QueueItem {
   url: string;
   title: string;
 }
+
+export type EndReason = 'finished' | 'stopped' | 'failed';
+
+export type QueueEvent =
+  | { event: 'play.started' | 'play.paused' | 'play.resumed'; url: string; title: string }
+  | { event: 'play.ended'; url: string; title: string; reason: EndReason; cause?: string };
 
 /** After a few failures in a row the queue slows down, so that a short outage does not burn through all of it. */
 const QUICK_FAILURES = 3;
@@ -14,7 +19,7 @@ const FAILURE_PAUSE_MS = 1000;
 /** The music: a list of tracks, and our place in it. It needs no link, and plays on while that is down. */
 export class Queue {
   readonly #player: Player;
-  readonly #events: Events;
+  readonly #emit: (event: QueueEvent) => void;
   readonly #urlFor: (url: string) => string;
   #items: QueueItem[] = [];
   #index = 0;
@@ -22,10 +27,10 @@ export class Queue {
   #failures = 0;
 
   /** `urlFor` gives what the player should fetch for a track's URL. */
-  constructor(player: Player, events: Events, urlFor: (url: string) => string = String) {
+  constructor(player: Player, onEvent: (event: QueueEvent) => void, urlFor: (url: string) => string = String) {
     this.#urlFor = urlFor;
     this.#player = player;
-    this.#events = events;
+    this.#emit = onEvent;
   }
 
   get playing(): Playing | null {
@@ -53,7 +58,7 @@ export class Queue {
     this.#jump(0);
   }
 
-  /** These three return false when there is nothing to act on. Past the last track, the music ends. */
+  /** `next`, `previous` and `setPaused` return false when there is nothing to act on. Past the last track, the music ends. */
   next(): boolean {
     if (!this.#current) return false;
     this.#jump(this.#index + 1);
@@ -72,7 +77,7 @@ export class Queue {
     if (this.#current.paused === paused) return true;
     this.#current.paused = paused;
     this.#player.setPaused(paused);
-    this.#events.emit({ event: paused ? 'play.paused' : 'play.resumed', ...this.#current.item });
+    this.#emit({ event: paused ? 'play.paused' : 'play.resumed', ...this.#current.item });
     return true;
   }
 
@@ -92,7 +97,7 @@ export class Queue {
     const paused = reason === 'failed' && ended?.paused === true;
     const current: typeof ended = item && { item, started: false, paused };
     this.#current = current;
-    if (ended) this.#events.emit({ event: 'play.ended', ...ended.item, reason, cause });
+    if (ended) this.#emit({ event: 'play.ended', ...ended.item, reason, cause });
     if (!current) return;
 
     const load = (): void => {
@@ -100,7 +105,7 @@ export class Queue {
         started: () => {
           current.started = true;
           this.#failures = 0;
-          this.#events.emit({ event: 'play.started', ...current.item });
+          this.#emit({ event: 'play.started', ...current.item });
         },
         ended: (failure) => {
           if (failure) this.#failures++;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject, parseJson } from '../../../src/base/json.ts';
 import { blocksOf, funcsOf, GUIDE_FUNCS, refusalOf, wordsOf } from '../../../src/linx/funcs.ts';
-import { failed, type Verdict } from '../../doctor/findings.ts';
 import { planResult } from '../../../src/playback/plan.ts';
+import { failed, type Verdict } from '../../doctor/findings.ts';
 
 /** Each way in which a tool's result departs from the Linx cloud guide. */
 export function departuresOf(result: JsonObject): Verdict[] {
@@ -52,10 +52,10 @@ export function departuresOf(result: JsonObject): Verdict[] {
     }
   }
   for (const step of plan.content) {
-    if ('tell' in step && step.tell.event === 'content.skipped')
+    if ('emit' in step && step.emit.event === 'content.skipped')
       found.push(
         failed(
-          `a block of type ${step.tell.type} would be skipped: ${step.tell.reason}`,
+          `a block of type ${step.emit.type} would be skipped: ${step.emit.reason}`,
           'send text, audio or image blocks',
         ),
       );

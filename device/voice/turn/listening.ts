@@ -1,5 +1,5 @@
 import { frames } from '../capture/ring-buffer.ts';
-import type { Wake } from './speech-detector.ts';
+import type { Window } from '../wake/wake-windows.ts';
 
 /** Seconds to wait for speech. The wait after the wake phrase comes in two parts, around asking the platform about it. */
 const [PATIENCE, PHRASE_PATIENCE] = [6, 3];
@@ -7,6 +7,12 @@ const [PATIENCE, PHRASE_PATIENCE] = [6, 3];
 const PRE_ROLL = frames(0.2);
 /** Until then, the microphone hears the chime or the end of the reply. */
 const OWN_SOUND = frames(0.3);
+
+export interface Wake extends Window {
+  phrase: string;
+  score: number;
+  isAlone: boolean;
+}
 
 /** `phraseEnd`: the platform found only the wake phrase in a recording that ended there. */
 export type Occasion = Wake | 'button' | 'question' | { phraseEnd: number };

@@ -1,9 +1,8 @@
 import { MAX_UTTERANCE_SECONDS } from '../../../src/audio/wav.ts';
 import { TURN_MS } from '../../../src/linx/protocol.ts';
-import type { Recording, Wake } from './speech-detector.ts';
-import type { Occasion } from './listening.ts';
-
-export type VoiceState = 'idle' | 'muted' | 'listening' | 'thinking' | 'speaking';
+import type { VoiceSignal, VoiceState } from '../../state/events.ts';
+import type { Occasion, Wake } from './listening.ts';
+import type { Recording } from './speech-detector.ts';
 
 /** Only the two states of rest may last. Each sentence that begins starts the deadline of `speaking` again. */
 export const DEADLINE_MS: Record<VoiceState, number | undefined> = {
@@ -34,7 +33,7 @@ export type Input =
   | { type: 'answered'; asked: boolean; isQuiet: boolean }
   /** The platform found no words after the wake phrase, which ends at this place on the tape. */
   | { type: 'phrase-only'; to: number }
-  | { type: 'button' | 'silence' | 'mic-lost' | 'sound' | 'quiet' | 'deadline' | 'stop' | 'mute' | 'unmute' };
+  | { type: VoiceSignal };
 
 export type Effect =
   /** Ends the turn, and the speech or alarm that sounds. */

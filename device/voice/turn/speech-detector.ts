@@ -5,7 +5,7 @@ import { levelOf, SpeechGate } from '../vad/loudness-vad.ts';
 import type { Ears } from '../wake/engine-host.ts';
 import { WakeWindows, type Window } from '../wake/wake-windows.ts';
 import { endOfSpeech, withoutLongPauses } from './end-of-speech.ts';
-import type { Listening } from './listening.ts';
+import type { Listening, Wake } from './listening.ts';
 
 /** A slow speaker's pace, and a breath. */
 const [SYLLABLE_SECONDS, SLACK_SECONDS] = [0.3, 0.5];
@@ -13,12 +13,6 @@ const [SYLLABLE_SECONDS, SLACK_SECONDS] = [0.3, 0.5];
 const LONGEST_REQUEST = frames(MAX_UTTERANCE_SECONDS - 4);
 
 const MAX_LAG = frames(0.16);
-
-export interface Wake extends Window {
-  phrase: string;
-  score: number;
-  isAlone: boolean;
-}
 
 export interface Recording {
   samples: Int16Array;

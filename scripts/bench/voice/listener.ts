@@ -1,8 +1,8 @@
 import { voiceSettings } from '../../../device/settings/voice.ts';
-import { FRAME_SAMPLES } from '../../../device/voice/capture/ring-buffer.ts';
 import { minScoreOf } from '../../../device/voice/audio-input.ts';
-import { Hearing, type Recording, type Wake } from '../../../device/voice/turn/speech-detector.ts';
-import { listeningAfter } from '../../../device/voice/turn/listening.ts';
+import { FRAME_SAMPLES } from '../../../device/voice/capture/ring-buffer.ts';
+import { listeningAfter, type Wake } from '../../../device/voice/turn/listening.ts';
+import { Hearing, type Recording } from '../../../device/voice/turn/speech-detector.ts';
 import { Ears } from '../../../device/voice/wake/engine-host.ts';
 import { toIntegers } from '../../../src/audio/wav.ts';
 import { createLogger } from '../../../src/base/log.ts';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { alarmFrom, dueMs, nextAfter, savedAlarm } from '../../../device/alarms/times.ts';
+import { alarmFrom, dueMs, nextAfter } from '../../../device/alarms/times.ts';
+import { savedAlarm } from '../../../device/state/saved-alarm.ts';
 import { alarmState, WEEKDAYS } from '../../../src/linx/alarms.ts';
 import { awkwardText, forAll } from '../../support/property.ts';
 

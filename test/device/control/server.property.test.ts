@@ -3,8 +3,8 @@ import { request } from 'node:http';
 import { json as jsonIn } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { controlSocketPath } from '../../../device/control/address.ts';
 import { sendCommand } from '../../../device/control/client.ts';
+import { controlSocketPath } from '../../../device/control/protocol.ts';
 import { deviceWithEcho } from '../../support/device.ts';
 import { awkwardText, damaged, forAll, json } from '../../support/property.ts';
 
