@@ -32,8 +32,7 @@ import { defaultDeviceId } from './state/identity.ts';
 import { Profile } from './state/profile.ts';
 import { StateFile } from './state/state.ts';
 import { Controls, type VoiceStatus } from './voice/controls/controls.ts';
-import { isPlainStop } from './voice/turn/plain-stop.ts';
-import { answerTo } from './voice/turn/spoken-turn.ts';
+import { answerTo, isPlainStop } from './voice/turn/spoken-turn.ts';
 import { Voice } from './voice/voice.ts';
 
 /** How long `call` and `ask` wait for a track to start or fail before they return. */
@@ -69,9 +68,9 @@ export class Device {
   readonly #link: Link;
   readonly #reporter: Reporter;
   readonly #pairer: Pairer;
-  readonly #withdraw: () => Promise<void>;
+  readonly #stopOfferingServers: () => Promise<void>;
   #linkError: string | null = null;
-  #examining: Promise<Diagnosis> | undefined;
+  #diagnosing: Promise<Diagnosis> | undefined;
 
   /**
    * Takes the state folder and starts the player. Subscribe to `events`, then call `connect`.
@@ -100,11 +99,11 @@ export class Device {
       conversation: this.#conversation,
       events,
       log,
-      onDoctor: () => this.examine(),
+      onDoctor: () => this.diagnose(),
       onPush: (result, turnId) => this.#push(result, turnId),
     });
-    // Every attempt counts here, where the events tell each kind of fault once. These go first, so that a status
-    // that an event prompts agrees with it.
+    // The status has the latest attempt's fault, though the events give each kind only once. These listeners go
+    // first, so that whoever reads the status on an event finds it up to date.
     link.prependListener('up', () => (this.#linkError = null));
     link.prependListener('down', (error) => (this.#linkError = causeOf(error, home)));
     const { volume, muted } = this.#state.saved;
@@ -133,7 +132,7 @@ export class Device {
       link,
       speech: speaker.speech,
     });
-    this.#withdraw = offerOwnServers(settings.servers, home, link, log);
+    this.#stopOfferingServers = offerOwnServers(settings.servers, home, link, log);
     this.#reporter = new Reporter(link, () => this.#liveState());
     this.calls = new Calls(link, this.#conversation, this.#reporter, () => this.#state.saved.role_prompt);
     const voiceSettings = { ...settings, mic: micOf(settings) };
@@ -142,7 +141,7 @@ export class Device {
       settings: voiceSettings,
       isMuted: muted,
       speaker,
-      take: (turn) => {
+      runTurn: (turn) => {
         const { sentence } = this.#pairer;
         const { language } = profile;
         return this.#apply(
@@ -173,7 +172,7 @@ export class Device {
 
   /** A typed turn. It cuts off the last reply, as a spoken one does. */
   async ask(text: string, signal?: AbortSignal): Promise<JsonObject> {
-    this.voice.tell({ type: 'stop' });
+    this.voice.dispatch({ type: 'stop' });
     this.#speaker.speech.stop();
     if (!this.#link.isUp && isPlainStop(text)) {
       this.calls.cancelAll();
@@ -182,7 +181,7 @@ export class Device {
     return this.#apply(this.calls.ask({ text }, signal));
   }
 
-  /** Needs no link. */
+  /** Stops all sound and cancels all calls. It needs no link. */
   stop(): void {
     this.#cancelAll();
     this.#speaker.stop();
@@ -201,8 +200,8 @@ export class Device {
     };
   }
 
-  /** Two who ask at once share one examination. */
-  examine(): Promise<Diagnosis> {
+  /** Runs the doctor's checks, whose code is loaded on demand. Callers at the same time share one run. */
+  diagnose(): Promise<Diagnosis> {
     const context = {
       deviceId: this.id,
       events: this.events,
@@ -214,13 +213,13 @@ export class Device {
       home: this.#home,
       link: this.#link,
     };
-    this.#examining ??= import('./doctor/doctor.ts')
-      .then(({ examine }) => examine(context))
-      .finally(() => (this.#examining = undefined));
-    return this.#examining;
+    this.#diagnosing ??= import('./doctor/doctor.ts')
+      .then(({ diagnose }) => diagnose(context))
+      .finally(() => (this.#diagnosing = undefined));
+    return this.#diagnosing;
   }
 
-  /** For the watchdog. The link is left out, since a restart mends no outage. */
+  /** For the watchdog. The link is left out, since a restart fixes no outage. */
   async checkHealth(): Promise<void> {
     this.voice.capture.checkHealth();
     await this.#speaker.checkHealth();
@@ -236,13 +235,13 @@ export class Device {
       this.controls.close(),
       this.#speaker.close(),
       this.#control.close(),
-      this.#withdraw(),
+      this.#stopOfferingServers(),
     ]);
   }
 
   async #push(result: JsonObject, turnId: string | undefined): Promise<Report> {
     if (turnId !== undefined && !this.calls.isCurrent(turnId)) throw new Error('that turn is over');
-    if (turnId !== undefined) this.voice.note(result);
+    if (turnId !== undefined) this.voice.noteTranscript(result);
     const report = this.#executor.execute(result);
     const hasStopped = report.funcs.some(({ name, status }) => name === 'linx_stop' && status === 'done');
     // A turn that stops the music may have more to do.
@@ -251,12 +250,12 @@ export class Device {
     return report;
   }
 
-  /** Waits for a track that the result, or a push on its way, has started. */
+  /** Executes a result. Then waits for any track that it, or a push before it, started to begin or fail. */
   async #apply(answer: JsonObject | Promise<JsonObject>, signal?: AbortSignal): Promise<JsonObject> {
     const before = this.#speaker.queue.playing?.url;
     const result = await answer;
     if (signal?.aborted) throw new UserError('The turn was cancelled.');
-    if (signal) this.voice.note(result);
+    if (signal) this.voice.noteTranscript(result);
     const { funcs } = this.#executor.execute(result);
     if (funcs.length > 0 || this.#speaker.queue.playing?.url !== before)
       await this.events.until(() => this.#speaker.queue.playing?.state !== 'loading', SETTLE_MS);
@@ -265,7 +264,7 @@ export class Device {
   }
 
   #cancelAll(): void {
-    this.voice.tell({ type: 'stop' });
+    this.voice.dispatch({ type: 'stop' });
     this.calls.cancelAll();
   }
 

@@ -8,7 +8,7 @@ import { checkSettings } from './commands/check/settings.ts';
 import { addControlCommands } from './commands/control.ts';
 import { pipeSettings } from './commands/pipe-settings.ts';
 import { deviceSettings, jsonSetting, placeSettings } from './settings/settings.ts';
-import { deviceModels, earModelSettings } from './settings/voice.ts';
+import { deviceModels, engineModelSettings } from './settings/voice.ts';
 
 const program = new Command('linx-device').description('The Linxbox speaker').version(VERSION);
 
@@ -35,6 +35,6 @@ withSettings(
     (await import('./commands/check/command.ts')).check(httpUrl('https://example.com/mcp')(url), settings),
 );
 addControlCommands(program);
-addModelCommands(program, { dataDir: placeSettings.dataDir, ...earModelSettings }, deviceModels);
+addModelCommands(program, { dataDir: placeSettings.dataDir, ...engineModelSettings }, deviceModels);
 
 await runProgram(program);

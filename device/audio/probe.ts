@@ -7,9 +7,8 @@ const PROBE_MS = 20_000;
 
 export interface SoundProblem {
   kind: 'no-mpv' | 'no-output';
-  /** What is wrong, then how to mend it. */
   what: string;
-  mend: string;
+  fix: string;
 }
 
 /** Plays a moment of silence, to learn whether this machine can make sound. */
@@ -25,7 +24,7 @@ export async function probeSound(speaker: string | undefined): Promise<SoundProb
     return {
       kind: 'no-output',
       what: 'mpv finds no sound output',
-      mend: 'connect one, check it with `aplay -l`, run `sudo usermod -aG audio $USER` and log in again',
+      fix: 'connect one, check it with `aplay -l`, run `sudo usermod -aG audio $USER` and log in again',
     };
   } finally {
     clearTimeout(deadline);
@@ -36,6 +35,6 @@ function cannotStart(error: unknown): SoundProblem {
   const install = process.platform === 'darwin' ? 'brew install mpv' : 'sudo apt install mpv';
   // A folder on the PATH that cannot be read makes a missing program EACCES.
   const isMissing = ['ENOENT', 'EACCES'].includes(codeOf(error) ?? '');
-  const mend = isMissing ? `run \`${install}\`` : 'check the free memory, and the limits on processes and open files';
-  return { kind: 'no-mpv', what: startFault(error), mend };
+  const fix = isMissing ? `run \`${install}\`` : 'check the free memory, and the limits on processes and open files';
+  return { kind: 'no-mpv', what: startFault(error), fix };
 }

@@ -1,3 +1,5 @@
+import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
+import type { DeviceText } from '../../src/language/device-types.ts';
 import type { Language } from '../../src/language/languages.ts';
 import type { RungAlarm } from '../../src/linx/alarms.ts';
 import type { Events } from '../state/events.ts';
@@ -7,15 +9,6 @@ import { alarmChime } from './tones.ts';
 
 const RING_MS = 2 * 60_000;
 const CHIME_EVERY_MS = 2500;
-
-const WORDS: Record<Language, { timer: string; alarm: string; missed(what: string): string }> = {
-  en: {
-    timer: 'Time is up.',
-    alarm: 'This is your alarm.',
-    missed: (what) => `While I was off, this was due: ${what}`,
-  },
-  zh: { timer: '时间到了。', alarm: '闹钟响了。', missed: (what) => `我关机期间错过了一个提醒：${what}` },
-};
 
 /** Sounds an alarm: its words once, then a chime until somebody answers or two minutes pass. */
 export class Ringer {
@@ -54,25 +47,25 @@ export class Ringer {
     if (alarm.repeat.length === 0) this.#speech.add({ text: this.#words.missed(this.#wordsFor(alarm)) });
   }
 
-  /** Ends the sound. It still counts as ringing until `endIfHushed`, so that "turn it off" and "snooze" mean it. */
-  hush(): void {
+  /** Ends the sound. It still counts as ringing until `endIfSoundStopped`, so that "turn it off" and "snooze" mean it. */
+  stopSound(): void {
     for (const timer of this.#timers.splice(0)) clearTimeout(timer);
   }
 
-  endIfHushed(): void {
+  endIfSoundStopped(): void {
     if (this.#timers.length === 0) this.silence();
   }
 
   silence(): void {
     if (!this.last?.ringing) return;
-    this.hush();
+    this.stopSound();
     this.last = { ...this.last, ringing: false };
     this.#speech.setUrgent(false);
     this.#events.emit({ event: 'alarm.ended', id: this.last.id, label: this.last.label });
   }
 
-  get #words(): (typeof WORDS)[Language] {
-    return WORDS[this.#profile.language];
+  get #words(): DeviceText['alarms'] {
+    return DEVICE_TEXT[this.#profile.language].alarms;
   }
 
   #wordsFor({ label, seconds }: SavedAlarm): string {

@@ -61,12 +61,12 @@ export class Speaker {
     this.#conversing = state;
     this.#duck();
     this.speech.setHeld(state === 'listening');
-    if (!state) this.ringer.endIfHushed();
+    if (!state) this.ringer.endIfSoundStopped();
   }
 
   /** Makes way for the user. The music plays on. */
   interrupt(): void {
-    this.ringer.hush();
+    this.ringer.stopSound();
     this.speech.stop();
   }
 

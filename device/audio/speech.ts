@@ -19,11 +19,11 @@ interface Piece {
   sound?: Promise<Rendering>;
 }
 /** `pieces` are those that are yet to be said. */
-type Entry = Clip | { text: string; pieces: Piece[]; isTold: boolean };
+type Entry = Clip | { text: string; pieces: Piece[]; isAnnounced: boolean };
 
 export interface SpeechOptions {
   createPlayer(): Player;
-  /** With none, a text takes no time and is only an event. */
+  /** If it is undefined, a text takes no time and is only an event. */
   render: Render | undefined;
   events: Events;
   onSounding(isSounding: boolean): void;
@@ -51,7 +51,7 @@ export class Speech {
   }
 
   /** The words that the microphone may be hearing. */
-  get lately(): string[] {
+  get recentTexts(): string[] {
     const echo = this.#last && performance.now() - this.#last.at < ECHO_MS ? [this.#last.text] : [];
     return this.#current && 'text' in this.#current ? [this.#current.text, ...echo] : echo;
   }
@@ -72,14 +72,14 @@ export class Speech {
       this.#waiting.push({
         ...utterance,
         pieces: pieces.map((text) => ({ text, abort: new AbortController() })),
-        isTold: false,
+        isAnnounced: false,
       });
     }
     this.#advance();
     return true;
   }
 
-  /** A signal that waits for nothing and is no event. It is left out if something sounds. */
+  /** Plays a chime at once, past the queue and with no event. It is skipped if something else is playing. */
   cue({ audio }: Clip): void {
     if (this.#options.render && !this.#current) this.#player.play(audio, { started: () => {}, ended: () => {} });
   }
@@ -120,7 +120,7 @@ export class Speech {
   }
 
   #advance(): void {
-    this.#tell();
+    this.#announceTexts();
     while (!this.#current && !this.#isHeld && this.#waiting[0]) {
       const entry = this.#waiting[0];
       const next = 'audio' in entry ? entry : entry.pieces.shift();
@@ -134,11 +134,11 @@ export class Speech {
   }
 
   /** A text is shown at once, however long the texts before it take to say. Only a clip holds it back. */
-  #tell(): void {
+  #announceTexts(): void {
     for (const entry of this.#current && 'audio' in this.#current ? [] : this.#waiting) {
       if ('audio' in entry) return;
-      if (entry.isTold) continue;
-      entry.isTold = true;
+      if (entry.isAnnounced) continue;
+      entry.isAnnounced = true;
       this.#options.events.emit({ event: 'say', text: entry.text });
     }
   }

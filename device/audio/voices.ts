@@ -5,9 +5,9 @@ import { declaresLinx, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
 
-/** How long to wait for the platform's voice. An alarm has less patience. */
-const [PATIENCE_MS, URGENT_MS] = [15_000, 3000];
-/** After one such wait in vain, the next sentences do not wait too. */
+/** How long to wait for the platform's voice. An alarm waits less. */
+const [TIMEOUT_MS, URGENT_MS] = [15_000, 3000];
+/** After a slow failure, the platform's voice is not tried again for this long. */
 const GIVE_UP_MS = 30_000;
 
 export interface Rendering {
@@ -21,12 +21,12 @@ export type Render = (text: string, isUrgent: boolean, signal: AbortSignal) => P
 /** Gives a text's sound: in the platform's voice, or when that cannot be had, in the device's own espeak-ng. */
 export function renderer(link: Link, profile: { language: Language }, log: Logger): Render {
   let gaveUpAt = Number.NEGATIVE_INFINITY;
-  let told: string | undefined;
+  let logged: string | undefined;
   return async (text, isUrgent, signal) => {
     const start = performance.now();
     if (declaresLinx(link.capabilities) && start - gaveUpAt > GIVE_UP_MS) {
       try {
-        const options = { timeoutMs: isUrgent ? URGENT_MS : PATIENCE_MS, signal };
+        const options = { timeoutMs: isUrgent ? URGENT_MS : TIMEOUT_MS, signal };
         const said = spoken.parse(await link.request(SPEAK_METHOD, { text }, options));
         const { voice, synthesis_ms: synthesisMs } = said;
         return { audio: Buffer.from(said.audio, 'base64'), voice, synthesisMs };
@@ -40,8 +40,8 @@ export function renderer(link: Link, profile: { language: Language }, log: Logge
       const audio = await espeakWav(text, profile.language, signal);
       return { audio, voice: 'device', synthesisMs: Math.round(performance.now() - start) };
     } catch (error) {
-      if (!signal.aborted && messageOf(error) !== told) log.warn(`The device cannot speak: ${messageOf(error)}.`);
-      if (!signal.aborted) told = messageOf(error);
+      if (!signal.aborted && messageOf(error) !== logged) log.warn(`The device cannot speak: ${messageOf(error)}.`);
+      if (!signal.aborted) logged = messageOf(error);
       throw error;
     }
   };

@@ -1,45 +1,8 @@
 import { printable, shorten } from '../../src/base/text.ts';
+import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
+import type { EventLabels } from '../../src/language/device-types.ts';
 import type { Language } from '../../src/language/languages.ts';
 import type { DeviceEvent, Events } from '../state/events.ts';
-
-const WORDS = {
-  en: {
-    started: 'Playing',
-    finished: 'Finished',
-    stopped: 'Stopped',
-    failed: 'Could not play',
-    paused: 'Paused',
-    resumed: 'Resumed',
-    volume: 'Volume',
-    role: 'Role',
-    ownRole: "the agent's own",
-    skipped: 'Skipped',
-    received: 'Received',
-    code: 'Pairing code',
-    listening: 'Listening…',
-    wakeReady: 'To talk to it, say',
-    muted: 'Microphone off',
-    unmuted: 'Microphone on',
-  },
-  zh: {
-    started: '正在播放',
-    finished: '播放结束',
-    stopped: '已停止',
-    failed: '无法播放',
-    paused: '已暂停',
-    resumed: '继续播放',
-    volume: '音量',
-    role: '角色',
-    ownRole: '默认',
-    skipped: '已跳过',
-    received: '收到',
-    code: '配对码',
-    listening: '请说…',
-    wakeReady: '唤醒词',
-    muted: '麦克风已关闭',
-    unmuted: '麦克风已打开',
-  },
-} satisfies Record<Language, Record<string, string>>;
 
 /** Prints each event: as JSON, or else as a line for a person if it needs one. The link's state goes to the log instead. */
 export function printEvents(
@@ -48,12 +11,12 @@ export function printEvents(
   print: (line: string) => void,
 ): void {
   device.events.subscribe((event) => {
-    const line = asJson ? JSON.stringify(event) : printable(describe(event, WORDS[device.language]) ?? '');
+    const line = asJson ? JSON.stringify(event) : printable(describe(event, DEVICE_TEXT[device.language].events) ?? '');
     if (line) print(line);
   });
 }
 
-function describe(event: DeviceEvent, words: (typeof WORDS)[Language]): string | undefined {
+function describe(event: DeviceEvent, words: EventLabels): string | undefined {
   switch (event.event) {
     case 'say':
       return event.text;

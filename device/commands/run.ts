@@ -19,10 +19,9 @@ export async function run({ settings, unused }: Resolved<typeof deviceSettings>)
   for (const warning of unused) log.warn(warning);
 
   const problem = settings.audio === 'mpv' ? await probeSound(settings.speaker) : undefined;
-  if (problem?.kind === 'no-mpv')
-    throw new UserError(`--audio: ${problem.what}: ${problem.mend}, or use --audio mock.`);
+  if (problem?.kind === 'no-mpv') throw new UserError(`--audio: ${problem.what}: ${problem.fix}, or use --audio mock.`);
   // mpv opens the output for each track, so a speaker that is plugged in later works with no restart.
-  if (problem) log.warn(`${problem.what}: ${problem.mend}.`);
+  if (problem) log.warn(`${problem.what}: ${problem.fix}.`);
 
   const stopped = untilSignal();
   const device = await Device.open(settings, log);

@@ -20,7 +20,7 @@ export interface ControlTarget {
   readonly events: Pick<Events, 'wait'>;
   status(): object;
   stop(): void;
-  examine(): Promise<object>;
+  diagnose(): Promise<object>;
   call(tool: string, args: JsonObject, signal: AbortSignal): Promise<JsonObject>;
   ask(text: string, signal: AbortSignal): Promise<JsonObject>;
 }
@@ -101,7 +101,7 @@ async function run(device: ControlTarget, request: ControlRequest, signal: Abort
       device.stop();
       return null;
     case 'doctor':
-      return device.examine();
+      return device.diagnose();
     case 'tools':
       return device.calls.tools();
     case 'call':

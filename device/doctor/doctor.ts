@@ -7,12 +7,12 @@ import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
 import type { Home } from '../link/home.ts';
 import { isRealMic, micOf } from '../settings/voice.ts';
-import { failed, ok, skipped, type Verdict } from './findings.ts';
+import { type CheckOutcome, failed, ok, skipped } from './findings.ts';
 import { checkCards, checkMicrophone, checkMpv, checkTone, type SoundContext } from './sound.ts';
 
 const ANSWER_MS = 5000;
 const MAX_SKEW_SECONDS = 60;
-const CLOCK_MEND = 'let it reach a time server, and check with `timedatectl`';
+const CLOCK_FIX = 'let it reach a time server, and check with `timedatectl`';
 
 /** The parts of a device that the checks use. */
 export interface DoctorContext extends SoundContext {
@@ -24,12 +24,12 @@ export interface DoctorContext extends SoundContext {
 }
 
 /** It runs inside the device, so it sees what the service's account sees, through the same players and recorder. */
-export async function examine(context: DoctorContext): Promise<Diagnosis> {
+export async function diagnose(context: DoctorContext): Promise<Diagnosis> {
   const refusal = context.link.ready().then(
     () => undefined,
     (error: unknown) => error,
   );
-  const checks: Record<string, (context: DoctorContext) => Verdict | Promise<Verdict>> = {
+  const checks: Record<string, (context: DoctorContext) => CheckOutcome | Promise<CheckOutcome>> = {
     node: checkNode,
     mpv: checkMpv,
     cards: checkCards,
@@ -46,7 +46,7 @@ export async function examine(context: DoctorContext): Promise<Diagnosis> {
   return { findings };
 }
 
-function checkNode(): Verdict {
+function checkNode(): CheckOutcome {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   const isNew = major > 20 || (major === 20 && minor >= 19);
   return isNew
@@ -54,15 +54,15 @@ function checkNode(): Verdict {
     : failed(`${process.version} is too old`, 'install Node 20.19 or newer');
 }
 
-function checkModels({ voice, settings }: DoctorContext): Verdict {
-  const { models, ears } = voice.capture;
+function checkModels({ voice, settings }: DoctorContext): CheckOutcome {
+  const { models, engines } = voice.capture;
   if (models.phrases.length === 0 || !isRealMic(micOf(settings))) return skipped('no wake phrase is used');
-  const mend = 'run "linx-device models pull", and start the device again';
-  if (!models.wake || !models.vad) return failed(`${models.wake ? 'silero-vad' : settings.wakeModel} is missing`, mend);
-  return ears?.fault ? failed(ears.fault, mend) : ok(`it wakes at "${models.phrases.join('" or "')}"`);
+  const fix = 'run "linx-device models pull", and start the device again';
+  if (!models.wake || !models.vad) return failed(`${models.wake ? 'silero-vad' : settings.wakeModel} is missing`, fix);
+  return engines?.fault ? failed(engines.fault, fix) : ok(`it wakes at "${models.phrases.join('" or "')}"`);
 }
 
-function checkEspeak({ settings, profile }: DoctorContext): Verdict | Promise<Verdict> {
+function checkEspeak({ settings, profile }: DoctorContext): CheckOutcome | Promise<CheckOutcome> {
   if (settings.audio === 'mock') return skipped('mock audio');
   return espeakWav('1', profile.language).then(
     () => ok('it can speak with no platform'),
@@ -71,7 +71,7 @@ function checkEspeak({ settings, profile }: DoctorContext): Verdict | Promise<Ve
 }
 
 /** A Pi has no battery for its clock. Alarms and TLS both need it. */
-async function checkClock({ home: { address } }: DoctorContext): Promise<Verdict> {
+async function checkClock({ home: { address } }: DoctorContext): Promise<CheckOutcome> {
   if (!address) return skipped('there is no platform to compare it with');
   const http = new OriginClient(address.mcpUrl, address);
   try {
@@ -80,10 +80,10 @@ async function checkClock({ home: { address } }: DoctorContext): Promise<Verdict
     const skew = Math.round(Math.abs(Date.now() - Date.parse(response.headers.date ?? '')) / 1000);
     if (Number.isNaN(skew)) return skipped('the server tells no time');
     return skew > MAX_SKEW_SECONDS
-      ? failed(`it is ${skew} s from the platform's`, CLOCK_MEND)
+      ? failed(`it is ${skew} s from the platform's`, CLOCK_FIX)
       : ok("it agrees with the platform's");
   } catch (error) {
-    return /clock/.test(messageOf(error)) ? failed(messageOf(error), CLOCK_MEND) : skipped('the server tells no time');
+    return /clock/.test(messageOf(error)) ? failed(messageOf(error), CLOCK_FIX) : skipped('the server tells no time');
   } finally {
     http.close();
   }
@@ -93,21 +93,19 @@ function isAboutToken(refusal: unknown): refusal is LinkError {
   return refusal instanceof LinkError && (refusal.fault === 'unauthorized' || refusal.fault === 'forbidden');
 }
 
-function checkPlatform({ home, pairer }: DoctorContext, refusal: unknown): Verdict {
+function checkPlatform({ home, pairer }: DoctorContext, refusal: unknown): CheckOutcome {
   const url = home.address?.mcpUrl;
-  const mend = 'check the network and --url (LINX_URL), and that the platform runs with --host 0.0.0.0';
-  if (!url) return pairer.code ? ok('one was found on this network') : failed('none has been found', mend);
-  return refusal === undefined || isAboutToken(refusal)
-    ? ok(`${url.origin} answers`)
-    : failed(messageOf(refusal), mend);
+  const fix = 'check the network and --url (LINX_URL), and that the platform runs with --host 0.0.0.0';
+  if (!url) return pairer.code ? ok('one was found on this network') : failed('none has been found', fix);
+  return refusal === undefined || isAboutToken(refusal) ? ok(`${url.origin} answers`) : failed(messageOf(refusal), fix);
 }
 
-function checkToken({ deviceId }: DoctorContext, refusal: unknown): Verdict {
+function checkToken({ deviceId }: DoctorContext, refusal: unknown): CheckOutcome {
   if (!isAboutToken(refusal))
     return refusal === undefined ? ok(`it is linked as ${deviceId}`) : skipped('there is no link to try it on');
-  const mend =
+  const fix =
     refusal.fault === 'forbidden'
       ? 'check --device-id, and that the account is enabled'
       : 'pair it in the console, by the code that the running device says';
-  return failed(refusal.message, mend);
+  return failed(refusal.message, fix);
 }

@@ -8,7 +8,7 @@ import type { DeviceSettings } from '../settings/settings.ts';
 import { isRealMic, micOf } from '../settings/voice.ts';
 import type { Events } from '../state/events.ts';
 import type { Voice } from '../voice/voice.ts';
-import { failed, ok, skipped, type Verdict } from './findings.ts';
+import { type CheckOutcome, failed, ok, skipped } from './findings.ts';
 
 const [TONE_MS, START_MS, LISTEN_MS] = [10_000, 4000, 1500];
 /** Root mean squares. Even a silent room gives a working microphone more than the first. */
@@ -22,13 +22,13 @@ export interface SoundContext {
   events: Pick<Events, 'seq' | 'wait'>;
 }
 
-export async function checkMpv({ settings }: SoundContext): Promise<Verdict> {
+export async function checkMpv({ settings }: SoundContext): Promise<CheckOutcome> {
   if (settings.audio === 'mock') return skipped('mock audio');
   const problem = await probeSound(settings.speaker);
-  return problem?.kind === 'no-mpv' ? failed(problem.what, problem.mend) : ok('installed');
+  return problem?.kind === 'no-mpv' ? failed(problem.what, problem.fix) : ok('installed');
 }
 
-export function checkCards({ settings }: SoundContext): Verdict {
+export function checkCards({ settings }: SoundContext): CheckOutcome {
   const [{ audio, speaker }, mic] = [settings, micOf(settings)];
   if (audio === 'mock') return skipped('mock audio');
   const cards = listCards();
@@ -38,7 +38,7 @@ export function checkCards({ settings }: SoundContext): Verdict {
   return ok(`${all}. Output: ${outputOf(speaker) ?? 'default'}. Input: ${isRealMic(mic) ? inputOf(mic) : mic}`);
 }
 
-export async function checkTone({ settings, events, speaker }: SoundContext): Promise<Verdict> {
+export async function checkTone({ settings, events, speaker }: SoundContext): Promise<CheckOutcome> {
   if (settings.audio === 'mock') return skipped('mock audio');
   const query = { event: 'clip.ended', where: {}, after: events.seq };
   speaker.speech.add(TEST_TONE);
@@ -56,15 +56,15 @@ export async function checkTone({ settings, events, speaker }: SoundContext): Pr
   );
 }
 
-export async function checkMicrophone({ settings, voice }: SoundContext): Promise<Verdict> {
+export async function checkMicrophone({ settings, voice }: SoundContext): Promise<CheckOutcome> {
   const { capture } = voice;
   if (!isRealMic(micOf(settings))) return skipped('no real microphone is used');
   if (voice.isMuted) return failed('it is muted', 'run "linx-device unmute"');
   const wasOff = capture.state === 'off';
-  const hearing = capture.start();
+  const detector = capture.start();
   for (let waited = 0; capture.state === 'starting' && waited < START_MS; waited += 50) await sleep(50);
   await sleep(LISTEN_MS);
-  const [fault, level] = [capture.fault, hearing.loudest(LISTEN_MS / 1000)];
+  const [fault, level] = [capture.fault, detector.loudest(LISTEN_MS / 1000)];
   if (wasOff && voice.state !== 'listening') await capture.stop();
   if (fault) return failed(fault, 'plug a microphone in, or choose its card with --mic (LINX_MIC)');
   const loudness = `its level is ${Math.round(20 * Math.log10(Math.max(level, DEAD) / 32_768))} dB`;

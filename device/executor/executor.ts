@@ -29,7 +29,7 @@ type Action = () => string | undefined;
 interface Progress {
   hasPlayed: boolean;
   volume: number;
-  hasToldSettings: boolean;
+  hasEmittedSettings: boolean;
 }
 
 const DONE: Action = () => undefined;
@@ -76,7 +76,7 @@ export class Executor {
   #runAll(steps: FuncStep[]): FuncOutcome[] {
     const outcomes: FuncOutcome[] = [];
     this.#state.batch(() => {
-      const progress = { hasPlayed: false, volume: this.#speaker.volume, hasToldSettings: false };
+      const progress = { hasPlayed: false, volume: this.#speaker.volume, hasEmittedSettings: false };
       for (const step of steps) {
         const name = 'skip' in step ? step.skip : step.run.name;
         let action: Action;
@@ -140,8 +140,8 @@ export class Executor {
     this.#profile.choose(choices);
     return () => {
       // The profile already holds the result's last choices, so one event tells them all.
-      if (progress.hasToldSettings) return;
-      progress.hasToldSettings = true;
+      if (progress.hasEmittedSettings) return;
+      progress.hasEmittedSettings = true;
       const { language, timeZone: time_zone, wakePhrases: wake_phrases } = this.#profile;
       this.#events.emit({ event: 'settings.changed', language, time_zone, wake_phrases });
     };

@@ -28,7 +28,7 @@ export class Owner {
     else state.defer({ owner });
   }
 
-  /** A pairing has added the speaker to an account that did not have it. This decides where no owner is stored yet. */
+  /** A pairing has added the speaker to an account that did not have it. It matters only if no owner is stored yet. */
   joinedNewAccount(): void {
     if (this.#options.state.saved.owner === undefined) this.#erase(undefined);
   }

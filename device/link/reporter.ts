@@ -4,9 +4,9 @@ import type { Link } from '../../src/mcp/client/link.ts';
 
 const RETRY_MS = 2000;
 /** A slow report may hold up what follows it for this long. */
-const PATIENCE_MS = 1000;
+const MAX_WAIT_MS = 1000;
 
-/** Keeps the platform's picture of this device current. One report is under way at a time, so none overtakes another. */
+/** Keeps the platform's copy of this device's state current. One report is under way at a time, so none overtakes another. */
 export class Reporter {
   readonly #link: Link;
   readonly #read: () => DeviceState;
@@ -30,7 +30,7 @@ export class Reporter {
   /** Resolves when the platform knows the present state, so that "what is playing" and "like this" mean this track. */
   async flush(): Promise<void> {
     this.report();
-    await Promise.race([this.#sending, sleep(PATIENCE_MS, undefined, { ref: false })]);
+    await Promise.race([this.#sending, sleep(MAX_WAIT_MS, undefined, { ref: false })]);
   }
 
   async #send(): Promise<void> {

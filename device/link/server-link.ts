@@ -29,7 +29,7 @@ export interface ServerLinkOptions {
   onDoctor(): Promise<Diagnosis>;
 }
 
-/** The device's one link: its headers, the pushes that arrive on it, and the news of its ups and downs. */
+/** The device's one link: its headers, the pushes that arrive on it, and its `link.up` and `link.down` events. */
 export function createServerLink({
   home,
   deviceId,
@@ -51,7 +51,7 @@ export function createServerLink({
     prepare: () => home.secure(),
     createTransport(): LinkTransport {
       const { address } = home;
-      if (!address) return nowhere();
+      if (!address) return unpairedTransport();
       url = `${address.mcpUrl.origin}${address.mcpUrl.pathname}`;
       return new SseClientTransport({ url: address.mcpUrl, pin: address.pin, headers: headersWith(home.attempt()) });
     },
@@ -65,17 +65,17 @@ export function createServerLink({
     },
   });
 
-  // Retries go on for ever, so each kind of fault is told once in an outage.
-  const told = new Set<string>();
+  // Retries go on for ever, so each kind of fault is logged once in an outage.
+  const logged = new Set<string>();
   link.on('up', () => {
-    told.clear();
+    logged.clear();
     log.info(`Linked to ${url} as ${deviceId}`);
     events.emit({ event: 'link.up', url });
   });
   link.on('down', (error) => {
     const kind = `${error.fault} ${error.status}`;
-    if (told.has(kind)) return;
-    told.add(kind);
+    if (logged.has(kind)) return;
+    logged.add(kind);
     const cause = causeOf(error, home);
     if (home.url) log.warn(`No link: ${cause}. The device keeps trying.`);
     events.emit({ event: 'link.down', reason: error.fault, cause });
@@ -83,12 +83,12 @@ export function createServerLink({
   return link;
 }
 
-/** Why there is no link, and how to mend it. */
+/** Why there is no link, and how to fix it. */
 export function causeOf(error: LinkError, home: Home): string {
   return `${error.message.replace(/\.$/, '')}${home.url ? adviceFor(error, home.hasToken) : ''}`;
 }
 
-function nowhere(): LinkTransport {
+function unpairedTransport(): LinkTransport {
   const refuse = (): Promise<never> => Promise.reject(new LinkError('unauthorized', 'the device is not paired yet'));
   return { start: refuse, send: refuse, close: async () => {} };
 }

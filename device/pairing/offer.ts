@@ -13,7 +13,7 @@ import { identityText, type PlatformIdentity } from '../../src/linx/tls.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { askPlatform } from '../link/rest-client.ts';
 import { type Address, pinnedAddress } from '../link/secure-address.ts';
-import type { Guesses } from './guess-budget.ts';
+import type { GuessBudget } from './guess-budget.ts';
 
 const MIN_POLL_MS = 500;
 /** The platform's claim waits 8 s, and there may be two addresses to try. */
@@ -25,8 +25,8 @@ export interface OfferOptions {
   /** Whether the owner gave that URL. One that was found on the network may be anybody's. */
   isGiven: boolean;
   deviceId: string;
-  guesses: Guesses;
-  warn(news: string): void;
+  guesses: GuessBudget;
+  warn(warning: string): void;
 }
 
 export type Joined = PairingOutcome & { address: Address };

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '../../src/base/backoff.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
-import type { Language } from '../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
 import { CODE_SECONDS, newCode } from '../../src/linx/pairing.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
@@ -13,7 +13,7 @@ import { baseOf, type Home } from '../link/home.ts';
 import type { Events } from '../state/events.ts';
 import type { Profile } from '../state/profile.ts';
 import { discover } from './discover.ts';
-import { Guesses } from './guess-budget.ts';
+import { GuessBudget } from './guess-budget.ts';
 import { type Joined, Offer, OfferEnded } from './offer.ts';
 
 /** Later codes are only printed, or said on request, so that a speaker does not talk all night. */
@@ -23,23 +23,10 @@ const SEARCH_MS = 5000;
 /** How Node words a certificate that the system does not trust for that address. */
 const UNTRUSTED = /self.signed certificate|unable to (verify|get).*certificate|certificate's altnames/;
 const MAX_PLATFORMS = 16;
-/** Of platforms, and of warnings. Anybody on the network can make up both. */
+/** Limits the remembered platforms and warnings, since anybody on the network can make up both. */
 const MAX_REMEMBERED = 100;
 /** A third party's server has no pairing, and is seldom asked again. */
 const NO_PAIRING_MS = 60_000;
-
-const WORDS: Record<Language, { code(digits: string): string; paired: string; lost: string }> = {
-  en: {
-    code: (digits) => `My pairing code is ${digits}. Type it in the console.`,
-    paired: 'I am paired.',
-    lost: 'I cannot find a platform on this network. I keep looking.',
-  },
-  zh: {
-    code: (digits) => `我的配对码是 ${digits}。请在控制台里输入。`,
-    paired: '配对成功。',
-    lost: '我在这个网络里找不到平台，会继续寻找。',
-  },
-};
 
 export interface PairerOptions {
   /** `--url`. With it, no other platform is looked for. */
@@ -69,9 +56,9 @@ interface Round {
  */
 export class Pairer {
   readonly #options: PairerOptions;
-  #guesses = new Guesses();
+  #guesses = new GuessBudget();
   readonly #offers = new Map<string, Offer>();
-  readonly #told = new Set<string>();
+  readonly #logged = new Set<string>();
   #round: Round | undefined;
   #sayUntil = 0;
   #isClosed = false;
@@ -82,8 +69,8 @@ export class Pairer {
     link.on('up', () => this.#stop());
     link.on('down', ({ fault, message }) => {
       // Only a pairing can vouch for a platform's own certificate, and one that was installed anew has another.
-      const isStranger = fault === 'wrong-certificate' || (fault === 'unreachable' && UNTRUSTED.test(message));
-      const isUnpaired = isStranger ? !home.hasNewToken : fault === 'unauthorized' && !home.tryNextToken();
+      const isUntrusted = fault === 'wrong-certificate' || (fault === 'unreachable' && UNTRUSTED.test(message));
+      const isUnpaired = isUntrusted ? !home.hasNewToken : fault === 'unauthorized' && !home.tryNextToken();
       if (isUnpaired && !this.#round) this.#newRound();
       if (fault === 'unreachable' || fault === 'wrong-certificate') void this.#recover();
     });
@@ -97,7 +84,7 @@ export class Pairer {
   /** What to say to somebody who talks to the device while it waits. */
   get sentence(): string | undefined {
     const digits = this.code && [...this.code].join(', ');
-    return digits ? WORDS[this.#options.profile.language].code(digits) : undefined;
+    return digits ? DEVICE_TEXT[this.#options.profile.language].pairing.code(digits) : undefined;
   }
 
   close(): void {
@@ -109,7 +96,7 @@ export class Pairer {
     this.#round?.ended.abort();
     this.#round = undefined;
     this.#sayUntil = 0;
-    this.#told.clear();
+    this.#logged.clear();
   }
 
   async #recover(): Promise<void> {
@@ -147,7 +134,8 @@ export class Pairer {
       } catch (error) {
         if (signal.aborted) return;
         // A new speaker has no screen, and silence would look like a failed install.
-        if (!this.code && this.#told.size === 0) speech.add({ text: WORDS[profile.language].lost });
+        if (!this.code && this.#logged.size === 0)
+          speech.add({ text: DEVICE_TEXT[profile.language].pairing.noPlatform });
         if (!this.code) this.#warn(`No pairing code: ${messageOf(error)}. The device keeps trying.`);
       }
       await pause(this.code ? SEARCH_MS : backoffMs(failures), signal);
@@ -192,7 +180,7 @@ export class Pairer {
     const known = this.#offers.get(base);
     if (known) return known;
     if (this.#offers.size >= MAX_REMEMBERED) this.#offers.clear();
-    const warn = (news: string): void => this.#warn(news);
+    const warn = (warning: string): void => this.#warn(warning);
     const offer = new Offer({ base, isGiven: url !== undefined, deviceId, guesses: this.#guesses, warn });
     this.#offers.set(base, offer);
     return offer;
@@ -204,10 +192,10 @@ export class Pairer {
     home.adopt(url, token, address);
     this.#stop();
     this.#offers.clear();
-    this.#guesses = new Guesses();
+    this.#guesses = new GuessBudget();
     speech.stop();
     events.emit({ event: 'paired', url: baseOf(url) });
-    speech.add({ text: WORDS[profile.language].paired });
+    speech.add({ text: DEVICE_TEXT[profile.language].pairing.paired });
     link.start();
   }
 
@@ -218,10 +206,10 @@ export class Pairer {
     if (performance.now() < this.#sayUntil) this.#options.speech.add({ text });
   }
 
-  #warn(news: string): void {
-    if (this.#told.has(news) || this.#told.size >= MAX_REMEMBERED) return;
-    this.#told.add(news);
-    this.#options.log.warn(news);
+  #warn(warning: string): void {
+    if (this.#logged.has(warning) || this.#logged.size >= MAX_REMEMBERED) return;
+    this.#logged.add(warning);
+    this.#options.log.warn(warning);
   }
 }
 

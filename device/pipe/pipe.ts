@@ -29,15 +29,15 @@ class Pipe {
   readonly #endpoint: Endpoint;
   readonly #log: Logger;
   readonly #running: Promise<void>;
-  /** Retries go on for ever, so each fault is told once in an outage. */
-  readonly #told = new Set<string>();
+  /** Retries go on for ever, so each fault is logged once in an outage. */
+  readonly #logged = new Set<string>();
   /** Aborted, with the cause, when the server is lost or the pipe is closed. */
   #session = new AbortController();
   /**
    * How long a handshake may take before its reply counts as lost. A first start may have a download to do, so only
    * the platform limits it. After that it follows its earlier starts, and doubles whenever it runs out.
    */
-  #patienceMs: number | undefined;
+  #handshakeTimeoutMs: number | undefined;
   #quickestMs = Number.POSITIVE_INFINITY;
   #failures = 0;
   #closed = false;
@@ -58,7 +58,7 @@ class Pipe {
 
   async #run(): Promise<void> {
     while (!this.#closed) {
-      await this.#serve(this.#session).catch((error) => this.#tell(error));
+      await this.#serve(this.#session).catch((error) => this.#warn(error));
       if (this.#closed) return;
       this.#session = new AbortController();
       await this.#pause(this.#session.signal);
@@ -82,7 +82,7 @@ class Pipe {
       try {
         return await dial(this.#endpoint, this.#server.name, signal);
       } catch (error) {
-        if (!signal.aborted) this.#tell(error, isRefusal(error) ? `. ${this.#endpoint.advice}` : '');
+        if (!signal.aborted) this.#warn(error, isRefusal(error) ? `. ${this.#endpoint.advice}` : '');
       }
       await this.#pause(signal);
     }
@@ -104,14 +104,14 @@ class Pipe {
       asked: () => {
         clearTimeout(slow);
         askedAt = performance.now();
-        slow = setTimeout(() => this.#tooSlow(socket), this.#patienceMs ?? SLOW_MS);
+        slow = setTimeout(() => this.#tooSlow(socket), this.#handshakeTimeoutMs ?? SLOW_MS);
       },
       answered: () => {
         clearTimeout(slow);
         upSince = performance.now();
         this.#quickestMs = Math.min(this.#quickestMs, upSince - startedAt);
-        this.#patienceMs = SPARE_MS + Math.max(4 * this.#quickestMs, 2 * (upSince - askedAt));
-        this.#told.clear();
+        this.#handshakeTimeoutMs = SPARE_MS + Math.max(4 * this.#quickestMs, 2 * (upSince - askedAt));
+        this.#logged.clear();
         this.#log.info(`Offering "${labelOf(this.#server)}" through the proxy`);
       },
     });
@@ -122,11 +122,11 @@ class Pipe {
   }
 
   #tooSlow(socket: SocketTransport): void {
-    if (this.#patienceMs === undefined) {
-      this.#tell('it has not answered the handshake, so check that it is an MCP server');
+    if (this.#handshakeTimeoutMs === undefined) {
+      this.#warn('it has not answered the handshake, so check that it is an MCP server');
       return;
     }
-    this.#patienceMs *= 2;
+    this.#handshakeTimeoutMs *= 2;
     socket.end(new LinkError('silent', 'it did not answer the handshake'));
   }
 
@@ -134,10 +134,10 @@ class Pipe {
     return sleep(backoffMs(this.#failures++), undefined, { signal }).catch(() => {});
   }
 
-  #tell(error: unknown, advice: string = ''): void {
+  #warn(error: unknown, advice: string = ''): void {
     const cause = `${messageOf(error).replace(/\.$/, '')}${advice}`;
-    if (this.#closed || this.#told.has(cause)) return;
-    this.#told.add(cause);
+    if (this.#closed || this.#logged.has(cause)) return;
+    this.#logged.add(cause);
     this.#log.warn(`"${labelOf(this.#server)}" is not offered: ${cause}. The pipe keeps trying.`);
   }
 }

@@ -37,7 +37,7 @@ export const speakerSettings = {
   mockTrackSeconds: setting.withDefault('n', 'how long the mock plays a track', setting.numberIn(0, 86_400), '30'),
   events: setting.toggle('print events on stdout, one JSON object a line'),
   header: setting.secret(setting.repeated('header', '"Name: value" to send to the server; repeatable', parseHeader)),
-  language: setting.optional('language', "zh or en (default: the locale's)", setting.oneOf(LANGUAGES)),
+  language: setting.optional('language', `${LANGUAGES.join(' or ')} (default: the locale's)`, setting.oneOf(LANGUAGES)),
   timeZone: setting.optional('zone', "for alarms, such as Asia/Shanghai (default: the system's)", parseTimeZone),
   servers: serversSetting,
   ...voiceSettings,

@@ -1,13 +1,17 @@
 import * as setting from '../../src/cli/setting.ts';
+import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
+import { LANGUAGES } from '../../src/language/languages.ts';
 import { type ModelsPlace, modelChoice, modelsDirSetting, VAD } from '../../src/speech/catalog.ts';
-import { DEFAULT_PHRASES, NO_PHRASE, parseWakePhrase } from './wake-phrase.ts';
+import { NO_PHRASE, parseWakePhrase } from './wake-phrase.ts';
 
 const gpioLine: setting.Parser<string> = (text) =>
   setting.matching(/^\w[\w.-]*$/, 'name a GPIO line, such as GPIO17')(text.replace(/^(?:gpio ?)?(\d+)$/i, 'GPIO$1'));
 
+const DEFAULTS = LANGUAGES.toSorted().map((language) => `"${DEVICE_TEXT[language].wakePhrase}"`);
+
 export const DEFAULT_WAKE_MODEL = 'whisper-tiny';
 
-export const earModelSettings = {
+export const engineModelSettings = {
   modelsDir: modelsDirSetting,
   wakeModel: setting.withDefault('model', 'what hears the wake phrase', modelChoice('whisper'), DEFAULT_WAKE_MODEL),
 };
@@ -20,7 +24,7 @@ export const voiceSettings = {
   ),
   wakePhrase: setting.repeated(
     'words',
-    `what wakes it, or ${NO_PHRASE}; repeatable (default: "${DEFAULT_PHRASES.en}" or "${DEFAULT_PHRASES.zh}")`,
+    `what wakes it, or ${NO_PHRASE}; repeatable (default: ${DEFAULTS.join(' or ')})`,
     parseWakePhrase,
   ),
   wakeSensitivity: setting.withDefault('n', 'from 1 (strict) to 9 (eager)', setting.numberIn(1, 9), '5'),
@@ -28,7 +32,7 @@ export const voiceSettings = {
   button: setting.optional('line', 'a push-to-talk button on this GPIO line', gpioLine),
   muteButton: setting.optional('line', 'a button that turns the microphone off and on', gpioLine),
   onState: setting.optional('command', 'run at each change of voice state, with it in $LINX_STATE', String),
-  ...earModelSettings,
+  ...engineModelSettings,
 };
 
 export type VoiceSettings = setting.Settings<typeof voiceSettings> & ModelsPlace;

@@ -1,8 +1,7 @@
 import { UserError } from '../../src/base/errors.ts';
-import type { Language } from '../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
 import { MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
 
-export const DEFAULT_PHRASES: Record<Language, string> = { en: 'Hello Linxbox', zh: '你好小灵' };
 export const NO_PHRASE = 'off';
 
 const [MIN_SYLLABLES, MAX_SYLLABLES] = [3, 8];
@@ -34,7 +33,7 @@ export function parseWakePhrase(text: string): string {
   const syllables = syllablesIn(phrase);
   if (syllables < MIN_SYLLABLES || syllables > MAX_SYLLABLES || phrase.length > MAX_WAKE_PHRASE) {
     throw new UserError(
-      `use ${MIN_SYLLABLES} to ${MAX_SYLLABLES} syllables, such as "${DEFAULT_PHRASES.en}", or ${NO_PHRASE}`,
+      `use ${MIN_SYLLABLES} to ${MAX_SYLLABLES} syllables, such as "${DEVICE_TEXT.en.wakePhrase}", or ${NO_PHRASE}`,
     );
   }
   return phrase;

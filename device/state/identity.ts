@@ -5,7 +5,6 @@ import { z } from 'zod';
 import { messageOf } from '../../src/base/errors.ts';
 import { writeDurably } from '../../src/base/files.ts';
 import type { Logger } from '../../src/base/log.ts';
-import type { Language } from '../../src/language/languages.ts';
 import { DEVICE_ID } from '../../src/linx/protocol.ts';
 import { loadSaved, save, setAside } from './saved-file.ts';
 
@@ -37,7 +36,7 @@ export function macAddress(stateDir: string, log: Logger, interfaces: string = I
 }
 
 /**
- * They come from sysfs, since `os.networkInterfaces()` lists only those that are up, and the id would then depend on
+ * The addresses come from sysfs, since `os.networkInterfaces()` lists only those that are up, and the id would then depend on
  * whether Wi-Fi was quicker than the boot.
  */
 function physicalAddresses(interfaces: string): string[] {
@@ -58,9 +57,4 @@ export function storedRandomId(stateDir: string, log: Logger): string {
   const id = `linx-${randomBytes(6).toString('hex')}`;
   writeDurably(file, `${id}\n`);
   return id;
-}
-
-export function localeLanguage(): Language {
-  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
-  return /^zh/i.test(LC_ALL || LC_MESSAGES || LANG || '') ? 'zh' : 'en';
 }

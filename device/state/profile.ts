@@ -1,11 +1,11 @@
 import { Temporal } from 'temporal-polyfill';
 import { messageOf } from '../../src/base/errors.ts';
-import type { Language } from '../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
+import { LANGUAGES, type Language } from '../../src/language/languages.ts';
 import { systemTimeZone } from '../../src/linx/alarms.ts';
 import type { FuncArguments } from '../../src/linx/funcs.ts';
 import type { DeviceSettings } from '../settings/settings.ts';
-import { DEFAULT_PHRASES, NO_PHRASE, parseWakePhrase } from '../settings/wake-phrase.ts';
-import { localeLanguage } from './identity.ts';
+import { NO_PHRASE, parseWakePhrase } from '../settings/wake-phrase.ts';
 import type { StateFile } from './state.ts';
 
 type Choices = FuncArguments<'linx_configure'>;
@@ -31,7 +31,7 @@ export class Profile {
   }
 
   get wakePhrases(): string[] {
-    const phrases = this.#valueOf('wake_phrases') ?? [DEFAULT_PHRASES[this.language]];
+    const phrases = this.#valueOf('wake_phrases') ?? [DEVICE_TEXT[this.language].wakePhrase];
     return phrases.includes(NO_PHRASE) ? [] : [...new Set(phrases)];
   }
 
@@ -59,6 +59,12 @@ export class Profile {
   #flagText(key: keyof Choices): string {
     return String(this.#flags[key] ?? '');
   }
+}
+
+function localeLanguage(): Language {
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+  const locale = (LC_ALL || LC_MESSAGES || LANG || '').toLowerCase();
+  return LANGUAGES.find((language) => locale.startsWith(language)) ?? 'en';
 }
 
 function checkedPhrase(text: string): string {

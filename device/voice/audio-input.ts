@@ -7,14 +7,15 @@ import type { Events } from '../state/events.ts';
 import { alsaMicrophone, type Microphone } from './capture/microphone.ts';
 import { MockMicrophone } from './capture/mock-microphone.ts';
 import { FRAME_MS } from './capture/ring-buffer.ts';
-import { Hearing, type HearingOptions } from './turn/speech-detector.ts';
-import { type EarModels, Ears } from './wake/engine-host.ts';
+import { SpeechDetector, type SpeechDetectorOptions } from './turn/speech-detector.ts';
+import { EngineHost, type EngineModels } from './wake/engine-host.ts';
+import { minScoreOf } from './wake/wake-engine.ts';
 
 /** A microphone that keeps failing is logged this often at most. */
-const TELL_MS = 10 * 60_000;
+const WARN_EVERY_MS = 10 * 60_000;
 const STUCK_MS = 30_000;
 
-export interface CaptureOptions extends Pick<HearingOptions, 'isSayingOwnName' | 'onWake' | 'onListened'> {
+export interface AudioInputOptions extends Pick<SpeechDetectorOptions, 'isSayingOwnName' | 'onWake' | 'onListened'> {
   settings: VoiceSettings & { mic: string };
   profile: { wakePhrases: string[] };
   events: Events;
@@ -23,19 +24,19 @@ export interface CaptureOptions extends Pick<HearingOptions, 'isSayingOwnName' |
 }
 
 /** The microphone and the models behind it. Neither costs anything until it is first started. */
-export class Capture {
-  models: EarModels;
+export class AudioInput {
+  models: EngineModels;
   /** `down` is from a failure until audio comes again. */
   state: 'off' | 'starting' | 'up' | 'down' = 'off';
   fault: string | null = null;
-  readonly #options: CaptureOptions;
+  readonly #options: AudioInputOptions;
   readonly #microphone: Microphone;
-  #loaded: { ears: Ears; hearing: Hearing } | undefined;
-  #toldAt = Number.NEGATIVE_INFINITY;
-  #owesGoodNews = false;
-  #newsAt = 0;
+  #loaded: { engines: EngineHost; detector: SpeechDetector } | undefined;
+  #warnedAt = Number.NEGATIVE_INFINITY;
+  #shouldLogRecovery = false;
+  #lastActivityAt = 0;
 
-  constructor(options: CaptureOptions) {
+  constructor(options: AudioInputOptions) {
     const listener = {
       onAudio: (chunk: Buffer) => this.#onAudio(chunk),
       onFailure: (cause: string) => this.#onFailure(cause),
@@ -46,38 +47,38 @@ export class Capture {
     this.#microphone = mic === 'mock' ? new MockMicrophone(listener) : alsaMicrophone(mic, listener);
   }
 
-  get ears(): Ears | undefined {
-    return this.#loaded?.ears;
+  get engines(): EngineHost | undefined {
+    return this.#loaded?.engines;
   }
 
-  get hearing(): Hearing | undefined {
-    return this.#loaded?.hearing;
+  get detector(): SpeechDetector | undefined {
+    return this.#loaded?.detector;
   }
 
-  start(): Hearing {
+  start(): SpeechDetector {
     this.#loaded ??= this.#load();
     if (this.state === 'off') {
       this.state = 'starting';
-      this.#newsAt = performance.now();
+      this.#lastActivityAt = performance.now();
       this.#microphone.start();
     }
-    return this.#loaded.hearing;
+    return this.#loaded.detector;
   }
 
   async stop(): Promise<void> {
     this.state = 'off';
     this.fault = null;
-    this.hearing?.forget();
+    this.detector?.reset();
     await this.#microphone.stop();
   }
 
-  /** Takes up new wake phrases. Gives whether they are new. */
-  renew(): boolean {
+  /** Reloads the engines if the profile's wake phrases have changed, and gives whether they had. */
+  updatePhrases(): boolean {
     const models = modelsOf(this.#options);
     if (String(models.phrases) === String(this.models.phrases)) return false;
     this.#options.onLost();
-    this.hearing?.forget();
-    void this.ears?.close();
+    this.detector?.reset();
+    void this.engines?.close();
     this.models = models;
     this.#loaded = this.state === 'off' ? undefined : this.#load();
     return true;
@@ -87,65 +88,61 @@ export class Capture {
   async feed(samples: Buffer): Promise<void> {
     if (!(this.#microphone instanceof MockMicrophone)) throw new UserError('This needs a device with --mic mock.');
     this.start();
-    await this.ears?.opened;
+    await this.engines?.opened;
     if (this.state !== 'off') await this.#microphone.feed(samples);
   }
 
-  /** An unplugged microphone passes, as each try at it is news. A recorder that is stuck in the kernel does not. */
+  /** Throws if the recorder or an engine is stuck. An unplugged microphone passes, as each retry counts as activity. */
   checkHealth(): void {
-    if (this.state !== 'off' && performance.now() - this.#newsAt > STUCK_MS) throw new Error('the recorder is stuck');
-    if ((this.hearing?.lag ?? 0) * FRAME_MS > STUCK_MS) throw new Error('the listening models are stuck');
+    if (this.state !== 'off' && performance.now() - this.#lastActivityAt > STUCK_MS)
+      throw new Error('the recorder is stuck');
+    if ((this.detector?.lag ?? 0) * FRAME_MS > STUCK_MS) throw new Error('the listening models are stuck');
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.stop(), this.ears?.close()]);
+    await Promise.all([this.stop(), this.engines?.close()]);
   }
 
-  #load(): { ears: Ears; hearing: Hearing } {
+  #load(): { engines: EngineHost; detector: SpeechDetector } {
     const { settings, events, log } = this.#options;
     const { phrases } = this.models;
-    const ears = new Ears(this.models, log, (cause) =>
+    const engines = new EngineHost(this.models, log, (cause) =>
       events.emit(cause === undefined ? { event: 'wake.ready', phrases } : { event: 'wake.down', cause }),
     );
     const limits = { minScore: minScoreOf(settings.wakeSensitivity), silenceSeconds: settings.endSilence };
-    return { ears, hearing: new Hearing({ ...this.#options, ...limits, ears, phrases }) };
+    return { engines, detector: new SpeechDetector({ ...this.#options, ...limits, engines, phrases }) };
   }
 
   #onAudio(chunk: Buffer): void {
-    this.#newsAt = performance.now();
+    this.#lastActivityAt = performance.now();
     if (this.state !== 'up') {
       this.state = 'up';
       this.fault = null;
-      if (this.#owesGoodNews) this.#options.log.info('The microphone works again.');
-      this.#owesGoodNews = false;
+      if (this.#shouldLogRecovery) this.#options.log.info('The microphone works again.');
+      this.#shouldLogRecovery = false;
       this.#options.events.emit({ event: 'mic.up' });
     }
-    this.hearing?.take(chunk);
+    this.detector?.write(chunk);
   }
 
   #onFailure(cause: string): void {
     const { events, log, onLost } = this.#options;
-    this.#newsAt = performance.now();
-    const isNews = this.state !== 'down';
+    this.#lastActivityAt = performance.now();
+    const wasWorking = this.state !== 'down';
     this.state = 'down';
     this.fault = cause;
-    this.hearing?.forget();
-    if (isNews && performance.now() - this.#toldAt >= TELL_MS) {
+    this.detector?.reset();
+    if (wasWorking && performance.now() - this.#warnedAt >= WARN_EVERY_MS) {
       log.warn(`No microphone: ${cause}. \`arecord -l\` lists the cards for --mic. The device keeps trying.`);
-      this.#toldAt = performance.now();
-      this.#owesGoodNews = true;
+      this.#warnedAt = performance.now();
+      this.#shouldLogRecovery = true;
     }
-    if (isNews) events.emit({ event: 'mic.down', cause });
+    if (wasWorking) events.emit({ event: 'mic.down', cause });
     onLost();
   }
 }
 
-/** Each step of sensitivity is one nat. */
-export function minScoreOf(sensitivity: number): number {
-  return -2 - sensitivity;
-}
-
-function modelsOf({ settings, profile }: CaptureOptions): EarModels {
+function modelsOf({ settings, profile }: AudioInputOptions): EngineModels {
   const [{ wakeModel }, phrases] = [settings, profile.wakePhrases];
   // The user's own folder is tried even if it is missing, so that the log says so.
   const pathOf = (choice: string): string | undefined =>

@@ -6,50 +6,50 @@ import type { Speaker } from '../audio/speaker.ts';
 import { LISTENING_CHIME } from '../audio/tones.ts';
 import { namesAny } from '../settings/wake-phrase.ts';
 import type { Events, VoiceState } from '../state/events.ts';
-import { Capture, type CaptureOptions } from './audio-input.ts';
+import { AudioInput, type AudioInputOptions } from './audio-input.ts';
 import { listeningAfter } from './turn/listening.ts';
 import { atRest, DEADLINE_MS, type Effect, type Input, type Machine, step } from './turn/machine.ts';
 import type { Recording } from './turn/speech-detector.ts';
 import type { SpokenTurn } from './turn/spoken-turn.ts';
 
 export interface VoiceOptions {
-  settings: CaptureOptions['settings'];
-  profile: CaptureOptions['profile'];
+  settings: AudioInputOptions['settings'];
+  profile: AudioInputOptions['profile'];
   isMuted: boolean;
   speaker: Speaker;
   events: Events;
   log: Logger;
   /** Gets the answer, and executes it unless `signal` has aborted. */
-  take(turn: Pick<SpokenTurn, 'recording' | 'usualPhrase' | 'ears' | 'signal'>): Promise<JsonObject>;
+  runTurn(turn: Pick<SpokenTurn, 'recording' | 'usualPhrase' | 'engines' | 'signal'>): Promise<JsonObject>;
   /** Cuts off the calls and the speech that are under way. */
   interrupt(): void;
 }
 
-/** Runs the state machine: it feeds it what is heard, and does what it says. */
+/** Runs the state machine of turn/machine.ts: feeds it its inputs, and carries out its effects. */
 export class Voice {
-  readonly capture: Capture;
+  readonly capture: AudioInput;
   readonly #options: VoiceOptions;
   readonly #inputs: Input[] = [];
   #machine: Machine;
   #deadline: NodeJS.Timeout | undefined;
-  #turn: { abort: AbortController; result: Promise<JsonObject>; wasTold: boolean } | undefined;
+  #turn: { abort: AbortController; result: Promise<JsonObject>; hasTranscript: boolean } | undefined;
   #hasInterrupted = false;
 
   constructor(options: VoiceOptions) {
     const { speech } = options.speaker;
     this.#options = options;
     this.#machine = atRest(options.isMuted);
-    this.capture = new Capture({
+    this.capture = new AudioInput({
       ...options,
-      isSayingOwnName: () => speech.lately.some((text) => namesAny(text, this.capture.models.phrases)),
-      onWake: (wake) => this.tell({ type: 'wake', wake }),
-      onListened: (recording) => this.tell(recording ? { type: 'recorded', recording } : { type: 'silence' }),
-      onLost: () => this.tell({ type: 'mic-lost' }),
+      isSayingOwnName: () => speech.recentTexts.some((text) => namesAny(text, this.capture.models.phrases)),
+      onWake: (wake) => this.dispatch({ type: 'wake', wake }),
+      onListened: (recording) => this.dispatch(recording ? { type: 'recorded', recording } : { type: 'silence' }),
+      onLost: () => this.dispatch({ type: 'mic-lost' }),
     });
-    speech.onQuiet = () => this.tell({ type: 'quiet' });
+    speech.onQuiet = () => this.dispatch({ type: 'quiet' });
     options.events.subscribe(({ event }) => {
       if (event === 'mic.up') speech.warmUp();
-      if (event === 'speech.started') this.tell({ type: 'sound' });
+      if (event === 'speech.started') this.dispatch({ type: 'sound' });
     });
   }
 
@@ -62,7 +62,7 @@ export class Voice {
   }
 
   /** Inputs that an effect causes wait their turn, so each step sees the state that the last one left. */
-  tell(input: Input): void {
+  dispatch(input: Input): void {
     if (this.#inputs.push(input) > 1) return;
     try {
       for (const next of this.#inputs) this.#step(next);
@@ -73,23 +73,23 @@ export class Voice {
 
   /** Takes a turn as if the button was pressed and this was said. */
   async ask(samples: Int16Array, signal?: AbortSignal): Promise<JsonObject> {
-    this.tell({ type: 'recorded', recording: { samples } });
+    this.dispatch({ type: 'recorded', recording: { samples } });
     const turn = this.#turn;
-    const cancel = (): void => void (this.#turn === turn && this.tell({ type: 'stop' }));
+    const cancel = (): void => void (this.#turn === turn && this.dispatch({ type: 'stop' }));
     signal?.addEventListener('abort', cancel);
     return turn?.result.finally(() => signal?.removeEventListener('abort', cancel)) ?? {};
   }
 
-  /** A turn's first push, or else its result, tells what the platform heard. */
-  note(result: JsonObject): void {
+  /** Emits `heard` once a turn, from the first push or result that has the platform's transcript. */
+  noteTranscript(result: JsonObject): void {
     const heard = heardIn(result);
-    if (!heard || this.#turn?.wasTold !== false) return;
-    this.#turn.wasTold = true;
+    if (!heard || this.#turn?.hasTranscript !== false) return;
+    this.#turn.hasTranscript = true;
     this.#options.events.emit({ event: 'heard', text: heard.text, recognition_ms: heard.recognition_ms });
   }
 
   async close(): Promise<void> {
-    this.tell({ type: 'stop' });
+    this.dispatch({ type: 'stop' });
     await this.capture.close();
   }
 
@@ -105,9 +105,9 @@ export class Voice {
     if (state !== before.state || (input.type === 'sound' && state === 'speaking') || input.type === 'recorded') {
       clearTimeout(this.#deadline);
       const ms = DEADLINE_MS[state];
-      if (ms) this.#deadline = setTimeout(() => this.tell({ type: 'deadline' }), ms);
+      if (ms) this.#deadline = setTimeout(() => this.dispatch({ type: 'deadline' }), ms);
     }
-    if (state !== 'listening' && before.state === 'listening') this.capture.hearing?.listen(undefined);
+    if (state !== 'listening' && before.state === 'listening') this.capture.detector?.listen(undefined);
     if (state !== before.state) events.emit({ event: 'voice.state', state, cause: input.type });
     for (const effect of effects) this.#do(effect);
     speaker.setConversing(state === 'idle' || state === 'muted' ? undefined : state);
@@ -116,11 +116,11 @@ export class Voice {
   #do(effect: Effect): void {
     const { speaker, interrupt } = this.#options;
     if (effect.type === 'listen') {
-      const hearing = this.capture.start();
-      hearing.listen(listeningAfter(effect.after, hearing.now, this.#hasInterrupted));
+      const detector = this.capture.start();
+      detector.listen(listeningAfter(effect.after, detector.now, this.#hasInterrupted));
       if (typeof effect.after === 'string' || 'phrase' in effect.after) speaker.speech.cue(LISTENING_CHIME);
     } else if (effect.type === 'send') this.#send(effect.recording);
-    else if (effect.type === 'finish') this.capture.hearing?.finish();
+    else if (effect.type === 'finish') this.capture.detector?.finish();
     else this.#turn?.abort.abort();
     if (effect.type !== 'interrupt') return;
     this.#hasInterrupted = !speaker.speech.isQuiet;
@@ -128,19 +128,19 @@ export class Voice {
   }
 
   #send(recording: Recording): void {
-    const { settings, speaker, log, take } = this.#options;
-    const { ears, hearing, models } = this.capture;
+    const { settings, speaker, log, runTurn } = this.#options;
+    const { engines, detector, models } = this.capture;
     const abort = new AbortController();
     const { signal } = abort;
-    const result = take({ recording, usualPhrase: models.phrases[0], ears, signal });
-    this.#turn = { abort, result, wasTold: false };
+    const result = runTurn({ recording, usualPhrase: models.phrases[0], engines, signal });
+    this.#turn = { abort, result, hasTranscript: false };
     const finish = (answer: JsonObject): void => {
       if (signal.aborted) return;
       const [heard, { phrase, to }] = [heardIn(answer), recording];
-      if (heard?.text === '' && phrase && to !== undefined && hearing === this.capture.hearing)
-        this.tell({ type: 'phrase-only', to });
+      if (heard?.text === '' && phrase && to !== undefined && detector === this.capture.detector)
+        this.dispatch({ type: 'phrase-only', to });
       else
-        this.tell({
+        this.dispatch({
           type: 'answered',
           asked: heard?.asked === true && settings.mic !== 'off',
           isQuiet: speaker.speech.isQuiet,

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { deviceModels, earModelSettings } from '../../device/settings/voice.ts';
+import { deviceModels, engineModelSettings } from '../../device/settings/voice.ts';
 import { dataDirSetting } from '../../platform/base/settings.ts';
 import { platformModels, speechSettings } from '../../platform/base/speech-settings.ts';
 import { VERSION } from '../../src/base/version.ts';
@@ -13,7 +13,7 @@ const program = new Command('linxbox')
   .version(VERSION)
   .enablePositionalOptions();
 withSettings(program, linxboxSettings, async (resolved) => (await import('./launch.ts')).launch(resolved));
-addModelCommands(program, { dataDir: dataDirSetting, ...earModelSettings, ...speechSettings }, (settings) => [
+addModelCommands(program, { dataDir: dataDirSetting, ...engineModelSettings, ...speechSettings }, (settings) => [
   ...deviceModels(settings),
   ...platformModels(settings),
 ]);

@@ -1,6 +1,13 @@
 import { clearLine, createInterface, cursorTo, type Interface } from 'node:readline';
 import { UserError } from '../../src/base/errors.ts';
 import { printable } from '../../src/base/text.ts';
+import { LAUNCHER_TEXT } from '../../src/language/device-packs.ts';
+import type { LauncherText } from '../../src/language/device-types.ts';
+
+/** Whether the line is one of the prompt's own commands, in any language. */
+export function isCommand(name: keyof LauncherText['commands'], line: string): boolean {
+  return Object.values(LAUNCHER_TEXT).some(({ commands }) => commands[name].includes(line.toLowerCase()));
+}
 
 /** The lines that the user types or pipes in, and output that does not trample the one being typed. */
 export class Prompt {
@@ -27,13 +34,13 @@ export class Prompt {
     let latest: Promise<unknown> | undefined;
     if (this.isInteractive) input.prompt();
     for await (const line of input) {
-      if (/^(exit|quit|退出)$/i.test(line.trim())) break;
+      if (isCommand('quit', line.trim())) break;
       if (this.isInteractive) this.#input?.prompt();
       if (line.trim() === '' && this.isInteractive) onEnter();
       if (line.trim() === '') continue;
       const taken: Promise<unknown> = turn(line.trim()).catch((error) => {
         if (!(error instanceof UserError)) throw error;
-        // A turn that a newer one cancelled is no news.
+        // A turn that a newer one cancelled needs no message.
         if (latest === taken) this.print(printable(error.message), process.stderr);
       });
       latest = taken;

@@ -3,8 +3,8 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { minScoreOf } from '../../device/voice/audio-input.ts';
-import { Spotter } from '../../device/voice/wake/whisper-wake-engine.ts';
+import { minScoreOf } from '../../device/voice/wake/wake-engine.ts';
+import { WhisperWakeEngine } from '../../device/voice/wake/whisper-wake-engine.ts';
 import { concatenated, silence } from '../../scripts/bench/voice/room.ts';
 import { MODELS } from '../../scripts/bench/voice/speakers.ts';
 import { samplesOf } from '../../src/audio/read-wav.ts';
@@ -144,11 +144,12 @@ test(
 
 test('English talk is no Chinese phrase, wherever a window cuts it', LONG, async () => {
   const dir = modelPath('whisper-tiny', MODELS);
-  const spotter = new Spotter(await Whisper.open(dir, options), tokenizerIn(dir), ['小爱同学', '你好小灵']);
+  const engine = new WhisperWakeEngine(await Whisper.open(dir, options), dir, ['小爱同学', '你好小灵']);
   const best = async (text) => {
     const [sound, scores] = [concatenated([silence(0.3), await spoken(text), silence(1)]), []];
     for (let from = 0; from < sound.length - 1.6 * RATE; from += 1024)
-      for (const seconds of [1, 2]) scores.push((await spotter.spot(sound.slice(from, from + seconds * RATE))).score);
+      for (const seconds of [1, 2])
+        scores.push((await engine.detect(toIntegers(sound.slice(from, from + seconds * RATE)))).score);
     return Math.max(...scores);
   };
   expect(await best('What shall we have for dinner?')).toBeLessThan(minScoreOf(5));

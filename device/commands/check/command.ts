@@ -9,7 +9,7 @@ import { Link } from '../../../src/mcp/client/link.ts';
 import { listAll } from '../../../src/mcp/client/paging.ts';
 import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
 import { noSchemaCompiler } from '../../../src/mcp/wire/sdk.ts';
-import { failed, ok, printFindings, skipped, type Verdict } from '../../doctor/findings.ts';
+import { type CheckOutcome, failed, ok, printFindings, skipped } from '../../doctor/findings.ts';
 import { departuresOf } from './result.ts';
 import type { CheckSettings } from './settings.ts';
 
@@ -33,8 +33,8 @@ export async function check(
         new Client({ name: 'linx-check', version: VERSION }, { jsonSchemaValidator: noSchemaCompiler }),
     });
   const findings: Finding[] = [];
-  const note = (name: string, ...verdicts: Verdict[]): void =>
-    void findings.push(...verdicts.map((verdict) => ({ check: name, ...verdict })));
+  const note = (name: string, ...outcomes: CheckOutcome[]): void =>
+    void findings.push(...outcomes.map((outcome) => ({ check: name, ...outcome })));
 
   let link = linkBy('sse');
   const refusal = await link.ready().then(
@@ -47,7 +47,7 @@ export async function check(
     await link.ready().catch(() => {});
   }
   if (!refusal) note('stream', ok('GET opens an event stream, and the handshake works'));
-  else if (!link.isUp) note('stream', failed(plainMessage(refusal), mendFor(refusal)));
+  else if (!link.isUp) note('stream', failed(plainMessage(refusal), fixFor(refusal)));
   else
     note(
       'stream',
@@ -76,20 +76,20 @@ export async function check(
   printFindings(findings, json);
 }
 
-function mendFor(refusal: unknown): string {
+function fixFor(refusal: unknown): string {
   const fault = refusal instanceof LinkError ? refusal.fault : undefined;
   if (fault === 'unauthorized' || fault === 'forbidden') return 'give its key with --server-token or --server-header';
   return 'GET on this URL must open an event stream, whose first event, "endpoint", names where to POST';
 }
 
-function httpsOf({ protocol, hostname }: URL): Verdict {
+function httpsOf({ protocol, hostname }: URL): CheckOutcome {
   if (protocol === 'https:') return ok('the link is encrypted');
   return /^(127\.|localhost$|\[::1\])/.test(hostname)
     ? skipped('this is loopback')
     : failed('it is plain http', 'the guide asks for https. Put it behind a TLS proxy');
 }
 
-function toolsOf(tools: ReadonlyMap<string, JsonObject>): Verdict[] {
+function toolsOf(tools: ReadonlyMap<string, JsonObject>): CheckOutcome[] {
   if (tools.size === 0) return [failed('it lists none', 'declare the tools capability, and list a tool')];
   const faults = [...tools].flatMap(([name, { description, inputSchema }]) => [
     ...(description ? [] : [failed(`${name} has no description`, 'add one: a model chooses tools by it')]),
@@ -100,7 +100,7 @@ function toolsOf(tools: ReadonlyMap<string, JsonObject>): Verdict[] {
   return faults.length > 0 ? faults : [ok([...tools.keys()].join(', '))];
 }
 
-async function outcomeOf(link: Link, name: string, args: JsonObject): Promise<Verdict[]> {
+async function outcomeOf(link: Link, name: string, args: JsonObject): Promise<CheckOutcome[]> {
   try {
     const departures = departuresOf(
       await link.request('tools/call', { name, arguments: args }, { timeoutMs: CALL_MS }),

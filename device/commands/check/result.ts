@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject, type JsonObject, parseJson } from '../../../src/base/json.ts';
 import { blocksOf, funcsOf, GUIDE_FUNCS, refusalOf, wordsOf } from '../../../src/linx/funcs.ts';
 import { planResult } from '../../../src/playback/plan.ts';
-import { failed, type Verdict } from '../../doctor/findings.ts';
+import { type CheckOutcome, failed } from '../../doctor/findings.ts';
 
 /** Each way in which a tool's result departs from the Linx cloud guide. */
-export function departuresOf(result: JsonObject): Verdict[] {
+export function departuresOf(result: JsonObject): CheckOutcome[] {
   const { content, structuredContent, isError } = result;
   const structured = isObject(structuredContent) ? structuredContent : {};
   const [first] = blocksOf(result).filter(isObject);
   const inText = typeof first?.text === 'string' ? parseJson(first.text) : undefined;
   const [plan, hasFuncs] = [planResult(result), 'funcs' in structured];
-  const found: (Verdict | false)[] = [
+  const found: (CheckOutcome | false)[] = [
     !Array.isArray(content) && failed('content is not a list', 'send content: [{type: "text", text: "…"}]'),
     isError === true &&
       failed(`the tool reports an error: ${wordsOf(result)}`, 'give it arguments that work, to check a success'),
@@ -34,10 +34,10 @@ export function departuresOf(result: JsonObject): Verdict[] {
   for (const [at, step] of plan.funcs.entries()) {
     const entry = funcsOf(result)[at];
     if ('skip' in step) {
-      const mend = refusalOf(result)
+      const fix = refusalOf(result)
         ? 'send code: 0, and no isError'
         : 'use linx_play {audio_url, title}, linx_stop {} or change_role {role_prompt}';
-      found.push(failed(`${step.skip} would be skipped: ${step.reason}`, mend));
+      found.push(failed(`${step.skip} would be skipped: ${step.reason}`, fix));
     } else if (!GUIDE_FUNCS.includes(step.run.name)) {
       found.push(
         failed(
@@ -60,5 +60,5 @@ export function departuresOf(result: JsonObject): Verdict[] {
         ),
       );
   }
-  return found.filter((verdict) => verdict !== false);
+  return found.filter((outcome) => outcome !== false);
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { RATE } from '../../../src/audio/wav.ts';
 import { inputOf } from '../../audio/cards.ts';
-import { Supervised } from './supervised-process.ts';
+import { SupervisedProcess } from './supervised-process.ts';
 
 const QUIET_MS = 3000;
 
@@ -20,7 +20,7 @@ export interface MicrophoneListener {
 /** One long-lived capture. Opening the card for each turn would be slow, and would find it still busy from the last. */
 export function alsaMicrophone(device: string, { onAudio, onFailure }: MicrophoneListener): Microphone {
   const load = createRequire(import.meta.url);
-  return new Supervised({
+  return new SupervisedProcess({
     name: 'arecord',
     launch(): ReturnType<Recorder['record']>['process'] {
       const { record }: Recorder = load('node-record-lpcm16');

@@ -1,6 +1,6 @@
 import { RATE } from '../../../src/audio/wav.ts';
 
-/** Silero VAD judges this many samples at a time. Places on the tape are counted in such frames. */
+/** Silero VAD judges this many samples at a time. Positions in the ring buffer are counted in such frames. */
 export const FRAME_SAMPLES = 512;
 export const FRAME_MS = (1000 * FRAME_SAMPLES) / RATE;
 
@@ -9,7 +9,7 @@ export function frames(seconds: number): number {
 }
 
 /** Enough for a whole request that was said while a slow platform was still working on the wake phrase. */
-const KEPT = frames(60);
+const CAPACITY = frames(60);
 
 export interface Frame {
   samples: Int16Array;
@@ -21,21 +21,21 @@ export interface Frame {
 }
 
 /** The last minute of the microphone, in memory only. It is what lets listening begin in the past. */
-export class Tape {
+export class RingBuffer {
   #frames: Frame[] = [];
   #end = 0;
 
-  /** The place of the next frame. */
+  /** The position of the next frame. */
   get end(): number {
     return this.#end;
   }
 
   add(frame: Frame): void {
     this.#end++;
-    if (this.#frames.push(frame) > KEPT) this.#frames.shift();
+    if (this.#frames.push(frame) > CAPACITY) this.#frames.shift();
   }
 
-  /** As much of that stretch as is still here. */
+  /** The frames between two positions, less any that have been dropped. */
   between(from: number, to: number = this.#end): Frame[] {
     const first = this.#end - this.#frames.length;
     return this.#frames.slice(Math.max(0, from - first), Math.max(0, to - first));
@@ -50,4 +50,9 @@ export function joined(stretch: Frame[]): Int16Array {
   const samples = new Int16Array(stretch.length * FRAME_SAMPLES);
   for (const [index, frame] of stretch.entries()) samples.set(frame.samples, index * FRAME_SAMPLES);
   return samples;
+}
+
+/** Root mean square. */
+export function levelOf(samples: Int16Array): number {
+  return Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);
 }

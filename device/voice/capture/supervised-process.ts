@@ -7,7 +7,7 @@ import { printable, shorten } from '../../../src/base/text.ts';
 export interface Program {
   name: string;
   launch(): ChildProcessWithoutNullStreams;
-  /** Has the program, on Debian. */
+  /** The Debian package that installs it. */
   aptPackage: string;
   /** It is hung if it writes nothing for this long. */
   quietMs?: number;
@@ -19,7 +19,7 @@ export interface Program {
 const STEADY_MS = 10_000;
 
 /** Keeps one instance of a program running. The next starts only when the last has let go of its hardware. */
-export class Supervised {
+export class SupervisedProcess {
   readonly #program: Program;
   #run: { child: ChildProcessWithoutNullStreams; exited: Promise<void>; isOver: boolean } | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -64,27 +64,27 @@ export class Supervised {
     const { name, quietMs, onOutput, onFailure } = this.#program;
     const since = performance.now();
     let cause: string | undefined;
-    let complaint = '';
-    let verdict: NodeJS.Immediate | undefined;
+    let lastErrorLine = '';
+    let killIfHung: NodeJS.Immediate | undefined;
     const hung = (): void => {
       cause = `${name} sent nothing for ${(quietMs ?? 0) / 1000} s`;
       child.kill('SIGKILL');
     };
-    // If it was we who stalled, its output is waiting, and is read before an immediate runs.
-    const suspect = (): void => {
-      verdict = setImmediate(hung);
+    // If this process stalled and the child did not, the child's output is read before an immediate runs.
+    const onQuiet = (): void => {
+      killIfHung = setImmediate(hung);
     };
-    const quiet = quietMs === undefined ? undefined : setTimeout(suspect, quietMs);
+    const quiet = quietMs === undefined ? undefined : setTimeout(onQuiet, quietMs);
     child.on('error', (error) => {
       cause = messageOf(error);
     });
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      complaint = shorten(printable(text).trim().split('\n').at(-1) ?? '', 200);
+      lastErrorLine = shorten(printable(text).trim().split('\n').at(-1) ?? '', 200);
     });
     // node-record-lpcm16 reports every exit here too.
     child.stdout.on('error', () => {});
     child.stdout.on('data', (chunk: Buffer) => {
-      clearImmediate(verdict);
+      clearImmediate(killIfHung);
       quiet?.refresh();
       if (!run.isOver) onOutput(chunk);
     });
@@ -94,7 +94,7 @@ export class Supervised {
         this.#run = undefined;
         if (run.isOver || performance.now() - since > STEADY_MS) this.#failures = 0;
         if (this.#isWanted) this.#retry = setTimeout(() => this.#launch(), backoffMs(this.#failures++));
-        if (!run.isOver) onFailure(cause ?? (complaint || `${name} ended (${signal ?? `exit code ${code}`})`));
+        if (!run.isOver) onFailure(cause ?? (lastErrorLine || `${name} ended (${signal ?? `exit code ${code}`})`));
         resolve();
       }),
     );

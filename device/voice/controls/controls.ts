@@ -4,7 +4,7 @@ import type { DeviceState } from '../../../src/linx/protocol.ts';
 import { isRealMic, type VoiceSettings } from '../../settings/voice.ts';
 import type { Events } from '../../state/events.ts';
 import type { StateFile } from '../../state/state.ts';
-import type { Supervised } from '../capture/supervised-process.ts';
+import type { SupervisedProcess } from '../capture/supervised-process.ts';
 import type { Voice } from '../voice.ts';
 import { gpioButton } from './button.ts';
 import { StateCommand } from './state-command.ts';
@@ -22,14 +22,14 @@ export interface VoiceStatus {
   muted: boolean;
   mic: Voice['capture']['state'];
   mic_error: string | null;
-  /** Those that would wake it now. */
+  /** The phrases that would wake it now. */
   wake_phrases: string[];
 }
 
 /** What a person does to voice by hand, and what shows them its state: the buttons, their commands and the LEDs. */
 export class Controls {
   readonly #options: ControlsOptions;
-  readonly #buttons: Supervised[] = [];
+  readonly #buttons: SupervisedProcess[] = [];
 
   constructor(options: ControlsOptions) {
     this.#options = options;
@@ -43,7 +43,7 @@ export class Controls {
 
   get status(): VoiceStatus {
     const { state, isMuted, capture } = this.#options.voice;
-    const wake_phrases = capture.ears?.canWake ? capture.models.phrases : [];
+    const wake_phrases = capture.engines?.canWake ? capture.models.phrases : [];
     return { voice: state, muted: isMuted, mic: capture.state, mic_error: capture.fault, wake_phrases };
   }
 
@@ -52,7 +52,7 @@ export class Controls {
     const { voice, settings } = this.#options;
     const { phrases, wake } = voice.capture.models;
     if (phrases.length === 0 || settings.mic === 'off') return { phrases, state: 'off' };
-    if (!wake || voice.capture.ears?.canWake === false) return { phrases, state: 'no-model' };
+    if (!wake || voice.capture.engines?.canWake === false) return { phrases, state: 'no-model' };
     return { phrases, state: voice.isMuted ? 'muted' : voice.capture.fault ? 'no-mic' : 'ready' };
   }
 
@@ -61,7 +61,7 @@ export class Controls {
     const { button, muteButton, onState } = settings;
     if (this.#isAlwaysOn && !voice.isMuted) voice.capture.start();
     events.subscribe(({ event }) => {
-      if (event !== 'settings.changed' || !voice.capture.renew()) return;
+      if (event !== 'settings.changed' || !voice.capture.updatePhrases()) return;
       if (this.#isAlwaysOn && !voice.isMuted) voice.capture.start();
       else void voice.capture.stop();
     });
@@ -78,7 +78,7 @@ export class Controls {
   press(): string | undefined {
     const { voice, settings } = this.#options;
     if (settings.mic === 'off') return 'This device has no microphone: it runs with --mic off.';
-    voice.tell({ type: 'button' });
+    voice.dispatch({ type: 'button' });
     if (voice.isMuted) return 'The microphone is muted. "linx-device unmute" turns it on.';
     return voice.capture.fault ? `No microphone: ${voice.capture.fault}.` : undefined;
   }
@@ -93,7 +93,7 @@ export class Controls {
   async setMuted(muted: boolean): Promise<void> {
     const { voice, state, events, log } = this.#options;
     if (muted === voice.isMuted) return;
-    voice.tell({ type: muted ? 'mute' : 'unmute' });
+    voice.dispatch({ type: muted ? 'mute' : 'unmute' });
     const stopped = muted ? voice.capture.stop() : undefined;
     if (!muted && this.#isAlwaysOn) voice.capture.start();
     try {

@@ -1,11 +1,11 @@
 import { frames } from '../capture/ring-buffer.ts';
 import type { Window } from '../wake/wake-windows.ts';
 
-/** Seconds to wait for speech. The wait after the wake phrase comes in two parts, around asking the platform about it. */
-const [PATIENCE, PHRASE_PATIENCE] = [6, 3];
-/** People begin to speak as they press. */
+/** How long to wait for speech. After the wake phrase it waits twice: before and after the platform finds no request. */
+const [WAIT_SECONDS, AFTER_PHRASE_SECONDS] = [6, 3];
+/** People begin to speak as they press the button, so this much audio from before it is kept. */
 const PRE_ROLL = frames(0.2);
-/** Until then, the microphone hears the chime or the end of the reply. */
+/** For this long after listening begins, the microphone hears the chime or the end of the reply. */
 const OWN_SOUND = frames(0.3);
 
 export interface Wake extends Window {
@@ -14,15 +14,15 @@ export interface Wake extends Window {
   isAlone: boolean;
 }
 
-/** `phraseEnd`: the platform found only the wake phrase in a recording that ended there. */
-export type Occasion = Wake | 'button' | 'question' | { phraseEnd: number };
+/** What started the listening. `phraseEnd`: the platform found only the wake phrase in a recording that ended there. */
+export type Trigger = Wake | 'button' | 'question' | { phraseEnd: number };
 
-/** A stretch of the tape to listen to. */
+/** Which audio to record as a request. Its positions are those of the ring buffer. */
 export interface Listening {
-  /** The audio begins here, and the user's speech is looked for from `judgeFrom`. */
+  /** The audio begins here, and the user's speech is looked for from `speechFrom`. */
   from: number;
-  judgeFrom: number;
-  /** How long to wait for it. */
+  speechFrom: number;
+  /** How long to wait for speech to begin. */
   seconds: number;
   /** The wake phrase that was heard at `from`. */
   phrase?: string;
@@ -31,13 +31,13 @@ export interface Listening {
 }
 
 /** A wake is known only after the phrase, so its listening begins in the past, and no word is lost. */
-export function listeningAfter(occasion: Occasion, now: number, wasSpeaking: boolean): Listening {
-  if (typeof occasion === 'string') {
-    const hasPreRoll = occasion === 'button' && !wasSpeaking;
-    return { from: hasPreRoll ? now - PRE_ROLL : now + PRE_ROLL, judgeFrom: now + OWN_SOUND, seconds: PATIENCE };
+export function listeningAfter(trigger: Trigger, now: number, wasSpeaking: boolean): Listening {
+  if (typeof trigger === 'string') {
+    const hasPreRoll = trigger === 'button' && !wasSpeaking;
+    return { from: hasPreRoll ? now - PRE_ROLL : now + PRE_ROLL, speechFrom: now + OWN_SOUND, seconds: WAIT_SECONDS };
   }
-  if ('phraseEnd' in occasion)
-    return { from: occasion.phraseEnd, judgeFrom: occasion.phraseEnd, seconds: PHRASE_PATIENCE };
-  const { from, to, phrase, isAlone } = occasion;
-  return { from, judgeFrom: isAlone ? to : from, seconds: PHRASE_PATIENCE, phrase, phraseBy: to };
+  if ('phraseEnd' in trigger)
+    return { from: trigger.phraseEnd, speechFrom: trigger.phraseEnd, seconds: AFTER_PHRASE_SECONDS };
+  const { from, to, phrase, isAlone } = trigger;
+  return { from, speechFrom: isAlone ? to : from, seconds: AFTER_PHRASE_SECONDS, phrase, phraseBy: to };
 }

@@ -1,10 +1,10 @@
 import { MAX_UTTERANCE_SECONDS } from '../../../src/audio/wav.ts';
 import { TURN_MS } from '../../../src/linx/protocol.ts';
 import type { VoiceSignal, VoiceState } from '../../state/events.ts';
-import type { Occasion, Wake } from './listening.ts';
+import type { Trigger, Wake } from './listening.ts';
 import type { Recording } from './speech-detector.ts';
 
-/** Only the two states of rest may last. Each sentence that begins starts the deadline of `speaking` again. */
+/** Only `idle` and `muted` may last for ever. Each sentence that begins starts the deadline of `speaking` again. */
 export const DEADLINE_MS: Record<VoiceState, number | undefined> = {
   idle: undefined,
   muted: undefined,
@@ -13,7 +13,7 @@ export const DEADLINE_MS: Record<VoiceState, number | undefined> = {
   speaking: TURN_MS,
 };
 
-/** Questions in a row that open the microphone. Or a television could keep a chatty model talking all night. */
+/** How many questions in a row may open the microphone. Otherwise a television could keep a chatty model talking all night. */
 export const MAX_FOLLOW_UPS = 5;
 
 export interface Machine {
@@ -31,14 +31,14 @@ export type Input =
   /** The end of listening, or a tester's file. */
   | { type: 'recorded'; recording: Recording }
   | { type: 'answered'; asked: boolean; isQuiet: boolean }
-  /** The platform found no words after the wake phrase, which ends at this place on the tape. */
+  /** The platform found no words after the wake phrase, which ends at this position in the ring buffer. */
   | { type: 'phrase-only'; to: number }
   | { type: VoiceSignal };
 
 export type Effect =
   /** Ends the turn, and the speech or alarm that sounds. */
   | { type: 'interrupt' }
-  | { type: 'listen'; after: Occasion }
+  | { type: 'listen'; after: Trigger }
   | { type: 'send'; recording: Recording }
   /** Ends the listening, which then gives `recorded` or `silence`. */
   | { type: 'finish' }

@@ -1,94 +1,99 @@
 import { MAX_UTTERANCE_SECONDS, toSamples } from '../../../src/audio/wav.ts';
 import { syllablesIn } from '../../settings/wake-phrase.ts';
-import { FRAME_SAMPLES, frames, joined, Tape } from '../capture/ring-buffer.ts';
-import { levelOf, SpeechGate } from '../vad/loudness-vad.ts';
-import type { Ears } from '../wake/engine-host.ts';
+import { FRAME_SAMPLES, frames, joined, levelOf, RingBuffer } from '../capture/ring-buffer.ts';
+import { countsAsSpeech } from '../vad/vad-engine.ts';
+import type { EngineHost } from '../wake/engine-host.ts';
 import { WakeWindows, type Window } from '../wake/wake-windows.ts';
 import { endOfSpeech, withoutLongPauses } from './end-of-speech.ts';
 import type { Listening, Wake } from './listening.ts';
 
-/** A slow speaker's pace, and a breath. */
+/** The longest that a wake phrase may take: a slow speaker's time for each syllable, plus a breath. */
 const [SYLLABLE_SECONDS, SLACK_SECONDS] = [0.3, 0.5];
-/** Room for the wake phrase before it. */
+/** Leaves room in the recording for the wake phrase before the request. */
 const LONGEST_REQUEST = frames(MAX_UTTERANCE_SECONDS - 4);
 
+/** No wake check begins while the VAD is further behind the microphone than this. */
 const MAX_LAG = frames(0.16);
 
 export interface Recording {
   samples: Int16Array;
+  /** The wake phrase that it begins with. */
   phrase?: string;
-  /** Where it ends on the tape, if it is from there. */
+  /** Where it ends in the ring buffer. Undefined for audio from a file. */
   to?: number;
 }
 
-export interface HearingOptions {
-  ears: Ears;
+export interface SpeechDetectorOptions {
+  engines: Pick<EngineHost, 'canWake' | 'speechProbability' | 'detect'>;
   phrases: string[];
   minScore: number;
   silenceSeconds: number;
   isSayingOwnName(): boolean;
   onWake(wake: Wake): void;
-  /** With nothing, if nobody spoke. */
+  /** `recording` is undefined when nobody spoke. */
   onListened(recording: Recording | undefined): void;
 }
 
 /** Turns the microphone's samples into two facts: the wake phrase was said, and the user has finished speaking. */
-export class Hearing {
-  readonly #options: HearingOptions;
-  readonly #tape = new Tape();
-  readonly #gate = new SpeechGate();
+export class SpeechDetector {
+  readonly #options: SpeechDetectorOptions;
+  readonly #buffer = new RingBuffer();
   readonly #windows: WakeWindows;
   readonly #phraseSeconds: number;
   #unframed: Buffer = Buffer.alloc(0);
   #captured = 0;
+  #isSpeech = false;
   #erasedTo = 0;
   /** The wake phrase counts only from here, so that nothing that was already heard wakes us again. */
   #watchFrom = 0;
   #listening: Listening | undefined;
-  #taped: Promise<void> = Promise.resolve();
+  #buffered: Promise<void> = Promise.resolve();
   #checking: Promise<void> | undefined;
 
-  constructor(options: HearingOptions) {
+  constructor(options: SpeechDetectorOptions) {
     this.#options = options;
     this.#phraseSeconds = Math.max(0, ...options.phrases.map(syllablesIn)) * SYLLABLE_SECONDS + SLACK_SECONDS;
     this.#windows = new WakeWindows(this.#phraseSeconds);
   }
 
-  /** The place on the tape of what the microphone hears now. */
+  /** The position of the microphone's next frame. */
   get now(): number {
     return this.#captured;
   }
 
   /** Frames that were captured, and wait for the VAD. */
   get lag(): number {
-    return this.#captured - this.#tape.end;
+    return this.#captured - this.#buffer.end;
   }
 
   /** The highest level of the last seconds. */
   loudest(seconds: number): number {
-    return Math.max(0, ...this.#tape.between(this.#tape.end - frames(seconds)).map(({ level }) => level));
+    return Math.max(0, ...this.#buffer.between(this.#buffer.end - frames(seconds)).map(({ level }) => level));
   }
 
-  take(chunk: Buffer): void {
+  write(chunk: Buffer): void {
     let bytes = Buffer.concat([this.#unframed, chunk]);
     for (; bytes.length >= 2 * FRAME_SAMPLES; bytes = bytes.subarray(2 * FRAME_SAMPLES)) {
       const samples = toSamples(bytes.subarray(0, 2 * FRAME_SAMPLES));
-      const [chance, isOwnName] = [this.#options.ears.judge(samples), this.#options.isSayingOwnName()];
+      const [probability, isOwnName] = [
+        this.#options.engines.speechProbability(samples),
+        this.#options.isSayingOwnName(),
+      ];
       this.#captured++;
-      this.#taped = this.#taped.then(async () => this.#add(samples, await chance, isOwnName));
+      this.#buffered = this.#buffered.then(async () => this.#add(samples, await probability, isOwnName));
     }
     this.#unframed = bytes;
   }
 
-  /** Resolves when all that was taken has been judged. */
+  /** Resolves when the engines have dealt with all the audio so far. */
   async settled(): Promise<void> {
-    await this.#taped;
+    await this.#buffered;
     while (this.#checking) await this.#checking;
   }
 
-  /** With nothing, goes back to watching for the wake phrase. */
+  /** Starts recording a request. Given undefined, it goes back to watching for the wake phrase. */
   listen(listening: Listening | undefined): void {
-    if (this.#listening) this.#watchFrom = this.#tape.end;
+    if (this.#listening) this.#watchFrom = this.#buffer.end;
     this.#listening = listening;
     this.#windows.clear();
   }
@@ -97,48 +102,49 @@ export class Hearing {
   finish(): void {
     const listening = this.#listening;
     if (!listening) return;
-    const hasSpeech = this.#tape.between(listening.judgeFrom).some(({ isSpeech }) => isSpeech);
-    this.#end(listening, hasSpeech ? this.#tape.end : undefined);
+    const hasSpeech = this.#buffer.between(listening.speechFrom).some(({ isSpeech }) => isSpeech);
+    this.#end(listening, hasSpeech ? this.#buffer.end : undefined);
   }
 
-  /** For when the microphone has stopped. */
-  forget(): void {
+  /** Drops all the audio so far. Call it when the microphone stops. */
+  reset(): void {
     this.#unframed = Buffer.alloc(0);
     this.#erasedTo = this.#captured;
     this.#watchFrom = this.#captured;
-    this.#tape.erase();
+    this.#buffer.erase();
   }
 
-  #add(samples: Int16Array, chance: number | undefined, isOwnName: boolean): void {
-    const [at, level] = [this.#tape.end, levelOf(samples)];
-    const isSpeech = this.#gate.pass(level, chance);
-    this.#tape.add({ samples, level, isSpeech, isOwnName });
-    if (at < this.#erasedTo) this.#tape.erase();
+  #add(samples: Int16Array, probability: number, isOwnName: boolean): void {
+    const [at, level] = [this.#buffer.end, levelOf(samples)];
+    const isSpeech = countsAsSpeech(probability, this.#isSpeech);
+    this.#isSpeech = isSpeech;
+    this.#buffer.add({ samples, level, isSpeech, isOwnName });
+    if (at < this.#erasedTo) this.#buffer.erase();
     else if (this.#listening) this.#endIfOver(this.#listening);
-    else if (this.#options.ears.canWake) {
+    else if (this.#options.engines.canWake) {
       this.#windows.add(at, isSpeech);
       this.#checkNext();
     }
   }
 
   #endIfOver(listening: Listening): void {
-    const { judgeFrom, seconds, phrase, phraseBy = judgeFrom } = listening;
+    const { speechFrom, seconds, phrase, phraseBy = speechFrom } = listening;
     const limits = {
-      patience: frames(seconds),
+      timeout: frames(seconds),
       silence: frames(this.#options.silenceSeconds),
-      least: phraseBy - judgeFrom,
-      most: LONGEST_REQUEST,
+      minLength: phraseBy - speechFrom,
+      maxLength: LONGEST_REQUEST,
     };
-    const end = endOfSpeech(this.#tape.between(judgeFrom), limits);
+    const end = endOfSpeech(this.#buffer.between(speechFrom), limits);
     // What seemed to be the phrase alone may have held a short request, so it is sent all the same.
-    if (end === 'never') this.#end(listening, phrase ? this.#tape.end : undefined);
-    else if (end !== undefined) this.#end(listening, judgeFrom + end);
+    if (end === 'never') this.#end(listening, phrase ? this.#buffer.end : undefined);
+    else if (end !== undefined) this.#end(listening, speechFrom + end);
   }
 
-  /** With no `to`, nobody spoke. */
+  /** `to` is undefined when nobody spoke. */
   #end({ from, phrase }: Listening, to: number | undefined): void {
     this.listen(undefined);
-    const samples = to === undefined ? undefined : joined(withoutLongPauses(this.#tape.between(from, to)));
+    const samples = to === undefined ? undefined : joined(withoutLongPauses(this.#buffer.between(from, to)));
     this.#options.onListened(samples && { samples, phrase, to });
   }
 
@@ -154,13 +160,13 @@ export class Hearing {
   }
 
   async #check(window: Window): Promise<void> {
-    const { ears, minScore, onWake } = this.#options;
-    const heard = this.#tape.between(window.from, window.to);
+    const { engines, minScore, onWake } = this.#options;
+    const heard = this.#buffer.between(window.from, window.to);
     if (heard.some(({ isOwnName }) => isOwnName)) return;
-    const spot = await ears.spot(joined(heard));
-    if (!spot || spot.score < minScore || this.#listening || window.to <= this.#watchFrom) return;
-    this.#watchFrom = this.#tape.end;
+    const match = await engines.detect(joined(heard));
+    if (!match || match.score < minScore || this.#listening || window.to <= this.#watchFrom) return;
+    this.#watchFrom = this.#buffer.end;
     this.#windows.clear();
-    onWake({ ...window, ...spot, isAlone: spot.isAlone && window.isClosed });
+    onWake({ ...window, ...match, isAlone: match.isAlone && window.isClosed });
   }
 }

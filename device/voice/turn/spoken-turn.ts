@@ -2,29 +2,27 @@ import { RATE, wavOf } from '../../../src/audio/wav.ts';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { JsonObject } from '../../../src/base/json.ts';
 import type { Logger } from '../../../src/base/log.ts';
+import { DEVICE_TEXT } from '../../../src/language/device-packs.ts';
 import type { Language } from '../../../src/language/languages.ts';
 import { errorResult, funcsResult } from '../../../src/linx/funcs.ts';
 import { heardIn } from '../../../src/linx/protocol.ts';
 import type { Link } from '../../../src/mcp/client/link.ts';
 import type { Calls } from '../../link/calls.ts';
-import type { Ears } from '../wake/engine-host.ts';
+import type { EngineHost } from '../wake/engine-host.ts';
 import type { Recording } from './speech-detector.ts';
-import { isPlainStop } from './plain-stop.ts';
 
 /** Anything longer is no plain stop, and is not worth the wake model's time. */
 const LONGEST_STOP = 5 * RATE;
 
-const WORDS: Record<Language, { unreachable: string; failed: string }> = {
-  en: { unreachable: 'I cannot reach the platform.', failed: 'Sorry, I got no answer.' },
-  zh: { unreachable: '我连不上平台。', failed: '抱歉，我没有得到回答。' },
-};
+const STOP_PHRASES = Object.values(DEVICE_TEXT).flatMap(({ stopPhrases }) => stopPhrases);
+const PLAIN_STOP = new RegExp(String.raw`^[\s\p{P}]*(${STOP_PHRASES.join('|')})[\s.!。！]*$`, 'iu');
 
 export interface SpokenTurn {
   recording: Recording;
   /** The device's wake phrase, which a recording may begin with even if it did not wake it. */
   usualPhrase: string | undefined;
   language: Language;
-  ears: Ears | undefined;
+  engines: EngineHost | undefined;
   calls: Calls;
   link: Link;
   log: Logger;
@@ -33,7 +31,7 @@ export interface SpokenTurn {
 
 /** The platform's answer to a recording, or else the device's own. It throws only when it was cancelled. */
 export async function answerTo(turn: SpokenTurn): Promise<JsonObject> {
-  const { recording, usualPhrase, language, ears, calls, link, log, signal } = turn;
+  const { recording, usualPhrase, language, engines, calls, link, log, signal } = turn;
   const { samples, phrase } = recording;
   let apology: JsonObject | undefined;
   try {
@@ -47,7 +45,12 @@ export async function answerTo(turn: SpokenTurn): Promise<JsonObject> {
     // The link has logged its own outage.
     if (link.isUp) log.warn(messageOf(error));
   }
-  const text = samples.length <= LONGEST_STOP ? await ears?.transcribe(samples, language, phrase) : undefined;
+  const text = samples.length <= LONGEST_STOP ? await engines?.transcribe(samples, language, phrase) : undefined;
   if (text && isPlainStop(text)) return funcsResult([{ name: 'linx_stop' }]);
-  return apology ?? errorResult(WORDS[language][link.isUp ? 'failed' : 'unreachable']);
+  return apology ?? errorResult(DEVICE_TEXT[language].turn[link.isUp ? 'failed' : 'unreachable']);
+}
+
+/** Music and alarms outlast the link, so this much must be understood without the platform. */
+export function isPlainStop(text: string): boolean {
+  return PLAIN_STOP.test(text);
 }

@@ -1,22 +1,18 @@
-/** Silero's own thresholds: speech begins above the first, and lasts until under the second. */
-const [BEGINS, LASTS] = [0.5, 0.35];
-/** With no model, speech is what is three times the room's level, and no whisper. */
-const [OVER_ROOM, QUIETEST] = [3, 150];
-/** The room's level falls at once, and doubles in about two seconds. */
-const ROOM_RISE = 1.01;
+import { levelOf } from '../capture/ring-buffer.ts';
+import type { VadEngine } from './vad-engine.ts';
 
-/** Decides, frame by frame, whether somebody speaks: by the VAD, or by loudness where there is none. */
-export class SpeechGate {
-  #isOpen = false;
-  #room = QUIETEST;
+/** Speech is at least this many times the noise floor, and louder than this level. */
+const [OVER_NOISE, MIN_SPEECH_LEVEL] = [3, 150];
+/** The noise floor falls at once, and rises by this factor a frame: it doubles in about two seconds. */
+const NOISE_RISE = 1.01;
 
-  pass(level: number, chance: number | undefined): boolean {
-    this.#room = Math.max(QUIETEST / OVER_ROOM, Math.min(level, this.#room * ROOM_RISE));
-    this.#isOpen = chance === undefined ? level > this.#room * OVER_ROOM : chance >= (this.#isOpen ? LASTS : BEGINS);
-    return this.#isOpen;
+/** The fallback that needs no model: whatever is much louder than the room counts as speech. */
+export class LoudnessVad implements VadEngine {
+  #noiseFloor = MIN_SPEECH_LEVEL;
+
+  speechProbability(frame: Int16Array): number {
+    const level = levelOf(frame);
+    this.#noiseFloor = Math.max(MIN_SPEECH_LEVEL / OVER_NOISE, Math.min(level, this.#noiseFloor * NOISE_RISE));
+    return level > this.#noiseFloor * OVER_NOISE ? 1 : 0;
   }
-}
-
-export function levelOf(samples: Int16Array): number {
-  return Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);
 }

@@ -3,8 +3,10 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Language } from '../../../src/language/languages.ts';
 import { Helper } from '../../../src/speech/helper.ts';
-import type { Spot } from './whisper-wake-engine.ts';
-import type { EarsApi } from './wake-main.ts';
+import { LoudnessVad } from '../vad/loudness-vad.ts';
+import type { VadEngine } from '../vad/vad-engine.ts';
+import type { WakeMatch } from './wake-engine.ts';
+import type { EngineApi } from './wake-main.ts';
 
 const OPEN_MS = 10 * 60_000;
 const ANSWER_MS = 15_000;
@@ -15,31 +17,35 @@ const LEAN = {
   env: { MALLOC_MMAP_THRESHOLD_: '1048576', MALLOC_ARENA_MAX: '1' },
 };
 
-export interface EarModels {
-  /** Paths. Either may be missing. */
+export interface EngineModels {
+  /** The models' paths. Each is undefined if its model is not installed or not wanted. */
   vad: string | undefined;
   wake: string | undefined;
   phrases: string[];
 }
 
-/** The device's models, in a helper that is started again if it dies. While one cannot answer, its methods give undefined. */
-export class Ears {
+/**
+ * Runs the wake and VAD engines in a helper process, which it starts again if it dies. While an engine cannot answer,
+ * loudness stands in for the VAD, and the wake engine's methods give undefined.
+ */
+export class EngineHost implements VadEngine {
   /** Settles when the first try to load them is over. */
   readonly opened: Promise<void>;
-  readonly #models: EarModels;
+  readonly #models: EngineModels;
   readonly #log: Logger;
+  readonly #fallbackVad = new LoudnessVad();
   readonly #onWakeChange: ((fault: string | undefined) => void) | undefined;
-  /** Retries go on for ever, so each fault is told once in an outage. */
-  readonly #told = new Set<string>();
+  /** Retries go on for ever, so each fault is logged once in an outage. */
+  readonly #logged = new Set<string>();
   #fault: string | undefined;
-  #helper: Helper<EarsApi> | undefined;
+  #helper: Helper<EngineApi> | undefined;
   #loaded = { vad: false, wake: false };
   #retry: NodeJS.Timeout | undefined;
   #deaths = 0;
   #closed = false;
 
-  /** `onWakeChange` gets the cause when the wake phrase stops working, and nothing when it starts. */
-  constructor(models: EarModels, log: Logger, onWakeChange?: (fault: string | undefined) => void) {
+  /** `onWakeChange` gets the cause when the wake phrase stops working, and undefined when it starts. */
+  constructor(models: EngineModels, log: Logger, onWakeChange?: (fault: string | undefined) => void) {
     this.#onWakeChange = models.wake ? onWakeChange : undefined;
     this.#models = models;
     this.#log = log;
@@ -55,19 +61,21 @@ export class Ears {
     return this.#loaded.wake;
   }
 
-  /** How likely the frame is to be speech. */
-  async judge(frame: Int16Array): Promise<number | undefined> {
-    return this.#loaded.vad ? this.#helper?.call(ANSWER_MS, 'judge', frame).catch(this.#complain) : undefined;
+  async speechProbability(frame: Int16Array): Promise<number> {
+    // The fallback gets every frame, so that it knows the room's noise when it is needed.
+    const byLoudness = this.#fallbackVad.speechProbability(frame);
+    if (!this.#loaded.vad) return byLoudness;
+    return (await this.#helper?.call(ANSWER_MS, 'speechProbability', frame).catch(this.#recordFault)) ?? byLoudness;
   }
 
-  async spot(samples: Int16Array): Promise<Spot | undefined> {
-    return this.canWake ? this.#helper?.call(ANSWER_MS, 'spot', samples).catch(this.#complain) : undefined;
+  async detect(samples: Int16Array): Promise<WakeMatch | undefined> {
+    return this.canWake ? this.#helper?.call(ANSWER_MS, 'detect', samples).catch(this.#recordFault) : undefined;
   }
 
   /** The wake model's reading of a few words. It is only good enough for "stop". */
   async transcribe(samples: Int16Array, language: Language, phrase: string | undefined): Promise<string | undefined> {
     if (!this.canWake) return undefined;
-    return this.#helper?.call(4 * ANSWER_MS, 'transcribe', samples, language, phrase).catch(this.#complain);
+    return this.#helper?.call(4 * ANSWER_MS, 'transcribe', samples, language, phrase).catch(this.#recordFault);
   }
 
   async close(): Promise<void> {
@@ -88,23 +96,23 @@ export class Ears {
       clearTimeout(this.#retry);
       this.#loaded = { vad: false, wake: false };
       if (this.#closed) return;
-      this.#complain(cause);
+      this.#recordFault(cause);
       this.#onWakeChange?.(cause);
       if (performance.now() - since > MAX_RETRY_MS) this.#deaths = 0;
       this.#retry = setTimeout(() => void this.#open(), backoffMs(this.#deaths++, MAX_RETRY_MS));
     };
-    this.#helper = new Helper<EarsApi>('#ears', LEAN);
+    this.#helper = new Helper<EngineApi>('#ears', LEAN);
     void this.#helper.exited.then(again);
     await this.#load(this.#helper, this.#loaded);
   }
 
   /** Loads what is missing, and goes on trying: a mount may come late. */
-  async #load(helper: Helper<EarsApi>, loaded: { vad: boolean; wake: boolean }): Promise<void> {
+  async #load(helper: Helper<EngineApi>, loaded: { vad: boolean; wake: boolean }): Promise<void> {
     const { vad, wake, phrases } = this.#models;
     const succeeds = (opening: Promise<void>): Promise<boolean> =>
       opening.then(
         () => true,
-        (error) => this.#complain(error) ?? false,
+        (error) => this.#recordFault(error) ?? false,
       );
     const couldWake = loaded.wake;
     // The VAD goes last, since frames would pile up behind the wake model's load.
@@ -112,14 +120,14 @@ export class Ears {
     if (vad) loaded.vad ||= await succeeds(helper.call(OPEN_MS, 'openVad', vad));
     if (loaded !== this.#loaded || this.#closed) return;
     if (loaded.wake && !couldWake) this.#onWakeChange?.(undefined);
-    if (this.#isLoaded) this.#told.clear();
+    if (this.#isLoaded) this.#logged.clear();
     else this.#retry = setTimeout(() => void this.#load(helper, loaded), MAX_RETRY_MS);
   }
 
-  readonly #complain = (error: unknown): undefined => {
+  readonly #recordFault = (error: unknown): undefined => {
     const cause = messageOf(error);
-    if (!this.#closed && !this.#told.has(cause)) this.#log.warn(`The listening models failed: ${cause}.`);
-    this.#told.add(cause);
+    if (!this.#closed && !this.#logged.has(cause)) this.#log.warn(`The listening models failed: ${cause}.`);
+    this.#logged.add(cause);
     this.#fault = cause;
     return undefined;
   };

@@ -20,7 +20,7 @@ export interface Window {
   isClosed: boolean;
 }
 
-/** Chooses the stretches of the tape that could begin with the wake phrase. Silence and most music cost no checks. */
+/** Chooses the stretches of audio that could begin with the wake phrase. Silence and most music cost no checks. */
 export class WakeWindows {
   readonly #length: number;
   #open: { from: number; isOnset: boolean; checkedTo: number }[] = [];

@@ -1,46 +1,41 @@
-import type { Tokenizer } from '@huggingface/tokenizers';
-import { RATE } from '../../../src/audio/wav.ts';
+import { availableParallelism } from 'node:os';
+import { RATE, toFloats } from '../../../src/audio/wav.ts';
+import { DEVICE_TEXT } from '../../../src/language/device-packs.ts';
+import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { languageOf } from '../../../src/speech/espeak.ts';
+import { prepareWhisper } from '../../../src/speech/installed.ts';
+import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
 import {
   asWritten,
   markOf,
   opening,
+  tokenizerIn,
   tokensOf,
-  type Whisper,
+  Whisper,
   type Writing,
 } from '../../../src/speech/whisper/whisper.ts';
+import type { WakeEngine, WakeMatch } from './wake-engine.ts';
 
 /** Whisper needs some silence after the words. */
 const [MIN_SECONDS, PADDING_SECONDS] = [3, 1];
 
-/**
- * `rest` follows the phrase in the context: if that ended with it, Whisper would often skip it as already written.
- * Chinese scores higher, whether or not it is the phrase, and `handicap` evens that out. So does an English phrase of
- * a few common words, which has fewer tokens to fail on: each one short of `USUAL_TOKENS` adds `perMissingToken`.
- */
-const CONTEXTS = {
-  en: { rest: ', what time is it? It is noon.', stop: '.', handicap: 0.25, perMissingToken: 1.25 },
-  zh: { rest: '，现在几点？十二点。', stop: '。', handicap: 1.25, perMissingToken: 0 },
-};
+/** A phrase with fewer tokens than this has fewer to fail on, so its score is lowered for each one that it lacks. */
 const USUAL_TOKENS = 4;
 /** No sensitivity wakes at this score, so it is not worth another step. */
-const HOPELESS = -12;
+const NEVER_WAKES = -12;
 
-export interface Spot {
-  phrase: string;
-  /** About the log probability that the audio begins with it. */
-  score: number;
-  /** Probably nothing follows it. */
-  isAlone: boolean;
-}
+const STOP_HINTS = Object.fromEntries(
+  LANGUAGES.map((language) => [language, DEVICE_TEXT[language].whisper.stopHint]),
+) as Record<Language, string>;
 
-interface Script {
+/** A wake phrase as tokens: Whisper's prompt in `before`, then the phrase's `words`, a full `stop` and the `end` mark. */
+interface TokenisedPhrase {
   phrase: string;
   before: number[];
   words: number[];
   stop: number[];
   end: number;
-  handicap: number;
+  penalty: number;
   isAllChinese: boolean;
 }
 
@@ -48,56 +43,75 @@ interface Script {
  * Spots a typed phrase with no training. Whisper is told that the phrase was just said, which settles its spelling, and
  * is then asked how likely this audio is to begin with it too. That takes one step, where transcribing takes many.
  */
-export class Spotter {
+export class WhisperWakeEngine implements WakeEngine {
+  readonly #dir: string;
   readonly #whisper: Whisper;
-  readonly #scripts: Script[];
+  readonly #phrases: TokenisedPhrase[];
   readonly #marks: Record<'start' | 'en' | 'zh', number>;
 
-  constructor(whisper: Whisper, tokenizer: Tokenizer, phrases: string[]) {
+  /** `dir` is the model's folder. */
+  static async open(dir: string, phrases: string[]): Promise<WhisperWakeEngine> {
+    await prepareWhisper(dir);
+    // A Pi needs its four cores to answer promptly. One is left for the music.
+    const threads = Math.min(3, Math.max(1, availableParallelism() - 1));
+    return new WhisperWakeEngine(await Whisper.open(dir, { threads, lean: true }), dir, phrases);
+  }
+
+  constructor(whisper: Whisper, dir: string, phrases: string[]) {
+    // The tokenizer is as large as the model, so it is not kept.
+    const tokenizer = tokenizerIn(dir);
+    this.#dir = dir;
     this.#whisper = whisper;
     this.#marks = {
       start: markOf(tokenizer, 'startoftranscript'),
       en: markOf(tokenizer, 'en'),
       zh: markOf(tokenizer, 'zh'),
     };
-    this.#scripts = phrases.map((phrase) => {
+    this.#phrases = phrases.map((phrase) => {
       const language = languageOf(phrase, 'en');
       // Whisper finishes a made-up word whatever it hears, so real words tell more.
       const words = asWritten(phrase.replace('Linxbox', 'Links box'));
-      const { rest, stop, handicap, perMissingToken } = CONTEXTS[language];
+      const { afterPhrase, fullStop, penalty, penaltyPerMissingToken } = DEVICE_TEXT[language].whisper;
       const tokens = tokensOf(tokenizer, words);
       return {
         phrase,
-        before: opening(tokenizer, language, words + rest),
+        before: opening(tokenizer, language, words + afterPhrase),
         words: tokens,
-        stop: tokensOf(tokenizer, stop),
+        stop: tokensOf(tokenizer, fullStop),
         end: markOf(tokenizer, 'endoftext'),
-        handicap: handicap + perMissingToken * Math.max(0, USUAL_TOKENS - tokens.length),
+        penalty: penalty + penaltyPerMissingToken * Math.max(0, USUAL_TOKENS - tokens.length),
         isAllChinese: /^\p{Script=Han}+$/u.test(phrase),
       };
     });
   }
 
-  /** The likeliest of the phrases. */
-  async spot(samples: Float32Array): Promise<Spot> {
-    const write = await this.#whisper.hear(samples, Math.max(MIN_SECONDS, samples.length / RATE + PADDING_SECONDS));
-    const spots: Spot[] = [];
-    for (const { phrase, before, words, stop, end, handicap, isAllChinese } of this.#scripts) {
+  async detect(samples: Int16Array): Promise<WakeMatch> {
+    const write = await this.#whisper.hear(
+      toFloats(samples),
+      Math.max(MIN_SECONDS, samples.length / RATE + PADDING_SECONDS),
+    );
+    const matches: WakeMatch[] = [];
+    for (const { phrase, before, words, stop, end, penalty, isAllChinese } of this.#phrases) {
       const rows = await write().add([...before, ...words, ...stop], words.length + stop.length + 1);
-      let score = words.reduce((sum, id, index) => sum + (rows[index]?.[id] ?? 0), -handicap);
-      if (isAllChinese && score > HOPELESS) score -= await this.#englishness(write());
+      let score = words.reduce((sum, id, index) => sum + (rows[index]?.[id] ?? 0), -penalty);
+      if (isAllChinese && score > NEVER_WAKES) score -= await this.#englishLead(write());
       // With little audio, Whisper often starts again where it should end.
       const ending = [end, words[0] ?? end].reduce((sum, id) => sum + Math.exp(rows.at(-1)?.[id] ?? 0), 0);
-      spots.push({ phrase, score, isAlone: ending > 0.5 });
+      matches.push({ phrase, score, isAlone: ending > 0.5 });
     }
-    return spots.reduce((best, spot) => (spot.score > best.score ? spot : best));
+    return matches.reduce((best, match) => (match.score > best.score ? match : best));
+  }
+
+  async transcribe(samples: Int16Array, language: Language, phrase: string | undefined): Promise<string> {
+    const speech = { samples: toFloats(samples), language, hints: STOP_HINTS, begins: phrase && asWritten(phrase) };
+    return transcribe(this.#whisper, tokenizerIn(this.#dir), speech);
   }
 
   /**
    * Made to write Chinese for English talk, Whisper falls back on its context, which is the phrase. This is how much
    * likelier it finds English with no context, in nats, or 0.
    */
-  async #englishness(writing: Writing): Promise<number> {
+  async #englishLead(writing: Writing): Promise<number> {
     const { start, en, zh } = this.#marks;
     const [next] = await writing.add([start]);
     return Math.max(0, (next?.[en] ?? 0) - (next?.[zh] ?? 0));

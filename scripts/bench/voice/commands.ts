@@ -2,11 +2,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Device } from '../../../device/device.ts';
 import { deviceSettings } from '../../../device/settings/settings.ts';
-import { DEFAULT_PHRASES } from '../../../device/settings/wake-phrase.ts';
 import type { Recording } from '../../../device/voice/turn/speech-detector.ts';
 import { RATE, wavOf } from '../../../src/audio/wav.ts';
 import { createLogger } from '../../../src/base/log.ts';
 import { resolveSettings } from '../../../src/cli/resolve.ts';
+import { DEVICE_TEXT } from '../../../src/language/device-packs.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { ServedPlatform } from '../platform.ts';
@@ -40,7 +40,7 @@ export async function voicePlatform(flags: string[] = []): Promise<ServedPlatfor
 /** The wake phrase and the request in one breath, with a comma's pause or with none. */
 export function inOneBreath(language: Language, request: string, hasPause: boolean): string {
   const [pause, none, stop] = language === 'zh' ? ['，', '', '。'] : [', ', ' ', '.'];
-  return `${DEFAULT_PHRASES[language]}${hasPause ? pause : none}${request}${stop}`;
+  return `${DEVICE_TEXT[language].wakePhrase}${hasPause ? pause : none}${request}${stop}`;
 }
 
 export async function benchCommands(): Promise<void> {
@@ -49,7 +49,7 @@ export async function benchCommands(): Promise<void> {
   for (const language of LANGUAGES) {
     const takes = REQUESTS[language].flatMap((request) => Array.from({ length: TAKES }, () => request));
     const texts = takes.map(([text], index) => inOneBreath(language, text, index % TAKES !== 1));
-    const [said, listener] = [await recite(language, texts), await openListener(DEFAULT_PHRASES[language])];
+    const [said, listener] = [await recite(language, texts), await openListener(DEVICE_TEXT[language].wakePhrase)];
     for (const room of ['clean', 'noisy']) {
       let [woke, right] = [0, 0];
       for (const [index, [text, outcome]] of takes.entries()) {
@@ -96,7 +96,7 @@ async function eventsAfter(recording: Recording, language: Language, platform: S
   for (const text of ['play the album Queue', 'volume 50']) await device.ask(text);
   const events: unknown[] = [];
   device.events.subscribe((event) => events.push(event));
-  device.voice.tell({ type: 'recorded', recording: { ...recording, to: undefined } });
+  device.voice.dispatch({ type: 'recorded', recording: { ...recording, to: undefined } });
   await device.events.until(() => device.voice.state !== 'thinking', 60_000);
   const seen = JSON.stringify([events, device.status().alarms]);
   await device.close();

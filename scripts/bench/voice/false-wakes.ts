@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULT_PHRASES } from '../../../device/settings/wake-phrase.ts';
 import { writeDemoTunes } from '../../../platform/services/music/tunes.ts';
 import { samplesOf } from '../../../src/audio/read-wav.ts';
 import { RATE } from '../../../src/audio/wav.ts';
+import { DEVICE_TEXT } from '../../../src/language/device-packs.ts';
 import { LANGUAGES } from '../../../src/language/languages.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { openListener } from './listener.ts';
@@ -45,7 +45,7 @@ export async function benchFalseWakes(): Promise<void> {
       ['talk over music', 15, () => overMusic(talk())],
       ['music', 5, (minute) => inRoom(mixed(silence(60), music, 1), 20, minute)],
     ];
-    const listener = await openListener(DEFAULT_PHRASES[language]);
+    const listener = await openListener(DEVICE_TEXT[language].wakePhrase);
     const distinct = sentences.reduce((sum, { length }) => sum + length / MINUTE, 0);
     const row: Record<string, string> = { language, 'distinct speech': `${distinct.toFixed(0)} min` };
     for (const [name, minutes, sound] of scenes) {

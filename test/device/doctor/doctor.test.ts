@@ -26,7 +26,7 @@ test("through the API, a speaker's tone is heard, and a silent microphone is tol
   expect(byCheck(await ann.ok('POST', '/v1/devices/pi/doctor')).microphone).toBe('ok');
 });
 
-test('with no device running, each failure has its mend', async () => {
+test('with no device running, each failure has its fix', async () => {
   const doctor = async (url) => {
     const { code, stdout } = await run('linx-device', ['doctor', '--url', url, '--audio', 'mock', '--json']);
     return [

@@ -56,7 +56,7 @@ test('music goes on, and can be stopped, while the link is down', async () => {
   expect(server.received.map(({ method }) => method)).not.toContain('notifications/linx/state');
 });
 
-test('a server that is not there yet is reported with the mend', async () => {
+test('a server that is not there yet is reported with the fix', async () => {
   const { wait, device } = await startDevice({ url: `http://127.0.0.1:${await closedPort()}/mcp` }, { linked: false });
   await wait('link.down');
   expect(device.status().link_error).toMatch(/cannot reach .*ECONNREFUSED.*Check --url/);

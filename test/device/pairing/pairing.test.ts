@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { client as opaque, ready } from '@serenity-kit/opaque';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Guesses } from '../../../device/pairing/guess-budget.ts';
+import { GuessBudget } from '../../../device/pairing/guess-budget.ts';
 import { Pairings } from '../../../platform/registry/devices/pairings.ts';
 import { TypedCode } from '../../../platform/registry/devices/typed-code.ts';
 import { startDevice } from '../../support/device.ts';
@@ -157,7 +157,7 @@ test('a server that guesses codes is told nothing, and soon must wait', async ()
 
 test('many addresses share one allowance of guesses, which comes back slowly', () => {
   vi.useFakeTimers();
-  const guesses = new Guesses();
+  const guesses = new GuessBudget();
   const useUp = () => {
     let taken = 0;
     for (; guesses.allows(0); taken++) guesses.take();

@@ -65,8 +65,8 @@ test('a request that is said while the platform works on the wake phrase alone i
   const slow = gate();
   api.next.push(slow.then(() => 'Hello Linxbox.'));
   await device.controls.hear(bytesOf(hum(0.7, 0.3)));
-  const wake = { from: 0, to: device.voice.capture.hearing.now, phrase: 'Hello Linxbox', score: 0, isAlone: false };
-  device.voice.tell({ type: 'wake', wake });
+  const wake = { from: 0, to: device.voice.capture.detector.now, phrase: 'Hello Linxbox', score: 0, isAlone: false };
+  device.voice.dispatch({ type: 'wake', wake });
   await wait('voice.state', { state: 'thinking' });
   await say('volume 20');
   slow.open();

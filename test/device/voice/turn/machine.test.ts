@@ -45,14 +45,14 @@ test('every state but rest has a deadline, which leads to rest', () => {
   });
 });
 
-test('it never listens while muted, and never enters listening without opening the ear', () => {
+test('it never listens while muted, and never enters listening without opening the microphone', () => {
   forAnyHistory((before, _, after, effects) => {
     expect(after.isMuted && after.state === 'listening').toBe(false);
     expect(effects.includes('listen')).toBe(after.state === 'listening' && before.state !== 'listening');
   });
 });
 
-test('only mute and unmute change the mute, and while it lasts nothing opens the ear or sends what it heard', () => {
+test('only mute and unmute change the mute, and while it lasts nothing opens the microphone or sends what it heard', () => {
   forAnyHistory((before, { type }, after, effects) => {
     expect(after.isMuted).toBe(type.endsWith('mute') ? type === 'mute' : before.isMuted);
     // While muted, `recorded` can only be a tester's file.

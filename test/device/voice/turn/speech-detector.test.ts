@@ -2,12 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { namesAny, parseWakePhrase } from '../../../../device/settings/wake-phrase.ts';
 import { endOfSpeech, withoutLongPauses } from '../../../../device/voice/turn/end-of-speech.ts';
-import { Hearing } from '../../../../device/voice/turn/speech-detector.ts';
 import { listeningAfter } from '../../../../device/voice/turn/listening.ts';
+import { SpeechDetector } from '../../../../device/voice/turn/speech-detector.ts';
 import { WakeWindows } from '../../../../device/voice/wake/wake-windows.ts';
 
 /** S is the user, s a far voice, and a dot silence. */
-const tape = (text) => [...text].map((mark) => ({ isSpeech: mark !== '.', level: { S: 1000, s: 20 }[mark] ?? 1 }));
+const framesOf = (text) => [...text].map((mark) => ({ isSpeech: mark !== '.', level: { S: 1000, s: 20 }[mark] ?? 1 }));
 
 test.for([
   ['..SSSS...', undefined],
@@ -20,11 +20,11 @@ test.for([
   ['ssss....', 8],
   ['S'.repeat(40), 30],
 ])('%s ends at %s', ([text, end]) => {
-  expect(endOfSpeech(tape(text), { patience: 8, silence: 4, most: 30 })).toBe(end);
+  expect(endOfSpeech(framesOf(text), { timeout: 8, silence: 4, maxLength: 30 })).toBe(end);
 });
 
 test('a long pause is shortened, and no speech is lost', () => {
-  const kept = withoutLongPauses(tape(`SSS${'.'.repeat(100)}SSS${'.'.repeat(100)}`));
+  const kept = withoutLongPauses(framesOf(`SSS${'.'.repeat(100)}SSS${'.'.repeat(100)}`));
   expect([kept.filter(({ isSpeech }) => isSpeech).length, kept.length < 50]).toEqual([6, true]);
 });
 
@@ -84,16 +84,16 @@ test("a reply that holds the speaker's name is known as such", () => {
 test('no check begins while the VAD is behind the microphone', async () => {
   const lags = [];
   let judged = 0;
-  const judge = () => (ears.last = ears.last.then(() => sleep(0)).then(() => ++judged && 1));
-  const ears = {
+  const speechProbability = () => (engines.last = engines.last.then(() => sleep(0)).then(() => ++judged && 1));
+  const engines = {
     canWake: true,
     last: Promise.resolve(),
-    judge,
-    spot: async () => void lags.push(hearing.now - judged),
+    speechProbability,
+    detect: async () => void lags.push(detector.now - judged),
   };
-  const hearing = new Hearing({ ears, phrases: ['Hello Linxbox'], isSayingOwnName: () => false });
-  hearing.take(Buffer.alloc(300 * 1024));
-  await hearing.settled();
+  const detector = new SpeechDetector({ engines, phrases: ['Hello Linxbox'], isSayingOwnName: () => false });
+  detector.write(Buffer.alloc(300 * 1024));
+  await detector.settled();
   expect([lags.length > 0, Math.max(...lags) <= 5]).toEqual([true, true]);
 });
 
@@ -111,23 +111,23 @@ test.for([0.3, 0.6])(
   async (silenceSeconds) => {
     const marks = `${'.'.repeat(10)}${'S'.repeat(6)}${'.'.repeat(20)}${'S'.repeat(60)}${'.'.repeat(40)}`;
     let [judged, recording] = [0, undefined];
-    const ears = {
+    const engines = {
       canWake: true,
-      judge: async () => Number(marks[judged++] === 'S'),
-      spot: async () => ({ phrase: 'Hello Linxbox', score: 0, isAlone: false }),
+      speechProbability: async () => Number(marks[judged++] === 'S'),
+      detect: async () => ({ phrase: 'Hello Linxbox', score: 0, isAlone: false }),
     };
-    const hearing = new Hearing({
-      ears,
+    const detector = new SpeechDetector({
+      engines,
       phrases: ['Hello Linxbox'],
       minScore: -7,
       silenceSeconds,
       isSayingOwnName: () => false,
-      onWake: (wake) => hearing.listen(listeningAfter(wake, hearing.now, false)),
+      onWake: (wake) => detector.listen(listeningAfter(wake, detector.now, false)),
       onListened: (heard) => (recording ??= heard),
     });
     for (const _ of marks) {
-      hearing.take(Buffer.alloc(1024, 1));
-      await hearing.settled();
+      detector.write(Buffer.alloc(1024, 1));
+      await detector.settled();
     }
     expect(recording.to).toBeGreaterThan(marks.lastIndexOf('S'));
   },

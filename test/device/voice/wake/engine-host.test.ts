@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Ears } from '../../../../device/voice/wake/engine-host.ts';
+import { EngineHost } from '../../../../device/voice/wake/engine-host.ts';
 import { Graph } from '../../../../src/speech/whisper/graph.ts';
 import { childrenOf, recordingLog, tempDir } from '../../../support/system.ts';
 
@@ -17,9 +17,10 @@ function echoingVad() {
 
 test('each outage of the models is told, and is no fault once it is over', async () => {
   const [log, others] = [recordingLog(), childrenOf(process.pid, 'node')];
-  const ears = new Ears({ vad: echoingVad(), wake: undefined, phrases: [] }, log);
-  onTestFinished(() => ears.close());
-  const working = () => expect.poll(() => ears.judge(new Int16Array(512))).toBe(0);
+  const engines = new EngineHost({ vad: echoingVad(), wake: undefined, phrases: [] }, log);
+  onTestFinished(() => engines.close());
+  // The fallback gives only 0 or 1, so this answer is the model's.
+  const working = () => expect.poll(() => engines.speechProbability(new Int16Array(512).fill(16_384))).toBe(0.5);
   for (const outages of [1, 2]) {
     await working();
     process.kill(
@@ -27,8 +28,8 @@ test('each outage of the models is told, and is no fault once it is over', async
       'SIGKILL',
     );
     await expect.poll(() => log.lines).toHaveLength(outages);
-    expect(ears.fault).toBe('its process died (SIGKILL)');
+    expect(engines.fault).toBe('its process died (SIGKILL)');
   }
   await working();
-  expect(ears.fault).toBeUndefined();
+  expect(engines.fault).toBeUndefined();
 });
