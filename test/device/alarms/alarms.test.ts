@@ -34,18 +34,18 @@ function boot(dir = tempDir(), zone = 'America/New_York') {
   return { alarms, ringer, heard, said, dir, reboot, set: (args) => alarms.set(alarmArguments.parse(args)) };
 }
 
-test('a daily alarm keeps its hour as the clocks go forward, and one in the lost hour rings an hour later', () => {
+test('a daily alarm keeps its hour as the clocks go forward', () => {
   const { set, heard } = boot();
   set({ id: 'a', at: '2030-03-09T07:00', repeat: 'daily' });
+  vi.advanceTimersByTime(3 * DAY);
+  expect(heard.map((line) => line.slice(11, 24))).toEqual(['a 03-09T12:00', 'a 03-10T11:00', 'a 03-11T11:00']);
+});
+
+test('one in the hour that the clocks skip rings an hour later', () => {
+  const { set, heard } = boot();
   set({ id: 'b', at: '2030-03-10T02:30', repeat: ['sun', 'mon'] });
   vi.advanceTimersByTime(3 * DAY);
-  expect(heard.map((line) => line.slice(11, 24))).toEqual([
-    'a 03-09T12:00',
-    'b 03-10T07:30',
-    'a 03-10T11:00',
-    'b 03-11T06:30',
-    'a 03-11T11:00',
-  ]);
+  expect(heard.map((line) => line.slice(11, 24))).toEqual(['b 03-10T07:30', 'b 03-11T06:30']);
 });
 
 test('one in the hour that comes twice rings once', () => {
@@ -56,14 +56,13 @@ test('one in the hour that comes twice rings once', () => {
   expect(heard).toEqual(['alarm.rang a 11-03T05:30:00']);
 });
 
-test("a time with no offset follows the device's zone, and one with an offset does not", () => {
+test.for([
+  ["a time with no offset follows the device's zone", '2030-03-09T07:00', '2030-03-08T23:00:00.000Z'],
+  ["a time with an offset ignores the device's zone", '2030-03-09T07:00-05:00', '2030-03-09T12:00:00.000Z'],
+])('%s', ([, at, due]) => {
   const first = boot();
-  first.set({ id: 'face', at: '2030-03-09T07:00' });
-  first.set({ id: 'instant', at: '2030-03-09T07:00-05:00' });
-  expect(first.reboot(0, 'Asia/Shanghai').alarms.pending).toMatchObject([
-    { id: 'face', at: '2030-03-08T23:00:00.000Z' },
-    { at: '2030-03-09T12:00:00.000Z' },
-  ]);
+  first.set({ id: 'a', at });
+  expect(first.reboot(0, 'Asia/Shanghai').alarms.pending).toMatchObject([{ id: 'a', at: due }]);
 });
 
 test.for([30 * DAY, -30 * DAY])(
@@ -140,19 +139,17 @@ test('after a power cut, what was just due rings, and what is long past is told 
   ]);
 });
 
-test('ringing ends by itself, by a cancel, or by a snooze', () => {
-  const { set, ringer, alarms } = boot();
-  for (const end of [
-    () => vi.advanceTimersByTime(2 * MINUTE),
-    () => alarms.cancel('t'),
-    () => set({ id: 'again', at: 'PT9M' }),
-  ]) {
-    set({ id: 't', at: 'PT1S' });
-    vi.advanceTimersByTime(1000);
-    expect(ringer.last.ringing).toBe(true);
-    end();
-    expect(ringer.last).toEqual({ id: 't', label: '', ringing: false });
-  }
+test.for([
+  ['by itself', () => vi.advanceTimersByTime(2 * MINUTE)],
+  ['by a cancel', ({ alarms }) => alarms.cancel('t')],
+  ['by a snooze', ({ set }) => set({ id: 'again', at: 'PT9M' })],
+])('ringing ends %s', ([, end]) => {
+  const device = boot();
+  device.set({ id: 't', at: 'PT1S' });
+  vi.advanceTimersByTime(1000);
+  expect(device.ringer.last.ringing).toBe(true);
+  end(device);
+  expect(device.ringer.last).toEqual({ id: 't', label: '', ringing: false });
 });
 
 test.for([
@@ -166,12 +163,23 @@ test.for([
   expect(() => boot().set({ id: 'a', ...args })).toThrow(reason);
 });
 
-test('an alarm that cannot be saved is not set, and those that were still ring, once', () => {
+function bootAndBreakDisk() {
   const { set, dir, heard } = boot();
   set({ id: 'old', at: 'PT1M' });
   rmSync(join(dir, 'state.json'));
   mkdirSync(join(dir, 'state.json'));
+  return { set, heard };
+}
+
+test('an alarm that cannot be saved is not set', () => {
+  const { set, heard } = bootAndBreakDisk();
   expect(() => set({ id: 'new', at: 'PT1M' })).toThrow('could not be saved');
+  vi.advanceTimersByTime(HOUR);
+  expect(heard.join()).not.toContain('new');
+});
+
+test('an alarm that was saved before the disk failed still rings, once', () => {
+  const { heard } = bootAndBreakDisk();
   vi.advanceTimersByTime(HOUR);
   expect(heard).toEqual([expect.stringContaining('rang old')]);
 });

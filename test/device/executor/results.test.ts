@@ -28,7 +28,7 @@ describe('funcs', () => {
     expect(named('play.ended')).toMatchObject([{ title: 'a', reason: 'stopped' }]);
   });
 
-  test('a play and a role both run, and extra keys are ignored', async () => {
+  test('a play and a role both run, despite extra keys', async () => {
     const { url } = await toneServer();
     const { run, device, named } = await deviceWithEcho();
     await run(
@@ -98,12 +98,16 @@ describe('funcs', () => {
     expect(new Set(named('play.ended').map(({ reason }) => reason))).toEqual(new Set(['stopped']));
   });
 
-  test('the volume stays within 0 to 100, and only changes are events', async () => {
+  test('the volume stays a whole number from 0 to 100', async () => {
     const { run, named } = await deviceWithEcho();
-    await run(
-      ...[{ delta: 40 }, { delta: 10 }, { level: 30.4 }, { delta: -100 }].map((args) => func('linx_volume', args)),
-    );
+    await run(...[{ delta: 40 }, { level: 30.4 }, { delta: -100 }].map((args) => func('linx_volume', args)));
     expect(named('volume.changed').map(({ level }) => level)).toEqual([100, 30, 0]);
+  });
+
+  test('a volume that stays the same is no event', async () => {
+    const { run, named } = await deviceWithEcho();
+    await run(func('linx_volume', { delta: 40 }), func('linx_volume', { delta: 10 }));
+    expect(named('volume.changed').map(({ level }) => level)).toEqual([100]);
   });
 });
 

@@ -52,7 +52,7 @@ test('an unpaired device shows a code again, tells it to whoever talks to it, an
   ]);
 });
 
-test('a stored token goes to no other URL, and a given one to no platform that was only found', async () => {
+test('a stored token goes to no other URL', async () => {
   const { close, stateDir } = await paired();
   await close();
   const stranger = await serve((_request, response) => response.writeHead(401).end());
@@ -61,6 +61,9 @@ test('a stored token goes to no other URL, and a given one to no platform that w
   expect(JSON.stringify(stranger.requests)).not.toContain('linx_device');
   // A third party's server is not asked for a code at every try.
   expect(stranger.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+});
+
+test('a given token goes to no platform that was only found', async () => {
   await expect(startDevice({ token: 'secret' })).rejects.toThrow('need --url');
 });
 
@@ -106,12 +109,17 @@ test('only the device that asked gets the token, one of two claims wins, and gue
   expect(guesses.filter(({ status }) => status === 429).length).toBeGreaterThanOrEqual(5);
 });
 
-test("a platform's code expires, and one address cannot take every place", async () => {
-  vi.useFakeTimers();
+test('one address cannot take every place for a pairing', () => {
   const pairings = new Pairings({ adopt: async () => ({ token: 't' }) }, { identity: NO_TLS });
-  const [first, second] = Array.from({ length: 50 }, (_, n) => pairings.begin(`d${n}`, 'a'));
+  for (let n = 0; n < 50; n++) pairings.begin(`d${n}`, 'a');
   expect(() => pairings.begin('more', 'a')).toThrow('too many');
   expect(pairings.begin('more', 'b').code).toMatch(/^\d{6}$/);
+});
+
+test("a platform's code expires", async () => {
+  vi.useFakeTimers();
+  const pairings = new Pairings({ adopt: async () => ({ token: 't' }) }, { identity: NO_TLS });
+  const [first, second] = ['d0', 'd1'].map((id) => pairings.begin(id, 'a'));
   vi.advanceTimersByTime(599_000);
   await pairings.claim('ann', first.code, {});
   vi.advanceTimersByTime(2000);

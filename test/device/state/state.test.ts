@@ -64,7 +64,7 @@ test("a newer Linxbox's state is refused, and left as it is", () => {
   expect(readdirSync(dir)).toEqual(['state.json']);
 });
 
-test('the default id is the first physical MAC address, or a random one per folder', () => {
+test('the default id is the first physical MAC address', () => {
   const net = tempDir();
   const cards = {
     docker0: '02:42:00:00:00:01',
@@ -75,10 +75,14 @@ test('the default id is the first physical MAC address, or a random one per fold
   for (const [name, address] of Object.entries(cards)) writeFile(net, `${name}/address`, `${address}\n`);
   for (const name of ['eth0', 'wlan0']) mkdirSync(join(net, name, 'device'));
   expect(macAddress(tempDir(), recordingLog(), net)).toBe(cards.eth0);
+});
+
+test('each state folder gets its own random id', () => {
   expect(storedRandomId(tempDir(), recordingLog())).not.toBe(storedRandomId(tempDir(), recordingLog()));
 });
 
-test('the id outlasts a network card that is plugged in or out, but does not follow a copy to another machine', () => {
+/** The id's last byte at each boot of one SD card, given the network cards of each. */
+function idsAt(...boots) {
   const stateDir = tempDir();
   const idWith = (cards) => {
     const net = tempDir();
@@ -88,12 +92,18 @@ test('the id outlasts a network card that is plugged in or out, but does not fol
     }
     return macAddress(stateDir, recordingLog(), net).slice(-2);
   };
-  const boots = [
-    { eth0: 11, wlan0: 12 },
-    { enx1: 13, eth0: 11, wlan0: 12 },
-    { wlan0: 12 },
-    {},
-    { eth0: 21, wlan0: 22 },
-  ];
-  expect(boots.map(idWith)).toEqual(['11', '11', '11', '11', '21']);
+  return boots.map(idWith);
+}
+
+test('the id outlasts a network card that is plugged in or out', () => {
+  expect(idsAt({ eth0: 11, wlan0: 12 }, { enx1: 13, eth0: 11, wlan0: 12 }, { wlan0: 12 }, {})).toEqual([
+    '11',
+    '11',
+    '11',
+    '11',
+  ]);
+});
+
+test('the id does not follow a copy to another machine', () => {
+  expect(idsAt({ eth0: 11, wlan0: 12 }, {}, { eth0: 21, wlan0: 22 })).toEqual(['11', '11', '21']);
 });

@@ -45,16 +45,26 @@ test('every state but rest has a deadline, which leads to rest', () => {
   });
 });
 
-test('it never listens while muted, and never enters listening without opening the microphone', () => {
-  forAnyHistory((before, _, after, effects) => {
+test('it never listens while muted', () => {
+  forAnyHistory((_, __, after) => {
     expect(after.isMuted && after.state === 'listening').toBe(false);
+  });
+});
+
+test('it opens the microphone exactly when it enters listening', () => {
+  forAnyHistory((before, _, after, effects) => {
     expect(effects.includes('listen')).toBe(after.state === 'listening' && before.state !== 'listening');
   });
 });
 
-test('only mute and unmute change the mute, and while it lasts nothing opens the microphone or sends what it heard', () => {
-  forAnyHistory((before, { type }, after, effects) => {
+test('only mute and unmute change the mute', () => {
+  forAnyHistory((before, { type }, after) => {
     expect(after.isMuted).toBe(type.endsWith('mute') ? type === 'mute' : before.isMuted);
+  });
+});
+
+test('while muted, nothing opens the microphone or sends what it heard', () => {
+  forAnyHistory((_, { type }, after, effects) => {
     // While muted, `recorded` can only be a tester's file.
     if (after.isMuted && type !== 'recorded') expect(effects.join()).not.toMatch(/listen|send|finish/);
   });

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { WakeWindows } from '../../../../device/voice/wake/wake-windows.ts';
+
+function windowsFor(text, isSlow = false) {
+  const [windows, taken] = [new WakeWindows(1.6), []];
+  for (const [at, mark] of [...text].entries()) {
+    windows.add(at, mark === 'S');
+    if (!isSlow || at === text.length - 1)
+      for (let next = windows.take(); next; next = windows.take()) taken.push(next);
+  }
+  return taken;
+}
+
+test('silence and clicks cost no checks', () => {
+  expect(windowsFor(`${'.'.repeat(100)}SSS${'.'.repeat(100)}`)).toEqual([]);
+});
+
+test('a phrase alone is checked as soon as it ends', () => {
+  expect(windowsFor(`${'.'.repeat(20)}${'S'.repeat(30)}${'.'.repeat(99)}`)).toMatchObject([
+    { from: 13, to: 56, isClosed: true },
+  ]);
+});
+
+const MINUTE_OF_TALK = 'S'.repeat(1875);
+
+test('unbroken talk is checked about twice a second', () => {
+  expect(windowsFor(MINUTE_OF_TALK).length / 60).toBeCloseTo(1.6, 1);
+});
+
+test('a slow machine drops the checks that it is late for', () => {
+  expect(windowsFor(MINUTE_OF_TALK, true).length).toBeLessThan(5);
+});
+
+test('no window reaches from earlier talk, across a gap, into the phrase', () => {
+  const windows = windowsFor(`${'S'.repeat(10)}${'.'.repeat(25)}${'S'.repeat(30)}${'.'.repeat(99)}`);
+  expect(windows.map(({ from }) => from)).toEqual([28]);
+});
