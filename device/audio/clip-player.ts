@@ -1,6 +1,6 @@
 import { messageOf } from '../../src/base/errors.ts';
-import { ClipServer } from './clip-server.ts';
 import type { Player, PlayListener } from '../../src/playback/player.ts';
+import { ClipServer } from './clip-server.ts';
 
 /** Plays audio from memory, one clip at a time. Its player is started on first use. */
 export class ClipPlayer {

@@ -2,8 +2,8 @@ import { backoffMs } from '../../src/base/backoff.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { isObject, type JsonObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { audioDevice, MpvProcess } from './mpv-process.ts';
 import { NO_SOUND, NOT_AUDIO, type Player, type PlayListener, START_MS } from '../../src/playback/player.ts';
+import { audioDevice, MpvProcess } from './mpv-process.ts';
 
 interface Track {
   listener: PlayListener;
