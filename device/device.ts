@@ -20,8 +20,8 @@ import { Executor } from './executor/executor.ts';
 import { Owner } from './executor/owner.ts';
 import { Calls } from './link/calls.ts';
 import { Conversation } from './link/conversation.ts';
-import { Home } from './link/home.ts';
 import { Reporter } from './link/reporter.ts';
+import { ServerAccess } from './link/server-access.ts';
 import { causeOf, createServerLink } from './link/server-link.ts';
 import { Pairer } from './pairing/pairer.ts';
 import { offerOwnServers } from './pipe/own-servers.ts';
@@ -56,7 +56,7 @@ export class Device {
   readonly voice: Voice;
   readonly controls: Controls;
   readonly #settings: DeviceSettings;
-  readonly #home: Home;
+  readonly #access: ServerAccess;
   readonly #relay: MediaRelay;
   readonly #control: ControlServer;
   readonly #conversation = new Conversation();
@@ -92,9 +92,13 @@ export class Device {
     this.#control = control;
     this.#state = new StateFile(stateDirOf(settings), log);
     this.#profile = new Profile(settings, this.#state);
-    const [{ events }, profile, home] = [this, this.#profile, new Home(settings, this.id, log, sharesProcess)];
+    const [{ events }, profile, access] = [
+      this,
+      this.#profile,
+      new ServerAccess(settings, this.id, log, sharesProcess),
+    ];
     const link = createServerLink({
-      home,
+      access,
       deviceId: this.id,
       conversation: this.#conversation,
       events,
@@ -105,15 +109,15 @@ export class Device {
     // The status has the latest attempt's fault, though the events give each kind only once. These listeners go
     // first, so that whoever reads the status on an event finds it up to date.
     link.prependListener('up', () => (this.#linkError = null));
-    link.prependListener('down', (error) => (this.#linkError = causeOf(error, home)));
+    link.prependListener('down', (error) => (this.#linkError = causeOf(error, access)));
     const { volume, muted } = this.#state.saved;
     const render = settings.audio === 'mpv' ? renderer(link, profile, log) : undefined;
-    const relay = new MediaRelay(home);
+    const relay = new MediaRelay(access);
     link.prependListener('up', () => relay.open());
     const speaker = new Speaker({ createPlayer, render, urlFor: (url) => relay.urlFor(url), events, volume, profile });
     const shared = { state: this.#state, profile, events, log };
     this.#link = link;
-    this.#home = home;
+    this.#access = access;
     this.#relay = relay;
     this.#speaker = speaker;
     this.#alarms = new Alarms({ ...shared, ringer: speaker.ringer });
@@ -127,12 +131,12 @@ export class Device {
       ...shared,
       url: settings.url,
       deviceId: this.id,
-      home,
+      access,
       owner,
       link,
       speech: speaker.speech,
     });
-    this.#stopOfferingServers = offerOwnServers(settings.servers, home, link, log);
+    this.#stopOfferingServers = offerOwnServers(settings.servers, access, link, log);
     this.#reporter = new Reporter(link, () => this.#liveState());
     this.calls = new Calls(link, this.#conversation, this.#reporter, () => this.#state.saved.role_prompt);
     const voiceSettings = { ...settings, mic: micOf(settings) };
@@ -210,7 +214,7 @@ export class Device {
       pairer: this.#pairer,
       settings: this.#settings,
       speaker: this.#speaker,
-      home: this.#home,
+      access: this.#access,
       link: this.#link,
     };
     this.#diagnosing ??= import('./doctor/doctor.ts')

@@ -8,7 +8,7 @@ export const COMMANDS = {
   'linx-platform': 'platform/main.ts',
   linxbox: 'scripts/linxbox/main.ts',
   'linx-package': 'scripts/package/main.ts',
-  'linx-ears': 'device/voice/wake/wake-main.ts',
+  'linx-wake': 'device/voice/wake/wake-main.ts',
   'linx-speech': 'platform/providers/speech/helper-main.ts',
 };
 

@@ -5,7 +5,7 @@ import { OriginClient } from '../../src/mcp/client/http.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
-import type { Home } from '../link/home.ts';
+import type { ServerAccess } from '../link/server-access.ts';
 import { isRealMic, micOf } from '../settings/voice.ts';
 import { type CheckOutcome, failed, ok, skipped } from './findings.ts';
 import { checkCards, checkMicrophone, checkMpv, checkTone, type SoundContext } from './sound.ts';
@@ -19,7 +19,7 @@ export interface DoctorContext extends SoundContext {
   deviceId: string;
   profile: { language: Language };
   pairer: { code: string | null };
-  home: Pick<Home, 'address'>;
+  access: Pick<ServerAccess, 'address'>;
   link: Pick<Link, 'ready'>;
 }
 
@@ -71,7 +71,7 @@ function checkEspeak({ settings, profile }: DoctorContext): CheckOutcome | Promi
 }
 
 /** A Pi has no battery for its clock. Alarms and TLS both need it. */
-async function checkClock({ home: { address } }: DoctorContext): Promise<CheckOutcome> {
+async function checkClock({ access: { address } }: DoctorContext): Promise<CheckOutcome> {
   if (!address) return skipped('there is no platform to compare it with');
   const http = new OriginClient(address.mcpUrl, address);
   try {
@@ -93,8 +93,8 @@ function isAboutToken(refusal: unknown): refusal is LinkError {
   return refusal instanceof LinkError && (refusal.fault === 'unauthorized' || refusal.fault === 'forbidden');
 }
 
-function checkPlatform({ home, pairer }: DoctorContext, refusal: unknown): CheckOutcome {
-  const url = home.address?.mcpUrl;
+function checkPlatform({ access, pairer }: DoctorContext, refusal: unknown): CheckOutcome {
+  const url = access.address?.mcpUrl;
   const fix = 'check the network and --url (LINX_URL), and that the platform runs with --host 0.0.0.0';
   if (!url) return pairer.code ? ok('one was found on this network') : failed('none has been found', fix);
   return refusal === undefined || isAboutToken(refusal) ? ok(`${url.origin} answers`) : failed(messageOf(refusal), fix);

@@ -12,7 +12,7 @@ import { anyResult, noSchemaCompiler } from '../../src/mcp/wire/sdk.ts';
 import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 import type { Events } from '../state/events.ts';
 import type { Conversation } from './conversation.ts';
-import type { Home } from './home.ts';
+import type { ServerAccess } from './server-access.ts';
 
 const pushRequest = z.object({
   method: z.literal(PUSH_METHOD),
@@ -20,7 +20,7 @@ const pushRequest = z.object({
 });
 
 export interface ServerLinkOptions {
-  home: Home;
+  access: ServerAccess;
   deviceId: string;
   conversation: Conversation;
   events: Events;
@@ -31,7 +31,7 @@ export interface ServerLinkOptions {
 
 /** The device's one link: its headers, the pushes that arrive on it, and its `link.up` and `link.down` events. */
 export function createServerLink({
-  home,
+  access,
   deviceId,
   conversation,
   events,
@@ -40,7 +40,7 @@ export function createServerLink({
   onDoctor,
 }: ServerLinkOptions): Link {
   // A transport keeps the token that it began with, so a new pairing's can never reach the old URL.
-  const headersWith = (credentials: Home['headers']) => (): Record<string, string> => ({
+  const headersWith = (credentials: ServerAccess['headers']) => (): Record<string, string> => ({
     ...credentials,
     [DEVICE_HEADER]: deviceId,
     [SESSION_HEADER]: conversation.id,
@@ -48,12 +48,12 @@ export function createServerLink({
 
   let url = '';
   const link = new Link({
-    prepare: () => home.secure(),
+    prepare: () => access.secure(),
     createTransport(): LinkTransport {
-      const { address } = home;
+      const { address } = access;
       if (!address) return unpairedTransport();
       url = `${address.mcpUrl.origin}${address.mcpUrl.pathname}`;
-      return new SseClientTransport({ url: address.mcpUrl, pin: address.pin, headers: headersWith(home.attempt()) });
+      return new SseClientTransport({ url: address.mcpUrl, pin: address.pin, headers: headersWith(access.attempt()) });
     },
     createClient(): Client {
       const options = { capabilities: LINX_CAPABILITY, jsonSchemaValidator: noSchemaCompiler };
@@ -76,16 +76,16 @@ export function createServerLink({
     const kind = `${error.fault} ${error.status}`;
     if (logged.has(kind)) return;
     logged.add(kind);
-    const cause = causeOf(error, home);
-    if (home.url) log.warn(`No link: ${cause}. The device keeps trying.`);
+    const cause = causeOf(error, access);
+    if (access.url) log.warn(`No link: ${cause}. The device keeps trying.`);
     events.emit({ event: 'link.down', reason: error.fault, cause });
   });
   return link;
 }
 
 /** Why there is no link, and how to fix it. */
-export function causeOf(error: LinkError, home: Home): string {
-  return `${error.message.replace(/\.$/, '')}${home.url ? adviceFor(error, home.hasToken) : ''}`;
+export function causeOf(error: LinkError, access: ServerAccess): string {
+  return `${error.message.replace(/\.$/, '')}${access.url ? adviceFor(error, access.hasToken) : ''}`;
 }
 
 function unpairedTransport(): LinkTransport {

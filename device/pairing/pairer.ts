@@ -9,7 +9,7 @@ import type { Link } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import type { Speech } from '../audio/speech.ts';
 import type { Owner } from '../executor/owner.ts';
-import { baseOf, type Home } from '../link/home.ts';
+import { baseOf, type ServerAccess } from '../link/server-access.ts';
 import type { Events } from '../state/events.ts';
 import type { Profile } from '../state/profile.ts';
 import { discover } from './discover.ts';
@@ -32,7 +32,7 @@ export interface PairerOptions {
   /** `--url`. With it, no other platform is looked for. */
   url: URL | undefined;
   deviceId: string;
-  home: Home;
+  access: ServerAccess;
   owner: Owner;
   link: Link;
   profile: Profile;
@@ -64,13 +64,13 @@ export class Pairer {
   #isClosed = false;
 
   constructor(options: PairerOptions) {
-    const { link, home } = options;
+    const { link, access } = options;
     this.#options = options;
     link.on('up', () => this.#stop());
     link.on('down', ({ fault, message }) => {
       // Only a pairing can vouch for a platform's own certificate, and one that was installed anew has another.
       const isUntrusted = fault === 'wrong-certificate' || (fault === 'unreachable' && UNTRUSTED.test(message));
-      const isUnpaired = isUntrusted ? !home.hasNewToken : fault === 'unauthorized' && !home.tryNextToken();
+      const isUnpaired = isUntrusted ? !access.hasNewToken : fault === 'unauthorized' && !access.tryNextToken();
       if (isUnpaired && !this.#round) this.#newRound();
       if (fault === 'unreachable' || fault === 'wrong-certificate') void this.#recover();
     });
@@ -100,8 +100,8 @@ export class Pairer {
   }
 
   async #recover(): Promise<void> {
-    const { home, link } = this.#options;
-    const outcome = await home.recover();
+    const { access, link } = this.#options;
+    const outcome = await access.recover();
     if (outcome === 'moved') link.start();
     if (outcome !== 'no-tls' || link.isUp || this.#isClosed) return;
     this.#warn('The platform seems to serve no TLS any longer. To link without it, pair the device again.');
@@ -119,8 +119,8 @@ export class Pairer {
       setInterval(() => this.#say(), SAY_EVERY_MS),
     ];
     signal.addEventListener('abort', () => timers.forEach(clearTimeout));
-    const { url, home } = this.#options;
-    if (home.url) void this.#keepOffering(home.url, round);
+    const { url, access } = this.#options;
+    if (access.url) void this.#keepOffering(access.url, round);
     if (!url) void this.#search(round);
   }
 
@@ -187,9 +187,9 @@ export class Pairer {
   }
 
   #join(url: URL, { token, returning, address }: Joined): void {
-    const { home, owner, link, profile, speech, events } = this.#options;
+    const { access, owner, link, profile, speech, events } = this.#options;
     if (!returning) owner.joinedNewAccount();
-    home.adopt(url, token, address);
+    access.adopt(url, token, address);
     this.#stop();
     this.#offers.clear();
     this.#guesses = new GuessBudget();

@@ -6,10 +6,10 @@ import { PinnedAgent } from '../../src/mcp/client/pinned.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { MAX_MESSAGE_BYTES } from '../../src/mcp/wire/messages.ts';
 import { SocketTransport } from '../../src/mcp/wire/socket.ts';
-import type { Home } from '../link/home.ts';
 import type { Pins } from '../link/pins.ts';
 import { askPlatform } from '../link/rest-client.ts';
 import type { Address } from '../link/secure-address.ts';
+import type { ServerAccess } from '../link/server-access.ts';
 
 const DIAL_MS = 10_000;
 const tokenReply = z.object({ wss_endpoint: z.url({ protocol: /^wss?$/ }) });
@@ -22,13 +22,13 @@ interface Target {
 }
 
 /** Where the proxy is. It is asked again before every dial. */
-export interface Endpoint {
+export interface ProxyLocator {
   locate(signal: AbortSignal): Promise<Target>;
-  /** The mend for a refused token. */
+  /** What to do about a refused token. */
   advice: string;
 }
 
-export function fixedEndpoint(url: URL, pins: Pins): Endpoint {
+export function fixedEndpoint(url: URL, pins: Pins): ProxyLocator {
   const base = platformOf(url);
   return {
     advice: 'Get a new endpoint, or give --api-key so that the pipe renews it itself',
@@ -40,7 +40,7 @@ export function fixedEndpoint(url: URL, pins: Pins): Endpoint {
 }
 
 /** `url` is the platform, its `/mcp`, or an endpoint that it once gave. */
-export function renewingEndpoint(url: URL, apiKey: string, pins: Pins): Endpoint {
+export function renewingEndpoint(url: URL, apiKey: string, pins: Pins): ProxyLocator {
   return {
     advice: 'Check --api-key',
     async locate(signal): Promise<Target> {
@@ -53,13 +53,13 @@ export function renewingEndpoint(url: URL, apiKey: string, pins: Pins): Endpoint
 }
 
 /** The proxy beside a device's `/mcp`. With the device's token, the servers are that device's alone. */
-export function deviceEndpoint(home: Home): Endpoint {
+export function deviceEndpoint(access: ServerAccess): ProxyLocator {
   return {
     advice: 'Check --token',
     async locate(): Promise<Target> {
-      await home.secure();
-      const { base, pin } = home.address as Address;
-      return { url: connectUrl(base), headers: home.headers, pin };
+      await access.secure();
+      const { base, pin } = access.address as Address;
+      return { url: connectUrl(base), headers: access.headers, pin };
     },
   };
 }
@@ -79,7 +79,11 @@ function connectUrl(base: string, search: string = ''): URL {
   return new URL(`${base.replace(/^http/, 'ws')}${PROXY_CONNECT_PATH}${search}`);
 }
 
-export async function dial(endpoint: Endpoint, name: string | undefined, stop: AbortSignal): Promise<SocketTransport> {
+export async function dial(
+  endpoint: ProxyLocator,
+  name: string | undefined,
+  stop: AbortSignal,
+): Promise<SocketTransport> {
   const attempt = new AbortController();
   const abort = (): void => attempt.abort();
   const deadline = setTimeout(abort, DIAL_MS);

@@ -6,7 +6,7 @@ import { LinkError } from '../../src/mcp/wire/errors.ts';
 import type { SocketTransport } from '../../src/mcp/wire/socket.ts';
 import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 import type { LocalServer } from '../settings/servers-file.ts';
-import { dial, type Endpoint } from './endpoint.ts';
+import { dial, type ProxyLocator } from './endpoint.ts';
 import { labelOf, openLocal } from './local.ts';
 import { relay } from './relay.ts';
 
@@ -14,7 +14,7 @@ const SLOW_MS = 15_000;
 const SPARE_MS = 2000;
 
 /** Offers each server on a socket of its own, so that one's fault is no other's. Gives the function that ends all. */
-export function offerServers(servers: LocalServer[], endpoint: Endpoint, log: Logger): () => Promise<void> {
+export function offerServers(servers: LocalServer[], endpoint: ProxyLocator, log: Logger): () => Promise<void> {
   const pipes = servers.map((server) => new Pipe(server, endpoint, log));
   return async () => void (await Promise.all(pipes.map((pipe) => pipe.close())));
 }
@@ -26,7 +26,7 @@ function isRefusal(error: unknown): boolean {
 /** Keeps one local server offered through the proxy, for ever. Each socket gets a fresh start of the server. */
 class Pipe {
   readonly #server: LocalServer;
-  readonly #endpoint: Endpoint;
+  readonly #endpoint: ProxyLocator;
   readonly #log: Logger;
   readonly #running: Promise<void>;
   /** Retries go on for ever, so each fault is logged once in an outage. */
@@ -42,7 +42,7 @@ class Pipe {
   #failures = 0;
   #closed = false;
 
-  constructor(server: LocalServer, endpoint: Endpoint, log: Logger) {
+  constructor(server: LocalServer, endpoint: ProxyLocator, log: Logger) {
     this.#server = server;
     this.#endpoint = endpoint;
     this.#log = log;

@@ -26,7 +26,7 @@ export interface LinkedSpeaker extends Speaker {
   readonly grant: Grant;
   /** The base of the URLs that it can reach. */
   readonly baseUrl: string;
-  examine(): Promise<Diagnosis>;
+  diagnose(): Promise<Diagnosis>;
 }
 
 /** Who is connected. It ends each connection whose token stops working. */

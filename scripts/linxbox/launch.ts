@@ -29,7 +29,7 @@ export async function launch(resolved: Given): Promise<void> {
   const platform = await startPlatform(resolved, log);
   let device: Device | undefined;
   try {
-    if (settings.musicDir) platform.library.onnews = tell;
+    if (settings.musicDir) platform.library.onScanReport = tell;
     const token = await pairLocalDevice(platform, deviceId);
     const speaker = await Device.open(
       { ...settings, url: new URL(`${platform.url}/mcp`), token, deviceId, audio },

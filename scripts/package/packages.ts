@@ -18,7 +18,7 @@ const HALVES = {
     summary: 'voice speaker for the Linx MCP platform',
     depends: ['nodejs (>= 20.19)', 'mpv', 'alsa-utils', 'espeak-ng'],
     recommends: 'gpiod',
-    built: /^(linx-device|linx-ears|arecord)\b/,
+    built: /^(linx-device|linx-wake|arecord)\b/,
     libraries: ['node-record-lpcm16'],
     groups: 'audio gpio',
     configs: ['/boot/firmware/linx.env'],

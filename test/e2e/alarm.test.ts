@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
+import { startAudioRig } from '../support/audio-rig.ts';
 import { run, servePlatform, start } from '../support/binaries.ts';
-import { startEar } from '../support/ear.ts';
 import { apiClient } from '../support/platform.ts';
 import { tempDir } from '../support/system.ts';
 
 test('a timer is heard on a muted speaker, with the platform killed and the device killed and started again', async (context) => {
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const dataDir = tempDir();
   const platform = await servePlatform(['--data-dir', dataDir]);
   const api = apiClient(

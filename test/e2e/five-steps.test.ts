@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
+import { startAudioRig } from '../support/audio-rig.ts';
 import { ROOT, run, servePlatform, start, startProgram } from '../support/binaries.ts';
 import { startDevice } from '../support/device.ts';
-import { startEar } from '../support/ear.ts';
 import { apiClient } from '../support/platform.ts';
 import { tempDir } from '../support/system.ts';
 
@@ -11,7 +11,7 @@ async function startExample() {
 }
 
 test("the Linx guide's five steps end with a third party's linx_play sounding on a device", async (context) => {
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const dataDir = tempDir();
   const { url } = await servePlatform(['--data-dir', dataDir]);
   const account = async (...args) =>

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { startAudioRig } from '../support/audio-rig.ts';
 import { ROOT, run, start } from '../support/binaries.ts';
-import { startEar } from '../support/ear.ts';
 import { musicFolder } from '../support/platform.ts';
 import { tempDir } from '../support/system.ts';
 
@@ -20,7 +20,7 @@ test('with no mpv it says so in one line, and plays and stops with mock audio', 
 });
 
 test('with a sound output, the demo tunes are heard', async (context) => {
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const linxbox = start('linxbox', ['--port', '0']);
   linxbox.child.stdin.write('play some music\n');
   await expect.poll(ear.peak).toBeGreaterThan(500);

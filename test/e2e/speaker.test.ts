@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { encodeTone } from '../support/audio.ts';
+import { startAudioRig } from '../support/audio-rig.ts';
 import { run, servePlatform, start } from '../support/binaries.ts';
-import { startEar } from '../support/ear.ts';
 import { apiClient } from '../support/platform.ts';
 import { childrenOf, needs, processesNamed, tempDir } from '../support/system.ts';
 
@@ -44,7 +44,7 @@ async function deploy(platformArgs, deviceArgs) {
 
 test('the ear hears 夜上海.mp3 through real mpv, then silence, and a role survives kill -9', async (context) => {
   needs(context, 'ffmpeg');
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const music = tempDir();
   encodeTone(join(music, '夜上海.mp3'), { hz: 660, seconds: 120 });
   encodeTone(join(music, '天涯歌女.mp3'), { hz: 1000, seconds: 120 });
@@ -75,7 +75,7 @@ test('the ear hears 夜上海.mp3 through real mpv, then silence, and a role sur
 
 test('music is still heard after the platform is killed', async (context) => {
   needs(context, 'ffmpeg');
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const music = tempDir();
   encodeTone(join(music, 'long.mp3'), { hz: 660, seconds: 120 });
   const { platform, cli, boot, status } = await deploy(['--music-dir', music], []);

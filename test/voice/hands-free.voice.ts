@@ -15,7 +15,7 @@ import { Helper } from '../../src/speech/helper.ts';
 import { transcribe } from '../../src/speech/whisper/transcribe.ts';
 import { tokenizerIn, Whisper } from '../../src/speech/whisper/whisper.ts';
 import { toneWav, writeFile } from '../support/audio.ts';
-import { startEar } from '../support/ear.ts';
+import { startAudioRig } from '../support/audio-rig.ts';
 import { scriptedModel } from '../support/model.ts';
 import { startPlatform } from '../support/platform.ts';
 import { childrenOf, needs, tempDir } from '../support/system.ts';
@@ -57,7 +57,7 @@ async function wordsIn(samples, language) {
 /** Real models, mpv and arecord, on the rig. */
 async function room(context, deviceFlags = {}, platformFlags = {}) {
   needs(context, 'arecord', 'espeak-ng');
-  const [ear, musicDir] = [await startEar(context), tempDir()];
+  const [ear, musicDir] = [await startAudioRig(context), tempDir()];
   for (const [name, hz] of [
     ['Yesterday', 440],
     ['夜上海', 660],

@@ -101,7 +101,7 @@ export class EngineHost implements VadEngine {
       if (performance.now() - since > MAX_RETRY_MS) this.#deaths = 0;
       this.#retry = setTimeout(() => void this.#open(), backoffMs(this.#deaths++, MAX_RETRY_MS));
     };
-    this.#helper = new Helper<EngineApi>('#ears', LEAN);
+    this.#helper = new Helper<EngineApi>('#wake', LEAN);
     void this.#helper.exited.then(again);
     await this.#load(this.#helper, this.#loaded);
   }

@@ -125,7 +125,7 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
     return report.parse(await this.#responder.ask(PUSH_METHOD, { result, turn_id: turnId }, options));
   }
 
-  async examine(): Promise<Diagnosis> {
+  async diagnose(): Promise<Diagnosis> {
     return diagnosis.parse(await this.#responder.ask(DOCTOR_METHOD, undefined, { timeoutMs: DOCTOR_MS }));
   }
 

@@ -82,7 +82,7 @@ export function deviceRoutes(devices: Devices): Route[] {
       path: '/v1/devices/:device_id/doctor',
       summary: 'Have a device check its sound, models, clock and link. It plays a tone',
       data: diagnosis,
-      handle: ({ account, params }) => devices.examine(account.id, params.device_id),
+      handle: ({ account, params }) => devices.diagnose(account.id, params.device_id),
     }),
   ];
 }

@@ -146,8 +146,8 @@ export class Devices {
     });
   }
 
-  examine(accountId: string, deviceId: string): Promise<Diagnosis> {
-    return this.#ask(accountId, deviceId, (speaker) => speaker.examine());
+  diagnose(accountId: string, deviceId: string): Promise<Diagnosis> {
+    return this.#ask(accountId, deviceId, (speaker) => speaker.diagnose());
   }
 
   async #ask<Answer>(

@@ -38,7 +38,7 @@ export class Library {
   readonly root: string;
   readonly index = new SearchIndex();
   /** Called with a sentence about a scan's progress or result. */
-  onnews: (news: string) => void;
+  onScanReport: (news: string) => void;
   readonly #options: LibraryOptions;
   readonly #store: TrackStore;
   readonly #log: Logger;
@@ -56,7 +56,7 @@ export class Library {
     this.#options = options;
     this.#store = new TrackStore(db, options.root);
     this.#log = log;
-    this.onnews = (news) => log.info(news);
+    this.onScanReport = (news) => log.info(news);
   }
 
   get status(): LibraryStatus {
@@ -154,7 +154,7 @@ export class Library {
     );
     this.#status.scanned_at = new Date().toISOString();
     if (changed.length > listing.unreadable.size || this.index.size !== before)
-      this.onnews(`Tracks in the music library: ${this.index.size}`);
+      this.onScanReport(`Tracks in the music library: ${this.index.size}`);
   }
 
   async #read(files: { path: string; fingerprint: string }[], { unreadable }: Listing): Promise<void> {
@@ -178,7 +178,7 @@ export class Library {
       batch = [];
       if (!isNewsDue) continue;
       toldAt = performance.now();
-      this.onnews(`Indexing music: ${progress.done} of ${progress.total} files`);
+      this.onScanReport(`Indexing music: ${progress.done} of ${progress.total} files`);
     }
   }
 

@@ -6,14 +6,14 @@ import { MockPlayer } from '../../../device/audio/mock.ts';
 import { MpvPlayer } from '../../../device/audio/mpv.ts';
 import { NO_SOUND, NOT_AUDIO } from '../../../src/playback/player.ts';
 import { encodeTone, toneServer, toneWav } from '../../support/audio.ts';
-import { startEar } from '../../support/ear.ts';
+import { startAudioRig } from '../../support/audio-rig.ts';
 import { closedPort, serve } from '../../support/http.ts';
 import { childrenOf, needs, recordingLog, tempDir } from '../../support/system.ts';
 
 const SHORT = 0.4;
 
 async function open(kind, context, { seconds = SHORT, startMs } = {}) {
-  const ear = kind === 'mpv' ? await startEar(context) : undefined;
+  const ear = kind === 'mpv' ? await startAudioRig(context) : undefined;
   const log = recordingLog();
   const player = kind === 'mpv' ? new MpvPlayer(log, { startMs }) : new MockPlayer(seconds, startMs);
   onTestFinished(() => player.close());

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { piecesOf } from '../../../device/audio/pieces.ts';
 import { MAX_SPOKEN_TEXT } from '../../../src/linx/protocol.ts';
 import { play, toneServer } from '../../support/audio.ts';
+import { startAudioRig } from '../../support/audio-rig.ts';
 import { deviceWithEcho } from '../../support/device.ts';
-import { startEar } from '../../support/ear.ts';
 import { gate, scriptedModel } from '../../support/model.ts';
 import { needs } from '../../support/system.ts';
 import { startScriptedVoice } from '../../support/voice.ts';
@@ -27,7 +27,7 @@ test.for(['word '.repeat(500), '字'.repeat(1000), '𠮷'.repeat(1000), `${'字'
 );
 
 test('a sentence is heard while the model still writes, and the button cuts the reply off', async (context) => {
-  const [ear, model, rest] = [await startEar(context), await scriptedModel(), gate()];
+  const [ear, model, rest] = [await startAudioRig(context), await scriptedModel(), gate()];
   const { device, api, named, states } = await startScriptedVoice(
     { audio: 'mpv', mic: 'mock' },
     { llmUrl: model.url, llmModel: 'm' },
@@ -46,7 +46,7 @@ test('a sentence is heard while the model still writes, and the button cuts the 
 });
 
 test('music ducks while listening and comes back, and an announcement waits for the listening to end', async (context) => {
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const { device, user, named, wait } = await startScriptedVoice({ audio: 'mpv', mic: 'mock' });
   await user.ok('POST', '/v1/devices/kitchen/funcs', { funcs: [play((await toneServer()).url)] });
   await ear.hears(440);
@@ -63,7 +63,7 @@ test('music ducks while listening and comes back, and an announcement waits for 
 
 test("the device says a third-party server's text by itself", async (context) => {
   needs(context, 'espeak-ng');
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const { execute, server, wait } = await deviceWithEcho({ audio: 'mpv' });
   const recording = ear.record();
   await execute({ content: [{ type: 'text', text: '--help <voice name="x"> [[h@loU]] 你好 & more' }] });
@@ -75,7 +75,7 @@ test("the device says a third-party server's text by itself", async (context) =>
 
 test('a reminder is said aloud with the platform down', async (context) => {
   needs(context, 'espeak-ng');
-  await startEar(context);
+  await startAudioRig(context);
   const { ask, platform, wait } = await startScriptedVoice({ audio: 'mpv', mic: 'off' });
   await ask('remind me in 3 seconds to stir the soup');
   await platform.close();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { startAudioRig } from '../../support/audio-rig.ts';
 import { run } from '../../support/binaries.ts';
-import { startEar } from '../../support/ear.ts';
 import { closedPort } from '../../support/http.ts';
 import { startPlatform } from '../../support/platform.ts';
 import { needs } from '../../support/system.ts';
@@ -10,7 +10,7 @@ const byCheck = ({ findings }) => Object.fromEntries(findings.map(({ check, stat
 
 test("through the API, a speaker's tone is heard, and a silent microphone is told from one that hears", async (context) => {
   needs(context, 'arecord', 'espeak-ng');
-  const ear = await startEar(context);
+  const ear = await startAudioRig(context);
   const ann = await (await startPlatform()).addUser('ann');
   await ann.speaker('pi', { audio: 'mpv' });
   const examined = ann.ok('POST', '/v1/devices/pi/doctor');

@@ -52,7 +52,7 @@ describe.for([
   test.for([
     ['the sound check', async () => (await probeSound(undefined)).what],
     ['espeak-ng', () => espeakWav('hello', 'en').catch(String)],
-    ['a helper', async () => new Helper('#ears').call(60_000, 'openVad', '').catch(String)],
+    ['a helper', async () => new Helper('#wake').call(60_000, 'openVad', '').catch(String)],
     ['a local server', () => openLocal({ command: 'cat', args: [] }).catch(String)],
   ])('%s tells the cause', async ([, attempt], context) => {
     needs(context, 'prlimit');

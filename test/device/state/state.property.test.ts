@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Alarms } from '../../../device/alarms/alarms.ts';
-import { Home } from '../../../device/link/home.ts';
+import { ServerAccess } from '../../../device/link/server-access.ts';
 import { Events } from '../../../device/state/events.ts';
 import { StateFile } from '../../../device/state/state.ts';
 import { awkwardText, damaged, forAll, unlessRefused } from '../../support/property.ts';
@@ -102,7 +102,7 @@ test('a spoilt state file is never lost in silence, and what is taken from it ca
 test('a spoilt pairing gives a URL with its token, or neither', () =>
   forAll(spoilt(PAIRING), (text) => {
     const { dir, log, expectKept } = folderWith('pairing.json', text);
-    const { url, headers } = new Home({ stateDir: dir, header: [] }, 'd', log);
+    const { url, headers } = new ServerAccess({ stateDir: dir, header: [] }, 'd', log);
     expectKept();
     expect(headers).toEqual(url ? { Authorization: expect.stringMatching(/^Bearer [!-~]+$/) } : {});
   }));

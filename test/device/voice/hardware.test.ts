@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
-import { startEar } from '../../support/ear.ts';
+import { startAudioRig } from '../../support/audio-rig.ts';
 import { childrenOf, needs } from '../../support/system.ts';
 import { hum, standInProgram, startScriptedVoice } from '../../support/voice.ts';
 
@@ -14,7 +14,7 @@ const warnings = (log) => log.lines.filter((line) => line.startsWith('warn'));
 
 async function onRig(context) {
   needs(context, 'arecord');
-  const { rig } = await startEar(context);
+  const { rig } = await startAudioRig(context);
   const speaker = await startScriptedVoice({ mic: 'default' });
   const turn = async (level) => {
     speaker.api.next.push(`volume ${level}`);

@@ -16,7 +16,7 @@ const savedPairing = z.object({
 });
 
 /** Where the device's server is, and what proves the device there. A token goes only to the URL that it came with. */
-export class Home {
+export class ServerAccess {
   /** Unknown until a device with no `--url` is paired. */
   url: URL | undefined;
   readonly #settings: DeviceSettings;
