@@ -26,7 +26,7 @@ const LAYERS = {
   'platform/conversation': [['.'], ['understanding']],
   'platform/services': [['.'], foldersIn('platform/services', ['music', 'common']), ['music'], ['common']],
   'platform/gateway': [['.'], ['instances'], ['pipes'], ['sources'], ['naming', 'connections'], ['core']],
-  'platform/providers': [['chat', 'speech'], ['openai']],
+  'platform/providers': [['chat', 'speech'], ['openai'], ['.']],
   'platform/registry': [
     ['devices'],
     ['agents'],

@@ -5,7 +5,7 @@ import type { Outbound } from '../../http/outbound.ts';
 import type { Profile } from '../../registry/agents/profile.ts';
 import type { Apis, ModelConfig } from '../../registry/models/apis.ts';
 import type { Usage } from '../../registry/models/usage.ts';
-import { newSuspects } from '../openai/cooldown.ts';
+import { newSuspects } from '../cooldown.ts';
 import type { Answer } from './answer.ts';
 import { askModel, ModelFailure, type ModelOptions, type ModelRequest } from './chat-model.ts';
 import { sentencesOf } from './sentences.ts';

@@ -1,6 +1,6 @@
 import { messageOf, UserError } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
-import { newSuspects } from '../openai/cooldown.ts';
+import { newSuspects } from '../cooldown.ts';
 
 export interface BackEnd<T> {
   name: string;

@@ -10,10 +10,10 @@ import { isInstalled } from '../../../src/speech/installed.ts';
 import type { SpeechSettings } from '../../base/speech-settings.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import type { Apis } from '../../registry/models/apis.ts';
-import { recogniseByApi } from './api.ts';
-import { Embedded } from './embedded.ts';
 import { type BackEnd, Fallback } from './fallback.ts';
 import type { Utterance } from './helper-main.ts';
+import { Embedded } from './model-process.ts';
+import { recogniseByApi } from './openai-engine.ts';
 import { afterWakePhrase } from './wake-phrase.ts';
 
 export interface SpeechOptions {

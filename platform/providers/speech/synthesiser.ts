@@ -6,9 +6,9 @@ import { CATALOG, modelPath } from '../../../src/speech/catalog.ts';
 import { espeakWav, languageOf } from '../../../src/speech/espeak.ts';
 import { isInstalled } from '../../../src/speech/installed.ts';
 import { ESPEAK, voiceOf } from '../../base/speech-settings.ts';
-import { synthesiseByApi } from './api.ts';
-import { Embedded } from './embedded.ts';
 import { type BackEnd, Fallback } from './fallback.ts';
+import { Embedded } from './model-process.ts';
+import { synthesiseByApi } from './openai-engine.ts';
 import type { SpeechOptions } from './recogniser.ts';
 
 /** A speaker says the same few things all day. */
