@@ -1,15 +1,30 @@
 import * as setting from '../../src/cli/setting.ts';
 import { LANGUAGES, type Language } from '../../src/language/languages.ts';
+import { SPEECH } from '../../src/language/speech-packs.ts';
 import { type ModelsPlace, modelChoice, modelsDirSetting } from '../../src/speech/catalog.ts';
 import { parseApiBase } from './base-url.ts';
 
 export const ESPEAK = 'espeak';
 
+type VoiceKey = `voice${Capitalize<Language>}`;
+
+function voiceKey(language: Language): VoiceKey {
+  return `voice${language.charAt(0).toUpperCase()}${language.slice(1)}` as VoiceKey;
+}
+
+/** One flag for each language, such as `--voice-en`. */
+const voiceSettings = Object.fromEntries(
+  LANGUAGES.toSorted().map((language) => {
+    const { name, defaultVoice } = SPEECH[language];
+    const voice = setting.withDefault('model', `the ${name} voice`, modelChoice('voice', [ESPEAK]), defaultVoice);
+    return [voiceKey(language), voice];
+  }),
+) as Record<VoiceKey, setting.Setting<string>>;
+
 export const speechSettings = {
   modelsDir: modelsDirSetting,
   recogniser: setting.withDefault('model', 'the embedded recogniser', modelChoice('whisper'), 'whisper-base'),
-  voiceEn: setting.withDefault('model', 'the English voice', modelChoice('voice', [ESPEAK]), 'piper-ljspeech'),
-  voiceZh: setting.withDefault('model', 'the Chinese voice', modelChoice('voice', [ESPEAK]), 'kokoro-xiaoxiao'),
+  ...voiceSettings,
   asrUrl: setting.optional('url', 'an OpenAI-compatible API base that recognises speech', parseApiBase),
   asrModel: setting.optional('name', 'the model to ask there', String),
   asrKey: setting.secret(setting.optional('key', "that API's key, if it needs one", setting.bareToken)),
@@ -21,8 +36,8 @@ export const speechSettings = {
 
 export type SpeechSettings = setting.Settings<typeof speechSettings> & ModelsPlace;
 
-export function voiceOf({ voiceEn, voiceZh }: SpeechSettings, language: Language): string {
-  return { en: voiceEn, zh: voiceZh }[language];
+export function voiceOf(settings: SpeechSettings, language: Language): string {
+  return settings[voiceKey(language)];
 }
 
 /** The embedded models that no API takes the place of. */

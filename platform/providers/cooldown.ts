@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 
-const SUSPECT_MS = 30_000;
-const MAX_SUSPECTS = 1000;
+const COOLDOWN_MS = 30_000;
+const MAX_ENTRIES = 1000;
 
-/** What failed a short while ago. Something else goes first meanwhile, so that not every turn waits for it. */
-export function newSuspects(): LRUCache<string, true> {
-  return new LRUCache({ max: MAX_SUSPECTS, ttl: SUSPECT_MS });
+/** Remembers what failed a short while ago. Callers try something else first, so that not every turn waits for it. */
+export function newFailureCooldown(): LRUCache<string, true> {
+  return new LRUCache({ max: MAX_ENTRIES, ttl: COOLDOWN_MS });
 }

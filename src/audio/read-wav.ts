@@ -34,7 +34,7 @@ export interface Sound {
   sampleAt(frame: number, channel: number): number;
 }
 
-/** Reads only the headers, and throws unless they are a WAV file's that is short enough. */
+/** Reads only the headers, and throws unless this is a WAV file of at most `maxSeconds`. */
 export function checkWav(bytes: Uint8Array, maxSeconds: number = MAX_UTTERANCE_SECONDS): Sound {
   const { format, data, isLittleEndian } = chunksOf(bytes);
   if (format.byteLength < FORMAT_BYTES) throw new UserError('it is not a WAV file (its "fmt " chunk is cut short)');
@@ -61,7 +61,7 @@ export function checkWav(bytes: Uint8Array, maxSeconds: number = MAX_UTTERANCE_S
 /** A WAV file's sound, in mono at our rate. */
 export function samplesOf(bytes: Uint8Array, maxSeconds?: number): Float32Array {
   const sound = checkWav(bytes, maxSeconds);
-  // Mixing comes first, so that the slow step is done once, however many channels there are.
+  // Mixing comes first, so that resampling, which is slow, is done once, however many channels there are.
   const mono = mixed(sound);
   return toFloats(sound.rate === RATE ? mono : resampled(mono, sound.rate));
 }
@@ -81,7 +81,7 @@ function resampled(samples: Int16Array, rate: number): Int16Array {
   return toSamples((wav.data as { samples: Uint8Array }).samples);
 }
 
-/** What is too loud is clipped, and what is not a number is silence. */
+/** A float sample on the scale of 16 bits. It is clipped, and NaN becomes silence. */
 function scaled(float: number): number {
   return Math.max(-FULL_SCALE, Math.min(FULL_SCALE - 1, float * FULL_SCALE)) || 0;
 }

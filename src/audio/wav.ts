@@ -3,7 +3,7 @@ export function wavOf(samples: Int16Array, rate: number): Buffer {
   return Buffer.concat([wavHeader(samples, rate), Buffer.from(samples.buffer, samples.byteOffset, samples.byteLength)]);
 }
 
-/** It needs nothing of Node's, so the console can use it too. */
+/** The header of a mono 16-bit WAV file. It uses no API of Node's, so that the console can call it too. */
 export function wavHeader({ byteLength }: Int16Array, rate: number): Uint8Array<ArrayBuffer> {
   const header = new TextEncoder().encode('RIFF____WAVEfmt ____________________data____');
   const view = new DataView(header.buffer);
@@ -28,7 +28,7 @@ export function toFloats(samples: Int16Array): Float32Array {
   return floats;
 }
 
-/** What is too loud is clipped. */
+/** Samples outside -1 to 1 are clipped. */
 export function toIntegers(samples: Float32Array): Int16Array {
   const integers = new Int16Array(samples.length);
   for (let at = 0; at < samples.length; at++) integers[at] = 32_767 * Math.max(-1, Math.min(1, samples[at] ?? 0));

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { UserError } from '../base/errors.ts';
 import * as setting from '../cli/setting.ts';
+import type { Language } from '../language/languages.ts';
 
 export interface ModelFile {
-  /** Under the models folder. */
+  /** Relative to the models folder. */
   path: string;
   /** A whole URL, or a path on Hugging Face. */
   source: string;
@@ -15,6 +16,8 @@ export interface Model {
   kind: 'vad' | 'whisper' | 'voice';
   /** What an engine is given: a file or a folder under the models folder. */
   path: string;
+  /** The language that a voice speaks. */
+  language?: Language;
   licence: string;
   files: ModelFile[];
 }
@@ -45,7 +48,7 @@ function piper(speaker: string, config: Sum, weights: string): Model {
     [`${file}.json`]: config,
     [file]: [63_531_379, weights],
   });
-  return { kind: 'voice', path: `piper/${file}`, licence: 'MIT', files };
+  return { kind: 'voice', language: 'en', path: `piper/${file}`, licence: 'MIT', files };
 }
 
 function kokoro(speaker: string, style: string): Model {
@@ -54,7 +57,7 @@ function kokoro(speaker: string, style: string): Model {
     'tokenizer.json': [3497, '77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34'],
     'onnx/model.onnx': [325_532_232, '8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb'],
   });
-  return { kind: 'voice', path: `kokoro/voices/${speaker}.bin`, licence: 'Apache-2.0', files };
+  return { kind: 'voice', language: 'zh', path: `kokoro/voices/${speaker}.bin`, licence: 'Apache-2.0', files };
 }
 
 export const VAD = 'silero-vad';

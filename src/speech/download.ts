@@ -10,7 +10,7 @@ import { renameDurably } from '../base/files.ts';
 import type { ModelFile } from './catalog.ts';
 
 const SILENCE_MS = 30_000;
-/** In a row that bring no bytes. */
+/** A download is given up after this many tries in a row that bring no new bytes. */
 const MAX_TRIES = 3;
 
 export interface Download extends Pick<ModelFile, 'bytes' | 'sha256'> {
@@ -19,7 +19,7 @@ export interface Download extends Pick<ModelFile, 'bytes' | 'sha256'> {
   onProgress(bytes: number): void;
 }
 
-/** Brings a file to `target`, which never holds a wrong or partial one. It goes on from where an earlier run stopped. */
+/** Brings a file to `target`, which never holds a wrong or partial one. It resumes where an earlier run stopped. */
 export async function download(job: Download): Promise<void> {
   const { target, bytes, sha256, url } = job;
   if (sizeOf(target) === bytes && (await checksumOf(target)) === sha256) return;
@@ -62,7 +62,7 @@ async function fetchRest({ url, bytes, onProgress }: Download, part: string): Pr
     }
     await pipeline(response.body, counted, file);
     if (done === bytes) return;
-    // A whole answer of another size is a login page or another file, and no start to go on from.
+    // A whole answer of another size is a login page or another file, so it must not be resumed.
     rmSync(part);
     throw new UserError(`the answer is not the ${bytes} bytes that the file has`);
   } finally {

@@ -2,25 +2,21 @@ import { execFile } from 'node:child_process';
 import { toSamples, wavOf } from '../audio/wav.ts';
 import { codeOf, UserError } from '../base/errors.ts';
 import type { Language } from '../language/languages.ts';
+import { SPEECH } from '../language/speech-packs.ts';
+import { languageOf, runsOf } from './writing-systems.ts';
 
-/** Plain `cmn` reads Chinese as if its pinyin were English. */
-const VOICES: Record<Language, string> = { en: 'en-us', zh: 'cmn-latn-pinyin' };
+export { languageOf };
+
 const HEADER_BYTES = 44;
-const RUNS = /\P{L}*\p{Script=Han}(?:\p{Script=Han}|\P{L})*|\P{Script=Han}+/gu;
 
-/** The language that a text is said in. Digits and signs alone take the speaker's. */
-export function languageOf(text: string, fallback: Language): Language {
-  return /\p{Script=Han}/u.test(text) ? 'zh' : /\p{L}/u.test(text) ? 'en' : fallback;
-}
-
-/** The text as a WAV file in espeak-ng's voice. Each stretch of Chinese or English gets its own language. */
+/** The text as a WAV file in espeak-ng's voice. Each run of one script is said in its own language. */
 export async function espeakWav(text: string, language: Language, signal?: AbortSignal): Promise<Buffer> {
-  const ssml = [...plain(text).replaceAll('&', '&amp;').matchAll(RUNS)]
-    .map(([run]) => `<voice name="${VOICES[languageOf(run, language)]}">${run}</voice>`)
+  const ssml = runsOf(plain(text).replaceAll('&', '&amp;'))
+    .map((run) => `<voice name="${SPEECH[languageOf(run, language)].espeakVoice}">${run}</voice>`)
     .join('');
   const wav = await espeak(['-m', '--stdout'], ssml, signal);
   if (wav.length <= HEADER_BYTES) throw new UserError('espeak-ng gave no sound');
-  // On a pipe, its header cannot know the length.
+  // The header is written anew, since espeak-ng cannot fill in the length when it writes to a pipe.
   return wavOf(toSamples(wav.subarray(HEADER_BYTES)), wav.readUInt32LE(24));
 }
 

@@ -12,7 +12,7 @@ type Answer = { id: number; value?: unknown; error?: string };
  * out of the process that holds the links. A helper ends with its parent.
  */
 export class Helper<Api extends Methods> {
-  /** Gives the cause. */
+  /** Resolves when the process has ended, with the reason. */
   readonly exited: Promise<string>;
   readonly #child: ChildProcess | undefined;
   readonly #waiting = new Map<number, (answer: Omit<Answer, 'id'>) => void>();
@@ -73,7 +73,7 @@ function deathOf(child: ChildProcess): Promise<string> {
   );
 }
 
-/** The child's side. */
+/** Runs in the helper process, and answers the parent's `Helper.call` with these methods. */
 export function serveParent(methods: Methods): void {
   // Ctrl-C and systemd signal the whole group. The parent ends us, and would otherwise report a death.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});

@@ -9,7 +9,7 @@ export function megabytes(files: readonly ModelFile[]): number {
   return Math.ceil(files.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6);
 }
 
-/** Fetches these models. One that fails does not keep the others away. */
+/** Fetches these models. When one fails, the others are still fetched. */
 export async function pull(names: string[], place: ModelsPlace): Promise<void> {
   const hub = (process.env.HF_ENDPOINT?.trim() || 'https://huggingface.co').replace(/\/+$/, '');
   if (!isHttpUrl(hub)) throw new UserError('HF_ENDPOINT must be an http(s) URL, such as https://hf-mirror.com.');

@@ -8,6 +8,7 @@ export interface ToolCall {
   args: JsonObject | undefined;
 }
 
+/** A tool call whose pieces are still arriving. */
 interface Draft {
   id: string | undefined;
   index: unknown;
@@ -27,7 +28,7 @@ export class Answer {
     return this.content.trim() === '' && this.#drafts.every(({ name }) => name === '');
   }
 
-  /** Gives the new text. */
+  /** Takes one delta of the stream, and returns the text that it adds. */
   add({ role: _role, content, tool_calls, ...extra }: JsonObject): string {
     merge(this.#extra, extra);
     for (const part of Array.isArray(tool_calls) ? tool_calls.filter(isObject) : []) this.#addCall(part);
@@ -68,12 +69,12 @@ export class Answer {
     const sameSlot = (draft: Draft): boolean => typeof index !== 'number' || draft.index === index;
     // Each new id is a call, whatever its index: Ollama gives them all 0.
     let draft = this.#drafts.findLast((other) => sameSlot(other) && (!id || other.id === id));
-    // With no ids either, as from Gemini, a name after whole arguments starts the next.
+    // Gemini sends no ids. There, a name that follows complete arguments starts the next call.
     if (!draft || (!id && name && draft.name && parseJson(draft.text) !== undefined)) {
       draft = { id, index, name: '', text: '', extra: {} };
       this.#drafts.push(draft);
     }
-    // Some repeat the name in every chunk, and some split it.
+    // Some servers repeat the name in every chunk, and some split it.
     if (name !== draft.name) draft.name += name;
     draft.text += isObject(args) ? JSON.stringify(args) : typeof args === 'string' ? args : '';
     merge(draft.extra, extra);

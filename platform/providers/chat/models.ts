@@ -5,15 +5,20 @@ import type { Outbound } from '../../http/outbound.ts';
 import type { Profile } from '../../registry/agents/profile.ts';
 import type { Apis, ModelConfig } from '../../registry/models/apis.ts';
 import type { Usage } from '../../registry/models/usage.ts';
-import { newSuspects } from '../cooldown.ts';
+import { newFailureCooldown } from '../cooldown.ts';
 import type { Answer } from './answer.ts';
-import { askModel, ModelFailure, type ModelOptions, type ModelRequest } from './chat-model.ts';
+import { type ChatEngine, ModelFailure, type ModelOptions, type ModelRequest } from './chat-model.ts';
+import { openAiChat } from './openai-engine.ts';
 import { sentencesOf } from './sentences.ts';
 
+/** The first that accepts a model's settings is asked. If it fails, the conversation falls back on its rules. */
+const ENGINES: ChatEngine[] = [openAiChat];
+
+/** The account has used its tokens for today. */
 export class CapReached extends ModelFailure {}
 
 export interface Model {
-  /** Whether its last request failed, a short while ago. */
+  /** Whether it is in its failure cooldown: its last request failed, a short while ago. */
   isSuspect: boolean;
   ask(request: Omit<ModelRequest, 'onUsage'>): Promise<Answer>;
 }
@@ -25,8 +30,8 @@ export class Models {
   readonly #outbound: Outbound;
   readonly #usage: Usage;
   readonly #log: Logger;
-  /** By agent. */
-  readonly #suspects = newSuspects();
+  /** By agent id. */
+  readonly #cooldown = newFailureCooldown();
 
   constructor(settings: PlatformSettings, apis: Apis, outbound: Outbound, usage: Usage, log: Logger) {
     this.#settings = settings;
@@ -36,7 +41,7 @@ export class Models {
     this.#log = log;
   }
 
-  /** The agent's own, or else the platform's. They are never mixed, so an agent's URL never gets the platform's key. */
+  /** The agent's model, or else the platform's. Their settings never mix, so no agent's URL gets the platform's key. */
   of(profile: Profile): Model | undefined {
     const config = profile.llm ?? this.#apis.get('llm');
     if (!config) return undefined;
@@ -46,16 +51,16 @@ export class Models {
         .add(profile.accountId, tokens)
         .catch((error) => this.#log.warn(`Model use was not counted: ${messageOf(error)}`));
     return {
-      isSuspect: this.#suspects.has(profile.id),
+      isSuspect: this.#cooldown.has(profile.id),
       ask: async (request) => {
         await this.#requireAllowance(profile);
         try {
           const answer = await askModel(options, { ...request, onUsage });
-          this.#suspects.delete(profile.id);
+          this.#cooldown.delete(profile.id);
           return answer;
         } catch (error) {
           if (!(error instanceof ModelFailure)) throw error;
-          this.#suspects.set(profile.id, true);
+          this.#cooldown.set(profile.id, true);
           this.#log.warn(
             { agent: profile.id },
             `The model "${config.model}" at ${new URL(config.url).origin} failed: ${error.message}`,
@@ -66,7 +71,7 @@ export class Models {
     };
   }
 
-  /** What the platform's model answers, with no role, no tools and no count. */
+  /** What the platform's model answers, with no role and no tools. The tokens are not counted. */
   async test(content: string, signal: AbortSignal): Promise<string> {
     const config = this.#apis.get('llm');
     if (!config) throw new ModelFailure('no chat model is set');
@@ -82,4 +87,10 @@ export class Models {
     const cap = dailyTokens ?? this.#settings.llmDailyTokens;
     if (cap !== undefined && (await this.#usage.tokensToday(accountId)) >= cap) throw new CapReached();
   }
+}
+
+async function askModel(options: ModelOptions, request: ModelRequest): Promise<Answer> {
+  const engine = ENGINES.find((candidate) => candidate.accepts(options));
+  if (!engine) throw new ModelFailure('no chat engine accepts it');
+  return engine.ask(options, request);
 }

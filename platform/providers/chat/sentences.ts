@@ -1,6 +1,8 @@
-import { startOf } from '../../../src/base/text.ts';
+import { anyOf, startOf } from '../../../src/base/text.ts';
+import { SPEECH } from '../../../src/language/speech-packs.ts';
+import { UNSPACED_LETTERS } from '../../../src/speech/writing-systems.ts';
 
-/** What a model may write that is not for the listener, by its opening. */
+/** The opening and closing marks of what a model may write that is not for the listener. */
 const HIDDEN: Record<string, string> = {
   '<think>': '</think>',
   '<thinking>': '</thinking>',
@@ -12,12 +14,17 @@ const HIDDEN: Record<string, string> = {
 const STRAY_END = '</think>';
 const MARKS = [...Object.keys(HIDDEN), STRAY_END];
 
-/** A longer one is cut, which also bounds the work on a model that repeats one character. */
+/** A longer sentence is cut, which also bounds the work on a model that repeats one character. */
 const MAX_SENTENCE = 500;
-const NOT_AN_END = String.raw`(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|e\.g|i\.e|[A-Z]))(?<!^\s*\d+)`;
-const CLOSERS = `["'”’)）」*]*`;
+/** A model may answer in any language, so the punctuation of every pack applies. */
+const PACKS = Object.values(SPEECH);
+const ABBREVIATION = anyOf(PACKS.flatMap((pack) => pack.abbreviations));
+const SENTENCE_END = anyOf(PACKS.flatMap((pack) => [...pack.sentenceEnds]));
+const CLOSERS = `(?:${anyOf(['*', ...new Set(PACKS.flatMap((pack) => [...pack.closingMarks]))])})*`;
+/** Not the dot of an abbreviation, an initial or a list's number. */
+const FULL_STOP = String.raw`(?<!\b(?:${ABBREVIATION}|[A-Z]))(?<!^\s*\d+)\.`;
 const END = new RegExp(
-  String.raw`[。！？；]+${CLOSERS}|(?:${NOT_AN_END}\.|[!?…])${CLOSERS}(?=[\s\p{Script=Han}])|\n`,
+  String.raw`(?:${SENTENCE_END})+${CLOSERS}|(?:${FULL_STOP}|[!?…])${CLOSERS}(?=[\s${UNSPACED_LETTERS}])|\n`,
   'u',
 );
 const JSON_START = /^\s*(?:[{}]|\[\s*(?:[{"]|$)|\],?\s*$|"[^"]*"\s*:)/;
@@ -41,7 +48,7 @@ export class Sentences {
     }
   }
 
-  /** For a pause in the stream. A full stop can only be told from "3.5" by what follows, or by nothing following. */
+  /** Call this when the stream pauses. A last dot, which could have begun "3.5", then counts as a full stop. */
   pause(): string[] {
     const looksWhole = /(?:\p{L}\.|[!?])$/u.test(this.#sentence) && !/(?:\/\/|www)\S*$/.test(this.#sentence);
     return looksWhole ? this.add(' ') : [];
@@ -67,7 +74,7 @@ export class Sentences {
     return taken;
   }
 
-  /** Moves what is surely for the listener on. A mark may be split anywhere, so the start of one waits. */
+  /** Moves `#unread` to `#sentence` without its hidden parts. What may be the start of a mark stays unread. */
   #dropHidden(): void {
     for (;;) {
       const marks = this.#hiddenUntil ? [this.#hiddenUntil] : MARKS;

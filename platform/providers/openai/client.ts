@@ -38,14 +38,14 @@ export async function openAiClient({ url, key, outbound, trusted }: ApiAccess): 
     organization: null,
     project: null,
     logLevel: 'off',
-    // A second try would only lengthen the silence. Something else stands in.
+    // A second try would only lengthen the silence. The caller falls back on another engine.
     maxRetries: 0,
     // Without `Response`, the library would fetch a data: URL to find one.
     fetch: Object.assign(send, { Response }),
   });
 }
 
-/** The library parses each event, or a body that is no stream, whatever it holds. */
+/** Limits the size of each event, or of a body that is no stream. The library would parse any size. */
 function limitEvents(isStream: boolean): TransformStream<Uint8Array, Uint8Array> {
   let unfinished = 0;
   return new TransformStream({
@@ -58,7 +58,7 @@ function limitEvents(isStream: boolean): TransformStream<Uint8Array, Uint8Array>
   });
 }
 
-/** For the log. It holds no key. */
+/** Describes an API's error for the log, with the key blanked. */
 export function apiFault(error: unknown, key: string | undefined): string {
   const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
   return shorten(key ? cause.replaceAll(key, '***') : cause, 500);

@@ -1,39 +1,46 @@
 import { messageOf, UserError } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
-import { newSuspects } from '../cooldown.ts';
+import { newFailureCooldown } from '../cooldown.ts';
+import type { SpeechModel } from './engine.ts';
 
-export interface BackEnd<T> {
-  name: string;
-  run(): Promise<T>;
-}
+type AnyModel = SpeechModel<never, unknown>;
 
-/** Tries back ends in order until one answers. */
+/** Tries models in order until one answers. */
 export class Fallback {
   readonly #job: string;
   readonly #log: Logger;
-  /** These go last, and their further failures are not logged. */
-  readonly #suspects = newSuspects();
+  /** By name. A model that is cooling down is tried last, and its further failures are not logged. */
+  readonly #cooldown = newFailureCooldown();
 
   constructor(job: string, log: Logger) {
     this.#job = job;
     this.#log = log;
   }
 
-  async first<T>(backEnds: BackEnd<T>[], signal?: AbortSignal): Promise<T> {
-    const isSuspect = ({ name }: BackEnd<T>): boolean => this.#suspects.has(name);
-    for (const backEnd of backEnds.toSorted((a, b) => Number(isSuspect(a)) - Number(isSuspect(b)))) {
+  async first<Model extends AnyModel, T>(
+    models: Model[],
+    run: (model: Model) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
+    const isCoolingDown = ({ name }: Model): boolean => this.#cooldown.has(name);
+    for (const model of models.toSorted((a, b) => Number(isCoolingDown(a)) - Number(isCoolingDown(b)))) {
       try {
-        return await backEnd.run();
+        return await run(model);
       } catch (error) {
         signal?.throwIfAborted();
-        if (!isSuspect(backEnd)) this.report(backEnd.name, error);
+        if (!isCoolingDown(model)) this.#report(model, error);
       }
     }
     throw new UserError(`${this.#job} failed. The platform's log has the cause`);
   }
 
-  report(name: string, error: unknown): void {
-    this.#suspects.set(name, true);
+  /** Starts loading the first model, so that the first request does not wait for that. */
+  preload([first]: AnyModel[]): void {
+    first?.preload?.().catch((error) => this.#report(first, error));
+  }
+
+  #report({ name }: AnyModel, error: unknown): void {
+    this.#cooldown.set(name, true);
     this.#log.warn(`${this.#job} by ${name} failed: ${messageOf(error)}`);
   }
 }

@@ -3,28 +3,21 @@ import { availableParallelism, setPriority } from 'node:os';
 import type { Tokenizer } from '@huggingface/tokenizers';
 import { samplesOf } from '../../../src/audio/read-wav.ts';
 import { toIntegers, wavOf } from '../../../src/audio/wav.ts';
-import type { Language } from '../../../src/language/languages.ts';
+import { LANGUAGES } from '../../../src/language/languages.ts';
+import { SPEECH } from '../../../src/language/speech-packs.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
 import { asWritten, tokenizerIn, Whisper } from '../../../src/speech/whisper/whisper.ts';
-import { hintsWith } from './hints.ts';
+import type { Utterance } from './engine.ts';
 import { openVoice, sharedNetworks, type Voice } from './voices.ts';
-
-export interface Utterance {
-  wav: Uint8Array;
-  language: Language;
-  wakePhrase?: string;
-  /** The device heard the wake phrase at its start. */
-  woken?: boolean;
-}
 
 const options = { threads: Math.min(4, availableParallelism()) };
 const networks = sharedNetworks(options);
 const recognisers = new Map<string, [Whisper, Tokenizer]>();
 const voices = new Map<string, Voice>();
 
-/** Each job takes the path that was opened. */
+/** `recognise` and `synthesise` take the path of a model that has been opened. */
 const methods = {
   async openRecogniser(dir: string): Promise<void> {
     await prepareWhisper(dir);
@@ -34,10 +27,11 @@ const methods = {
     voices.set(file, await openVoice(file, networks));
   },
   async recognise(dir: string, { wav, language, wakePhrase, woken }: Utterance): Promise<string> {
+    const hints = LANGUAGES.map((candidate) => [candidate, SPEECH[candidate].recognitionHints(wakePhrase)]);
     return transcribe(...(recognisers.get(dir) as [Whisper, Tokenizer]), {
       samples: samplesOf(wav),
       language,
-      hints: hintsWith(wakePhrase),
+      hints: Object.fromEntries(hints),
       begins: woken && wakePhrase ? asWritten(wakePhrase) : '',
     });
   },
@@ -48,6 +42,6 @@ const methods = {
 };
 export type SpeechApi = typeof methods;
 
-// Links and music come first.
+// A lower priority, so that a busy model does not hold up the platform's connections or a speaker's music.
 setPriority(10);
 serveParent(methods);

@@ -17,7 +17,7 @@ const words = new Intl.Segmenter('zh', { granularity: 'word' });
 
 /** Chinese characters as phonetic letters, with a space between words. */
 export function mandarinPhonemes(characters: string): string {
-  // Neighbours decide a character's reading, so the whole is read first.
+  // Neighbours decide a character's reading, so the pinyin is looked up before the text is split into words.
   const syllables = pinyin(characters, { toneType: 'num', type: 'array' }).map(syllablePhonemes);
   return [...words.segment(characters)]
     .map(({ segment }) => syllables.splice(0, [...segment].length).join(''))

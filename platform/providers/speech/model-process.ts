@@ -6,16 +6,16 @@ import type { SpeechApi } from './helper-main.ts';
 const OPEN_MS = 20 * 60_000;
 const JOB_MS = 120_000;
 const MAX_WAITING = 32;
-/** A model that cannot be loaded is not tried again sooner. */
+/** A model that cannot be loaded is not tried again for this long. */
 const RETRY_MS = 30_000;
 
 const OPENERS = { recognise: 'openRecogniser', synthesise: 'openVoice' } as const;
 type Result<Job extends keyof typeof OPENERS> = Awaited<ReturnType<SpeechApi[Job]>>;
 
 /** Models in a helper process, which does one job at a time and is started again if it dies. */
-export class Embedded<Job extends keyof typeof OPENERS> {
+export class ModelProcess<Job extends keyof typeof OPENERS> {
   readonly #job: Job;
-  /** By path. */
+  /** The models that are loaded or loading, by path. */
   readonly #opened = new Map<string, Promise<Helper<SpeechApi>>>();
   #helper: Helper<SpeechApi> | undefined;
   #last: Promise<unknown> = Promise.resolve();

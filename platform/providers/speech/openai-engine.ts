@@ -1,20 +1,64 @@
 import { UserError } from '../../../src/base/errors.ts';
 import { isObject } from '../../../src/base/json.ts';
+import type { Language } from '../../../src/language/languages.ts';
 import { type ApiAccess, apiFault, openAiClient } from '../openai/client.ts';
-import type { Utterance } from './helper-main.ts';
+import type { RecognitionEngine, Sound, SpeechModel, SpeechOptions, SynthesisEngine, Utterance } from './engine.ts';
 
 /** Synthesis must give up well before the device does, so that another voice can still take over. */
 const [RECOGNITION_MS, SYNTHESIS_MS] = [30_000, 8000];
-/** A third more, as base64, must fit in one message to a device. */
+/** The audio must fit in one message to a device, where base64 makes it a third larger. */
 const MAX_AUDIO_BYTES = 2 << 20;
 
-export interface AudioApi extends ApiAccess {
+interface AudioApi extends ApiAccess {
   model: string;
 }
 
+/** The operator's OpenAI-compatible recognition API. */
+export class OpenAiRecognition implements RecognitionEngine {
+  readonly isRemote = true;
+  readonly #options: SpeechOptions;
+
+  constructor(options: SpeechOptions) {
+    this.#options = options;
+  }
+
+  models(): SpeechModel<Utterance, string>[] {
+    const { apis, outbound } = this.#options;
+    const api = apis.get('asr');
+    if (!api) return [];
+    const name = `"${api.model}" at ${new URL(api.url).origin}`;
+    return [{ name, run: (utterance, signal) => recognise({ ...api, outbound, trusted: true }, utterance, signal) }];
+  }
+}
+
+/** The operator's OpenAI-compatible synthesis API. */
+export class OpenAiSynthesis implements SynthesisEngine {
+  readonly isRemote = true;
+  readonly #options: SpeechOptions;
+
+  constructor(options: SpeechOptions) {
+    this.#options = options;
+  }
+
+  /** The agent's voice has its own name, so that one which the API refuses starts no cooldown for other agents. */
+  models(_language: Language, chosen: string): SpeechModel<string, Sound>[] {
+    const { apis, outbound, settings } = this.#options;
+    const api = apis.get('tts');
+    if (!api) return [];
+    return [...new Set([chosen, ''])].map((choice) => {
+      const voice = choice || api.voice || settings.ttsVoice;
+      return {
+        name: `${api.model} ${choice}`.trim(),
+        variant: [api.url, voice],
+        run: (text, signal) => synthesise({ ...api, outbound, trusted: true }, voice, text, signal),
+      };
+    });
+  }
+}
+
 /** `POST /audio/transcriptions` */
-export function recogniseByApi(api: AudioApi, { wav, wakePhrase }: Utterance, signal?: AbortSignal): Promise<string> {
-  return guarded(api, RECOGNITION_MS, signal, async (options) => {
+function recognise(api: AudioApi, { wav, wakePhrase }: Utterance, signal?: AbortSignal): Promise<string> {
+  return withDeadline(api, RECOGNITION_MS, signal, async (options) => {
     const file = new File([new Uint8Array(wav)], 'speech.wav', { type: 'audio/wav' });
     const body = { file, model: api.model, ...(wakePhrase && { prompt: wakePhrase }) };
     const answer: unknown = await (await openAiClient(api)).audio.transcriptions.create(body, options);
@@ -24,13 +68,8 @@ export function recogniseByApi(api: AudioApi, { wav, wakePhrase }: Utterance, si
 }
 
 /** `POST /audio/speech`. It asks for MP3, the one format that every such server has. */
-export function synthesiseByApi(
-  api: AudioApi,
-  voice: string,
-  input: string,
-  signal?: AbortSignal,
-): Promise<{ audio: Buffer; mimeType: string }> {
-  return guarded(api, SYNTHESIS_MS, signal, async (options) => {
+function synthesise(api: AudioApi, voice: string, input: string, signal?: AbortSignal): Promise<Sound> {
+  return withDeadline(api, SYNTHESIS_MS, signal, async (options) => {
     const body = { model: api.model, voice, input, response_format: 'mp3' } as const;
     const response = await (await openAiClient(api)).audio.speech.create(body, options);
     const audio = Buffer.from(await response.arrayBuffer());
@@ -41,7 +80,7 @@ export function synthesiseByApi(
   });
 }
 
-async function guarded<T>(
+async function withDeadline<T>(
   { key }: AudioApi,
   ms: number,
   signal: AbortSignal | undefined,

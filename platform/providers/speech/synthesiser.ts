@@ -2,134 +2,100 @@ import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import type { Spoken } from '../../../src/linx/protocol.ts';
-import { CATALOG, modelPath } from '../../../src/speech/catalog.ts';
-import { espeakWav, languageOf } from '../../../src/speech/espeak.ts';
-import { isInstalled } from '../../../src/speech/installed.ts';
-import { ESPEAK, voiceOf } from '../../base/speech-settings.ts';
-import { type BackEnd, Fallback } from './fallback.ts';
-import { Embedded } from './model-process.ts';
-import { synthesiseByApi } from './openai-engine.ts';
-import type { SpeechOptions } from './recogniser.ts';
+import { languageOf } from '../../../src/speech/writing-systems.ts';
+import { EmbeddedSynthesis } from './embedded-engine.ts';
+import type { Sound, SpeechModel, SpeechOptions, SynthesisEngine } from './engine.ts';
+import { EspeakSynthesis } from './espeak-engine.ts';
+import { Fallback } from './fallback.ts';
+import { OpenAiSynthesis } from './openai-engine.ts';
+
+/** In the order in which they are tried. The last always has a voice. */
+const ENGINES: (new (options: SpeechOptions) => SynthesisEngine)[] = [
+  OpenAiSynthesis,
+  EmbeddedSynthesis,
+  EspeakSynthesis,
+];
 
 /** A speaker says the same few things all day. */
 const CACHE_BYTES = 16 << 20;
-const MAX_ESPEAKS = 16;
-const FAMILIES: Record<Language, string> = { en: 'piper-', zh: 'kokoro-' };
 
-type Sound = { audio: Uint8Array; mimeType: string };
-type Said = Omit<Spoken, 'synthesis_ms'>;
-/** `id` tells apart what sounds different under one name. */
-type Mouth = BackEnd<Sound> & { id?: unknown };
+type Voice = SpeechModel<string, Sound>;
+type Clip = Omit<Spoken, 'synthesis_ms'>;
 
 /** An agent's choices. Empty, or a name that is not installed, means the platform's voice. */
 export type AgentVoices = Record<Language, string>;
 
-/** Turns a sentence into sound: by the operator's API, or else an embedded voice, or else espeak-ng. */
+/** Turns a sentence into sound, by the first engine that succeeds. */
 export class Synthesiser {
-  readonly #options: SpeechOptions;
-  readonly #embedded = { en: new Embedded('synthesise'), zh: new Embedded('synthesise') };
+  readonly #engines: SynthesisEngine[];
   readonly #fallback: Fallback;
-  readonly #cache = new LRUCache<string, Said>({
+  readonly #cache = new LRUCache<string, Clip>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ audio }) => audio.length + 1,
   });
-  #espeaks = 0;
 
   constructor(options: SpeechOptions) {
-    this.#options = options;
+    this.#engines = ENGINES.map((Engine) => new Engine(options));
     this.#fallback = new Fallback('Synthesis', options.log);
   }
 
-  /** The names of the platform's voices. */
+  /** The names of the voices on this machine that are used by default. */
   get embedded(): string {
-    return [...new Set(LANGUAGES.map((language) => basename(this.#voiceFor(language))))].join(', ');
+    const local = this.#engines.filter((engine) => !engine.isRemote);
+    const defaults = LANGUAGES.flatMap((language) =>
+      local.flatMap((engine) => engine.models(language, '')).slice(0, 1),
+    );
+    return [...new Set(defaults.map(({ name }) => basename(name)))].join(', ');
   }
 
-  /** What an agent may choose. */
+  /** The voices that an agent may choose. */
   get voices(): Record<Language, string[]> {
-    const installed = (language: Language): string[] =>
-      [...CATALOG.keys(), ESPEAK].filter((name) => this.#isOffered(name, language));
-    return { en: installed('en'), zh: installed('zh') };
+    const offered = (language: Language): string[] =>
+      this.#engines.flatMap((engine) => engine.voices?.(language) ?? []);
+    const entries = LANGUAGES.toSorted().map((language) => [language, offered(language)]);
+    return Object.fromEntries(entries);
   }
 
   start(): void {
-    const { apis, settings } = this.#options;
-    for (const language of apis.get('tts') ? [] : LANGUAGES) {
-      const name = this.#voiceFor(language);
-      if (name === ESPEAK) continue;
-      this.#embedded[language].open(modelPath(name, settings)).catch((error) => this.#fallback.report(name, error));
-    }
+    for (const language of LANGUAGES) this.#fallback.preload(this.#voicesToTry(language, ''));
   }
 
-  /** `fallback` is the language of a text that has no letters. */
-  speak(text: string, fallback: Language, voices: AgentVoices, signal?: AbortSignal): Promise<Spoken> {
-    const language = languageOf(text, fallback);
-    const backEnds = this.#mouths(text, language, voices[language], signal).map(({ name, id, run }) => ({
-      name,
-      run: async (): Promise<Said> => {
-        const key = JSON.stringify([name, id, language, text]);
-        const said = this.#cache.get(key) ?? saidBy(name, await run());
-        this.#cache.set(key, said);
-        return said;
-      },
-    }));
-    return timed(() => this.#fallback.first(backEnds, signal));
+  /** The text's script decides its language. `preferred` settles what that leaves open, as in a text of digits. */
+  speak(text: string, preferred: Language, voices: AgentVoices, signal?: AbortSignal): Promise<Spoken> {
+    const language = languageOf(text, preferred);
+    const say = async (voice: Voice): Promise<Clip> => {
+      const key = JSON.stringify([voice.name, voice.variant, language, text]);
+      const clip = this.#cache.get(key) ?? clipOf(voice, await voice.run(text, signal));
+      this.#cache.set(key, clip);
+      return clip;
+    };
+    const candidates = this.#voicesToTry(language, voices[language]);
+    return timed(() => this.#fallback.first(candidates, say, signal));
   }
 
-  /** By the first back end alone. */
+  /** Says the text in the first voice, with no fallback and no cache. */
   test(text: string, language: Language, signal: AbortSignal): Promise<Spoken> {
-    const { name, run } = this.#mouths(text, language, '', signal)[0] as Mouth;
-    return timed(async () => saidBy(name, await run()));
+    const voice = this.#voicesToTry(language, '')[0] as Voice;
+    return timed(async () => clipOf(voice, await voice.run(text, signal)));
   }
 
   async close(): Promise<void> {
-    await Promise.all(Object.values(this.#embedded).map((helper) => helper.close()));
+    await Promise.all(this.#engines.map((engine) => engine.close?.()));
   }
 
-  #mouths(text: string, language: Language, chosen: string, signal: AbortSignal | undefined): Mouth[] {
-    const { apis, outbound, settings } = this.#options;
-    const wav = async (audio: Promise<Uint8Array>): Promise<Sound> => ({ audio: await audio, mimeType: 'audio/wav' });
-    const mouths: Mouth[] = [];
-    const api = this.#isOffered(chosen, language) ? undefined : apis.get('tts');
-    if (api) {
-      // An agent's voice that the API does not know must not make it suspect for other agents.
-      for (const voice of new Set([chosen, ''])) {
-        const wanted = voice || api.voice || settings.ttsVoice;
-        const run = (): Promise<Sound> => synthesiseByApi({ ...api, outbound, trusted: true }, wanted, text, signal);
-        mouths.push({ name: `${api.model} ${voice}`.trim(), id: [api.url, wanted], run });
-      }
-    }
-    const name = this.#isOffered(chosen, language) ? chosen : this.#voiceFor(language);
-    if (name !== ESPEAK)
-      mouths.push({ name, run: () => wav(this.#embedded[language].run([modelPath(name, settings), text], signal)) });
-    return [...mouths, { name: ESPEAK, run: () => wav(this.#espeak(text, language, signal)) }];
-  }
-
-  async #espeak(text: string, language: Language, signal: AbortSignal | undefined): Promise<Buffer> {
-    if (this.#espeaks >= MAX_ESPEAKS) throw new Error(`${MAX_ESPEAKS} others are running`);
-    this.#espeaks++;
-    return espeakWav(text, language, signal).finally(() => this.#espeaks--);
-  }
-
-  /** Only by name: a user's path must never reach a loader. */
-  #isOffered(name: string, language: Language): boolean {
-    if (name === ESPEAK) return true;
-    return CATALOG.has(name) && name.startsWith(FAMILIES[language]) && isInstalled(name, this.#options.settings);
-  }
-
-  #voiceFor(language: Language): string {
-    const { settings } = this.#options;
-    const name = voiceOf(settings, language);
-    return name !== ESPEAK && isInstalled(name, settings) ? name : ESPEAK;
+  /** The list starts at the engine that offers the chosen voice, if one does. */
+  #voicesToTry(language: Language, chosen: string): Voice[] {
+    const owner = chosen ? this.#engines.findIndex((engine) => engine.voices?.(language).includes(chosen)) : 0;
+    return this.#engines.slice(Math.max(0, owner)).flatMap((engine) => engine.models(language, chosen));
   }
 }
 
-async function timed(say: () => Promise<Said>): Promise<Spoken> {
+async function timed(say: () => Promise<Clip>): Promise<Spoken> {
   const start = performance.now();
   return { ...(await say()), synthesis_ms: Math.round(performance.now() - start) };
 }
 
-function saidBy(name: string, { audio, mimeType }: Sound): Said {
-  // The path of the operator's own voice is not for every account.
+function clipOf({ name }: Voice, { audio, mimeType }: Sound): Clip {
+  // An operator's own voice is named by its path, whose folders other accounts must not see.
   return { audio: Buffer.from(audio).toString('base64'), mime_type: mimeType, voice: name.replace(/^\/.*\//, '') };
 }

@@ -10,7 +10,7 @@ import { mandarinPhonemes, spellNumbers } from './mandarin.ts';
 
 export interface Voice {
   rate: number;
-  /** Takes one sentence. */
+  /** Gives the samples of one sentence. */
   say(text: string, speed?: number): Promise<Float32Array>;
 }
 
@@ -61,7 +61,7 @@ async function openPiper(file: string, networks: Networks): Promise<Voice> {
   };
 }
 
-/** A Kokoro voice is a style for each length of sentence. */
+/** A Kokoro voice file holds one style vector of this size for each length of sentence. */
 const STYLE_SIZE = 256;
 const PAUSES: Record<string, string> = { '。': '.', '、': ',' };
 

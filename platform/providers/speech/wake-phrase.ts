@@ -16,7 +16,7 @@ export function afterWakePhrase(text: string, phrase: string = ''): string {
     if (errors < best.errors) best = { errors, end };
   }
   const rest = text.slice(best.end).replace(/^[^\p{L}\p{N}]+/u, '');
-  // People say it again when they think that they were not heard.
+  // People repeat the wake phrase when they think that they were not heard.
   return best.end > 0 ? afterWakePhrase(rest, phrase) : rest;
 }
 

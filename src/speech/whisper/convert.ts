@@ -9,7 +9,7 @@ import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, WEIGHTS_FILE } from './layout.ts
 import { spectrogram } from './spectrogram.ts';
 import { type Weights, weightsIn } from './weights.ts';
 
-/** Like the files that were fetched, these may be loaded by another account. */
+/** The converted files' mode. Like the files that were fetched, they may be loaded by another account. */
 const SHARED = 0o666;
 
 const whisperConfig = z.object({
@@ -92,7 +92,7 @@ class Builder {
     return graph.bytes();
   }
 
-  /** A decoder layer looks only back, and remembers its earlier tokens. */
+  /** In a decoder layer, attention is causal, and the keys and values of earlier tokens are cached. */
   async #selfAttention(name: string, x: string, decoderLayer?: number): Promise<string> {
     const graph = this.#graph;
     const normal = await this.#normalised(`${name}.self_attn_layer_norm`, x);

@@ -3,7 +3,7 @@ export const WINDOW = 400;
 export const HOP = 160;
 export const HEAD_SIZE = 64;
 
-/** What the publisher's weights are converted to. A change to the networks needs new names. */
+/** The converted networks. They are converted only when missing, so a change to the converter needs new names. */
 export const ENCODER_FILE = 'linx-encoder-1.onnx';
 export const DECODER_FILE = 'linx-decoder-1.onnx';
 export const WEIGHTS_FILE = 'model.safetensors';

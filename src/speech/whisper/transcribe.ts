@@ -1,16 +1,19 @@
 import type { Tokenizer } from '@huggingface/tokenizers';
 import { RATE } from '../../audio/wav.ts';
 import { LANGUAGES, type Language } from '../../language/languages.ts';
+import { SPEECH } from '../../language/speech-packs.ts';
 import { markOf, opening, tokensOf, type Whisper, type Writing } from './whisper.ts';
 
 /** Whisper was trained on 30 s. It repeats itself unless the speech is followed by some silence. */
 const [MIN_SECONDS, MAX_SECONDS, PADDING_SECONDS] = [8, 30, 3];
-/** More than anybody says, so a text that gets this long is going round in circles. */
+/** More than anybody says, so a transcript that gets this long is repeating itself. */
 const TOKENS_PER_SECOND = 12;
 const MAX_TOKENS = 300;
-const LONGEST_BEGINNING = 2.8;
+/** Audio that is longer than this is taken to hold more words than `Speech.begins`. */
+const MAX_BEGINNING_SECONDS = 2.8;
 /** In nats: how much likelier another language must be than the speaker's own. */
 const OWN_LANGUAGE_LEAD = 2;
+/** Audio holds no words if the no-speech token scores above this and the transcript scores below `UNSURE`. */
 const NO_SPEECH = Math.log(0.6);
 /** Mean log probability under which Whisper is guessing. */
 const UNSURE = -1;
@@ -20,7 +23,7 @@ export interface Speech {
   language: Language;
   /** Text in the style that is expected, which makes its words and spellings likelier. */
   hints: Record<Language, string>;
-  /** The audio is known to begin with these words. They are seldom in the text. */
+  /** The audio is known to begin with these words. The decoder starts after them, so the result seldom has them. */
   begins?: string;
 }
 
@@ -32,7 +35,7 @@ export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech:
   const [first] = await write().add([markOf(tokenizer, 'startoftranscript')]);
   const scoreOf = (mark: string): number => first?.[markOf(tokenizer, mark)] ?? 0;
   const lead = (language: Language): number =>
-    scoreOf(language) + (language === speech.language ? OWN_LANGUAGE_LEAD : 0);
+    scoreOf(SPEECH[language].whisperCode) + (language === speech.language ? OWN_LANGUAGE_LEAD : 0);
   const language = LANGUAGES.reduce((best, next) => (lead(next) > lead(best) ? next : best));
 
   const start = opening(tokenizer, language, hints[language]);
@@ -41,37 +44,42 @@ export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech:
     Math.min(MAX_TOKENS, Math.ceil((seconds + 1) * TOKENS_PER_SECOND)),
   ];
   const textAfter = async (known: string): Promise<string> => {
-    const { ids, certainty } = await likeliest(write(), [...start, ...tokensOf(tokenizer, known)], end, limit);
-    if (ids.length === 0 || (scoreOf('nocaptions') > NO_SPEECH && certainty < UNSURE)) return '';
-    return tidied(tokenizer.decode(ids, { clean_up_tokenization_spaces: false }), ids.length === limit);
+    const { ids, meanLogProbability } = await decodeGreedily(
+      write(),
+      [...start, ...tokensOf(tokenizer, known)],
+      end,
+      limit,
+    );
+    if (ids.length === 0 || (scoreOf('nocaptions') > NO_SPEECH && meanLogProbability < UNSURE)) return '';
+    return cleanTranscript(tokenizer.decode(ids, { clean_up_tokenization_spaces: false }), ids.length === limit);
   };
   const text = await textAfter(begins);
-  // Words that are put in Whisper's mouth sometimes make it stop there.
-  return begins && seconds > LONGEST_BEGINNING && !/\p{L}/u.test(text) ? textAfter('') : text;
+  // Whisper sometimes ends the transcript straight after a forced beginning. It is then asked again without one.
+  return begins && seconds > MAX_BEGINNING_SECONDS && !/\p{L}/u.test(text) ? textAfter('') : text;
 }
 
-function tidied(text: string, wentInCircles: boolean): string {
-  const once = wentInCircles ? text.replace(/(.+?)(?:[\s\p{P}]*\1){2,}.*$/su, '$1') : text;
+function cleanTranscript(text: string, hitTokenLimit: boolean): string {
+  const once = hitTokenLimit ? text.replace(/(.+?)(?:[\s\p{P}]*\1){2,}.*$/su, '$1') : text;
   // Whisper writes sounds in brackets, as subtitles do.
   return once.replace(/\[.*?\]|[(（].*?[)）]|\*.*?\*|[♪\ufffd]/g, '').trim();
 }
 
-async function likeliest(
+async function decodeGreedily(
   writing: Writing,
   start: number[],
   end: number,
   limit: number,
-): Promise<{ ids: number[]; certainty: number }> {
+): Promise<{ ids: number[]; meanLogProbability: number }> {
   const ids: number[] = [];
   let sum = 0;
   for (let next = start; ids.length < limit; next = ids.slice(-1)) {
     const [scores = new Float32Array(0)] = await writing.add(next);
-    // The tokens after `end` are marks, not text.
+    // The tokens after `end` are special tokens, not text.
     let best = end;
     for (let id = 0; id < end; id++) if ((scores[id] ?? 0) > (scores[best] ?? 0)) best = id;
     sum += scores[best] ?? 0;
     if (best === end) break;
     ids.push(best);
   }
-  return { ids, certainty: sum / (ids.length + 1) };
+  return { ids, meanLogProbability: sum / (ids.length + 1) };
 }

@@ -4,7 +4,9 @@ import { Tokenizer } from '@huggingface/tokenizers';
 import { RATE } from '../../audio/wav.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Language } from '../../language/languages.ts';
+import { SPEECH } from '../../language/speech-packs.ts';
 import { type Feeds, floatsOf, type Network, type NetworkOptions, openNetwork } from '../runtime.ts';
+import { UNSPACED_LETTERS } from '../writing-systems.ts';
 import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, HOP, WINDOW } from './layout.ts';
 
 export function tokenizerIn(dir: string): Tokenizer {
@@ -15,11 +17,14 @@ export function tokensOf(tokenizer: Tokenizer, text: string): number[] {
   return tokenizer.encode(text, { add_special_tokens: false }).ids;
 }
 
-/** As Whisper writes a text's first words: English has a space before it. */
+const UNSPACED_START = new RegExp(`^[${UNSPACED_LETTERS}]`, 'u');
+
+/** A transcript's first words as Whisper writes them: after a space, unless their language uses no spaces. */
 export function asWritten(words: string): string {
-  return /^\p{Script=Han}/u.test(words) ? words : ` ${words}`;
+  return UNSPACED_START.test(words) ? words : ` ${words}`;
 }
 
+/** The id of a special token, such as `<|endoftext|>`. */
 export function markOf(tokenizer: Tokenizer, name: string): number {
   const id = tokenizer.token_to_id(`<|${name}|>`);
   if (id === undefined) throw new UserError(`this Whisper has no <|${name}|> token. Use a multilingual one`);
@@ -28,11 +33,12 @@ export function markOf(tokenizer: Tokenizer, name: string): number {
 
 /** The tokens before a transcript. Whisper takes `context` as what was said before, and expects more of the like. */
 export function opening(tokenizer: Tokenizer, language: Language, context: string): number[] {
-  const marks = ['startoftranscript', language, 'transcribe', 'notimestamps'].map((name) => markOf(tokenizer, name));
+  const names = ['startoftranscript', SPEECH[language].whisperCode, 'transcribe', 'notimestamps'];
+  const marks = names.map((name) => markOf(tokenizer, name));
   return [markOf(tokenizer, 'startofprev'), ...tokensOf(tokenizer, context), ...marks];
 }
 
-/** A text being written for one piece of audio. */
+/** One run of the decoder over a piece of audio. It remembers the tokens that it has been given. */
 export interface Writing {
   /** Adds tokens. For each of the last `count`, gives every token's log probability of coming next. */
   add(ids: number[], count?: number): Promise<Float32Array[]>;
@@ -53,7 +59,7 @@ export class Whisper {
     this.#decoder = decoder;
   }
 
-  /** Hears the audio, cut or padded with silence to `seconds`. Any number of texts can then be tried against it. */
+  /** Encodes the audio, cut or padded with silence to `seconds`. Each call of the result starts a new decoder run. */
   async hear(samples: Float32Array, seconds: number): Promise<() => Writing> {
     const steps = Math.round((seconds * RATE) / HOP / 2);
     const audio = new Float32Array((2 * steps - 1) * HOP + WINDOW);
