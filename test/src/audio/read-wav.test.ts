@@ -50,10 +50,17 @@ test.for([
   expect([...samplesOf(file)]).toEqual([0.5]);
 });
 
-test('floats that are too loud are clipped, and those that are no number are silent', () => {
-  const floats = Buffer.from(Float32Array.of(-9, Number.NaN, Number.POSITIVE_INFINITY).buffer);
-  const samples = samplesOf(riff(formatChunk({ coding: 3, bits: 32 }), chunk('data', floats)));
-  expect([...samples]).toEqual([-1, 0, 32_767 / 32_768]);
+function readAsFloats(...floats) {
+  const data = chunk('data', Buffer.from(Float32Array.from(floats).buffer));
+  return [...samplesOf(riff(formatChunk({ coding: 3, bits: 32 }), data))];
+}
+
+test('floats that are too loud are clipped', () => {
+  expect(readAsFloats(-9, Number.POSITIVE_INFINITY)).toEqual([-1, 32_767 / 32_768]);
+});
+
+test('a float that is no number is silent', () => {
+  expect(readAsFloats(Number.NaN)).toEqual([0]);
 });
 
 test.for([

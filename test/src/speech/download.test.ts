@@ -36,9 +36,8 @@ async function job(handler) {
   };
 }
 
-test('a line that keeps dropping is resumed to the end, and a second run asks for nothing', async () => {
+test('a line that keeps dropping is resumed to the end', async () => {
   const { start, requests, progress, files, isWhole } = await job(ranged(70_000));
-  await start();
   await start();
   expect(requests.map(({ headers }) => headers.range)).toEqual([
     undefined,
@@ -47,9 +46,24 @@ test('a line that keeps dropping is resumed to the end, and a second run asks fo
   expect([isWhole(), files(), progress.at(-1)]).toEqual([true, ['model'], FILE.length]);
 });
 
-test('a server that ignores Range starts again, and a damaged file is replaced', async () => {
-  const { start, target, isWhole } = await job((_request, response) => response.end(FILE));
+const whole = (_request, response) => response.end(FILE);
+
+test('a second run asks for nothing', async () => {
+  const { start, requests, files, isWhole } = await job(whole);
+  await start();
+  await start();
+  expect([requests.length, isWhole(), files()]).toEqual([1, true, ['model']]);
+});
+
+test('with a server that ignores Range, the download starts again', async () => {
+  const { start, target, isWhole } = await job(whole);
   writeFileSync(`${target}.part`, FILE.subarray(0, 1000));
+  await start();
+  expect(isWhole()).toBe(true);
+});
+
+test('a damaged file is replaced', async () => {
+  const { start, target, isWhole } = await job(whole);
   writeFileSync(target, Buffer.alloc(FILE.length));
   await start();
   expect(isWhole()).toBe(true);
@@ -97,7 +111,14 @@ test('models pull asks HF_ENDPOINT for what is set, and says where a file can be
     code: 1,
     stderr: expect.stringContaining(`put that file at ${dir}/models/piper/en_US-john-medium.onnx\n`),
   });
+});
+
+test('models list marks what is chosen', async () => {
+  const args = ['--data-dir', tempDir(), '--voice-en', 'Piper-John'];
   expect((await run('linx-platform', ['models', 'list', ...args])).stdout).toMatch(/^piper-john +64 MB +MIT +chosen$/m);
+});
+
+test('models pull answers an unknown name with the known ones', async () => {
   expect((await run('linxbox', ['models', 'pull', 'whisper'])).stderr).toMatch(
     /no model "whisper". Use silero-vad, whisper-tiny/,
   );

@@ -24,15 +24,23 @@ test.for([
   }
 });
 
-test('a text with no end is cut, so a stuck model costs little', () => {
+test('a stuck model that repeats one mark says nothing', () => {
   expect(sentencesOf(`${'!'.repeat(20_000)}`)).toEqual([]);
+});
+
+test('a text with no end is cut', () => {
   expect(new Sentences().add('word '.repeat(250)).map(({ length }) => length)).toEqual([499, 499]);
 });
 
-test('a pause ends a sentence that looks whole, and no number or URL', () => {
-  const afterPause = (text) => {
-    const sentences = new Sentences();
-    return [...sentences.add(text), ...sentences.pause()];
-  };
-  expect(['One moment.', 'It is 3.', 'See https://a.', 'And'].map(afterPause)).toEqual([['One moment.'], [], [], []]);
+function afterPause(text) {
+  const sentences = new Sentences();
+  return [...sentences.add(text), ...sentences.pause()];
+}
+
+test('a pause ends a sentence that looks whole', () => {
+  expect(afterPause('One moment.')).toEqual(['One moment.']);
+});
+
+test.for(['It is 3.', 'See https://a.', 'And'])('a pause does not end %j', (text) => {
+  expect(afterPause(text)).toEqual([]);
 });

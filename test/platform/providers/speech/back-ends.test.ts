@@ -19,25 +19,24 @@ async function connect(flags) {
   };
 }
 
-test('an API gets the WAV file, its model and its key, and a sentence is paid for once', async () => {
+test('a recognition API gets the WAV file, its model and its key', async () => {
   const api = await scriptedAudioApi();
-  const { chat, speak } = await connect({
-    ...api.asr,
-    ...api.tts,
-    asrKey: 'ear-key',
-    ttsKey: 'mouth-key',
-    ttsVoice: 'nova',
-  });
+  const { chat } = await connect({ ...api.asr, asrKey: 'asr-key' });
   api.next.push(' 音量調到三十 ');
   expect(await chat({ audio })).toMatchObject({
     structuredContent: { funcs: [{ name: 'linx_volume', arguments: { level: 30 } }] },
     _meta: { 'linx/heard': { text: '音量调到三十', asked: false } },
   });
-  expect(api.heard).toEqual([{ model: 'ears', authorization: 'Bearer ear-key', wav: Buffer.from(audio, 'base64') }]);
+  expect(api.heard).toEqual([{ model: 'ears', authorization: 'Bearer asr-key', wav: Buffer.from(audio, 'base64') }]);
+});
+
+test('a synthesis API is asked only once for a sentence', async () => {
+  const api = await scriptedAudioApi();
+  const { speak } = await connect({ ...api.tts, ttsKey: 'tts-key', ttsVoice: 'nova' });
   const [first, second] = [await speak('Hello.'), await speak('Hello.')];
   expect(first).toMatchObject({ voice: 'mouth', mime_type: 'audio/wav', audio: second.audio });
   expect(api.said).toEqual([
-    { model: 'mouth', voice: 'nova', input: 'Hello.', response_format: 'mp3', authorization: 'Bearer mouth-key' },
+    { model: 'mouth', voice: 'nova', input: 'Hello.', response_format: 'mp3', authorization: 'Bearer tts-key' },
   ]);
 });
 

@@ -42,6 +42,9 @@ test('every common character has a vowel among its phonetic letters', () => {
   ];
   const mute = common.filter((character) => !/[aeiouyɤəɚɨɛɔʊ]/.test(mandarinPhonemes(character)));
   expect(mute.map((character) => pinyin(character))).toEqual([]);
+});
+
+test('a word is written in phonetic letters with its tones', () => {
   expect(mandarinPhonemes('学习')).toBe('ɕɥe↗ɕi↗');
 });
 
