@@ -133,7 +133,7 @@ export class Engine {
     if (onYes && READERS.some((reader) => reader.is('no', text))) return textResult(turn.sentences.declined);
 
     const model = this.#options.models.of(profile);
-    const rulesFirst = !model || model.isSuspect;
+    const rulesFirst = !model || model.isCoolingDown;
     const quick = (await byMapping(turn, READERS)) ?? (await byRules(turn, READERS, rulesFirst ? 'all' : 'plain'));
     if (quick) return quick;
     if (!model)

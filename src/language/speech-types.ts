@@ -16,6 +16,8 @@ export interface SpeechPack {
    * English and Chinese ones were tuned on the voice benchmark's requests, in synthetic voices.
    */
   recognitionHints(wakePhrase?: string): string;
+  /** What the console's "Test" button gives to a model. */
+  sampleSentence: string;
   /** Marks that end a sentence whatever follows them. `.`, `!`, `?` and `…` before a space do so in every language. */
   sentenceEnds: string;
   /** Quotes and brackets that still belong to a sentence after its last mark. */

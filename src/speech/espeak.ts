@@ -5,8 +5,6 @@ import type { Language } from '../language/languages.ts';
 import { SPEECH } from '../language/speech-packs.ts';
 import { languageOf, runsOf } from './writing-systems.ts';
 
-export { languageOf };
-
 const HEADER_BYTES = 44;
 
 /** The text as a WAV file in espeak-ng's voice. Each run of one script is said in its own language. */

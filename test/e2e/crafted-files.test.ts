@@ -9,7 +9,7 @@ const HELPED = { status: 200, data: { reply: expect.stringContaining('I can') } 
 
 test('WAV files that lie are answered, and another account is served meanwhile', async () => {
   const recogniser = await scriptedAudioApi();
-  const [ann, bob] = await smallPlatform('--asr-url', recogniser.asr.asrUrl, '--asr-model', 'ears');
+  const [ann, bob] = await smallPlatform('--asr-url', recogniser.asr.asrUrl, '--asr-model', 'asr');
   const sound = chunk('data', Buffer.alloc(200));
   const fullBody = repeated(chunk('LIST', 'INFO'), 260_000);
   const heard = { status: 200, data: { heard: '' } };

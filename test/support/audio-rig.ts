@@ -5,7 +5,7 @@ import { needs, tempDir } from './system.ts';
 
 const WINDOW = RATE / 5;
 
-/** An ear at the rig's loudspeaker, and a mouth at its microphone. Programs started during the test use the rig. */
+/** Records the rig's loudspeaker, and plays into its microphone. Programs started during the test use the rig. */
 export async function startAudioRig(context) {
   needs(context, 'mpv', 'pulseaudio', 'parec', 'ps');
   const rig = new Rig(tempDir());

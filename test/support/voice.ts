@@ -45,7 +45,7 @@ export async function scriptedAudioApi() {
     return response.writeHead(200, { 'Content-Type': 'application/json' }).end(JSON.stringify({ text }));
   });
   const url = `${http.url}/v1`;
-  return Object.assign(api, { asr: { asrUrl: url, asrModel: 'ears' }, tts: { ttsUrl: url, ttsModel: 'mouth' } });
+  return Object.assign(api, { asr: { asrUrl: url, asrModel: 'asr' }, tts: { ttsUrl: url, ttsModel: 'tts' } });
 }
 
 /** A platform that hears and speaks through a scripted API, and one speaker. */

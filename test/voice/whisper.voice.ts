@@ -124,13 +124,13 @@ test("in 32 bits, the encoder gives each decoder layer the original's keys and v
 });
 
 test("in 32 bits, the decoder gives the original's probabilities for a whole text at once", async () => {
-  const decoding = (await whispers.float.hear(samples, SECONDS))();
+  const decoding = (await whispers.float.encode(samples, SECONDS))();
   const rows = await decoding.add(reference.tokens, reference.tokens.length);
   expect(largestDecoderError(rows)).toBeLessThan(MAX_DECODER_ERROR);
 });
 
 test("in 32 bits, the decoder gives the original's probabilities token by token, from its cache", async () => {
-  const decoding = (await whispers.float.hear(samples, SECONDS))();
+  const decoding = (await whispers.float.encode(samples, SECONDS))();
   const rows = [];
   for (const token of reference.tokens) rows.push(...(await decoding.add([token])));
   expect(largestDecoderError(rows)).toBeLessThan(MAX_DECODER_ERROR);
@@ -139,7 +139,7 @@ test("in 32 bits, the decoder gives the original's probabilities token by token,
 test("in 8 bits, the original's transcript stays likely", async () => {
   const { tokens, promptLength } = reference;
   const text = tokens.slice(promptLength);
-  const decoding = (await whispers.quantised.hear(samples, SECONDS))();
+  const decoding = (await whispers.quantised.encode(samples, SECONDS))();
   const rows = await decoding.add(tokens.slice(0, -1), text.length);
   const original = reference.likeliestAfterEachToken.slice(promptLength - 1, -1).map((row) => row.logProbabilities[0]);
   const ours = text.map((token, position) => rows[position][token]);

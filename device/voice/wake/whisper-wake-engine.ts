@@ -2,18 +2,18 @@ import { availableParallelism } from 'node:os';
 import { RATE, toFloats } from '../../../src/audio/wav.ts';
 import { DEVICE_TEXT } from '../../../src/language/device-packs.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
-import { languageOf } from '../../../src/speech/espeak.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
 import {
-  asWritten,
-  markOf,
-  opening,
+  type Decoding,
+  promptTokens,
+  specialToken,
   tokenizerIn,
   tokensOf,
   Whisper,
-  type Writing,
+  withLeadingSpace,
 } from '../../../src/speech/whisper/whisper.ts';
+import { languageOf } from '../../../src/speech/writing-systems.ts';
 import type { WakeEngine, WakeMatch } from './wake-engine.ts';
 
 /** Whisper needs some silence after the words. */
@@ -63,22 +63,22 @@ export class WhisperWakeEngine implements WakeEngine {
     this.#dir = dir;
     this.#whisper = whisper;
     this.#marks = {
-      start: markOf(tokenizer, 'startoftranscript'),
-      en: markOf(tokenizer, 'en'),
-      zh: markOf(tokenizer, 'zh'),
+      start: specialToken(tokenizer, 'startoftranscript'),
+      en: specialToken(tokenizer, 'en'),
+      zh: specialToken(tokenizer, 'zh'),
     };
     this.#phrases = phrases.map((phrase) => {
       const language = languageOf(phrase, 'en');
       // Whisper finishes a made-up word whatever it hears, so real words tell more.
-      const words = asWritten(phrase.replace('Linxbox', 'Links box'));
+      const words = withLeadingSpace(phrase.replace('Linxbox', 'Links box'));
       const { afterPhrase, fullStop, penalty, penaltyPerMissingToken } = DEVICE_TEXT[language].whisper;
       const tokens = tokensOf(tokenizer, words);
       return {
         phrase,
-        before: opening(tokenizer, language, words + afterPhrase),
+        before: promptTokens(tokenizer, language, words + afterPhrase),
         words: tokens,
         stop: tokensOf(tokenizer, fullStop),
-        end: markOf(tokenizer, 'endoftext'),
+        end: specialToken(tokenizer, 'endoftext'),
         penalty: penalty + penaltyPerMissingToken * Math.max(0, USUAL_TOKENS - tokens.length),
         isAllChinese: /^\p{Script=Han}+$/u.test(phrase),
       };
@@ -86,7 +86,7 @@ export class WhisperWakeEngine implements WakeEngine {
   }
 
   async detect(samples: Int16Array): Promise<WakeMatch> {
-    const write = await this.#whisper.hear(
+    const write = await this.#whisper.encode(
       toFloats(samples),
       Math.max(MIN_SECONDS, samples.length / RATE + PADDING_SECONDS),
     );
@@ -103,7 +103,12 @@ export class WhisperWakeEngine implements WakeEngine {
   }
 
   async transcribe(samples: Int16Array, language: Language, phrase: string | undefined): Promise<string> {
-    const speech = { samples: toFloats(samples), language, hints: STOP_HINTS, begins: phrase && asWritten(phrase) };
+    const speech = {
+      samples: toFloats(samples),
+      language,
+      hints: STOP_HINTS,
+      begins: phrase && withLeadingSpace(phrase),
+    };
     return transcribe(this.#whisper, tokenizerIn(this.#dir), speech);
   }
 
@@ -111,9 +116,9 @@ export class WhisperWakeEngine implements WakeEngine {
    * Made to write Chinese for English talk, Whisper falls back on its context, which is the phrase. This is how much
    * likelier it finds English with no context, in nats, or 0.
    */
-  async #englishLead(writing: Writing): Promise<number> {
+  async #englishLead(decoding: Decoding): Promise<number> {
     const { start, en, zh } = this.#marks;
-    const [next] = await writing.add([start]);
+    const [next] = await decoding.add([start]);
     return Math.max(0, (next?.[en] ?? 0) - (next?.[zh] ?? 0));
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../../src/base/errors.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
+import { SPEECH } from '../../../src/language/speech-packs.ts';
 import { spoken } from '../../../src/linx/protocol.ts';
 import { ApiError, noSuch } from '../../base/errors.ts';
 import type { Models } from '../../providers/chat/models.ts';
@@ -27,8 +28,6 @@ export type ModelsView = z.output<typeof modelsView>;
 const trial = z.object({ text: z.string(), duration_ms: z.int(), speech: spoken.optional() });
 export type Trial = z.output<typeof trial>;
 
-const SAMPLE: Record<Language, string> = { en: 'Hello, what time is it?', zh: '你好，现在几点？' };
-
 export interface ModelParts {
   apis: Apis;
   models: Models;
@@ -54,11 +53,13 @@ export function modelRoutes({ apis, models, recogniser, synthesiser }: ModelPart
     return { llm: of('llm', undefined), asr: of('asr', recogniser.embedded), tts };
   };
   const trials: Record<Job, (language: Language, signal: AbortSignal) => Promise<Omit<Trial, 'duration_ms'>>> = {
-    llm: async (language, signal) => ({ text: await models.test(SAMPLE[language], signal) }),
-    asr: async (language, signal) => ({ text: await recogniser.test(SAMPLE[language], language, signal) }),
+    llm: async (language, signal) => ({ text: await models.test(SPEECH[language].sampleSentence, signal) }),
+    asr: async (language, signal) => ({
+      text: await recogniser.test(SPEECH[language].sampleSentence, language, signal),
+    }),
     tts: async (language, signal) => ({
-      text: SAMPLE[language],
-      speech: await synthesiser.test(SAMPLE[language], language, signal),
+      text: SPEECH[language].sampleSentence,
+      speech: await synthesiser.test(SPEECH[language].sampleSentence, language, signal),
     }),
   };
   return [

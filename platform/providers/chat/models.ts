@@ -19,7 +19,7 @@ export class CapReached extends ModelFailure {}
 
 export interface Model {
   /** Whether it is in its failure cooldown: its last request failed, a short while ago. */
-  isSuspect: boolean;
+  isCoolingDown: boolean;
   ask(request: Omit<ModelRequest, 'onUsage'>): Promise<Answer>;
 }
 
@@ -51,7 +51,7 @@ export class Models {
         .add(profile.accountId, tokens)
         .catch((error) => this.#log.warn(`Model use was not counted: ${messageOf(error)}`));
     return {
-      isSuspect: this.#cooldown.has(profile.id),
+      isCoolingDown: this.#cooldown.has(profile.id),
       ask: async (request) => {
         await this.#requireAllowance(profile);
         try {

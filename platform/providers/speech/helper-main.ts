@@ -8,7 +8,7 @@ import { SPEECH } from '../../../src/language/speech-packs.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
-import { asWritten, tokenizerIn, Whisper } from '../../../src/speech/whisper/whisper.ts';
+import { tokenizerIn, Whisper, withLeadingSpace } from '../../../src/speech/whisper/whisper.ts';
 import type { Utterance } from './engine.ts';
 import { openVoice, sharedNetworks, type Voice } from './voices.ts';
 
@@ -32,7 +32,7 @@ const methods = {
       samples: samplesOf(wav),
       language,
       hints: Object.fromEntries(hints),
-      begins: woken && wakePhrase ? asWritten(wakePhrase) : '',
+      begins: woken && wakePhrase ? withLeadingSpace(wakePhrase) : '',
     });
   },
   async synthesise(file: string, text: string): Promise<Uint8Array> {

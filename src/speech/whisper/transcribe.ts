@@ -2,7 +2,7 @@ import type { Tokenizer } from '@huggingface/tokenizers';
 import { RATE } from '../../audio/wav.ts';
 import { LANGUAGES, type Language } from '../../language/languages.ts';
 import { SPEECH } from '../../language/speech-packs.ts';
-import { markOf, opening, tokensOf, type Whisper, type Writing } from './whisper.ts';
+import { type Decoding, promptTokens, specialToken, tokensOf, type Whisper } from './whisper.ts';
 
 /** Whisper was trained on 30 s. It repeats itself unless the speech is followed by some silence. */
 const [MIN_SECONDS, MAX_SECONDS, PADDING_SECONDS] = [8, 30, 3];
@@ -31,16 +31,16 @@ export interface Speech {
 export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech: Speech): Promise<string> {
   const { samples, hints, begins = '' } = speech;
   const seconds = samples.length / RATE;
-  const write = await whisper.hear(samples, Math.min(MAX_SECONDS, Math.max(MIN_SECONDS, seconds + PADDING_SECONDS)));
-  const [first] = await write().add([markOf(tokenizer, 'startoftranscript')]);
-  const scoreOf = (mark: string): number => first?.[markOf(tokenizer, mark)] ?? 0;
+  const write = await whisper.encode(samples, Math.min(MAX_SECONDS, Math.max(MIN_SECONDS, seconds + PADDING_SECONDS)));
+  const [first] = await write().add([specialToken(tokenizer, 'startoftranscript')]);
+  const scoreOf = (mark: string): number => first?.[specialToken(tokenizer, mark)] ?? 0;
   const lead = (language: Language): number =>
     scoreOf(SPEECH[language].whisperCode) + (language === speech.language ? OWN_LANGUAGE_LEAD : 0);
   const language = LANGUAGES.reduce((best, next) => (lead(next) > lead(best) ? next : best));
 
-  const start = opening(tokenizer, language, hints[language]);
+  const start = promptTokens(tokenizer, language, hints[language]);
   const [end, limit] = [
-    markOf(tokenizer, 'endoftext'),
+    specialToken(tokenizer, 'endoftext'),
     Math.min(MAX_TOKENS, Math.ceil((seconds + 1) * TOKENS_PER_SECOND)),
   ];
   const textAfter = async (known: string): Promise<string> => {
@@ -65,7 +65,7 @@ function cleanTranscript(text: string, hitTokenLimit: boolean): string {
 }
 
 async function decodeGreedily(
-  writing: Writing,
+  decoding: Decoding,
   start: number[],
   end: number,
   limit: number,
@@ -73,7 +73,7 @@ async function decodeGreedily(
   const ids: number[] = [];
   let sum = 0;
   for (let next = start; ids.length < limit; next = ids.slice(-1)) {
-    const [scores = new Float32Array(0)] = await writing.add(next);
+    const [scores = new Float32Array(0)] = await decoding.add(next);
     // The tokens after `end` are special tokens, not text.
     let best = end;
     for (let id = 0; id < end; id++) if ((scores[id] ?? 0) > (scores[best] ?? 0)) best = id;

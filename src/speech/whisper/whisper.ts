@@ -20,26 +20,26 @@ export function tokensOf(tokenizer: Tokenizer, text: string): number[] {
 const UNSPACED_START = new RegExp(`^[${UNSPACED_LETTERS}]`, 'u');
 
 /** A transcript's first words as Whisper writes them: after a space, unless their language uses no spaces. */
-export function asWritten(words: string): string {
+export function withLeadingSpace(words: string): string {
   return UNSPACED_START.test(words) ? words : ` ${words}`;
 }
 
 /** The id of a special token, such as `<|endoftext|>`. */
-export function markOf(tokenizer: Tokenizer, name: string): number {
+export function specialToken(tokenizer: Tokenizer, name: string): number {
   const id = tokenizer.token_to_id(`<|${name}|>`);
   if (id === undefined) throw new UserError(`this Whisper has no <|${name}|> token. Use a multilingual one`);
   return id;
 }
 
 /** The tokens before a transcript. Whisper takes `context` as what was said before, and expects more of the like. */
-export function opening(tokenizer: Tokenizer, language: Language, context: string): number[] {
+export function promptTokens(tokenizer: Tokenizer, language: Language, context: string): number[] {
   const names = ['startoftranscript', SPEECH[language].whisperCode, 'transcribe', 'notimestamps'];
-  const marks = names.map((name) => markOf(tokenizer, name));
-  return [markOf(tokenizer, 'startofprev'), ...tokensOf(tokenizer, context), ...marks];
+  const marks = names.map((name) => specialToken(tokenizer, name));
+  return [specialToken(tokenizer, 'startofprev'), ...tokensOf(tokenizer, context), ...marks];
 }
 
 /** One run of the decoder over a piece of audio. It remembers the tokens that it has been given. */
-export interface Writing {
+export interface Decoding {
   /** Adds tokens. For each of the last `count`, gives every token's log probability of coming next. */
   add(ids: number[], count?: number): Promise<Float32Array[]>;
 }
@@ -60,7 +60,7 @@ export class Whisper {
   }
 
   /** Encodes the audio, cut or padded with silence to `seconds`. Each call of the result starts a new decoder run. */
-  async hear(samples: Float32Array, seconds: number): Promise<() => Writing> {
+  async encode(samples: Float32Array, seconds: number): Promise<() => Decoding> {
     const steps = Math.round((seconds * RATE) / HOP / 2);
     const audio = new Float32Array((2 * steps - 1) * HOP + WINDOW);
     audio.set(samples.subarray(0, audio.length - WINDOW / 2), WINDOW / 2);
@@ -69,10 +69,10 @@ export class Whisper {
       audio: floats(audio, [1, 1, audio.length]),
       positions: integers(range(0, steps), [steps]),
     });
-    return () => this.#writing(heard);
+    return () => this.#decoding(heard);
   }
 
-  #writing(heard: Feeds): Writing {
+  #decoding(heard: Feeds): Decoding {
     const { floats, integers, inputs, run } = this.#decoder;
     const names = inputs.filter((name) => name.startsWith('past.'));
     const nothing = floats(new Float32Array(0), [1, heard['heard.0.k']?.dims[1] ?? 0, 0, HEAD_SIZE]);

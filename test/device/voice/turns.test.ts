@@ -23,7 +23,7 @@ test('no audio leaves before the button, and after it only the request does', as
   await wait('play.started', { title: 'Yesterday' });
   await expect.poll(states).toEqual(['listening', 'thinking', 'idle']);
   expect(await wait('heard')).toMatchObject({ text: 'Play Yesterday.' });
-  expect(api.heard).toMatchObject([{ model: 'ears', prompt: 'Hello Linxbox' }]);
+  expect(api.heard).toMatchObject([{ model: 'asr', prompt: 'Hello Linxbox' }]);
   expect(secondsOf(api.heard[0])).toBeGreaterThan(0.7);
   expect(secondsOf(api.heard[0])).toBeLessThan(1.6);
 });

@@ -307,7 +307,7 @@ const ROUTES = {
   'POST /v1/agents/:agent_id/speak': async (w) => ({
     ids: await withVoice(w),
     body: { text: 'hi' },
-    data: { voice: 'mouth' },
+    data: { voice: 'tts' },
     bob: 404,
   }),
   'GET /v1/models': () => ({ data: { llm: { by: null }, tts: { by: 'espeak' } }, bob: 'own' }),
@@ -320,7 +320,7 @@ const ROUTES = {
   'POST /v1/models/:job/test': async (w) => ({
     ids: await withVoice(w),
     by: w.root,
-    data: { speech: { voice: 'mouth' } },
+    data: { speech: { voice: 'tts' } },
     bob: 403,
   }),
   'GET /v1/accounts/:account_id': (w) => ({ by: w.root, data: { name: 'ann', has_password: false }, bob: 403 }),
@@ -344,7 +344,7 @@ const ROUTES = {
 const builtin = async (w, name) => ({ mcp_id: (await w.ann.builtin(`linx-${name}`)).id });
 
 async function withVoice({ root }) {
-  await root.ok('PUT', '/v1/models/tts', { api: { url: (await scriptedAudioApi()).tts.ttsUrl, model: 'mouth' } });
+  await root.ok('PUT', '/v1/models/tts', { api: { url: (await scriptedAudioApi()).tts.ttsUrl, model: 'tts' } });
   return { job: 'tts' };
 }
 

@@ -27,16 +27,16 @@ test('a recognition API gets the WAV file, its model and its key', async () => {
     structuredContent: { funcs: [{ name: 'linx_volume', arguments: { level: 30 } }] },
     _meta: { 'linx/heard': { text: '音量调到三十', asked: false } },
   });
-  expect(api.heard).toEqual([{ model: 'ears', authorization: 'Bearer asr-key', wav: Buffer.from(audio, 'base64') }]);
+  expect(api.heard).toEqual([{ model: 'asr', authorization: 'Bearer asr-key', wav: Buffer.from(audio, 'base64') }]);
 });
 
 test('a synthesis API is asked only once for a sentence', async () => {
   const api = await scriptedAudioApi();
   const { speak } = await connect({ ...api.tts, ttsKey: 'tts-key', ttsVoice: 'nova' });
   const [first, second] = [await speak('Hello.'), await speak('Hello.')];
-  expect(first).toMatchObject({ voice: 'mouth', mime_type: 'audio/wav', audio: second.audio });
+  expect(first).toMatchObject({ voice: 'tts', mime_type: 'audio/wav', audio: second.audio });
   expect(api.said).toEqual([
-    { model: 'mouth', voice: 'nova', input: 'Hello.', response_format: 'mp3', authorization: 'Bearer tts-key' },
+    { model: 'tts', voice: 'nova', input: 'Hello.', response_format: 'mp3', authorization: 'Bearer tts-key' },
   ]);
 });
 

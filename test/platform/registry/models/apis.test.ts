@@ -44,6 +44,6 @@ test("an agent speaks in its own voice, or in the platform's if the API does not
     api.say = undefined;
     response.writeHead(400).end('no such voice');
   };
-  expect((await speak('Again')).voice).toBe('mouth');
+  expect((await speak('Again')).voice).toBe('tts');
   expect(api.said.map(({ voice }) => voice)).toEqual(['alloy', 'nova', 'alloy', 'nova', 'alloy']);
 });
