@@ -1,5 +1,6 @@
 import { Temporal } from 'temporal-polyfill';
-import { type AlarmArguments, WEEKDAYS } from '../../src/linx/alarms.ts';
+import { WEEKDAYS } from '../../src/language/weekdays.ts';
+import type { AlarmArguments } from '../../src/linx/alarms.ts';
 import { alarmTime, type SavedAlarm } from '../state/saved-alarm.ts';
 
 const MAX_TIMER_SECONDS = 366 * 86_400;

@@ -1,17 +1,10 @@
 import { z } from 'zod';
+import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../language/weekdays.ts';
 
 export { ALARM_FAILED } from '../language/services-packs.ts';
 
-export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
-export type Weekday = (typeof WEEKDAYS)[number];
 export const MAX_ALARMS = 100;
 const MAX_ALARM_LABEL = 200;
-
-export const NAMED_REPEATS = {
-  daily: [...WEEKDAYS],
-  weekdays: WEEKDAYS.slice(0, 5),
-  weekends: WEEKDAYS.slice(5),
-} satisfies Record<string, Weekday[]>;
 
 /** The days on which an alarm repeats, sorted into week order. An empty list means once. */
 export const repeatDays = z

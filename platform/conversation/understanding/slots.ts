@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../src/base/json.ts';
-import { WEEKDAYS, type Weekday } from '../../../src/linx/alarms.ts';
+import { WEEKDAYS, type Weekday } from '../../../src/language/weekdays.ts';
 
 /** Reads what a pattern's named group caught, as arguments. Undefined means that the pattern does not fit after all. */
 export type Slot = (text: string) => JsonObject | undefined;

@@ -1,6 +1,6 @@
 import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
-import { WEEKDAYS } from '../../../src/linx/alarms.ts';
+import { WEEKDAYS } from '../../../src/language/weekdays.ts';
 
 const RELATIVE = ['today', 'tomorrow'];
 const DAY_AFTER = 'day_after_';

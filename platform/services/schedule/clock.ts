@@ -2,14 +2,8 @@ import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
 import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
 import type { AlarmKind, Moment } from '../../../src/language/services-types.ts';
-import {
-  type AlarmState,
-  NAMED_REPEATS,
-  repeatDays,
-  systemTimeZone,
-  WEEKDAYS,
-  type Weekday,
-} from '../../../src/linx/alarms.ts';
+import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../src/language/weekdays.ts';
+import { type AlarmState, repeatDays, systemTimeZone } from '../../../src/linx/alarms.ts';
 import type { Caller } from '../../base/caller.ts';
 import { datesOf, dayName } from '../common/days.ts';
 

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { alarmFrom, dueMs, nextAfter } from '../../../device/alarms/times.ts';
 import { savedAlarm } from '../../../device/state/saved-alarm.ts';
-import { alarmState, WEEKDAYS } from '../../../src/linx/alarms.ts';
+import { WEEKDAYS } from '../../../src/language/weekdays.ts';
+import { alarmState } from '../../../src/linx/alarms.ts';
 import { awkwardText, forAll } from '../../support/property.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];

@@ -1,4 +1,4 @@
-import { NAMED_REPEATS, type Weekday } from '../../../../src/linx/alarms.ts';
+import { NAMED_REPEATS, type Weekday } from '../../../../src/language/weekdays.ts';
 import { type DayPart, type SaidTime, weekdaysIn } from '../slots.ts';
 import { englishNumber, NUMBER_WORD } from './numbers.ts';
 

@@ -1,4 +1,4 @@
-import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../../src/linx/alarms.ts';
+import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../../src/language/weekdays.ts';
 import { type DayPart, type SaidTime, weekdaysIn } from '../slots.ts';
 import { chineseNumber } from './numbers.ts';
 import { NUMBER } from './words.ts';

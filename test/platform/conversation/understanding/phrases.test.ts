@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Upstream } from '../../../../platform/gateway/instances/upstream.ts';
-import { WEEKDAYS } from '../../../../src/linx/alarms.ts';
+import { WEEKDAYS } from '../../../../src/language/weekdays.ts';
 import { isNotFound } from '../../../../src/linx/funcs.ts';
 import { fileServer, openMeteo, rss } from '../../../support/outside.ts';
 import { musicFolder, startPlatform } from '../../../support/platform.ts';

@@ -5,7 +5,7 @@ import { englishNumber } from '../../../../platform/conversation/understanding/e
 import { GRAMMARS } from '../../../../platform/conversation/understanding/grammars.ts';
 import { Reader } from '../../../../platform/conversation/understanding/reader.ts';
 import { chineseNumber } from '../../../../platform/conversation/understanding/zh/numbers.ts';
-import { WEEKDAYS } from '../../../../src/linx/alarms.ts';
+import { WEEKDAYS } from '../../../../src/language/weekdays.ts';
 import { anyCase, forAll, textOf } from '../../../support/property.ts';
 
 const [zh, en] = GRAMMARS.map((grammar) => new Reader(grammar));

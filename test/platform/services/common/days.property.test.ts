@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Temporal } from 'temporal-polyfill';
 import { expect, test } from 'vitest';
 import { datesOf } from '../../../../platform/services/common/days.ts';
-import { WEEKDAYS } from '../../../../src/linx/alarms.ts';
+import { WEEKDAYS } from '../../../../src/language/weekdays.ts';
 import { forAll } from '../../../support/property.ts';
 
 const date = fc.nat(3000).map((days) => Temporal.PlainDate.from('2027-01-01').add({ days }));
