@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { tokensOf, withHomophones } from '../../../src/language/fold.ts';
+import type { Answer, Grammar, Rule } from '../../../src/language/rules-types.ts';
 import type { ServiceId } from '../../services/common/service.ts';
-import type { Answer, Grammar, Rule } from './grammar.ts';
 import { type Slot, slotsOf } from './slots.ts';
 
 const PAUSE = '[\\s,.!?;:、。~…]';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import nzh from 'nzh';
 import { expect, test } from 'vitest';
-import { englishNumber } from '../../../../platform/conversation/understanding/en/numbers.ts';
-import { GRAMMARS } from '../../../../platform/conversation/understanding/grammars.ts';
 import { Reader } from '../../../../platform/conversation/understanding/reader.ts';
-import { chineseNumber } from '../../../../platform/conversation/understanding/zh/numbers.ts';
+import { englishNumber } from '../../../../src/language/en/rules/numbers.ts';
+import { GRAMMARS } from '../../../../src/language/rules-packs.ts';
 import { WEEKDAYS } from '../../../../src/language/weekdays.ts';
+import { chineseNumber } from '../../../../src/language/zh/rules/numbers.ts';
 import { anyCase, forAll, textOf } from '../../../support/property.ts';
 
 const [zh, en] = GRAMMARS.map((grammar) => new Reader(grammar));

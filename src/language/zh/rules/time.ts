@@ -1,5 +1,5 @@
-import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../../src/language/weekdays.ts';
-import { type DayPart, type SaidTime, weekdaysIn } from '../slots.ts';
+import { type DayPart, type SaidTime, weekdaysIn } from '../../../../platform/conversation/understanding/slots.ts';
+import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../weekdays.ts';
 import { chineseNumber } from './numbers.ts';
 import { NUMBER } from './words.ts';
 

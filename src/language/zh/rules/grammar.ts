@@ -1,5 +1,5 @@
-import { simplified } from '../../../../src/language/fold.ts';
-import type { Grammar } from '../grammar.ts';
+import { simplified } from '../../fold.ts';
+import type { Grammar } from '../../rules-types.ts';
 import { announcements } from './announcements.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';

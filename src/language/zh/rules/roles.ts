@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { CHOICE, LIST } from './words.ts';
 
 const BECOME = '(?:切换|换|变|改|设置)';

@@ -1,5 +1,5 @@
-import { NAMED_REPEATS, type Weekday } from '../../../../src/language/weekdays.ts';
-import { type DayPart, type SaidTime, weekdaysIn } from '../slots.ts';
+import { type DayPart, type SaidTime, weekdaysIn } from '../../../../platform/conversation/understanding/slots.ts';
+import { NAMED_REPEATS, type Weekday } from '../../weekdays.ts';
 import { englishNumber, NUMBER_WORD } from './numbers.ts';
 
 const UNITS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };

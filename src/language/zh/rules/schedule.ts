@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { DURATION, WHEN } from './time.ts';
 
 const FOR = `(?<duration>${DURATION})`;

@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { DAY } from './time.ts';
 
 const ASK = '(?:(?:查询|查查|查|看看|看|播报|报|说说|说|告诉我|问|知道)(?:一下|下)?)?';

@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { LIST, PLAY, SOME } from './words.ts';
 
 const NEWS = '(?:新闻(?:头条)?|头条(?:新闻)?|资讯)';

@@ -1,4 +1,4 @@
-import type { Grammar } from '../grammar.ts';
+import type { Grammar } from '../../rules-types.ts';
 import { announcements } from './announcements.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';

@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { A_BIT, HAVE, LIST } from './words.ts';
 
 const ROLE = '(?:role|persona|character|personalit(?:y|ie))';

@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { LIST, MUSIC, PLAY, SOME } from './words.ts';
 
 const BOX = '(?:音箱|音响|喇叭|设备)';

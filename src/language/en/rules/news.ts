@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { ASK, LIST, PLAY } from './words.ts';
 
 const NEWS = '(?:news(?: headlines| briefing| update)?|headlines|top stories)';

@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { MUSIC, NUMBER, PLAY, RADIO, THIS } from './words.ts';
 
 const SOUND = `(?:${THIS}|${MUSIC}|${RADIO}|播放)`;

@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { DAY } from './time.ts';
 import { ASK } from './words.ts';
 

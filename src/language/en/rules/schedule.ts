@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { NUMBER_WORD } from './numbers.ts';
 import { DURATION, WHEN } from './time.ts';
 import { LIST } from './words.ts';

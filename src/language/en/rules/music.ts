@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { ANY, HAVE, LIST, MUSIC, PLAY, SONG, THIS } from './words.ts';
 
 const FAVOURITES = `(?:my |the )?(?:favou?rites|(?:favou?rite|liked) ${MUSIC})`;

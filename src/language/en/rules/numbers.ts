@@ -1,4 +1,4 @@
-import { digits } from '../slots.ts';
+import { digits } from '../../../../platform/conversation/understanding/slots.ts';
 
 const ENGLISH_UNITS =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(

@@ -1,4 +1,4 @@
-import type { Rule } from '../grammar.ts';
+import type { Rule } from '../../rules-types.ts';
 import { CHOICE, LIST, MUSIC, PLAY, RADIO, SOME, THIS } from './words.ts';
 
 /** 放 and 听 begin many other phrases, so alone they are only a guess. */
