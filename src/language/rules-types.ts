@@ -1,21 +1,33 @@
-import type { Quantities } from '../../platform/conversation/understanding/slots.ts';
-import type { ServiceId } from '../../platform/services/common/service.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Language } from './languages.ts';
+import type { Quantities } from './rules-quantities.ts';
+import type { Parts, Template } from './rules-template.ts';
+
+/** The built-in services that rules can call. */
+type ServiceId = 'player' | 'schedule' | 'weather' | 'roles' | 'announcements' | 'news' | 'music';
 
 /** One way to read a phrase: as a call of a built-in tool. */
 export interface Rule {
   /**
-   * Regular expressions, each of which must match the whole phrase, in any letter case. A named group becomes that
-   * argument, unless `slots.ts` reads it. Groups of one name are joined.
+   * Each template that matches the whole phrase, in any letter case, gives a reading. A slot becomes the argument of
+   * its name, unless the reader's `slots.ts` interprets it. Slots of one name are joined.
    */
-  says: string[];
+  says: Template[];
+  /** Parts for this rule alone, so that several rules can share their templates. */
+  parts?: Parts;
   tool: string;
   args?: JsonObject;
   /** It is only a guess. If what it names does not exist, another rule gets to say so. */
   guess?: boolean;
   /** It may be talk, like "go on". If it finds nothing to act on, a model gets the phrase. */
   chatty?: boolean;
+}
+
+/** Rules for the tools of one service, with the parts that only they use. */
+export interface RuleSet {
+  service: ServiceId;
+  parts: Parts;
+  rules: Rule[];
 }
 
 /** Phrases that call no tool. */
@@ -30,15 +42,17 @@ export interface Grammar extends Quantities {
   normalise(text: string): string;
   /** Words of the rules that a recogniser may write as others of the same sound. */
   soundAlikes: string[];
-  /** Politeness before, inside and after a command, as regular expressions. */
-  opening: string;
-  filler: string;
-  closing: string;
+  /** The parts that all of this language's templates may use. */
+  parts: Parts;
+  /** Politeness before, inside and after a command. */
+  opening: Template;
+  filler: Template;
+  closing: Template;
   /** A clause beside a command that changes nothing, as in "pause, I'm on the phone". */
-  aside: string;
+  aside: Template;
   /** Tried in order, service by service, until one finds what it names. */
-  rules: [ServiceId, Rule[]][];
-  answers: Record<Answer, string>;
+  rules: RuleSet[];
+  answers: Record<Answer, Template>;
   /** For `help`. */
   examples: Record<ServiceId, string>;
   sentences: {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { tokensOf, withHomophones } from '../../../src/language/fold.ts';
+import { TemplateCompiler } from '../../../src/language/rules-template.ts';
 import type { Answer, Grammar, Rule } from '../../../src/language/rules-types.ts';
 import type { ServiceId } from '../../services/common/service.ts';
 import { type Slot, slotsOf } from './slots.ts';
@@ -10,7 +11,8 @@ const PAUSE = '[\\s,.!?;:、。~…]';
 const MAX_COMMAND = 500;
 const MAX_CLAUSES = 3;
 const MAX_NAME = 100;
-const LONG_GROUPS = ['role', 'url', 'text', 'addressed'];
+/** These slots may hold more than `MAX_NAME` characters. */
+const LONG_SLOTS = ['role', 'url', 'text', 'addressed'];
 
 /** A tool call that a phrase may mean. */
 export interface Reading {
@@ -30,17 +32,25 @@ export class Reader {
   readonly #filler: RegExp;
   readonly #aside: RegExp;
   readonly #closing: RegExp;
+  readonly #answers: Record<Answer, RegExp>;
 
   constructor(grammar: Grammar) {
     this.grammar = grammar;
-    this.#rules = grammar.rules.flatMap(([service, rules]) =>
-      rules.map((rule) => ({ service, rule, patterns: rule.says.map(whole) })),
-    );
+    this.#rules = grammar.rules.flatMap(({ service, parts, rules }) => {
+      const shared = new TemplateCompiler({ ...grammar.parts, ...parts });
+      return rules.map((rule) => {
+        const compiler = rule.parts ? new TemplateCompiler({ ...grammar.parts, ...parts, ...rule.parts }) : shared;
+        return { service, rule, patterns: patternsOf(rule, compiler) };
+      });
+    });
     this.#slots = slotsOf(grammar);
-    this.#opening = new RegExp(`^${grammar.opening}${PAUSE}*`, 'iu');
-    this.#aside = whole(grammar.aside);
-    this.#filler = new RegExp(grammar.filler, 'giu');
-    this.#closing = new RegExp(`${grammar.closing}$`, 'iu');
+    const compiler = new TemplateCompiler(grammar.parts);
+    this.#opening = new RegExp(`^${compiler.source(grammar.opening)}${PAUSE}*`, 'iu');
+    this.#aside = compiler.whole(grammar.aside);
+    this.#filler = new RegExp(compiler.source(grammar.filler), 'giu');
+    this.#closing = new RegExp(`${compiler.source(grammar.closing)}$`, 'iu');
+    const { help, yes, no } = grammar.answers;
+    this.#answers = { help: compiler.whole(help), yes: compiler.whole(yes), no: compiler.whole(no) };
   }
 
   /** V8 compiles a pattern when it is first used, once for Latin text and once for other. That would delay a first turn. */
@@ -52,8 +62,9 @@ export class Reader {
     }
   }
 
+  /** Whether the phrase is a yes, a no or a call for help. */
   is(answer: Answer, text: string): boolean {
-    const pattern = whole(this.grammar.answers[answer]);
+    const pattern = this.#answers[answer];
     // "Can you confirm?" and "sure?" are no yes, so a yes is taken only as it stands.
     if (answer === 'yes') return !/[?？]/.test(text) && pattern.test(this.#forms(text)[0] ?? '');
     return this.#forms(text).some((form) => pattern.test(form));
@@ -81,7 +92,7 @@ export class Reader {
     ];
   }
 
-  /** The same for a recogniser's text. After its own readings come those with the rules' words for their homophones. */
+  /** Like `read`, for a recogniser's text. Then it is read again with homophones replaced by the rules' own words. */
   readHeard(text: string): Reading[] {
     const respelt = text.length > MAX_COMMAND ? text : withHomophones(text, this.grammar.soundAlikes);
     return [...this.read(text), ...(respelt === text ? [] : this.read(respelt))];
@@ -95,7 +106,7 @@ export class Reader {
       for (const pattern of patterns) {
         const readIn = (some: string[]): JsonObject[] =>
           some.map((form) => this.#argumentsOf(pattern.exec(form), rule)).filter((args) => args !== undefined);
-        // A message or a title may hold such words, so they go only if nothing fits with them.
+        // A message or a title may hold a filler word, so fillers are removed only if nothing fits with them.
         const asSaid = readIn(forms);
         const found = asSaid.length > 0 ? asSaid : readIn(withoutFillers);
         // A title may end in a polite word ("Don't Stop Me Now"), so it is looked for with that word first.
@@ -140,7 +151,7 @@ export class Reader {
     const args = { ...rule.args };
     for (const [name, text] of caught) {
       const value = name === 'url' ? text : trimPauses(text).replace(/^["“](.*)["”]$/, '$1');
-      if (value === '' || (value.length > MAX_NAME && !LONG_GROUPS.includes(name))) return undefined;
+      if (value === '' || (value.length > MAX_NAME && !LONG_SLOTS.includes(name))) return undefined;
       const slot = this.#slots[name];
       const read = slot ? slot(value) : { [name]: value };
       if (!read) return undefined;
@@ -155,10 +166,11 @@ export function phraseKey(text: string): string {
   return tokensOf(text).join('');
 }
 
-function whole(pattern: string): RegExp {
-  // A pattern may use a group's name twice, which a RegExp may not.
-  const numbered = pattern.replace(/\(\?<(\w+)>/g, (_, name, at) => `(?<${name}${at}>`);
-  return new RegExp(`^(?:${numbered})$`, 'i');
+function patternsOf({ says }: Rule, compiler: TemplateCompiler): RegExp[] {
+  const patterns = says.map((template) => compiler.whole(template));
+  // Templates with no slots all give the same reading, so one pattern can do for them, which is faster.
+  const hasSlots = patterns.some(({ source }) => /\(\?<\w/.test(source));
+  return hasSlots ? patterns : [new RegExp(patterns.map(({ source }) => source).join('|'), 'i')];
 }
 
 const EDGE_PAUSES = new RegExp(`^${PAUSE}+|${PAUSE}+$`, 'gu');

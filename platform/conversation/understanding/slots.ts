@@ -1,29 +1,9 @@
 import type { JsonObject } from '../../../src/base/json.ts';
+import type { DayPart, Quantities, SaidTime } from '../../../src/language/rules-quantities.ts';
 import { WEEKDAYS, type Weekday } from '../../../src/language/weekdays.ts';
 
-/** Reads what a pattern's named group caught, as arguments. Undefined means that the pattern does not fit after all. */
+/** Reads the text that a slot captured, as arguments. Undefined means that the template does not fit after all. */
 export type Slot = (text: string) => JsonObject | undefined;
-
-export type DayPart = 'small hours' | 'morning' | 'noon' | 'afternoon' | 'evening' | 'night';
-
-/** A time as it was said, in any language. */
-export interface SaidTime {
-  hour?: number;
-  minute?: number;
-  /** Written as on a 24-hour clock. */
-  isExact?: boolean;
-  part?: DayPart;
-  /** As the schedule's tools take it. */
-  day?: string;
-  repeat?: Weekday[];
-}
-
-/** What a language must be able to read. */
-export interface Quantities {
-  number(text: string): number | undefined;
-  seconds(text: string): number | undefined;
-  time(text: string): SaidTime | undefined;
-}
 
 const USUAL_HOUR: Record<DayPart, number> = {
   'small hours': 5,
@@ -34,19 +14,7 @@ const USUAL_HOUR: Record<DayPart, number> = {
   night: 20,
 };
 
-export function digits(text: string): number | undefined {
-  return /^\d{1,6}(\.\d+)?$/.test(text) ? Number(text) : undefined;
-}
-
-/** The days of a list such as "Monday to Wednesday and Friday". Each entry is one day, or the ends of a range. */
-export function weekdaysIn(entries: Weekday[][]): Weekday[] {
-  const ranges = entries.map((days) => days.map((day) => WEEKDAYS.indexOf(day)));
-  return WEEKDAYS.filter((_, index) =>
-    ranges.some(([from = 0, to = from]) => (index - from + 7) % 7 <= (to - from + 7) % 7),
-  );
-}
-
-/** The groups that are read. Any other group becomes the argument of its name, as text. */
+/** The slots whose text is interpreted. Any other slot becomes the argument of its name, as text. */
 export function slotsOf({ number, seconds, time }: Quantities): Record<string, Slot> {
   const reading =
     <Value>(read: (text: string) => Value | undefined, toArguments: (value: Value) => JsonObject | undefined): Slot =>

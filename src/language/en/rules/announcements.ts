@@ -1,48 +1,46 @@
-import type { Rule } from '../../rules-types.ts';
-import { ANY, LIST, PLAY } from './words.ts';
+import type { RuleSet } from '../../rules-types.ts';
 
-const ALL =
-  '(?:everywhere|(?:(?:on|in|to|over|through|throughout) )?(?:everyone|everybody|(?:all|every)(?: of)?(?: the| my)? (?:speakers?|rooms?|devices?)|the (?:whole|entire) house|the house))';
-const ROOM =
-  '(?:the |my )?(?<speaker>(?!everyone|everybody|all |every |me\\b|us\\b|the |whole |house\\b)[^ ]+(?: room)?)(?: speaker)?';
-const SAYING = '[,:]?(?: that| saying)? (?<text>.+)';
-const ANNOUNCE = '(?:announce|broadcast|make an announcement|send a message)';
-
-export const announcements: Rule[] = [
-  {
-    tool: 'list_speakers',
-    says: [`${LIST} (?:my |the )?speakers`, '(?:what|which) speakers (?:do i have|are there|are online)'],
+export const announcements: RuleSet = {
+  service: 'announcements',
+  parts: {
+    everyone: ['everyone|everybody', '(all|every) [of] [the|my] (speaker|room|device)[s]', 'the [whole|entire] house'],
+    everywhere: 'everywhere|[on|in|to|over|through|throughout] <everyone>',
+    not_a_room: 'everyone|everybody|all |every |the |whole |(me|us|house)<edge>',
+    room: '[the|my] !(<not_a_room>){speaker:<word> [room]} [speaker]',
+    message: '[that|saying] {text}',
+    announce: 'announce|broadcast|make an announcement|send a message',
+    something: '<any_music>|[some|songs by|something by] {query~}',
   },
-  {
-    tool: 'announce',
-    says: [
-      `(?:${ANNOUNCE}|tell|say) ${ALL}${SAYING}`,
-      `(?:${ANNOUNCE}|say) (?<text>.+) ${ALL}`,
-      `let ${ALL} know${SAYING}`,
-    ],
-  },
-  {
-    tool: 'announce',
-    says: [
-      `(?:(?:${ANNOUNCE}|say) (?:in|on|to)|tell) ${ROOM}${SAYING}`,
-      `(?:${ANNOUNCE}|say)(?: that)? (?<text>.+) (?:in|on|to) ${ROOM}`,
-      `let ${ROOM} know${SAYING}`,
-    ],
-    guess: true,
-  },
-  { tool: 'announce', says: [`${ANNOUNCE}(?! (?:in|on|to|news|is|was) )${SAYING}`] },
-  { tool: 'stop_on_speaker', says: [`stop(?: the music| playing)? ${ALL}`] },
-  { tool: 'stop_on_speaker', says: [`stop(?: the music| playing)? (?:in|on) ${ROOM}`], guess: true },
-  {
-    tool: 'play_on_speaker',
-    says: [`(?:${PLAY}|put) (?:${ANY}|(?:some |songs by |something by )?(?<query>.+?))(?: on)? ${ALL}`],
-  },
-  {
-    tool: 'play_on_speaker',
-    says: [
-      `(?:${PLAY}|put) (?:${ANY}|(?:some |songs by |something by )?(?<query>.+?))(?: on)? (?:in|on) ${ROOM}`,
-      `(?:in|on) ${ROOM},? ${PLAY} (?:${ANY}|(?<query>.+))`,
-    ],
-    guess: true,
-  },
-];
+  rules: [
+    {
+      tool: 'list_speakers',
+      says: ['<list> [my|the] speakers', '(what|which) speakers (do i have|are there|are online)'],
+    },
+    {
+      tool: 'announce',
+      says: [
+        '(<announce>|tell|say) <everywhere>[,|:] <message>',
+        '(<announce>|say) {text} <everywhere>',
+        'let <everywhere> know[,|:] <message>',
+      ],
+    },
+    {
+      tool: 'announce',
+      says: [
+        '((<announce>|say) (in|on|to)|tell) <room>[,|:] <message>',
+        '(<announce>|say) [that] {text} (in|on|to) <room>',
+        'let <room> know[,|:] <message>',
+      ],
+      guess: true,
+    },
+    { tool: 'announce', says: ['<announce>!( (in|on|to|news|is|was) )[,|:] <message>'] },
+    { tool: 'stop_on_speaker', says: ['stop [the music|playing] <everywhere>'] },
+    { tool: 'stop_on_speaker', says: ['stop [the music|playing] (in|on) <room>'], guess: true },
+    { tool: 'play_on_speaker', says: ['(<play>|put) <something> [on] <everywhere>'] },
+    {
+      tool: 'play_on_speaker',
+      says: ['(<play>|put) <something> [on] (in|on) <room>', '(in|on) <room>[,] <play> (<any_music>|{query})'],
+      guess: true,
+    },
+  ],
+};

@@ -6,8 +6,9 @@ import { englishNumber } from './numbers.ts';
 import { player } from './player.ts';
 import { roles } from './roles.ts';
 import { dismissal, schedule } from './schedule.ts';
-import { englishSeconds, englishTime } from './time.ts';
+import { englishSeconds, englishTime, TIME_PARTS } from './time.ts';
 import { weather } from './weather.ts';
+import { WORDS } from './words.ts';
 
 export const en: Grammar = {
   language: 'en',
@@ -21,28 +22,44 @@ export const en: Grammar = {
       .replace(/\b1[/⁄]2\b/g, 'half')
       .replace(/(?<![a-z])([ap])\.? ?m\b\.?/gi, '$1m'),
   soundAlikes: [],
-  opening:
-    "(?:hey|hi|ok|okay|alright|oh|um|uh|linxbox|linx|please|just|now|go ahead and|(?:can|could|would|will) you|(?:can|could|may) (?:i|we)|i (?:want|need|would like) (?:you )?to|i'd like (?:you )?to|i wanna|let's|let me|actually|also|you can|tell me(?= (?:wh|how|if))|(?:hang|hold) on(?=,? (?:pause|stop))|i'm (?:up|awake)(?=,? (?:stop|turn))|(?:it's |that's )?too (?:loud|quiet)(?=,? .)|i (?:don't like|hate|love|like) this(?: song| one)?(?=,? (?:skip|next|play|add|save|change)))\\b",
-  aside:
-    "i'm (?:up|awake|done|busy|on (?:a call|the phone))|i (?:have|need) to .+|i (?:don't like|hate|love|like) (?:it|this)(?: song| one)?|(?:hang|hold) on|wait|that's enough|never ?mind",
-  filler: '(?<=.) please(?= )',
-  closing: '\\b(?:please|thanks|thank you|for me|right now|now|(?:will|would|could) you|if you can)',
+  parts: {
+    ...WORDS,
+    ...TIME_PARTS,
+    please: [
+      'hey|hi|ok|okay|alright|oh|um|uh|linxbox|linx|please|just|now|go ahead and',
+      '(can|could|would|will) you',
+      '(can|could|may) (i|we)',
+      "(i (want|need|would like)|i'd like) [you] to",
+      "i wanna|let's|let me|actually|also|you can",
+      'tell me&( (wh|how|if))',
+      '(hang|hold) on&(<space_or_comma>(pause|stop))',
+      "i'm (up|awake)&(<space_or_comma>(stop|turn))",
+      "[it's|that's] too (loud|quiet)&(<space_or_comma><character>)",
+      '(<i_like> this [song|one])&(<space_or_comma>(skip|next|play|add|save|change))',
+    ],
+    thanks: 'please|thanks|thank you|for me|right now|now|(will|would|could) you|if you can',
+    space_or_comma: ' |, ',
+    i_like: "i (don't like|hate|love|like)",
+    yes: 'yes|yeah|yep|yup|sure|ok|okay|confirm|confirmed|correct|do it|go ahead|please do',
+    no: "no|nope|nah|cancel|never[ ]mind|don't|do not|don't do it|forget it",
+  },
+  opening: '<please><edge>',
+  aside: [
+    "i'm (up|awake|done|busy|on a call|on the phone)",
+    'i (have|need) to <text>',
+    '<i_like> (it|this) [song|one]',
+    "(hang|hold) on|wait|that's enough|never[ ]mind",
+  ],
+  filler: '!(<start>) please&( )',
+  closing: '<edge><thanks>',
   number: englishNumber,
   seconds: englishSeconds,
   time: englishTime,
-  rules: [
-    ['player', [...player, ...dismissal]],
-    ['schedule', schedule],
-    ['weather', weather],
-    ['roles', roles],
-    ['announcements', announcements],
-    ['news', news],
-    ['music', music],
-  ],
+  rules: [player, dismissal, schedule, weather, roles, announcements, news, music],
   answers: {
-    help: 'help|hello|hi|what can (?:you do|i say)',
-    yes: '(?:(?:yes|yeah|yep|yup|sure|ok|okay|confirm|confirmed|correct|do it|go ahead|please do)[,.! ]*)+(?:please|thanks|thank you)?',
-    no: "(?:(?:no|nope|nah|cancel|never ?mind|don't|do not|don't do it|forget it)[, ]*)+",
+    help: 'help|hello|hi|what can (you do|i say)',
+    yes: '(<yes>[(,|.|!| )+])+[please|thanks|thank you]',
+    no: '(<no>[(,| )+])+',
   },
   examples: {
     music: 'play music ("play some music", or "play" and a title, artist or album)',

@@ -1,116 +1,118 @@
-import type { Rule } from '../../rules-types.ts';
-import { ANY, HAVE, LIST, MUSIC, PLAY, SONG, THIS } from './words.ts';
+import type { RuleSet } from '../../rules-types.ts';
 
-const FAVOURITES = `(?:my |the )?(?:favou?rites|(?:favou?rite|liked) ${MUSIC})`;
-const STATION = '(?:radio station|radio|station)';
-
-function playlist(name: string): string[] {
-  return [`(?:my |the )?playlist (?:called |named )?${name}`, `(?:my |the )?${name} playlist`];
-}
-const PLAYLIST = playlist('(?<name>.+)');
-
-const FIND =
-  '(?:search(?: (?:my |the )?(?:library|music))?(?: for)?|find(?: me)?|look (?:for|up)|do (?:you|i|we) have|have (?:you|i|we) got|is there)';
-
-export const music: Rule[] = [
-  {
-    tool: 'play_music',
-    says: [
-      'play|shuffle|music',
-      `(?:${PLAY}|shuffle) ${ANY}`,
-      `put ${ANY} on|(?:start|turn on|have|give me|how about|i'd like|i want) ${ANY}|some music`,
-    ],
-  },
-  {
-    tool: 'rescan_music',
-    says: [
-      'rescan',
-      `(?:rescan|scan|refresh|update|reindex) (?:my |the )?(?:music library|music folder|music|library)`,
-    ],
-  },
-  { tool: 'play_favourites', says: [`${PLAY} ${FAVOURITES}`] },
-  { tool: 'play_favourites', args: { shuffle: true }, says: [`shuffle ${FAVOURITES}`] },
-  {
-    tool: 'add_favourite',
-    says: [
-      `(?:i )?(?:like|love|favou?rite) (?:this(?: ${SONG})?|(?:that|the) ${SONG})`,
-      `(?:add|save|put) (?:${THIS} |(?<query>.+) )?(?:to|in|on) ${FAVOURITES}`,
-      `(?:mark|save|make) ${THIS} (?:as )?(?:an? )?favou?rite|(?:save|heart|thumbs up) (?:this|that)(?: ${SONG})?`,
-    ],
-  },
-  {
-    tool: 'remove_favourite',
-    says: [
-      `(?:unlike|unfavou?rite) ${THIS}`,
-      `(?:remove|delete|take|drop) (?:${THIS} |(?<query>.+) )?(?:from|out of|off(?: of)?) ${FAVOURITES}`,
-    ],
-  },
-  { tool: 'list_playlists', says: [`${LIST} (?:my |the )?playlists`, `(?:what|which) playlists ${HAVE}`] },
-  {
-    tool: 'add_to_playlist',
-    says: PLAYLIST.map((list) => `(?:add|save|put|stick) (?:${THIS}|(?<query>.+)) (?:to|on|in|into|onto) ${list}`),
-  },
-  {
-    tool: 'remove_from_playlist',
-    says: PLAYLIST.map((list) => `(?:remove|delete) (?:${THIS}|(?<query>.+)) from ${list}`),
-  },
-  { tool: 'delete_playlist', says: PLAYLIST.map((list) => `delete ${list}`) },
-  { tool: 'play_playlist', says: PLAYLIST.map((list) => `(?:${PLAY}|start|switch to) ${list}|put ${list} on`) },
-  { tool: 'play_playlist', args: { shuffle: true }, says: PLAYLIST.map((list) => `shuffle ${list}`) },
-  {
-    tool: 'save_radio',
-    says: [
-      `(?:save|add) (?:the )?${STATION} (?<name>.+?) (?:as |at )?(?<url>https?://\\S+)`,
-      `save (?<url>https?://\\S+) as (?:${STATION} )?(?<name>.+)`,
-    ],
-  },
-  { tool: 'list_radios', says: [`${LIST} (?:my |the )?${STATION}s`, `(?:what|which) ${STATION}s ${HAVE}`] },
-  { tool: 'delete_radio', says: [`(?:delete|remove) (?:the )?${STATION} (?<name>.+)`] },
-  // A name that the user saved beats a song that happens to match.
-  {
-    tool: 'add_to_playlist',
-    args: { existing_only: true },
-    says: [`(?:add|save|put) ${THIS} (?:to|in|on) (?:my )?(?<name>.+)`],
-    guess: true,
-  },
-  { tool: 'play_radio', says: [`(?:${PLAY}|switch to|turn on) (?<name>.+)|(?:put|turn) (?<name>.+) on`], guess: true },
-  { tool: 'play_playlist', says: [`${PLAY} (?:my )?(?<name>.+)`], guess: true },
-  {
-    tool: 'play_radio',
-    says: [
-      `(?:${PLAY}|turn on) (?:the )?radio`,
-      `${PLAY} (?:the )?${STATION} (?<name>.+)`,
-      `tune (?:in ?)?to (?<name>.+)`,
-    ],
-  },
-  { tool: 'play_radio', says: [`${PLAY} (?:the )?(?<name>.+?) (?:on the radio|${STATION})`], guess: true },
-  {
-    tool: 'search_music',
-    says: [
-      `(?:search(?: for)?|find|look for) (?:the )?(?:${SONG}|${MUSIC}) (?:called )?(?:by (?<artist>.+)|(?<query>.+))`,
-    ],
-  },
-  {
-    tool: 'search_music',
-    says: [
-      `${FIND} (?:${ANY} (?:by|from) |any |some |the ${SONG} )?(?<query>.+?)(?: ${MUSIC})?(?: in (?:the|my) (?:music )?library)?`,
-    ],
-    guess: true,
-  },
-  { tool: 'search_music', says: ['search for (?<query>.+)'] },
-  ...[false, true].flatMap((shuffle): Rule[] => {
-    const verb = shuffle ? 'shuffle' : PLAY;
-    const says = [
-      `${verb} (?:${ANY} (?:by|from)|the artist) (?<artist>.+)`,
-      `${verb} (?:the )?album (?<album>.+) by (?<artist>.+)`,
-      `${verb} (?:the )?album (?<album>.+)`,
-      `${verb} (?<artist>.+)'s album (?<album>.+)`,
-      `${verb} (?:the )?(?:song|track) (?<query>.+)`,
-      `${verb} (?<query>.+)`,
-      `${verb} (?:some |my |the )?(?<query>.+?)(?:'s)?(?: ${MUSIC}| album)?`,
-    ];
-    return [{ tool: 'play_music', args: { shuffle }, says }];
-  }),
-  { tool: 'play_music', says: ['put (?:some )?(?<query>.+) on'], guess: true },
-  { tool: 'play_music', args: { shuffle: true }, says: [`${PLAY} (?<query>.+) (?:on shuffle|shuffled|at random)`] },
+/** For playing in order or shuffled. The two rules say what `<verb>` is. */
+const REQUESTS = [
+  '<verb> (<any_music> (by|from)|the artist) {artist}',
+  '<verb> [the] album {album} by {artist}',
+  '<verb> [the] album {album}',
+  "<verb> {artist}'s album {album}",
+  '<verb> [the] (song|track) {query}',
+  '<verb> {query}',
+  "<verb> [some|my|the] {query~}['s] [<music>|album]",
 ];
+
+export const music: RuleSet = {
+  service: 'music',
+  parts: {
+    favourite: 'favo[u]rite',
+    favourites: '[my|the] (<favourite>s|(<favourite>|liked) <music>)',
+    station: 'radio station|radio|station',
+    playlist_then_name: '[my|the] playlist [called|named] {name}',
+    name_then_playlist: '[my|the] {name} playlist',
+    add_song_to: '(add|save|put|stick) (<this>|{query}) (to|on|in|into|onto)',
+    find: [
+      'search [[my|the] (library|music)] [for]',
+      'find [me]|look (for|up)',
+      'do (you|i|we) have|have (you|i|we) got|is there',
+    ],
+  },
+  rules: [
+    {
+      tool: 'play_music',
+      says: [
+        'play|shuffle|music|some music',
+        '(<play>|shuffle) <any_music>',
+        'put <any_music> on',
+        "(start|turn on|have|give me|how about|i'd like|i want) <any_music>",
+      ],
+    },
+    {
+      tool: 'rescan_music',
+      says: ['rescan', '(rescan|scan|refresh|update|reindex) [my|the] (music library|music folder|music|library)'],
+    },
+    { tool: 'play_favourites', says: ['<play> <favourites>'] },
+    { tool: 'play_favourites', args: { shuffle: true }, says: ['shuffle <favourites>'] },
+    {
+      tool: 'add_favourite',
+      says: [
+        '[i] (like|love|<favourite>) (this [<song>]|(that|the) <song>)',
+        '(add|save|put) [<this>|{query}] (to|in|on) <favourites>',
+        '(mark|save|make) <this> [as] [a[n]] <favourite>',
+        '(save|heart|thumbs up) (this|that) [<song>]',
+      ],
+    },
+    {
+      tool: 'remove_favourite',
+      says: [
+        '(unlike|un<favourite>) <this>',
+        '(remove|delete|take|drop) [<this>|{query}] (from|out of|off [of]) <favourites>',
+      ],
+    },
+    { tool: 'list_playlists', says: ['<list> [my|the] playlists', '(what|which) playlists <do_i_have>'] },
+    { tool: 'add_to_playlist', says: ['<add_song_to> <playlist_then_name>', '<add_song_to> <name_then_playlist>'] },
+    {
+      tool: 'remove_from_playlist',
+      says: [
+        '(remove|delete) (<this>|{query}) from <playlist_then_name>',
+        '(remove|delete) (<this>|{query}) from <name_then_playlist>',
+      ],
+    },
+    { tool: 'delete_playlist', says: ['delete <playlist_then_name>', 'delete <name_then_playlist>'] },
+    {
+      tool: 'play_playlist',
+      says: [
+        ['(<play>|start|switch to) <playlist_then_name>', 'put <playlist_then_name> on'],
+        ['(<play>|start|switch to) <name_then_playlist>', 'put <name_then_playlist> on'],
+      ],
+    },
+    {
+      tool: 'play_playlist',
+      args: { shuffle: true },
+      says: ['shuffle <playlist_then_name>', 'shuffle <name_then_playlist>'],
+    },
+    {
+      tool: 'save_radio',
+      says: ['(save|add) [the] <station> {name~} [as|at] {url}', 'save {url} as [<station>] {name}'],
+    },
+    { tool: 'list_radios', says: ['<list> [my|the] <station>s', '(what|which) <station>s <do_i_have>'] },
+    { tool: 'delete_radio', says: ['(delete|remove) [the] <station> {name}'] },
+    // A name that the user saved beats a song that happens to match.
+    {
+      tool: 'add_to_playlist',
+      args: { existing_only: true },
+      says: ['(add|save|put) <this> (to|in|on) [my] {name}'],
+      guess: true,
+    },
+    { tool: 'play_radio', says: [['(<play>|switch to|turn on) {name}', '(put|turn) {name} on']], guess: true },
+    { tool: 'play_playlist', says: ['<play> [my] {name}'], guess: true },
+    {
+      tool: 'play_radio',
+      says: ['(<play>|turn on) [the] radio', '<play> [the] <station> {name}', 'tune [in[ ]]to {name}'],
+    },
+    { tool: 'play_radio', says: ['<play> [the] {name~} (on the radio|<station>)'], guess: true },
+    {
+      tool: 'search_music',
+      says: ['(search [for]|find|look for) [the] (<song>|<music>) [called] (by {artist}|{query})'],
+    },
+    {
+      tool: 'search_music',
+      says: ['<find> [<any_music> (by|from)|any|some|the <song>] {query~} [<music>] [in (the|my) [music] library]'],
+      guess: true,
+    },
+    { tool: 'search_music', says: ['search for {query}'] },
+    { tool: 'play_music', args: { shuffle: false }, says: REQUESTS, parts: { verb: '<play>' } },
+    { tool: 'play_music', args: { shuffle: true }, says: REQUESTS, parts: { verb: 'shuffle' } },
+    { tool: 'play_music', says: ['put [some] {query} on'], guess: true },
+    { tool: 'play_music', args: { shuffle: true }, says: ['<play> {query} (on shuffle|shuffled|at random)'] },
+  ],
+};

@@ -1,44 +1,42 @@
-import type { Rule } from '../../rules-types.ts';
-import { ASK, LIST, PLAY } from './words.ts';
+import type { RuleSet } from '../../rules-types.ts';
 
-const NEWS = '(?:news(?: headlines| briefing| update)?|headlines|top stories)';
-const FRESH = "(?:the |some |my |any )?(?:today's |latest |top |morning |current )?";
-const TELL = `(?:(?:${ASK}|what are|read out|${PLAY}|catch me up on|what's in|what's on|is there) )?`;
-const NEWEST = '(?:the |a |my )?(?:latest|newest|new|most recent|last)';
-
-export const news: Rule[] = [
-  {
-    tool: 'list_feeds',
-    says: [`${LIST} (?:my |the )?(?:feeds|podcasts)`, '(?:what|which) (?:feeds|podcasts) do i have'],
+export const news: RuleSet = {
+  service: 'news',
+  parts: {
+    news: 'news [headlines|briefing|update]|headlines|top stories',
+    the_latest: "[the|some|my|any] [today's|latest|top|morning|current]",
+    tell_me: "<ask>|what are|read out|<play>|catch me up on|what's in|what's on|is there",
+    newest: '[the|a|my] (latest|newest|new|most recent|last)',
+    of_podcast: '(of|from) ((my|the) podcast|[the] {name~} [podcast])',
   },
-  {
-    tool: 'add_feed',
-    says: ['(?:add|save|subscribe to) (?:the )?(?:feed|podcast) (?<name>.+?) (?:at )?(?<url>https?://\\S+)'],
-  },
-  { tool: 'remove_feed', says: ['(?:remove|delete|unsubscribe from) (?:the )?(?:feed|podcast) (?<name>.+)'] },
-  {
-    tool: 'get_headlines',
-    says: [
-      `${TELL}${FRESH}${NEWS}(?: (?:from|on) (?:the )?(?<name>.+?))?(?: today| this morning)?`,
-      "what's (?:happening|going on) in the world(?: today)?",
-    ],
-  },
-  {
-    tool: 'get_headlines',
-    says: [
-      `${TELL}${FRESH}(?<name>[^ ]+(?: [^ ]+)?) ${NEWS}`,
-      `what's (?:new|the latest) (?:from|on) (?:the )?(?<name>.+?)(?: news)?`,
-    ],
-    guess: true,
-  },
-  {
-    tool: 'play_podcast',
-    says: [
-      `${PLAY} (?:a|my|the|some|${NEWEST}) podcasts?(?: episode)?`,
-      `${PLAY} (?:${NEWEST}|an|the) (?:podcast )?episode(?: (?:of|from) (?:(?:my|the) podcast|(?:the )?(?<name>.+?)(?: podcast)?))?`,
-      `${PLAY} (?:the )?podcast (?<name>.+)`,
-      `${PLAY} (?:${NEWEST} |the )?(?<name>.+?) (?:podcast(?: episode)?|episode)`,
-    ],
-  },
-  { tool: 'play_podcast', says: [`${PLAY} (?:${NEWEST} )?(?<name>.+)`], guess: true },
-];
+  rules: [
+    { tool: 'list_feeds', says: ['<list> [my|the] (feeds|podcasts)', '(what|which) (feeds|podcasts) do i have'] },
+    { tool: 'add_feed', says: ['(add|save|subscribe to) [the] (feed|podcast) {name~} [at] {url}'] },
+    { tool: 'remove_feed', says: ['(remove|delete|unsubscribe from) [the] (feed|podcast) {name}'] },
+    {
+      tool: 'get_headlines',
+      says: [
+        '[<tell_me>] <the_latest> <news> [(from|on) [the] {name~}] [today|this morning]',
+        "what's (happening|going on) in the world [today]",
+      ],
+    },
+    {
+      tool: 'get_headlines',
+      says: [
+        '[<tell_me>] <the_latest> {name:<one_or_two_words>} <news>',
+        "what's (new|the latest) (from|on) [the] {name~} [news]",
+      ],
+      guess: true,
+    },
+    {
+      tool: 'play_podcast',
+      says: [
+        '<play> (a|my|the|some|<newest>) podcast[s] [episode]',
+        '<play> (<newest>|an|the) [podcast] episode [<of_podcast>]',
+        '<play> [the] podcast {name}',
+        '<play> [<newest>|the] {name~} (podcast [episode]|episode)',
+      ],
+    },
+    { tool: 'play_podcast', says: ['<play> [<newest>] {name}'], guess: true },
+  ],
+};

@@ -1,4 +1,4 @@
-import { digits } from '../../../../platform/conversation/understanding/slots.ts';
+import { digits } from '../../rules-quantities.ts';
 
 const ENGLISH_UNITS =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(
@@ -6,8 +6,8 @@ const ENGLISH_UNITS =
   );
 const ENGLISH_TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 
-/** One word of a number, for patterns. */
-export const NUMBER_WORD = `(?:\\d+|${[...ENGLISH_TENS, ...ENGLISH_UNITS.toReversed()].join('|')}|hundred)`;
+/** The words of numbers, for templates. */
+export const NUMBER_WORDS = [...ENGLISH_TENS, ...ENGLISH_UNITS.toReversed(), 'hundred'];
 
 /** "35", "thirty-five", "a hundred". */
 export function englishNumber(text: string): number | undefined {

@@ -1,35 +1,55 @@
-import { type DayPart, type SaidTime, weekdaysIn } from '../../../../platform/conversation/understanding/slots.ts';
+import { type DayPart, type SaidTime, weekdaysIn } from '../../rules-quantities.ts';
+import { type Parts, TemplateCompiler } from '../../rules-template.ts';
 import { NAMED_REPEATS, type Weekday } from '../../weekdays.ts';
-import { englishNumber, NUMBER_WORD } from './numbers.ts';
+import { englishNumber, NUMBER_WORDS } from './numbers.ts';
 
 const UNITS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
-const UNIT = '(?:seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)';
-const WEEKDAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
-const ORDINAL = '\\d{1,2}(?:st|nd|rd|th)?';
-const DATE = `(?:(?:${MONTHS.join('|')}) (?:the )?${ORDINAL}|(?:the )?${ORDINAL} (?:of )?(?:${MONTHS.join('|')}))`;
-const DAYS = `${WEEKDAY}s?(?:(?:,| and|, and| to| through| thru)? ${WEEKDAY}s?){0,6}`;
-const PART = '(?:morning|afternoon|evening|night)s?';
 
 /**
- * A run of these words, which the readers below then judge. Whole words leave a match nothing to try twice. They sit
- * behind a double negative because V8's optimiser passes over that, and would spend seconds on them.
+ * A run of these words, which the readers below then judge. Matching whole words leaves nothing to backtrack over.
+ * `!(!( ))` means the same as `&( )`, but V8's optimiser skips it, where it would spend seconds on so many choices.
  */
-function runOf(...words: string[]): string {
-  return `(?:[ ,:.'-]*\\b(?!(?!(?:${words.join('|')})\\b))\\w+\\b)+`;
+function runOf(word: string): string {
+  return `(<gap><edge>!(!(${word}<edge>))<letters><edge>)+`;
 }
 
-/** "ten minutes", "an hour and a half", "1 hour 30". */
-export const DURATION = runOf(NUMBER_WORD, `\\d*${UNIT}`, 'an?|and|half|quarters?|of|couple|more|another');
-/** "tomorrow evening", "on Friday". */
-export const DAY = `(?:on |for |this |next )?(?:(?:the )?day after tomorrow|to(?:morrow|day|night)|${WEEKDAY}|(?<=this )${PART})(?: ${PART})?`;
-/** A time, a day and a repeat, in any order. */
-export const WHEN = runOf(
-  NUMBER_WORD,
-  `\\d+(?:[ap]m|st|nd|rd|th)|[ap]m|o?clock|oh?|noon|midday|midnight|half|a|quarter|minutes|past|after|to`,
-  `${WEEKDAY}s?|${PART}|to(?:morrow|day|night)|week|work|(?:week|work|every)?days?|weekends?|daily|${MONTHS.join('|')}`,
-  'at|on|in|for|by|the|of|this|next|coming|every|each|and|through|thru',
-);
+export const TIME_PARTS: Parts = {
+  digits: /\d+/,
+  letters: /\w+/,
+  gap: /[ ,:.'-]*/,
+  number_word: ['<digits>', ...NUMBER_WORDS],
+  unit: '(second|sec|minute|min|hour|hr|day|week)[s]',
+  weekday: '(mon|tues|wednes|thurs|fri|satur|sun)day',
+  weekdays: '<weekday>[s]([,| and|, and| to| through| thru]( <weekday>[s])){0,6}',
+  month: MONTHS,
+  day_number: /\d{1,2}/,
+  ordinal: '<day_number>[st|nd|rd|th]',
+  date: ['<month> [the] <ordinal>', '[the] <ordinal> [of] <month>'],
+  day_part: '(morning|afternoon|evening|night)[s]',
+  near_day: 'to(morrow|day|night)',
+  after_this: /(?<=this )/,
+  day_name: '[the] day after tomorrow|<near_day>|<weekday>|<after_this><day_part>',
+  /** "tomorrow evening", "on Friday". */
+  day: '[on|for|this|next] <day_name> [<day_part>]',
+  duration_word: '<number_word>|[<digits>]<unit>|a[n]|and|half|quarter[s]|of|couple|more|another',
+  /** "ten minutes", "an hour and a half", "1 hour 30". */
+  duration: runOf('<duration_word>'),
+  when_word: [
+    '<number_word>|<digits>(am|pm|st|nd|rd|th)',
+    'am|pm|[o]clock|o[h]|noon|midday|midnight|half|a|quarter|minutes|past|after|to',
+    '<weekday>[s]|<day_part>|<near_day>|week|work|[week|work|every]day[s]|weekend[s]|daily|<month>',
+    'at|on|in|for|by|the|of|this|next|coming|every|each|and|through|thru',
+  ],
+  /** A time, a day and a repeat, in any order. */
+  when: runOf('<when_word>'),
+};
+
+const compiler = new TemplateCompiler(TIME_PARTS);
+const UNIT = compiler.source('<unit>');
+const WEEKDAY = compiler.source('<weekday>');
+const DAYS = compiler.source('<weekdays>');
+const DATE = compiler.source('<date>');
 
 export function englishSeconds(text: string): number | undefined {
   if (!new RegExp(UNIT).test(text)) return undefined;

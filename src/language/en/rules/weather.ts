@@ -1,32 +1,53 @@
-import type { Rule } from '../../rules-types.ts';
-import { DAY } from './time.ts';
-import { ASK } from './words.ts';
+import type { RuleSet } from '../../rules-types.ts';
 
-const WEEK =
-  '(?:(?:for |over |in )?(?:this|the|next|the next|the coming|the rest of the) (?:week(?:end)?(?: ahead)?|(?:few|couple of|\\w+) days))';
-const HERE = '(?: outside| out| here| out there| right now| now| at the moment)?';
+/** A question with a place and a time after it, in either order. Each rule says what `<question>` and `<time>` are. */
+const WHERE_AND_WHEN = ['<question> [<here>] [<time>] [<in_place> [<time>]] [<here>]'];
 
-const PLACE =
-  '(?:in|for|at|over in) (?<place>(?!the (?:morning|afternoon|evening)|this |next |the next |the coming |the week|to(?:day|morrow|night)|\\w+day\\b|the day after)[^ ]+(?: [^ ]+){0,3}?)';
-
-/** A question with a place and a time after it, in either order. */
-function whereAndWhen(question: string, time: string): string[] {
-  return [`${question}${HERE}(?: ${time})?(?: ${PLACE}(?: ${time})?)?${HERE}`];
-}
-
-const WEATHER = [
-  `(?:${ASK} )?(?:the |(?<day>today|tomorrow|\\w+day)'s )?(?:current )?(?:weather(?: forecast| report)?|temperature)(?: going to be| gonna be| be| looking| doing)?(?: like)?`,
-  '(?:will it|is it going to|is it gonna|does it look like|is it supposed to) (?:rain|snow|be (?:hot|cold|warm|sunny|cloudy|windy|nice|rainy))',
-  'is it (?:raining|snowing|hot|cold|warm|sunny|cloudy)|how (?:hot|cold|warm) (?:is it(?: going to be)?|will it (?:be|get))',
-  "(?:do|will|should) i (?:need|take|bring|wear) (?:an? |my )?(?:umbrella|coat|jacket)|what's it like(?= out)|(?:any|what's the) chance of rain",
-].join('|');
-const FORECAST = `(?:${ASK} )?(?:the |a )?(?:(?:weekly|week's|extended|\\w+[ -]day|this week's) (?:weather )?(?:forecast|weather|outlook)|forecast)`;
-const AIR = `(?:${ASK} |how (?:bad|good) is )?(?:the |today's )?(?:air quality(?: index)?|aqi|(?:air )?pollution(?: level)?|pm ?2\\.5(?: level)?)(?: like)?|(?:how's|how is) the air|is the air(?: quality)? (?:good|bad|ok|okay|clean|polluted|safe)`;
-
-export const weather: Rule[] = [
-  { tool: 'get_air_quality', says: whereAndWhen(`(?:${AIR})`, 'today') },
-  { tool: 'get_forecast', says: whereAndWhen(`(?=.*\\b(?:week(?:end)?|days)\\b)(?:${WEATHER}|${FORECAST})`, WEEK) },
-  { tool: 'get_forecast', says: whereAndWhen(`(?!.* (?:${DAY}))${FORECAST}`, WEEK) },
-  { tool: 'get_weather', says: whereAndWhen(`(?:${WEATHER}|${FORECAST})`, `(?<day>${DAY})`) },
-  { tool: 'get_weather', says: [`(?<place>[^ ]+(?: [^ ]+)?) weather(?: (?<day>${DAY}))?`], guess: true },
-];
+export const weather: RuleSet = {
+  service: 'weather',
+  parts: {
+    week: '[for|over|in] (this|the|next|the next|the coming|the rest of the) <several_days>',
+    several_days: 'week[end] [ahead]|(few|couple of|<letters>) days',
+    here: 'outside|out|here|out there|right now|now|at the moment',
+    not_a_place: [
+      'the (morning|afternoon|evening|next |coming |week|day after)',
+      'this |next |<near_day>|<letters>day<edge>',
+    ],
+    up_to_four_words: /[^ ]+(?: [^ ]+){0,3}?/,
+    in_place: '(in|for|at|over in) !(<not_a_place>){place:<up_to_four_words>}',
+    the_weather: "[the|{day:today|tomorrow|<letters>day}'s] [current] (weather [forecast|report]|temperature)",
+    will_it: 'will it|is it going to|is it gonna|does it look like|is it supposed to',
+    weather: [
+      '[<ask>] <the_weather> [going to be|gonna be|be|looking|doing] [like]',
+      '<will_it> (rain|snow|be (hot|cold|warm|sunny|cloudy|windy|nice|rainy))',
+      'is it (raining|snowing|hot|cold|warm|sunny|cloudy)',
+      'how (hot|cold|warm) (is it [going to be]|will it (be|get))',
+      '(do|will|should) i (need|take|bring|wear) [a[n]|my] (umbrella|coat|jacket)',
+      "what's it like&( out)",
+      "(any|what's the) chance of rain",
+    ],
+    weekly: "weekly|week's|extended|<letters>( |-)day|this week's",
+    forecast: '[<ask>] [the|a] (<weekly> [weather] (forecast|weather|outlook)|forecast)',
+    air_quality: 'air quality [index]|aqi|[air] pollution [level]|pm[ ]2.5 [level]',
+    air: [
+      "[<ask>|how (bad|good) is] [the|today's] <air_quality> [like]",
+      "(how's|how is) the air",
+      'is the air [quality] (good|bad|ok|okay|clean|polluted|safe)',
+    ],
+  },
+  rules: [
+    { tool: 'get_air_quality', says: WHERE_AND_WHEN, parts: { question: '<air>', time: 'today' } },
+    {
+      tool: 'get_forecast',
+      says: WHERE_AND_WHEN,
+      parts: { question: '&(<anything><edge>(week[end]|days)<edge>)(<weather>|<forecast>)', time: '<week>' },
+    },
+    {
+      tool: 'get_forecast',
+      says: WHERE_AND_WHEN,
+      parts: { question: '!(<anything> <day>)<forecast>', time: '<week>' },
+    },
+    { tool: 'get_weather', says: WHERE_AND_WHEN, parts: { question: '<weather>|<forecast>', time: '{day}' } },
+    { tool: 'get_weather', says: ['{place:<one_or_two_words>} weather [{day}]'], guess: true },
+  ],
+};

@@ -7,8 +7,9 @@ import { chineseNumber } from './numbers.ts';
 import { player } from './player.ts';
 import { roles } from './roles.ts';
 import { dismissal, schedule } from './schedule.ts';
-import { chineseSeconds, chineseTime } from './time.ts';
+import { chineseSeconds, chineseTime, TIME_PARTS } from './time.ts';
 import { weather } from './weather.ts';
+import { WORDS } from './words.ts';
 
 export const zh: Grammar = {
   language: 'zh',
@@ -23,29 +24,48 @@ export const zh: Grammar = {
     一点 静音 计时器 倒计时 定时 定一个 闹钟 分钟 小时 点半 提醒 叫我 起床 取消 待办 天气 新闻 播客 广播 切换 角色 恢复`.split(
       /\s+/,
     ),
-  opening:
-    '(?:你好|灵矽|嘿|喂|嗯|好的|好了|请问|请你?|麻烦你?|你?(?:能不能|可不可以)|你?(?:可以|能)(?=[帮给把播放]|.*[了吗]$)|告诉我(?=.{4})|(?:这首?歌?)?不好听(?=[换切下])|[帮给为替]我|帮忙|我[想要]|现在|先|那|快点?|赶紧|行了|算了|(?:不想?听了|(?:声音)?太[吵大小响]声?了|听不[清见])(?=.))',
-  aside:
-    '我?(?:要去?|去|想)?(?:接个?电话|打个?电话|睡觉了?|睡了|出门了?|走了|起来了|醒了|知道了|有点事|说句话)|(?:这首?歌?)?(?:不好听|真?好听|听腻了|我?不?喜欢)|等一?[下等]|划掉',
-  filler: '(?<=.)(?:帮我|给我|麻烦|一下(?=.)|先|现在)',
-  closing:
-    '(?:谢谢你?|好吗|好不好|可以吗|行吗|一下|给我听|(?<=[歌乐])听听|(?<=^[播放].*)吗|来着|[吧啊呀呢啦哦嘛呗]|(?<=^(?:你?(?:能|可以))?[^有是要会]*[首点些停放歌])吗)',
+  parts: {
+    ...WORDS,
+    ...TIME_PARTS,
+    this_one: '这[首][歌]',
+    after_music: /(?<=[歌乐])/,
+    // 吗 is politeness at the end of a request, such as 能大声点吗, but not at the end of a question.
+    after_play: /(?<=^[播放].*)/,
+    after_request: /(?<=^(?:你?(?:能|可以))?[^有是要会]*[首点些停放歌])/,
+    yes: '是[的]|对[的]|好[的]|行|可以|确认|确定|没问题|没错|执行|同意|要',
+    no: '不|不要|不用|不是|不行|别|否|取消|算',
+  },
+  opening: [
+    '你好|灵矽|嘿|喂|嗯|好的|好了|请问|请[你]|麻烦[你]',
+    '[你](能不能|可不可以)',
+    '[你](可以|能)&(帮|给|把|播|放|<anything>(了|吗)<end>)',
+    '告诉我&((<character>){4,4})',
+    '[<this_one>]不好听&(换|切|下)',
+    '(帮|给|为|替)我|帮忙|我想|我要|现在|先|那|快[点]|赶紧|行了|算了',
+    '(不[想]听了|[声音]太(吵|大|小|响)[声]了|听不(清|见))&(<character>)',
+  ],
+  aside: [
+    '[我][要[去]|去|想](接[个]电话|打[个]电话|睡觉[了]|睡了|出门[了]|走了)',
+    '[我][要[去]|去|想](起来了|醒了|知道了|有点事|说句话)',
+    '[<this_one>](不好听|[真]好听|听腻了|[我][不]喜欢)',
+    '等[一](下|等)|划掉',
+  ],
+  filler: '!(<start>)(帮我|给我|麻烦|一下&(<character>)|先|现在)',
+  closing: [
+    '谢谢[你]|好吗|好不好|可以吗|行吗|一下|给我听|来着',
+    '吧|啊|呀|呢|啦|哦|嘛|呗',
+    '<after_music>听听',
+    '<after_play>吗',
+    '<after_request>吗',
+  ],
   number: chineseNumber,
   seconds: chineseSeconds,
   time: chineseTime,
-  rules: [
-    ['player', [...player, ...dismissal]],
-    ['schedule', schedule],
-    ['weather', weather],
-    ['roles', roles],
-    ['announcements', announcements],
-    ['news', news],
-    ['music', music],
-  ],
+  rules: [player, dismissal, schedule, weather, roles, announcements, news, music],
   answers: {
-    help: '帮助|你好|你(?:能|会|可以)(?:做|干)些?(?:什么|啥)|你会什么',
-    yes: '(?:(?:是的?|对的?|好的?|行|可以|确[认定]|没问题|没错|执行|同意|要)[吧啊呀]?[,。! ]*)+(?:谢谢)?',
-    no: '(?:(?:不|不要|不用|不是|不行|别|否|取消|算)了?[, ]*)+',
+    help: ['帮助|你好|你会什么', '你(能|会|可以)(做|干)[些](什么|啥)'],
+    yes: '(<yes>[吧|啊|呀][(,|。|!| )+])+[谢谢]',
+    no: '(<no>[了][(,| )+])+',
   },
   examples: {
     music: '播放音乐（“来点音乐”，或者“播放”加歌名、歌手、专辑）',

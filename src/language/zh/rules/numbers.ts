@@ -1,4 +1,4 @@
-import { digits } from '../../../../platform/conversation/understanding/slots.ts';
+import { digits } from '../../rules-quantities.ts';
 
 const CHINESE_DIGITS = '零一二三四五六七八九';
 const CHINESE_PLACES: Record<string, number> = { 十: 10, 百: 100, 千: 1000 };

@@ -1,7 +1,7 @@
-import { type DayPart, type SaidTime, weekdaysIn } from '../../../../platform/conversation/understanding/slots.ts';
+import { type DayPart, type SaidTime, weekdaysIn } from '../../rules-quantities.ts';
+import { type Parts, TemplateCompiler } from '../../rules-template.ts';
 import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../weekdays.ts';
 import { chineseNumber } from './numbers.ts';
-import { NUMBER } from './words.ts';
 
 const UNITS: [string, number][] = [
   ['星期|周|礼拜', 604_800],
@@ -11,31 +11,56 @@ const UNITS: [string, number][] = [
   ['分', 60],
   ['秒', 1],
 ];
-const UNIT = `(?:${UNITS.map(([names]) => names).join('|')})`;
-/** 十分钟, 一个半小时, 三分半. */
-export const DURATION = `(?:(?:${NUMBER}个?半?|半个?)${UNIT}半?钟?){1,3}(?:${NUMBER}$)?`;
-
-const WEEK = '(?:周|星期|礼拜)';
 const DAY_NAMES = '一二三四五六日天';
-const WEEKDAY = `${WEEK}[${DAY_NAMES}1-7]`;
-const PARTS: Record<DayPart, string> = {
+const DAY_PARTS: Record<DayPart, string> = {
   'small hours': '凌晨',
   // 早一点 and 晚一点 are "earlier" and "later".
-  morning: '早上|早晨|清晨|上午|一早|早(?!一点)',
+  morning: '早上|早晨|清晨|上午|一早|早!(一点)',
   noon: '中午',
   afternoon: '下午',
   evening: '傍晚',
-  night: '晚上|夜里|半夜|夜晚|晚(?!一点)|(?<=[今明])晚',
+  night: '晚上|夜里|半夜|夜晚|晚!(一点)|<after_near_day>晚',
 };
-const PART = `(?:${Object.values(PARTS).join('|')})`;
-/** 明天下午, 这周五. */
-export const DAY = `(?:(?:[今明][天日儿]?|后天|(?:这个?|本|下个?)?${WEEKDAY}|${NUMBER}月${NUMBER}[日号])${PART}?)`;
-// A weekday's numeral is never the start of the hour: 周一三点 is Monday at three.
-const DAYS = `${WEEKDAY}(?:[到至和、,]?${WEEK}?[${DAY_NAMES}](?![点:]|[十一二]点)){0,6}`;
-const REPEAT = `(?:每[天日]?|天天|(?:每个?)?(?:工作日|周末)|每个?${DAYS}|${DAYS})`;
-const CLOCK = `(?:\\d{1,2}:\\d\\d|${NUMBER}[点时](?:半|整|钟|[一三13]刻|${NUMBER}分|(?:[零0][一二三四五六七八九\\d]|[二三四五]?十[一二三四五六七八九]?|\\d\\d))?)`;
-/** A repeat or a day, a part of the day and a time, each if it is there. */
-export const WHEN = `(?:(?:${REPEAT}|${DAY}){1,2}的?${PART}?的?${CLOCK}?|${PART}的?${CLOCK}?|${CLOCK})`;
+
+export const TIME_PARTS: Parts = {
+  digit: /\d/,
+  number: /[\d.零〇一二两三四五六七八九十百千]{1,8}/,
+  one_to_nine: /[一二三四五六七八九]/,
+  unit: UNITS.map(([names]) => names),
+  /** 十分钟, 一个半小时, 三分半. */
+  duration: '((<number>[个][半]|半[个])<unit>[半][钟]){1,3}[<number><end>]',
+  week: '周|星期|礼拜',
+  day_name: [...DAY_NAMES],
+  day_digit: /[1-7]/,
+  weekday: '<week>(<day_name>|<day_digit>)',
+  // A weekday's numeral is never the start of the hour: 周一三点 is Monday at three.
+  weekdays: '<weekday>([到|至|和|、|,][<week>]<day_name>!(点|:|(十|一|二)点)){0,6}',
+  after_near_day: /(?<=[今明])/,
+  day_part: Object.values(DAY_PARTS),
+  /** 明天下午, 这周五. */
+  day: '((今|明)[天|日|儿]|后天|[这[个]|本|下[个]]<weekday>|<number>月<number>(日|号))[<day_part>]',
+  repeat: '每[天|日]|天天|[每[个]](工作日|周末)|每[个]<weekdays>|<weekdays>',
+  minutes: [
+    '半|整|钟|(一|三|1|3)刻|<number>分',
+    '(零|0)(<one_to_nine>|<digit>)',
+    '[二|三|四|五]十[<one_to_nine>]',
+    '<digit><digit>',
+  ],
+  digital_clock: /\d{1,2}:\d\d/,
+  clock: '<digital_clock>|<number>(点|时)[<minutes>]',
+  /** A repeat or a day, a part of the day and a time, each if it is there. */
+  when: ['(<repeat>|<day>){1,2}[的][<day_part>][的][<clock>]', '<day_part>[的][<clock>]', '<clock>'],
+};
+
+const compiler = new TemplateCompiler(TIME_PARTS);
+const NUMBER = compiler.source('<number>');
+const UNIT = compiler.source('<unit>');
+const WEEK = compiler.source('<week>');
+const DAYS = compiler.source('<weekdays>');
+const DAY_PART_PATTERNS = Object.entries(DAY_PARTS).map(([part, template]) => ({
+  part: part as DayPart,
+  pattern: new RegExp(compiler.source(template)),
+}));
 
 export function chineseSeconds(text: string): number | undefined {
   let [total, unit] = [0, 0];
@@ -54,7 +79,7 @@ export function chineseSeconds(text: string): number | undefined {
 export function chineseTime(spaced: string): SaidTime | undefined {
   const text = spaced.replaceAll(' ', '');
   const said: SaidTime = {};
-  said.part = (Object.keys(PARTS) as DayPart[]).find((part) => new RegExp(PARTS[part]).test(text));
+  said.part = DAY_PART_PATTERNS.find(({ pattern }) => pattern.test(text))?.part;
   const days = new RegExp(DAYS).exec(text)?.[0] ?? '';
   const listed = daysNamed(days);
   const [date, month = '', dayOfMonth = ''] = new RegExp(`(${NUMBER})月(${NUMBER})[日号]`).exec(text) ?? [];

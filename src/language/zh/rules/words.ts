@@ -1,9 +1,17 @@
-export const MUSIC = '(?:音乐|歌曲|歌儿|歌|曲子)';
-export const SOME = '(?:一?[首个曲下些点段]儿?|几首)';
-export const PLAY = `(?:播放|放|播|听听|收听|听)`;
-export const THIS = `(?:(?:现在|当前|正在[放播]的)?这一?首${MUSIC}?|这个?歌|这个|它|当前${MUSIC})`;
-export const NUMBER = '[\\d.零〇一二两三四五六七八九十百千]{1,8}';
-export const RADIO = '(?:电台|广播|收音机)';
-export const LIST =
-  '(?:(?:看看?|查|说说|告诉我)?[我你]?(?:都|一共)?(?:有|[存建]了|收藏了)(?:哪些|什么|啥|几个)|列出|列|查看|看看?|显示)(?:我的)?(?:所有|全部)?的?';
-export const CHOICE = '(?:可以?[听选用]择?|能[听选用])?';
+import type { Parts } from '../../rules-template.ts';
+
+/** The parts that the rules of several services use. */
+export const WORDS: Parts = {
+  url: /https?:\/\/\S+/,
+  music: '音乐|歌曲|歌儿|歌|曲子',
+  some: '[一](首|个|曲|下|些|点|段)[儿]|几首',
+  play: '播放|放|播|听听|收听|听',
+  this: ['[现在|当前|正在(放|播)的]这[一]首[<music>]', '这[个]歌|这个|它|当前<music>'],
+  radio: '电台|广播|收音机',
+  all: '所有|全部',
+  that: '那个|这个',
+  what: '什么|啥|哪些',
+  list_verb: ['[看[看]|查|说说|告诉我][我|你][都|一共](有|存了|建了|收藏了)(<what>|几个)', '列出|列|查看|看[看]|显示'],
+  list: '<list_verb>[我的][<all>][的]',
+  to_choose: '可[以](听|选|用)[择]|能(听|选|用)',
+};

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Reader } from '../../../../platform/conversation/understanding/reader.ts';
-import { GRAMMARS } from '../../../../src/language/rules-packs.ts';
+import { RULES } from '../../../../src/language/rules-packs.ts';
 import { awkwardText, forAll } from '../../../support/property.ts';
 
 /** For each language: what joins its words, requests with a gap for a quantity, and the words of quantities. */
@@ -38,11 +38,12 @@ function expectWellFormed(readings) {
   }
 }
 
-for (const grammar of GRAMMARS) {
+for (const grammar of Object.values(RULES)) {
   const reader = new Reader(grammar);
   const { joint, word, requests, quantities } = LANGUAGES[grammar.language];
-  const { rules, opening, closing, aside, answers } = grammar;
-  const ownWord = fc.constantFrom(...new Set(JSON.stringify([rules, opening, closing, aside, answers]).match(word)));
+  const { parts, rules, opening, closing, aside, answers } = grammar;
+  const templates = JSON.stringify([parts, rules, opening, closing, aside, answers]);
+  const ownWord = fc.constantFrom(...new Set(templates.match(word)));
   const quantity = fc.oneof({ weight: 3, arbitrary: fc.constantFrom(...quantities.split(' ')) }, numeral);
   const request = fc.constantFrom(...requests.split('|'));
   const runOf = (part, maxLength) => fc.array(part, { minLength: 1, maxLength }).map((parts) => parts.join(joint));
@@ -75,7 +76,7 @@ for (const grammar of GRAMMARS) {
 test.for(['五月三四号天气怎么样', '五月三四号早上七点叫我起床', '零月零0号天气怎么样'])(
   '%s names no one day',
   (phrase) => {
-    const reader = new Reader(GRAMMARS.find(({ language }) => language === 'zh'));
+    const reader = new Reader(RULES.zh);
     expect(reader.read(phrase).filter(({ args }) => args.day)).toEqual([]);
   },
 );

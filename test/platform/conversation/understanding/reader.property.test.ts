@@ -3,12 +3,12 @@ import nzh from 'nzh';
 import { expect, test } from 'vitest';
 import { Reader } from '../../../../platform/conversation/understanding/reader.ts';
 import { englishNumber } from '../../../../src/language/en/rules/numbers.ts';
-import { GRAMMARS } from '../../../../src/language/rules-packs.ts';
+import { RULES } from '../../../../src/language/rules-packs.ts';
 import { WEEKDAYS } from '../../../../src/language/weekdays.ts';
 import { chineseNumber } from '../../../../src/language/zh/rules/numbers.ts';
 import { anyCase, forAll, textOf } from '../../../support/property.ts';
 
-const [zh, en] = GRAMMARS.map((grammar) => new Reader(grammar));
+const [zh, en] = [new Reader(RULES.zh), new Reader(RULES.en)];
 
 function expectReading(reader, phrase, tool, args) {
   const [first] = reader.read(phrase);
