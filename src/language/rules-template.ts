@@ -46,11 +46,14 @@ interface Word {
 /** Compiles templates that share some parts. */
 export class TemplateCompiler {
   readonly #parts: Parts;
+  readonly #outer: TemplateCompiler | undefined;
   readonly #compiledParts = new Map<string, Word[]>();
   readonly #partsInProgress = new Set<string>();
 
-  constructor(parts: Parts) {
-    this.#parts = { ...BUILT_IN, ...parts };
+  /** A part that is not among `parts` comes from `outer`, which compiles it only once for all its users. */
+  constructor(parts: Parts, outer?: TemplateCompiler) {
+    this.#parts = outer ? parts : { ...BUILT_IN, ...parts };
+    this.#outer = outer;
   }
 
   /** The source of a regular expression, unanchored, with a named group for each slot. A name may occur twice. */
@@ -119,13 +122,19 @@ export class TemplateCompiler {
   #slot(name: string, token: string, tokens: string[]): string {
     if (token.endsWith(':')) return join(this.#readChoices(tokens, '}').words);
     if (token.endsWith('~}')) return '.+?';
-    return join(this.#part(name in this.#parts ? name : 'text'));
+    return join(this.#part(this.#has(name) ? name : 'text'));
+  }
+
+  #has(name: string): boolean {
+    if (name in this.#parts) return true;
+    return this.#outer ? this.#outer.#has(name) : false;
   }
 
   #part(name: string): Word[] {
     const compiled = this.#compiledParts.get(name);
     if (compiled) return compiled;
     const part = this.#parts[name];
+    if (part === undefined && this.#outer) return this.#outer.#part(name);
     if (part === undefined) throw new Error(`There is no part <${name}>.`);
     if (this.#partsInProgress.has(name)) throw new Error(`<${name}> contains itself.`);
     this.#partsInProgress.add(name);
@@ -145,14 +154,14 @@ function endsSequence(token: string | undefined): boolean {
 
 /** Pieces with no space between them are one word. A piece that stands alone keeps its own words. */
 function attach(pieces: Word[][]): Word[] {
-  return pieces.length === 1 ? pieces.flat() : [{ source: pieces.map(join).join('') }];
+  return pieces.length === 1 ? (pieces[0] as Word[]) : [{ source: pieces.map(join).join('') }];
 }
 
 function oneOf(choices: Word[][]): Word[] {
-  if (choices.length === 1) return choices.flat();
+  if (choices.length === 1) return choices[0] as Word[];
   const sources = choices.map(join);
   // V8 compiles and matches a character class faster than the same choices.
-  const areLetters = sources.every((source) => /^\p{L}$/u.test(source) && source.length === 1);
+  const areLetters = sources.every((source) => source.length === 1 && /\p{L}/u.test(source));
   return [{ source: areLetters ? `[${sources.join('')}]` : `(?:${sources.join('|')})` }];
 }
 

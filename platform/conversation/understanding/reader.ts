@@ -26,7 +26,7 @@ export interface Reading {
 /** Reads phrases by one language's grammar. It calls nothing. */
 export class Reader {
   readonly grammar: Grammar;
-  readonly #rules: { service: ServiceId; rule: Rule; patterns: RegExp[] }[];
+  readonly #rules: { service: ServiceId; rule: Rule; patterns(): RegExp[] }[];
   readonly #slots: Record<string, Slot>;
   readonly #opening: RegExp;
   readonly #filler: RegExp;
@@ -36,15 +36,17 @@ export class Reader {
 
   constructor(grammar: Grammar) {
     this.grammar = grammar;
+    const compiler = new TemplateCompiler(grammar.parts);
     this.#rules = grammar.rules.flatMap(({ service, parts, rules }) => {
-      const shared = new TemplateCompiler({ ...grammar.parts, ...parts });
+      const ofService = new TemplateCompiler(parts, compiler);
       return rules.map((rule) => {
-        const compiler = rule.parts ? new TemplateCompiler({ ...grammar.parts, ...parts, ...rule.parts }) : shared;
-        return { service, rule, patterns: patternsOf(rule, compiler) };
+        const ofRule = rule.parts ? new TemplateCompiler({ ...parts, ...rule.parts }, compiler) : ofService;
+        // Compiled on first use, so that a command which reads no phrase does not wait for it.
+        let compiled: RegExp[] | undefined;
+        return { service, rule, patterns: () => (compiled ??= patternsOf(rule, ofRule)) };
       });
     });
     this.#slots = slotsOf(grammar);
-    const compiler = new TemplateCompiler(grammar.parts);
     this.#opening = new RegExp(`^${compiler.source(grammar.opening)}${PAUSE}*`, 'iu');
     this.#aside = compiler.whole(grammar.aside);
     this.#filler = new RegExp(compiler.source(grammar.filler), 'giu');
@@ -53,12 +55,12 @@ export class Reader {
     this.#answers = { help: compiler.whole(help), yes: compiler.whole(yes), no: compiler.whole(no) };
   }
 
-  /** V8 compiles a pattern when it is first used, once for Latin text and once for other. That would delay a first turn. */
+  /** Compiles every rule ahead of the first turn. V8 does its share on use, once for Latin text and once for other. */
   async warmUp(): Promise<void> {
     for (const { patterns } of this.#rules) {
       // An unreferenced immediate would not wake an idle process.
       await sleep(0, undefined, { ref: false });
-      for (const pattern of patterns) for (const text of ['a', 'a', '啊']) pattern.test(text);
+      for (const pattern of patterns()) for (const text of ['a', 'a', '啊']) pattern.test(text);
     }
   }
 
@@ -103,7 +105,7 @@ export class Reader {
     const withoutFillers = [forms.at(-1)?.replace(this.#filler, '') ?? ''].filter((form) => !forms.includes(form));
     const readings = new Map<string, Reading>();
     for (const { service, rule, patterns } of this.#rules) {
-      for (const pattern of patterns) {
+      for (const pattern of patterns()) {
         const readIn = (some: string[]): JsonObject[] =>
           some.map((form) => this.#argumentsOf(pattern.exec(form), rule)).filter((args) => args !== undefined);
         // A message or a title may hold a filler word, so fillers are removed only if nothing fits with them.

@@ -53,3 +53,10 @@ test.for([
 ])('%s is refused with the reason', ([template, reason]) => {
   expect(() => compile(template)).toThrow(`In "${template}": ${reason}`);
 });
+
+test("a compiler's own parts come before those of its outer compiler", () => {
+  const compiler = new TemplateCompiler({ sound: 'the bell' }, new TemplateCompiler(PARTS));
+  const pattern = compiler.whole('stop <sound> in {duration}');
+  const phrases = ['stop the bell in 5 minutes', 'stop it in 5 minutes', 'stop the bell in time'];
+  expect(phrases.filter((phrase) => pattern.test(phrase))).toEqual(['stop the bell in 5 minutes']);
+});
