@@ -1,6 +1,6 @@
-import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
 import type { DeviceText } from '../../src/language/device-types.ts';
 import type { Language } from '../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import type { RungAlarm } from '../../src/linx/alarms.ts';
 import type { Events } from '../state/events.ts';
 import type { SavedAlarm } from '../state/saved-alarm.ts';

@@ -1,7 +1,7 @@
 import { printable, shorten } from '../../src/base/text.ts';
-import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
 import type { EventLabels } from '../../src/language/device-types.ts';
 import type { Language } from '../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import type { DeviceEvent, Events } from '../state/events.ts';
 
 /** Prints each event: as JSON, or else as a line for a person if it needs one. The link's state goes to the log instead. */

@@ -1,7 +1,7 @@
 import { messageOf } from '../../src/base/errors.ts';
 import type { JsonObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { ALARM_FAILED } from '../../src/linx/alarms.ts';
+import { ALARM_FAILED } from '../../src/language/packs.ts';
 import { type Func, type FuncArguments, isAlarmFunc, refusalOf } from '../../src/linx/funcs.ts';
 import type { FuncOutcome, Report } from '../../src/linx/protocol.ts';
 import { type FuncStep, label, planResult } from '../../src/playback/plan.ts';

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '../../src/base/backoff.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
+import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import { CODE_SECONDS, newCode } from '../../src/linx/pairing.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';

@@ -1,6 +1,6 @@
 import * as setting from '../../src/cli/setting.ts';
-import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
 import { LANGUAGES } from '../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import { type ModelsPlace, modelChoice, modelsDirSetting, VAD } from '../../src/speech/catalog.ts';
 import { NO_PHRASE, parseWakePhrase } from './wake-phrase.ts';
 

@@ -1,5 +1,5 @@
 import { UserError } from '../../src/base/errors.ts';
-import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
+import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import { MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
 
 export const NO_PHRASE = 'off';

@@ -1,7 +1,7 @@
 import { Temporal } from 'temporal-polyfill';
 import { messageOf } from '../../src/base/errors.ts';
-import { DEVICE_TEXT } from '../../src/language/device-packs.ts';
 import { LANGUAGES, type Language } from '../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import { systemTimeZone } from '../../src/linx/alarms.ts';
 import type { FuncArguments } from '../../src/linx/funcs.ts';
 import type { DeviceSettings } from '../settings/settings.ts';

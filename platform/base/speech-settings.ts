@@ -1,6 +1,6 @@
 import * as setting from '../../src/cli/setting.ts';
 import { LANGUAGES, type Language } from '../../src/language/languages.ts';
-import { SPEECH } from '../../src/language/speech-packs.ts';
+import { SPEECH } from '../../src/language/packs.ts';
 import { type ModelsPlace, modelChoice, modelsDirSetting } from '../../src/speech/catalog.ts';
 import { parseApiBase } from './base-url.ts';
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
-import { ALARM_FAILED } from '../../src/linx/alarms.ts';
+import { ALARM_FAILED } from '../../src/language/packs.ts';
 import { funcsOf, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
 import { plainMessage } from '../../src/mcp/wire/errors.ts';
 import type { ToolCall } from '../providers/chat/answer.ts';

@@ -1,6 +1,8 @@
 import type { JsonObject } from '../../src/base/json.ts';
 import { heapSize } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
+import { LANGUAGES } from '../../src/language/languages.ts';
+import { RULES } from '../../src/language/packs.ts';
 import { errorResult, textResult, wordsOf } from '../../src/linx/funcs.ts';
 import { TURN_MS } from '../../src/linx/protocol.ts';
 import { now } from '../base/clock.ts';
@@ -18,9 +20,10 @@ import { apologyFor, ModelExchange } from './by-model.ts';
 import { byMapping, byRules } from './by-rules.ts';
 import { Conversations } from './conversations.ts';
 import { type CallNote, type OnYes, type Push, Turn } from './turn.ts';
-import { GRAMMARS } from './understanding/grammars.ts';
 import { Reader } from './understanding/reader.ts';
 
+/** In the order of trying. A turn's language is the first whose script it holds. */
+const GRAMMARS = LANGUAGES.map((language) => RULES[language]);
 const READERS = GRAMMARS.map((grammar) => new Reader(grammar));
 
 const MAX_KEPT_REPLY = 20_000;
@@ -99,7 +102,7 @@ export class Engine {
         profile: await profileOf(db, vault, caller.agentId),
         conversation,
         rolePrompt: rolePrompt ?? caller.state?.role_prompt ?? conversation.rolePrompt,
-        grammar: spoken ?? GRAMMARS[0],
+        grammar: spoken ?? RULES[LANGUAGES[0]],
         push,
         memory,
       });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { heapSize, isObject, type JsonObject } from '../../src/base/json.ts';
-import { ALARM_FAILED } from '../../src/linx/alarms.ts';
+import { ALARM_FAILED } from '../../src/language/packs.ts';
+import type { Grammar } from '../../src/language/rules-types.ts';
 import {
   blocksOf,
   errorResult,
@@ -20,7 +21,6 @@ import type { Call } from '../gateway/core/source.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import type { Profile } from '../registry/agents/profile.ts';
 import type { Conversation } from './conversations.ts';
-import type { Grammar } from './understanding/grammar.ts';
 
 export type Push = (result: JsonObject) => Promise<Report>;
 

@@ -1,17 +1,10 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Language } from '../../src/language/languages.ts';
-import { SERVICE_TEXT } from '../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../src/language/packs.ts';
 import type { BuiltinServer } from '../gateway/sources/single.ts';
 import type { Builtin } from '../registry/store/builtins.ts';
 import { announcementsService } from './announcements/service.ts';
-import {
-  callerOf,
-  type Service,
-  type ServiceId,
-  type ServiceParts,
-  type Tool,
-  type ToolTraits,
-} from './common/service.ts';
+import { callerOf, type Service, type ServiceParts, type Tool, type ToolTraits } from './common/service.ts';
 import { type Music, musicService } from './music/service.ts';
 import type { Feeds } from './news/feeds.ts';
 import { newsService } from './news/service.ts';
@@ -38,12 +31,12 @@ const SERVICES: readonly Service<unknown, SharedParts>[] = [
 ];
 
 /** A tool's traits. `service` is null for a server that is not built in, whose tools have none. */
-export function traitsOf(service: ServiceId | null, toolName: string): ToolTraits {
+export function traitsOf(service: string | null, toolName: string): ToolTraits {
   return SERVICES.find(({ id }) => id === service)?.tools.find(({ name }) => name === toolName) ?? {};
 }
 
 /** What each of the bound services can do, in words that complete "I can …". */
-export function helpPhrases(language: Language, isBound: (service: ServiceId) => boolean): string[] {
+export function helpPhrases(language: Language, isBound: (service: string) => boolean): string[] {
   return SERVICES.filter(({ id }) => isBound(id)).map((service) => service.help(SERVICE_TEXT[language]));
 }
 

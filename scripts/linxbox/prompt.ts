@@ -1,8 +1,8 @@
 import { clearLine, createInterface, cursorTo, type Interface } from 'node:readline';
 import { UserError } from '../../src/base/errors.ts';
 import { printable } from '../../src/base/text.ts';
-import { LAUNCHER_TEXT } from '../../src/language/device-packs.ts';
 import type { LauncherText } from '../../src/language/device-types.ts';
+import { LAUNCHER_TEXT } from '../../src/language/packs.ts';
 
 /** Whether the line is one of the prompt's own commands, in any language. */
 export function isCommand(name: keyof LauncherText['commands'], line: string): boolean {

@@ -3,9 +3,6 @@ import type { Language } from './languages.ts';
 import type { Quantities } from './rules-quantities.ts';
 import type { Parts, Template } from './rules-template.ts';
 
-/** The built-in services that rules can call. */
-type ServiceId = 'player' | 'schedule' | 'weather' | 'roles' | 'announcements' | 'news' | 'music';
-
 /** One way to read a phrase: as a call of a built-in tool. */
 export interface Rule {
   /**
@@ -25,7 +22,8 @@ export interface Rule {
 
 /** Rules for the tools of one service, with the parts that only they use. */
 export interface RuleSet {
-  service: ServiceId;
+  /** The `id` of a built-in service. */
+  service: string;
   parts: Parts;
   rules: Rule[];
 }
@@ -53,8 +51,6 @@ export interface Grammar extends Quantities {
   /** Tried in order, service by service, until one finds what it names. */
   rules: RuleSet[];
   answers: Record<Answer, Template>;
-  /** For `help`. */
-  examples: Record<ServiceId, string>;
   sentences: {
     offer(examples: string[]): string;
     confirm(what: string): string;

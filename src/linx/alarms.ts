@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../language/weekdays.ts';
 
-export { ALARM_FAILED } from '../language/services-packs.ts';
-
 export const MAX_ALARMS = 100;
 const MAX_ALARM_LABEL = 200;
 

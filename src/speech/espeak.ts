@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { toSamples, wavOf } from '../audio/wav.ts';
 import { codeOf, UserError } from '../base/errors.ts';
 import type { Language } from '../language/languages.ts';
-import { SPEECH } from '../language/speech-packs.ts';
+import { SPEECH } from '../language/packs.ts';
 import { languageOf, runsOf } from './writing-systems.ts';
 
 const HEADER_BYTES = 44;

@@ -1,5 +1,5 @@
 import { LANGUAGES, type Language } from '../language/languages.ts';
-import { SPEECH } from '../language/speech-packs.ts';
+import { SPEECH } from '../language/packs.ts';
 
 /** Latin names and titles turn up in every language, so a letter of any other pack's script outweighs them. */
 const LATIN = 'Latin';

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { RATE, toFloats } from '../../../src/audio/wav.ts';
-import { DEVICE_TEXT } from '../../../src/language/device-packs.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../../src/language/packs.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
 import {

@@ -1,6 +1,6 @@
-import { CONSOLE_TEXT } from '../../../src/language/console-packs.ts';
 import type { ConsoleText } from '../../../src/language/en/console/index.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
+import { CONSOLE_TEXT } from '../../../src/language/packs.ts';
 import { signal } from './signals.ts';
 
 export const SYSTEM_IS_DARK = '(prefers-color-scheme: dark)';

@@ -3,7 +3,6 @@ import type { JsonObject } from '../../../src/base/json.ts';
 import { tokensOf, withHomophones } from '../../../src/language/fold.ts';
 import { TemplateCompiler } from '../../../src/language/rules-template.ts';
 import type { Answer, Grammar, Rule } from '../../../src/language/rules-types.ts';
-import type { ServiceId } from '../../services/common/service.ts';
 import { type Slot, slotsOf } from './slots.ts';
 
 const PAUSE = '[\\s,.!?;:、。~…]';
@@ -16,7 +15,7 @@ const LONG_SLOTS = ['role', 'url', 'text', 'addressed'];
 
 /** A tool call that a phrase may mean. */
 export interface Reading {
-  service: ServiceId;
+  service: string;
   tool: string;
   args: JsonObject;
   guess: boolean;
@@ -26,7 +25,7 @@ export interface Reading {
 /** Reads phrases by one language's grammar. It calls nothing. */
 export class Reader {
   readonly grammar: Grammar;
-  readonly #rules: { service: ServiceId; rule: Rule; patterns(): RegExp[] }[];
+  readonly #rules: { service: string; rule: Rule; patterns(): RegExp[] }[];
   readonly #slots: Record<string, Slot>;
   readonly #opening: RegExp;
   readonly #filler: RegExp;

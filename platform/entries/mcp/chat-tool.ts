@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeIssues } from '../../../src/base/errors.ts';
 import { isObject, type JsonObject } from '../../../src/base/json.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult } from '../../../src/linx/funcs.ts';
 import { CHAT_TOOL, HEARD_META, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
 import { abortSignalOf } from '../../../src/mcp/wire/cancellation.ts';

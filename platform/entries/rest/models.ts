@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../../../src/base/errors.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
-import { SPEECH } from '../../../src/language/speech-packs.ts';
+import { SPEECH } from '../../../src/language/packs.ts';
 import { spoken } from '../../../src/linx/protocol.ts';
 import { ApiError, noSuch } from '../../base/errors.ts';
 import type { Models } from '../../providers/chat/models.ts';

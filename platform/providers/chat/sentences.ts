@@ -1,5 +1,5 @@
 import { anyOf, startOf } from '../../../src/base/text.ts';
-import { SPEECH } from '../../../src/language/speech-packs.ts';
+import { SPEECH } from '../../../src/language/packs.ts';
 import { UNSPACED_LETTERS } from '../../../src/speech/writing-systems.ts';
 
 /** The opening and closing marks of what a model may write that is not for the listener. */

@@ -4,7 +4,7 @@ import type { Tokenizer } from '@huggingface/tokenizers';
 import { samplesOf } from '../../../src/audio/read-wav.ts';
 import { toIntegers, wavOf } from '../../../src/audio/wav.ts';
 import { LANGUAGES } from '../../../src/language/languages.ts';
-import { SPEECH } from '../../../src/language/speech-packs.ts';
+import { SPEECH } from '../../../src/language/packs.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';

@@ -12,8 +12,6 @@ import type { Outbound } from '../../http/outbound.ts';
 import type { Devices } from '../../registry/devices/devices.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 
-export type ServiceId = string;
-
 /** What the platform offers to every service. */
 export interface ServiceParts {
   settings: PlatformSettings;
@@ -31,7 +29,7 @@ export interface ServiceParts {
  * `MoreParts` is what it needs beyond `ServiceParts`.
  */
 export interface Service<State, MoreParts = unknown> {
-  id: ServiceId;
+  id: string;
   /** The store shows this name and description. */
   name: string;
   description: string;
@@ -51,7 +49,7 @@ export interface ToolTraits {
   /** It runs without the user's approval, whatever the agent or the tool config says. */
   neverAsks?: boolean;
   /** It calls this other built-in tool, so it asks first whenever that one would. */
-  callsTool?: { service: ServiceId; name: string };
+  callsTool?: { service: string; name: string };
   /** It sets a timer, an alarm or a reminder. If it fails after a model has spoken, the user is told. */
   setsAlarm?: boolean;
 }

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Library } from './library.ts';

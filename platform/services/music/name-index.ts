@@ -1,5 +1,5 @@
 import { hasHan, tokensOf } from '../../../src/language/fold.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import {
   isNear,
   type Keys,

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed } from '../../../src/language/fold.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';

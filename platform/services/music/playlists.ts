@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { findNamed, nameKey } from '../../../src/language/fold.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { displayName } from '../../base/fields.ts';

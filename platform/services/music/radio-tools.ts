@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { findNamed } from '../../../src/language/fold.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { audioUrl, errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { displayName } from '../../base/fields.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { optionalWords, type Service, tool } from '../common/service.ts';

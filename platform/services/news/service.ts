@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { findNamed, mentions } from '../../../src/language/fold.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { ApiError } from '../../base/errors.ts';
 import { displayName, httpUrl } from '../../base/fields.ts';

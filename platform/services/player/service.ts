@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { type Service, type Tool, tool } from '../common/service.ts';

@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { findNamed } from '../../../src/language/fold.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import type { RolePreset } from '../../../src/language/services-types.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';

@@ -1,6 +1,6 @@
 import { Temporal } from 'temporal-polyfill';
 import { z } from 'zod';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import type { AlarmKind, Moment } from '../../../src/language/services-types.ts';
 import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../../src/language/weekdays.ts';
 import { type AlarmState, repeatDays, systemTimeZone } from '../../../src/linx/alarms.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import type { AlarmKind } from '../../../src/language/services-types.ts';
 import type { AlarmArguments } from '../../../src/linx/alarms.ts';
 import { errorResult, type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';

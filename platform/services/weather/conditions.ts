@@ -1,6 +1,6 @@
 import type { ServiceText } from '../../../src/language/en/services/index.ts';
 import type { Language } from '../../../src/language/languages.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 
 /** The WMO weather codes of each kind of sky. */
 const SKIES: [codes: number[], sky: keyof ServiceText['weather']['skies']][] = [

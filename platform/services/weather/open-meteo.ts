@@ -4,7 +4,7 @@ import { isObject, parseJson } from '../../../src/base/json.ts';
 import { shorten } from '../../../src/base/text.ts';
 import { mentions } from '../../../src/language/fold.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import type { Outbound } from '../../http/outbound.ts';
 

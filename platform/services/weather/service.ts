@@ -5,7 +5,7 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { JsonObject } from '../../../src/base/json.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Language } from '../../../src/language/languages.ts';
-import { SERVICE_TEXT } from '../../../src/language/services-packs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Db } from '../../db/schema.ts';

@@ -1,7 +1,7 @@
 import type { Tokenizer } from '@huggingface/tokenizers';
 import { RATE } from '../../audio/wav.ts';
 import { LANGUAGES, type Language } from '../../language/languages.ts';
-import { SPEECH } from '../../language/speech-packs.ts';
+import { SPEECH } from '../../language/packs.ts';
 import { type Decoding, promptTokens, specialToken, tokensOf, type Whisper } from './whisper.ts';
 
 /** Whisper was trained on 30 s. It repeats itself unless the speech is followed by some silence. */

@@ -4,7 +4,7 @@ import { Tokenizer } from '@huggingface/tokenizers';
 import { RATE } from '../../audio/wav.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Language } from '../../language/languages.ts';
-import { SPEECH } from '../../language/speech-packs.ts';
+import { SPEECH } from '../../language/packs.ts';
 import { type Feeds, floatsOf, type Network, type NetworkOptions, openNetwork } from '../runtime.ts';
 import { UNSPACED_LETTERS } from '../writing-systems.ts';
 import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, HOP, WINDOW } from './layout.ts';

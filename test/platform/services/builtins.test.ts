@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { helpPhrases, traitsOf } from '../../../platform/services/builtins.ts';
+import { RULES } from '../../../src/language/packs.ts';
 
 test("a tool of another server has no traits, even under a built-in tool's name", () => {
   const asked = ['player', 'music', 'local', null].map((service) => traitsOf(service, 'stop_playback').neverAsks);
@@ -12,4 +13,9 @@ test('help names the bound services only, in a fixed order', () => {
     expect.stringMatching(/^control the sound/),
     'read the news and play podcasts',
   ]);
+});
+
+test.for(Object.values(RULES))('each rule of $language names a tool that its service has', ({ rules }) => {
+  const named = rules.flatMap(({ service, rules }) => rules.map(({ tool }) => [service, tool]));
+  expect(named.filter(([service, tool]) => traitsOf(service, tool).name !== tool)).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseWakePhrase } from '../../../device/settings/wake-phrase.ts';
 import { isPlainStop } from '../../../device/voice/turn/spoken-turn.ts';
-import { DEVICE_TEXT } from '../../../src/language/device-packs.ts';
+import { DEVICE_TEXT } from '../../../src/language/packs.ts';
 
 describe.for(Object.entries(DEVICE_TEXT))('%s', ([, { wakePhrase, stopPhrases }]) => {
   test('the default wake phrase is one that a user could set', () => {

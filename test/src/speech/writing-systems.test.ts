@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { LANGUAGES } from '../../../src/language/languages.ts';
-import { SPEECH } from '../../../src/language/speech-packs.ts';
+import { SPEECH } from '../../../src/language/packs.ts';
 import { CATALOG } from '../../../src/speech/catalog.ts';
 import { languageOf, runsOf } from '../../../src/speech/writing-systems.ts';
 

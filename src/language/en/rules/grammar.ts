@@ -61,15 +61,6 @@ export const en: Grammar = {
     yes: '(<yes>[(,|.|!| )+])+[please|thanks|thank you]',
     no: '(<no>[(,| )+])+',
   },
-  examples: {
-    music: 'play music ("play some music", or "play" and a title, artist or album)',
-    schedule: 'keep time ("set a timer for ten minutes", "wake me at seven")',
-    player: 'control the sound ("pause", "next", "volume 40", "stop")',
-    weather: 'tell the weather ("will it rain tomorrow")',
-    news: 'read the news and play podcasts',
-    announcements: 'call other speakers ("announce dinner is ready")',
-    roles: 'take on a role ("be a pirate", "be yourself")',
-  },
   sentences: {
     offer: (examples) => `I can ${new Intl.ListFormat('en').format(examples)}.`,
     confirm: (what) => `Shall I do this: ${what}? Say yes or no.`,

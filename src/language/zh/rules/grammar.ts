@@ -67,15 +67,6 @@ export const zh: Grammar = {
     yes: '(<yes>[吧|啊|呀][(,|。|!| )+])+[谢谢]',
     no: '(<no>[了][(,| )+])+',
   },
-  examples: {
-    music: '播放音乐（“来点音乐”，或者“播放”加歌名、歌手、专辑）',
-    schedule: '定时（“倒计时十分钟”“明早七点叫我”）',
-    player: '控制播放（“暂停”“下一首”“音量调到四十”“停止”）',
-    weather: '查天气（“明天会下雨吗”）',
-    news: '读新闻、放播客',
-    announcements: '呼叫其他音箱（“广播开饭了”）',
-    roles: '切换角色（“切换到英语老师”“恢复默认角色”）',
-  },
   sentences: {
     offer: (examples) => `我可以${examples.join('，')}。`,
     confirm: (what) => `要执行“${what}”吗？请说“是”或“不”。`,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Reader } from '../../../../platform/conversation/understanding/reader.ts';
-import { RULES } from '../../../../src/language/rules-packs.ts';
+import { RULES } from '../../../../src/language/packs.ts';
 import { awkwardText, forAll } from '../../../support/property.ts';
 
 /** For each language: what joins its words, requests with a gap for a quantity, and the words of quantities. */

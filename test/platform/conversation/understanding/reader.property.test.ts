@@ -3,7 +3,7 @@ import nzh from 'nzh';
 import { expect, test } from 'vitest';
 import { Reader } from '../../../../platform/conversation/understanding/reader.ts';
 import { englishNumber } from '../../../../src/language/en/rules/numbers.ts';
-import { RULES } from '../../../../src/language/rules-packs.ts';
+import { RULES } from '../../../../src/language/packs.ts';
 import { WEEKDAYS } from '../../../../src/language/weekdays.ts';
 import { chineseNumber } from '../../../../src/language/zh/rules/numbers.ts';
 import { anyCase, forAll, textOf } from '../../../support/property.ts';

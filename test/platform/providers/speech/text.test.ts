@@ -1,9 +1,9 @@
 import { pinyin } from 'pinyin-pro';
 import { expect, test } from 'vitest';
-import { GRAMMARS } from '../../../../platform/conversation/understanding/grammars.ts';
 import { Reader } from '../../../../platform/conversation/understanding/reader.ts';
 import { mandarinPhonemes, spellNumbers } from '../../../../platform/providers/speech/mandarin.ts';
 import { afterWakePhrase } from '../../../../platform/providers/speech/wake-phrase.ts';
+import { RULES } from '../../../../src/language/packs.ts';
 
 test.for([
   ['Hello Linxbox', 'Hello, Lynx box. Play jazz.', 'Play jazz.'],
@@ -53,7 +53,7 @@ test.for([
   ['岛计时半小时', 'set_timer'],
   ['一量调到30%', 'set_volume'],
 ])("a recogniser's %s is %s, though not when typed", ([text, tool]) => {
-  const reader = new Reader(GRAMMARS.find(({ language }) => language === 'zh'));
+  const reader = new Reader(RULES.zh);
   const tools = (readings) => readings.map((reading) => reading.tool);
   expect(tools(reader.readHeard(text))).toContain(tool);
   expect(tools(reader.read(text))).not.toContain(tool);

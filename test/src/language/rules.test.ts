@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { RULES } from '../../../src/language/rules-packs.ts';
+import { RULES } from '../../../src/language/packs.ts';
 
 const MAX_LENGTH = 120;
 const isLong = (text) => text.length > MAX_LENGTH;

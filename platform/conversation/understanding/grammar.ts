@@ -1,1 +1,0 @@
-export type { Grammar } from '../../../src/language/rules-types.ts';

@@ -1,0 +1,6 @@
+export { zh as console } from './console/index.ts';
+export { device, launcher } from './device.ts';
+export { zh as rules } from './rules/grammar.ts';
+export { alarmFailed } from './services/alarm-failed.ts';
+export { services } from './services/index.ts';
+export { speech } from './speech.ts';
