@@ -68,7 +68,7 @@ async function chooseAudio(
   const problem = settings.audio === 'mpv' ? await probeSound(settings.speaker) : undefined;
   if (!problem) return settings.audio;
   if (!given.has('audio')) {
-    tell(`No sound, so using mock audio: ${problem.what}. To mend it, ${problem.fix}.`);
+    tell(`No sound, so using mock audio: ${problem.what}. To fix it, ${problem.fix}.`);
     return 'mock';
   }
   if (problem.kind === 'no-mpv') throw new UserError(`--audio: ${problem.what}: ${problem.fix}, or use --audio mock.`);
