@@ -143,12 +143,6 @@ test("in 8 bits, the original's transcript stays likely", async () => {
   const rows = await decoding.add(tokens.slice(0, -1), text.length);
   const original = reference.likeliestAfterEachToken.slice(promptLength - 1, -1).map((row) => row.logProbabilities[0]);
   const ours = text.map((token, position) => rows[position][token]);
-  console.log(
-    'DBG',
-    differences(ours, original)
-      .map((x) => x.toFixed(2))
-      .join(' '),
-  );
   const meanError = differences(ours, original).reduce((sum, error) => sum + error) / text.length;
   expect(meanError).toBeLessThan(MAX_QUANTISED_ERROR);
 });
