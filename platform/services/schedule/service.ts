@@ -7,6 +7,7 @@ import { errorResult, type Func, funcsResult, notFound, textResult } from '../..
 import type { Caller } from '../../base/caller.ts';
 import { datesOf } from '../common/days.ts';
 import { optionalWords, type Service, type ServiceParts, tool } from '../common/service.ts';
+import { CALENDAR_TOOLS } from './calendar-tools.ts';
 import { inWords, KINDS, kindOf, nowFor, ringsAt, timeInput, timesOf } from './clock.ts';
 import { SET_TOOLS } from './set-tools.ts';
 import { TODO_TOOLS } from './todo-tools.ts';
@@ -46,13 +47,7 @@ export const scheduleService: Service<ServiceParts> = {
       isPlainCommand: true,
       run: extend,
     }),
-    tool('get_time', {
-      description: 'Tell the time and the date.',
-      input: {},
-      effect: 'none',
-      isPlainCommand: true,
-      run: (_args, caller) => textResult(SERVICE_TEXT[caller.language].schedule.now(nowFor(caller))),
-    }),
+    ...CALENDAR_TOOLS,
     ...TODO_TOOLS,
   ],
 };

@@ -15,7 +15,7 @@ export const TODO_TOOLS: Tool<ServiceParts>[] = [
     description: "Put something on the user's to-do list.",
     input: { text, not_a_reminder: z.boolean().optional().describe('Also say that it will not ring') },
     async run({ text: name, not_a_reminder }, { accountId, language }, { db, caps }): Promise<CallToolResult> {
-      const say = SERVICE_TEXT[language].schedule;
+      const say = SERVICE_TEXT[language].lists;
       const add = async (tx: Db): Promise<void> => {
         const added = await tx
           .insertInto('todos')
@@ -40,7 +40,7 @@ export const TODO_TOOLS: Tool<ServiceParts>[] = [
     effect: 'none',
     async run(_args, { accountId, language }, { db }): Promise<CallToolResult> {
       const todos = (await todosOf(db, accountId)).map(({ name }) => name);
-      return textResult(SERVICE_TEXT[language].schedule.todos(todos), { todos });
+      return textResult(SERVICE_TEXT[language].lists.todos(todos), { todos });
     },
   }),
   tool('complete_todo', {
@@ -50,9 +50,9 @@ export const TODO_TOOLS: Tool<ServiceParts>[] = [
       const todos = await todosOf(db, accountId);
       const [only, another] = todos.filter(({ name }) => mentions(name, args.text));
       const todo = findNamed(todos, args.text) ?? (another ? undefined : only);
-      if (!todo) return notFound(SERVICE_TEXT[language].schedule.noTodo(args.text));
+      if (!todo) return notFound(SERVICE_TEXT[language].lists.noTodo(args.text));
       await db.deleteFrom('todos').where('id', '=', todo.id).execute();
-      return textResult(SERVICE_TEXT[language].schedule.todoDone(todo.name));
+      return textResult(SERVICE_TEXT[language].lists.todoDone(todo.name));
     },
   }),
   tool('clear_todos', {
@@ -61,7 +61,7 @@ export const TODO_TOOLS: Tool<ServiceParts>[] = [
     effect: 'destructive',
     async run(_args, { accountId, language }, { db }): Promise<CallToolResult> {
       await db.deleteFrom('todos').where('account_id', '=', accountId).execute();
-      return textResult(SERVICE_TEXT[language].schedule.todos([]));
+      return textResult(SERVICE_TEXT[language].lists.todos([]));
     },
   }),
 ];

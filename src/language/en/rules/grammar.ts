@@ -1,5 +1,7 @@
 import type { Grammar } from '../../rules-types.ts';
 import { announcements } from './announcements.ts';
+import { calendar } from './calendar.ts';
+import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
 import { englishNumber } from './numbers.ts';
@@ -55,7 +57,7 @@ export const en: Grammar = {
   number: englishNumber,
   seconds: englishSeconds,
   time: englishTime,
-  rules: [player, dismissal, schedule, weather, roles, announcements, news, music],
+  rules: [player, dismissal, schedule, calendar, lists, weather, roles, announcements, news, music],
   answers: {
     help: 'help|hello|hi|what can (you do|i say)',
     yes: '(<yes>[(,|.|!| )+])+[please|thanks|thank you]',

@@ -25,8 +25,6 @@ export const schedule: RuleSet = {
     which: '<when>',
     no_digits: /[^\d]+?/,
     when_opening: 'at|on|by|every|each|daily|tomorrow|today|tonight|this|next|in the|the day|<letters>day[s]',
-    todo: 'to[ |-]do',
-    todos: '[my|the|our] ((<todo>|task|shopping) list|<todo>s|<todo>|tasks|list)',
     cancel: "cancel|delete|remove|clear|kill|scrap|forget|get rid of|disable|i don't need",
     silence: 'stop|dismiss|silence|turn off|shut off|switch off|end',
     before_noun: [
@@ -114,50 +112,6 @@ export const schedule: RuleSet = {
         'how much longer|time (left|remaining)|timer status',
       ],
     },
-    {
-      tool: 'get_time',
-      says: [
-        'what time is it',
-        '(<what_is>|tell me|do you have|have you got|do you know) the [current] time',
-        '(tell me|do you know) what time it is',
-        '[the|current] time',
-        "(<what_is>|tell me) (the|today's) date [today]",
-        'what (day|date) [of the week] is (it [today]|today)',
-        "what's today|today's date",
-      ],
-    },
-    {
-      tool: 'list_todos',
-      says: [
-        "(<list>|check|<what_is> on|what's left on|what do i have on|[is there] anything on) <todos> [today]",
-        'what [tasks|<todo>s|else] do i (have|need) (left|to do|left to do) [today]',
-        'what (tasks|<todo>s) do i have',
-      ],
-    },
-    { tool: 'clear_todos', says: ['(clear|empty|delete) <todos>'] },
-    {
-      tool: 'complete_todo',
-      says: [
-        '(remove|delete|take|cross|check|tick|scratch|strike) [off] {text~} (from|off|off of|on) <todos>',
-        'mark {text~} [as] (done|complete|completed|finished) [on <todos>]',
-        '(cross|check|tick) (off {text}|{text} off)',
-      ],
-    },
-    {
-      tool: 'complete_todo',
-      says: ["[i'm|i am] done with {text}", '{text} is (done|finished)', '(complete|finish) {text}'],
-      guess: true,
-    },
-    {
-      tool: 'add_todo',
-      says: [
-        '(add|put|write|stick) {text} (to|on|onto|in) <todos>',
-        '(add [a[n]]|new|create a[n]) ((<todo>|task) [item])[:|,] [to] {text}',
-        'add to <todos>[:|,] {text}',
-      ],
-    },
-    // With no time that the rules can read, it is at least written down.
-    { tool: 'add_todo', args: { not_a_reminder: true }, says: ['remind me to {text}'] },
   ],
 };
 

@@ -3,9 +3,10 @@ import { type AlarmKind, type DateAndTime, durationParts, type Moment } from '..
 const REPEATS = { daily: 'every day', weekdays: 'on weekdays', weekends: 'at weekends' };
 const list = (items: string[]): string => new Intl.ListFormat('en').format(items);
 const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
-const clock = ({ hour, minute }: DateAndTime): string =>
+export const clock = ({ hour, minute }: DateAndTime): string =>
   `${hour % 12 || 12}${minute ? `:${String(minute).padStart(2, '0')}` : ''} ${hour < 12 ? 'AM' : 'PM'}`;
-const date = (at: DateAndTime): string => at.toLocaleString('en', { weekday: 'long', month: 'long', day: 'numeric' });
+export const date = (at: DateAndTime): string =>
+  at.toLocaleString('en', { weekday: 'long', month: 'long', day: 'numeric' });
 
 export const schedule = {
   help: 'keep time ("set a timer for ten minutes", "wake me at seven")',
@@ -35,17 +36,10 @@ export const schedule = {
   snoozed: (duration: string): string => `I will ring again in ${duration}.`,
   extended: (duration: string): string => `The timer now has ${duration} left.`,
   whichTimer: 'There are several timers. Say which, by its name.',
-  wontRing: ' I did not catch a time, so it will not ring.',
   nothingRang: 'Nothing has rung.',
   needsLength: 'Tell me for how long, as in "set a timer for ten minutes".',
   needsTime: 'Tell me the time too, as in "set an alarm for 7 AM".',
   passed: 'That time has passed.',
   noDate: 'There is no such date.',
   noDevice: 'Timers and alarms are kept on a speaker, and I cannot see one from here.',
-  now: (at: DateAndTime): string => `It is ${clock(at)} on ${date(at)}.`,
-  todoAdded: (text: string): string => `I put "${text}" on your list.`,
-  todoDone: (text: string): string => `I took "${text}" off your list.`,
-  noTodo: (text: string): string => `"${text}" is not on your list.`,
-  todos: (texts: string[]): string => (texts.length > 0 ? `On your list: ${texts.join('; ')}.` : 'Your list is empty.'),
-  todosFull: 'Your list is full. Take something off first.',
 };

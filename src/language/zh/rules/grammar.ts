@@ -1,6 +1,8 @@
 import { simplified } from '../../fold.ts';
 import type { Grammar } from '../../rules-types.ts';
 import { announcements } from './announcements.ts';
+import { calendar } from './calendar.ts';
+import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
 import { chineseNumber } from './numbers.ts';
@@ -61,7 +63,7 @@ export const zh: Grammar = {
   number: chineseNumber,
   seconds: chineseSeconds,
   time: chineseTime,
-  rules: [player, dismissal, schedule, weather, roles, announcements, news, music],
+  rules: [player, dismissal, schedule, calendar, lists, weather, roles, announcements, news, music],
   answers: {
     help: ['帮助|你好|你会什么', '你(能|会|可以)(做|干)[些](什么|啥)'],
     yes: '(<yes>[吧|啊|呀][(,|。|!| )+])+[谢谢]',

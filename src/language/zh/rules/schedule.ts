@@ -21,12 +21,9 @@ export const schedule: RuleSet = {
     call_me: '叫我!(起床|起来|一下|一声)',
     around: '<when>',
     waking: '<when>',
-    todos: '[我的]((待办|代办)[事项|清单|列表]|[任务|购物]清单|备忘录)[里|中|上][面]',
     cancel: '取消|删除|删掉|删|去掉|清除|清空|撤销|关掉|关闭|关|停止|停掉|结束',
     show: '(查看|查|看看|看|列出|显示|念|读|说说|告诉我)[一下]',
     how_long: '多久|多长时间|多少时间|几分钟',
-    that_item: '(这|那)(项|条|个|件)[事]',
-    an_item: '[一](个|条|项)',
     // No space marks where a label ends, so each place limits its length and its characters.
     label_after_timer: /[^\d]{2,10}/,
     label_before_timer: /[^的]{1,8}?/,
@@ -34,7 +31,6 @@ export const schedule: RuleSet = {
     label_before_alarm: /[^的]{2,8}?/,
     label_after_time: /[^点时:半分\d].+/,
     label_before_noun: /[^的]{1,10}?/,
-    clause: /[^,]+?/,
     after_clock: /(?<=[点时:].*)/,
     which_one: '{duration}|{which:<when>}|!(<all>){label:<label_before_noun>}',
     /** 我的闹钟, 十分钟的那个计时器. */
@@ -118,56 +114,6 @@ export const schedule: RuleSet = {
       ],
     }),
     { tool: 'list_alarms', args: { kind: 'timer' }, says: ['还(有|剩)[下]<how_long>'] },
-    {
-      tool: 'get_time',
-      says: [
-        '[告诉我][现在][是](几点[钟]|什么时间)[了|啦]',
-        '(当前|现在[的])时间',
-        '报[一][下]时[间]',
-        '[告诉我]今天[是][几月](几号|几日|多少号|星期几|周几|礼拜几|什么日期|[的]日期)[星期几][了]',
-      ],
-    },
-    {
-      tool: 'list_todos',
-      says: [
-        '<show><todos>',
-        '[<show>]<todos>[都][还]有<what>[事[情]]',
-        '[我][今天][还]有<what>(<todos>[要做|没做]|事[情](要做|没做))',
-        '我的待办[事项|清单|列表]',
-      ],
-    },
-    { tool: 'clear_todos', says: ['清空<todos>'] },
-    {
-      tool: 'complete_todo',
-      says: [
-        '[把]{text~}从<todos>(删除|删掉|删|移除|去掉|划掉)[了]',
-        '(删除|删掉|划掉|移除|完成)<todos>[的][:|,]{text}',
-        '[把][<todos>[的]]{text:<clause>}[<that_item>][,][可以](标[记][为|成][已]完成|划掉|勾掉)[了]',
-        '从<todos>(删除|删掉|移除|去掉|划掉){text}',
-        '把<todos>[的]{text~}(删除|删掉|删|去掉)[了]',
-      ],
-    },
-    {
-      tool: 'complete_todo',
-      says: ['{text:<clause>}[<that_item>][已经](做完|完成|办完|搞定)了', '(删除|删掉|划掉){text}'],
-      guess: true,
-    },
-    {
-      tool: 'add_todo',
-      says: [
-        '把{text~}(添加|加入|加|记|写|放)[到|进|在]<todos>',
-        '(添加|加|新增|新建|记)[<an_item>]<todos>[:|,| ]{text}',
-        '[在|往]<todos>(添加|加上|加|记上|记)[<an_item>][:|,| ]{text}',
-        '(添加|加){text}到<todos>',
-        '记一下[:|,]{text}',
-      ],
-    },
-    // With no time that the rules can read, it is at least written down.
-    {
-      tool: 'add_todo',
-      args: { not_a_reminder: true },
-      says: ['提醒我!(的|干|<anything>(了|的|吗|谁|什么)<end>){text}'],
-    },
   ],
 };
 

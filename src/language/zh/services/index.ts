@@ -1,5 +1,7 @@
 import type { ServiceText } from '../../en/services/index.ts';
 import { announcements } from './announcements.ts';
+import { calendar } from './calendar.ts';
+import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
 import { player } from './player.ts';
@@ -8,4 +10,15 @@ import { roles } from './roles.ts';
 import { schedule } from './schedule.ts';
 import { weather } from './weather.ts';
 
-export const services: ServiceText = { announcements, music, news, player, recognition, roles, schedule, weather };
+export const services: ServiceText = {
+  announcements,
+  calendar,
+  lists,
+  music,
+  news,
+  player,
+  recognition,
+  roles,
+  schedule,
+  weather,
+};

@@ -12,9 +12,9 @@ const PARTS_OF_DAY: [before: number, word: string][] = [
   [18, '下午'],
   [24, '晚上'],
 ];
-const clock = ({ hour, minute }: DateAndTime): string =>
+export const clock = ({ hour, minute }: DateAndTime): string =>
   `${PARTS_OF_DAY.find(([before]) => hour < before)?.[1]}${hour > 12 ? hour - 12 : hour}点${minute ? `${minute}分` : ''}`;
-const date = ({ month, day, dayOfWeek }: DateAndTime): string => `${month}月${day}日星期${DAYS[dayOfWeek - 1]}`;
+export const date = ({ month, day, dayOfWeek }: DateAndTime): string => `${month}月${day}日星期${DAYS[dayOfWeek - 1]}`;
 
 export const schedule: ServiceText['schedule'] = {
   help: '定时（“倒计时十分钟”“明早七点叫我”）',
@@ -39,17 +39,10 @@ export const schedule: ServiceText['schedule'] = {
   snoozed: (duration) => `${duration}后再叫你。`,
   extended: (duration) => `计时还剩${duration}。`,
   whichTimer: '有好几个计时，请说它的名字。',
-  wontRing: '我没听清时间，所以不会响铃。',
   nothingRang: '刚才没有闹钟响过。',
   needsLength: '请告诉我多长时间，比如“倒计时十分钟”。',
   needsTime: '请告诉我几点，比如“定早上七点的闹钟”。',
   passed: '这个时间已经过了。',
   noDate: '没有这个日期。',
   noDevice: '计时和闹钟保存在音箱上，从这里看不到。',
-  now: (at) => `现在是${date(at)}${clock(at)}。`,
-  todoAdded: (text) => `已把“${text}”加入待办。`,
-  todoDone: (text) => `已把“${text}”从待办里划掉。`,
-  noTodo: (text) => `待办里没有“${text}”。`,
-  todos: (texts) => (texts.length > 0 ? `你的待办有：${texts.join('；')}。` : '待办清单是空的。'),
-  todosFull: '待办清单满了，请先划掉一些。',
 };
