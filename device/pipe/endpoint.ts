@@ -21,19 +21,27 @@ interface Target {
   pin?: string | undefined;
 }
 
-/** Where the proxy is. It is asked again before every dial. */
+/**
+ * Where the proxy is. A platform that has just restarted has a queue of connections, so a dial should need only one.
+ */
 export interface ProxyLocator {
   locate(signal: AbortSignal): Promise<Target>;
+  /** Nothing answered at the target, so the TLS port may have moved. */
+  lookAgain(): Promise<unknown>;
+  /** The target's token was refused. True if the next `locate` gets another. */
+  renew?(): boolean;
   /** What to do about a refused token. */
   advice: string;
 }
 
 export function fixedEndpoint(url: URL, pins: Pins): ProxyLocator {
-  const base = platformOf(url);
+  const [base, token] = [platformOf(url), url.searchParams.get('token') ?? ''];
   return {
     advice: 'Get a new endpoint, or give --api-key so that the pipe renews it itself',
+    lookAgain: () => pins.recover(base, token),
     async locate(): Promise<Target> {
-      const address = await secured(pins, base, url.searchParams.get('token') ?? '');
+      await pins.secure(base, token);
+      const address = pins.addressOf(base);
       return { url: address.pin ? connectUrl(address.base, url.search) : url, pin: address.pin };
     },
   };
@@ -41,13 +49,26 @@ export function fixedEndpoint(url: URL, pins: Pins): ProxyLocator {
 
 /** `url` is the platform, its `/mcp`, or an endpoint that it once gave. */
 export function renewingEndpoint(url: URL, apiKey: string, pins: Pins): ProxyLocator {
+  const platform = platformOf(url);
+  let last: URL | undefined;
+  let isReused = false;
   return {
     advice: 'Check --api-key',
+    lookAgain: () => pins.recover(platform, apiKey),
+    renew(): boolean {
+      last = undefined;
+      return isReused;
+    },
     async locate(signal): Promise<Target> {
-      const { base, pin } = await secured(pins, platformOf(url), apiKey);
+      await pins.secure(platform, apiKey);
+      const { base, pin } = pins.addressOf(platform);
+      // An endpoint at another address may have changed, which only the platform can tell.
+      isReused = last?.origin === connectUrl(base).origin;
+      if (last && isReused) return { url: last, pin };
       const headers = { Authorization: `Bearer ${apiKey}` };
       const reply = await askPlatform(`${base}${PROXY_TOKEN_PATH}`, { headers, data: tokenReply, pin, signal });
-      return { url: new URL(reply.wss_endpoint), pin };
+      last = new URL(reply.wss_endpoint);
+      return { url: last, pin };
     },
   };
 }
@@ -56,6 +77,8 @@ export function renewingEndpoint(url: URL, apiKey: string, pins: Pins): ProxyLoc
 export function deviceEndpoint(access: ServerAccess): ProxyLocator {
   return {
     advice: 'Check --token',
+    // The device's link follows a port that moves.
+    lookAgain: async () => {},
     async locate(): Promise<Target> {
       await access.secure();
       const { base, pin } = access.address as Address;
@@ -64,11 +87,8 @@ export function deviceEndpoint(access: ServerAccess): ProxyLocator {
   };
 }
 
-/** A pipe dials seldom, so it can ask each time whether the TLS port has moved. */
-async function secured(pins: Pins, base: string, token: string): Promise<Address> {
-  await pins.recover(base, token);
-  await pins.secure(base, token);
-  return pins.addressOf(base);
+export function isRefusal(error: unknown): boolean {
+  return error instanceof LinkError && error.fault === 'unauthorized';
 }
 
 function platformOf({ origin, pathname }: URL): string {
@@ -93,6 +113,10 @@ export async function dial(
     const url = new URL(target.url);
     if (name) url.searchParams.set('name', name);
     return await open({ ...target, url }, attempt.signal);
+  } catch (error) {
+    if (isRefusal(error) && endpoint.renew?.()) return await dial(endpoint, name, stop);
+    if (!isRefusal(error) && !stop.aborted) void endpoint.lookAgain();
+    throw error;
   } finally {
     clearTimeout(deadline);
     stop.removeEventListener('abort', abort);

@@ -6,7 +6,7 @@ import { LinkError } from '../../src/mcp/wire/errors.ts';
 import type { SocketTransport } from '../../src/mcp/wire/socket.ts';
 import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 import type { LocalServer } from '../settings/servers-file.ts';
-import { dial, type ProxyLocator } from './endpoint.ts';
+import { dial, isRefusal, type ProxyLocator } from './endpoint.ts';
 import { labelOf, openLocal } from './local.ts';
 import { relay } from './relay.ts';
 
@@ -17,10 +17,6 @@ const SPARE_MS = 2000;
 export function offerServers(servers: LocalServer[], endpoint: ProxyLocator, log: Logger): () => Promise<void> {
   const pipes = servers.map((server) => new Pipe(server, endpoint, log));
   return async () => void (await Promise.all(pipes.map((pipe) => pipe.close())));
-}
-
-function isRefusal(error: unknown): boolean {
-  return error instanceof LinkError && error.fault === 'unauthorized';
 }
 
 /** Keeps one local server offered through the proxy, for ever. Each socket gets a fresh start of the server. */
