@@ -4,11 +4,13 @@ import type { Logger } from '../src/base/log.ts';
 import { VERSION } from '../src/base/version.ts';
 import type { Language } from '../src/language/languages.ts';
 import type { Diagnosis } from '../src/linx/doctor.ts';
-import { funcsResult, textResult } from '../src/linx/funcs.ts';
+import { funcsOf, funcsResult, textResult, wordsOf } from '../src/linx/funcs.ts';
 import { type DeviceState, ownerIn, type Report } from '../src/linx/protocol.ts';
 import type { Link } from '../src/mcp/client/link.ts';
+import { tracksIn } from '../src/playback/plan.ts';
 import type { Player } from '../src/playback/player.ts';
 import { Alarms } from './alarms/alarms.ts';
+import { DoNotDisturb } from './alarms/do-not-disturb.ts';
 import { MediaRelay } from './audio/media-relay.ts';
 import { MockPlayer } from './audio/mock.ts';
 import { MpvPlayer } from './audio/mpv.ts';
@@ -64,6 +66,7 @@ export class Device {
   readonly #speaker: Speaker;
   readonly #profile: Profile;
   readonly #alarms: Alarms;
+  readonly #doNotDisturb: DoNotDisturb;
   readonly #executor: Executor;
   readonly #link: Link;
   readonly #reporter: Reporter;
@@ -114,14 +117,23 @@ export class Device {
     const render = settings.audio === 'mpv' ? renderer(link, profile, log) : undefined;
     const relay = new MediaRelay(access);
     link.prependListener('up', () => relay.open());
-    const speaker = new Speaker({ createPlayer, render, urlFor: (url) => relay.urlFor(url), events, volume, profile });
+    const speaker = new Speaker({
+      createPlayer,
+      render,
+      urlFor: (url) => relay.urlFor(url),
+      findMusic: (query) => this.calls.call('play_music', { query }).then(tracksIn),
+      events,
+      volume,
+      profile,
+    });
     const shared = { state: this.#state, profile, events, log };
     this.#link = link;
     this.#access = access;
     this.#relay = relay;
     this.#speaker = speaker;
     this.#alarms = new Alarms({ ...shared, ringer: speaker.ringer });
-    this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms });
+    this.#doNotDisturb = new DoNotDisturb({ ...shared, speech: speaker.speech });
+    this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms, doNotDisturb: this.#doNotDisturb });
     const owner = new Owner({ ...shared, speaker, alarms: this.#alarms });
     link.prependListener('up', () => {
       const account = ownerIn(link.capabilities);
@@ -166,6 +178,7 @@ export class Device {
 
   connect(): void {
     this.#alarms.start();
+    this.#doNotDisturb.start();
     this.#link.start();
     this.controls.start();
   }
@@ -234,6 +247,7 @@ export class Device {
     this.#pairer.close();
     this.#relay.close();
     this.#alarms.stop();
+    this.#doNotDisturb.stop();
     await Promise.all([
       this.voice.close(),
       this.controls.close(),
@@ -246,6 +260,11 @@ export class Device {
   async #push(result: JsonObject, turnId: string | undefined): Promise<Report> {
     if (turnId !== undefined && !this.calls.isCurrent(turnId)) throw new Error('that turn is over');
     if (turnId !== undefined) this.voice.noteTranscript(result);
+    const isAnnouncement = turnId === undefined && funcsOf(result).length === 0 && wordsOf(result) !== '';
+    if (isAnnouncement && this.#doNotDisturb.isOn) {
+      this.#doNotDisturb.hold(wordsOf(result));
+      return { funcs: [], said: [] };
+    }
     const report = this.#executor.execute(result);
     const hasStopped = report.funcs.some(({ name, status }) => name === 'linx_stop' && status === 'done');
     // A turn that stops the music may have more to do.
@@ -284,6 +303,9 @@ export class Device {
     return {
       playing: queue.playing,
       queued: queue.queued,
+      ...(queue.repeat !== 'off' && { repeat: queue.repeat }),
+      ...(queue.sleepAt && { sleep_at: queue.sleepAt }),
+      ...(this.#doNotDisturb.isOn && { do_not_disturb: true }),
       volume,
       role_prompt,
       language: this.language,

@@ -9,6 +9,7 @@ import { Changes } from './cluster/changes.ts';
 import { Connections } from './cluster/connections.ts';
 import { RateLimit } from './cluster/rate-limit.ts';
 import { Engine } from './conversation/engine.ts';
+import { RoutineClock } from './conversation/routine-clock.ts';
 import { ownCertificate } from './db/certificate.ts';
 import { Journal } from './db/journal.ts';
 import { lockDataDir } from './db/lock.ts';
@@ -56,6 +57,7 @@ import { Instances } from './registry/instances/instances.ts';
 import { Caps } from './registry/limits/caps.ts';
 import { Apis } from './registry/models/apis.ts';
 import { Usage } from './registry/models/usage.ts';
+import { Routines } from './registry/routines/routines.ts';
 import { type Builtin, LOCAL, listOwnEntries } from './registry/store/builtins.ts';
 import { Servers } from './registry/store/servers.ts';
 import { setUpServices } from './services/builtins.ts';
@@ -66,6 +68,7 @@ import { Playlists } from './services/music/playlists.ts';
 import { Radios } from './services/music/radios.ts';
 import { writeDemoTunes } from './services/music/tunes.ts';
 import { Feeds } from './services/news/feeds.ts';
+import { Lists } from './services/schedule/lists.ts';
 
 /** What `Platform.start` has opened in the data folder. */
 interface Storage {
@@ -100,6 +103,7 @@ export class Platform {
   readonly #services: readonly Builtin[];
   readonly #gateway: Gateway;
   readonly #engine: Engine;
+  readonly #routineClock: RoutineClock;
   readonly #app: FastifyInstance;
   readonly #measured: Measured;
   #stopAdvertising: (() => void) | undefined;
@@ -170,8 +174,9 @@ export class Platform {
       pairings: new Pairings(devices, tls),
       apis,
       usage: new Usage(db),
+      routines: new Routines(db, caps),
     };
-    const { tokens, agents } = registry;
+    const { tokens, agents, routines } = registry;
     this.accounts = registry.accounts;
     this.keys = registry.keys;
     this.agents = agents;
@@ -185,7 +190,7 @@ export class Platform {
     this.#recogniser = recogniser;
     this.#synthesiser = synthesiser;
 
-    // The built-in services, which `services/builtins.ts` lists. The REST API shares their music and feeds.
+    // The built-in services, which `services/builtins.ts` lists. The REST API shares their music, feeds and lists.
     const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes } = settings;
     const library = new Library(db, { root: musicDir, isDemo: !settings.musicDir, tagEncoding, rescanMinutes }, log);
     const media = new Media(library, secretKey(dataDir, 'media'));
@@ -195,6 +200,7 @@ export class Platform {
       radios: new Radios(db, caps),
     };
     const feeds = new Feeds(db, vault, outbound, caps);
+    const lists = new Lists(db, caps);
     const services = setUpServices({
       settings,
       log,
@@ -204,6 +210,7 @@ export class Platform {
       devices,
       music,
       feeds,
+      lists,
       gateway: () => this.#gateway,
     });
     this.library = library;
@@ -224,7 +231,8 @@ export class Platform {
       memory,
     });
     const toolConfigs = new ToolConfigs(registry.instances, gateway, pipes);
-    const engine = new Engine({ db, vault, gateway, transcripts, models, memory });
+    const engine = new Engine({ db, vault, gateway, transcripts, models, memory, devices, routines });
+    this.#routineClock = new RoutineClock({ routines, devices, engine, log });
     this.#gateway = gateway;
     this.#engine = engine;
 
@@ -238,7 +246,7 @@ export class Platform {
     this.routes = apiRoutes({
       ...registry,
       ...{ db, callLog, transcripts, tls, calls, models, recogniser, synthesiser },
-      ...{ music, feeds, gateway, pipes, toolConfigs, engine },
+      ...{ music, feeds, lists, gateway, pipes, toolConfigs, engine },
       defaultCap: settings.llmDailyTokens,
     });
     const app = createApp(settings, log);
@@ -279,6 +287,7 @@ export class Platform {
     this.library.start();
     this.#recogniser.start();
     this.#synthesiser.start();
+    this.#routineClock.start();
     void this.#engine.warmUp();
   }
 
@@ -323,6 +332,7 @@ export class Platform {
   async close(drainMs: number = 0): Promise<void> {
     this.#stopAdvertising?.();
     await this.#inFlight.drain(drainMs);
+    this.#routineClock.stop();
     this.#connections.close();
     this.#engine.close();
     this.#tls.close();

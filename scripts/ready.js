@@ -63,7 +63,7 @@ const sources = SOURCES.flatMap((dir) => readdirSync(dir, { recursive: true }).m
 const built = digest([
   'package.json',
   'package-lock.json',
-  ...sources.filter((file) => /\.(c?js|tsx?|css|html|svg)$/.test(file)).sort(),
+  ...sources.filter((file) => /\.(c?js|tsx?|css|html|svg|json)$/.test(file)).sort(),
 ]);
 if (!isCurrent(BUILD_STAMP, built)) {
   run(process.execPath, ['scripts/build.js']);

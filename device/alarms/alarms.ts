@@ -1,4 +1,5 @@
 import { messageOf } from '../../src/base/errors.ts';
+import { repeats } from '../../src/language/weekdays.ts';
 import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../../src/linx/alarms.ts';
 import type { Ringer } from '../audio/ringer.ts';
 import type { Events } from '../state/events.ts';
@@ -85,6 +86,25 @@ export class Alarms {
     });
   }
 
+  /** A paused timer keeps the time that it had left, across restarts too. */
+  setPaused(id: string, paused: boolean): void {
+    const { events, state } = this.#options;
+    const timer = this.#alarms.find((candidate) => candidate.id === id);
+    if (timer?.seconds === undefined) throw new Error('there is no such timer');
+    const { paused_at, ...running } = timer;
+    if (paused === (paused_at !== undefined)) return;
+    const left = paused_at ?? Math.max(0, Math.round(this.#leftMs(timer))) / 1000;
+    const at = new Date(Date.now() + left * 1000).toISOString();
+    const length = timer.length ?? timer.seconds;
+    this.#replace(id, [paused ? { ...running, paused_at: left } : { ...running, at, seconds: left, length }]);
+    state.afterSave(() => {
+      if (paused) this.#deadlines.delete(id);
+      else this.#deadlines.set(id, performance.now() + left * 1000);
+      events.emit({ event: paused ? 'alarm.paused' : 'alarm.resumed', id, label: timer.label });
+      this.#checkIn(0);
+    });
+  }
+
   /** Removes every alarm, and the label of the one that rang last. */
   clear(): void {
     const { ringer, state } = this.#options;
@@ -131,6 +151,7 @@ export class Alarms {
   }
 
   #leftMs(alarm: SavedAlarm): number {
+    if (alarm.paused_at !== undefined) return Number.POSITIVE_INFINITY;
     const deadline = this.#deadlines.get(alarm.id);
     if (deadline !== undefined) return deadline - performance.now();
     // A timer from before a restart goes by the wall clock, but a clock that is behind cannot stretch it.
@@ -150,15 +171,15 @@ export class Alarms {
         const hasJumped = this.#deadlines.has(alarm.id) && Math.abs(dueMs(alarm, zone) - Date.now() - left) > JUMP_MS;
         return [hasJumped ? { ...alarm, at: new Date(Date.now() + left).toISOString() } : alarm];
       }
-      const repeats = alarm.repeat.length > 0;
+      const comesAgain = repeats(alarm.repeat);
       // After days with no power, today's turn may be the one to ring.
-      const isRecent = repeats && this.#leftMs(nextAfter(alarm, Date.now() - LATE_MS, zone)) <= 0;
+      const isRecent = comesAgain && this.#leftMs(nextAfter(alarm, Date.now() - LATE_MS, zone)) <= 0;
       const lateMs = isRecent ? 0 : -left;
       due.push([alarm, lateMs]);
       // A clock that only ticks reaches each alarm on time.
       const doubt = { alarm, due: dueMs(alarm, zone), clock: Date.now(), rang: lateMs <= LATE_MS };
       if (!this.#deadlines.delete(alarm.id) && doubt.clock - doubt.due > JUMP_MS) doubts.push(doubt);
-      return repeats ? [nextAfter(alarm, Date.now(), zone)] : [];
+      return comesAgain ? [nextAfter(alarm, Date.now(), zone)] : [];
     });
     for (const doubt of doubts) this.#doubtedAt.set(doubt, performance.now());
     const more = doubts.length > 0 && { doubtful_alarms: [...this.#doubtful, ...doubts].slice(-MAX_ALARMS) };

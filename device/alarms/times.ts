@@ -1,6 +1,7 @@
 import { Temporal } from 'temporal-polyfill';
-import { WEEKDAYS } from '../../src/language/weekdays.ts';
+import { repeats } from '../../src/language/weekdays.ts';
 import type { AlarmArguments } from '../../src/linx/alarms.ts';
+import { fallsOn } from '../../src/linx/repeats.ts';
 import { alarmTime, type SavedAlarm } from '../state/saved-alarm.ts';
 
 const MAX_TIMER_SECONDS = 366 * 86_400;
@@ -12,14 +13,16 @@ export const SETBACK_MS = 60 * 60_000;
 /** The alarm after a change of zone. It keeps its time on the clock face, unless that would put it in the past. */
 export function movedToZone(alarm: SavedAlarm, from: string, to: string): SavedAlarm {
   const [due, now] = [dueMs(alarm, from), Date.now()];
-  if (alarm.repeat.length > 0) return due > now ? nextAfter(alarm, now, to) : alarm;
+  if (repeats(alarm.repeat)) return due > now ? nextAfter(alarm, now, to) : alarm;
   return dueMs(alarm, to) > now ? alarm : { ...alarm, at: new Date(due).toISOString() };
 }
 
 /** Throws a sentence for a time that cannot be kept. */
-export function alarmFrom({ id, at, label, repeat }: AlarmArguments, zone: string): SavedAlarm {
+export function alarmFrom({ id, at, label, repeat, music, length }: AlarmArguments, zone: string): SavedAlarm {
   const alarm: SavedAlarm = { id, label: label ?? '', repeat: repeat ?? [], ...readTime(at) };
-  if (alarm.repeat.length === 0) {
+  if (typeof music === 'string') alarm.music = music;
+  if (length && alarm.seconds !== undefined) alarm.length = length;
+  if (!repeats(alarm.repeat)) {
     if (dueMs(alarm, zone) < Date.now() - JUST_PASSED_MS) throw new Error('at: that time has passed');
     return alarm;
   }
@@ -44,7 +47,7 @@ export function nextAfter(alarm: SavedAlarm, ms: number, zone: string): SavedAla
   const start = Temporal.PlainDate.compare(eve, first) > 0 ? eve.toPlainDateTime(first.toPlainTime()) : first;
   for (let day = start; ; day = day.add({ days: 1 })) {
     const next = { ...alarm, at: day.toString(), reckoned };
-    if (alarm.repeat.some((name) => name === WEEKDAYS[day.dayOfWeek - 1]) && dueMs(next, zone) > ms) return next;
+    if (fallsOn(alarm.repeat, day.toPlainDate()) && dueMs(next, zone) > ms) return next;
   }
 }
 

@@ -1,5 +1,12 @@
 import { messageOf } from '../../src/base/errors.ts';
-import { NO_SOUND, NOT_AUDIO, type Player, type PlayListener, START_MS } from '../../src/playback/player.ts';
+import {
+  NO_SOUND,
+  NOT_AUDIO,
+  type Player,
+  type PlayListener,
+  type SeekMode,
+  START_MS,
+} from '../../src/playback/player.ts';
 
 interface Track {
   listener: PlayListener;
@@ -43,6 +50,14 @@ export class MockPlayer implements Player {
   setPaused(paused: boolean): void {
     this.#paused = paused;
     if (this.#track) this.#setClock(this.#track);
+  }
+
+  seek(seconds: number, mode: SeekMode): void {
+    const track = this.#track;
+    if (track?.leftMs === undefined) return;
+    this.#setClock(track);
+    track.leftMs = Math.min(this.#trackMs, (mode === 'relative' ? track.leftMs : this.#trackMs) - seconds * 1000);
+    this.#setClock(track);
   }
 
   setVolume(): void {

@@ -2,7 +2,14 @@ import { backoffMs } from '../../src/base/backoff.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { isObject, type JsonObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { NO_SOUND, NOT_AUDIO, type Player, type PlayListener, START_MS } from '../../src/playback/player.ts';
+import {
+  NO_SOUND,
+  NOT_AUDIO,
+  type Player,
+  type PlayListener,
+  type SeekMode,
+  START_MS,
+} from '../../src/playback/player.ts';
 import { audioDevice, MpvProcess } from './mpv-process.ts';
 
 interface Track {
@@ -66,6 +73,10 @@ export class MpvPlayer implements Player {
 
   setPaused(paused: boolean): void {
     this.#mpv?.send(['set_property', 'pause', paused]);
+  }
+
+  seek(seconds: number, mode: SeekMode): void {
+    this.#mpv?.send(['seek', seconds, `${mode}+exact`]);
   }
 
   setVolume(level: number): void {

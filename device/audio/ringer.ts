@@ -1,7 +1,9 @@
 import type { DeviceText } from '../../src/language/device-types.ts';
 import type { Language } from '../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../src/language/packs.ts';
+import { repeats } from '../../src/language/weekdays.ts';
 import type { RungAlarm } from '../../src/linx/alarms.ts';
+import type { Queue, QueueItem } from '../../src/playback/queue.ts';
 import type { Events } from '../state/events.ts';
 import type { SavedAlarm } from '../state/saved-alarm.ts';
 import type { Speech } from './speech.ts';
@@ -10,44 +12,56 @@ import { alarmChime } from './tones.ts';
 const RING_MS = 2 * 60_000;
 const CHIME_EVERY_MS = 2500;
 
-/** Sounds an alarm: its words once, then a chime until somebody answers or two minutes pass. */
+export interface RingerOptions {
+  speech: Speech;
+  queue: Queue;
+  events: Events;
+  profile: { language: Language };
+  /** The tracks for an alarm's `music`. It may reject, or give none. */
+  findMusic(query: string): Promise<QueueItem[]>;
+  /** An alarm has begun or ceased to need full attention, and so a volume that can be heard. */
+  onUrgent(isUrgent: boolean): void;
+}
+
+/** Sounds an alarm: its words once, then a chime or its music, until somebody answers or two minutes pass. */
 export class Ringer {
   /** The alarm that rings, or that rang last. */
   last: RungAlarm | null = null;
-  readonly #speech: Speech;
-  readonly #events: Events;
-  readonly #profile: { language: Language };
+  /** Whether the ringing alarm has started its music. */
+  hasMusic = false;
+  readonly #options: RingerOptions;
   #timers: NodeJS.Timeout[] = [];
 
-  constructor(speech: Speech, events: Events, profile: { language: Language }) {
-    this.#speech = speech;
-    this.#events = events;
-    this.#profile = profile;
+  constructor(options: RingerOptions) {
+    this.#options = options;
   }
 
   ring(alarm: SavedAlarm): void {
-    const { id, label } = alarm;
+    const [{ id, label, music }, { speech, queue, events, onUrgent }] = [alarm, this.#options];
     this.silence();
-    this.last = { id, label, ringing: true };
+    this.last = { id, label, ringing: true, ...(music !== undefined && { music }) };
     const clip = alarmChime();
+    // The chime fills in whenever the music is late, fails or runs out.
+    const isHeard = (): boolean => !speech.isQuiet || (this.hasMusic && queue.playing?.state === 'playing');
     this.#timers = [
-      // Between replies, and never piled up behind one.
-      setInterval(() => this.#speech.isQuiet && this.#speech.add(clip), CHIME_EVERY_MS),
+      setInterval(() => isHeard() || speech.add(clip), CHIME_EVERY_MS),
       setTimeout(() => this.silence(), RING_MS),
     ];
-    this.#speech.setUrgent(true);
-    this.#events.emit({ event: 'alarm.rang', id, label });
-    this.#speech.add({ text: this.#wordsFor(alarm) });
-    this.#speech.add(clip);
+    onUrgent(true);
+    events.emit({ event: 'alarm.rang', id, label });
+    speech.add({ text: this.#wordsFor(alarm) });
+    if (music === undefined) speech.add(clip);
+    else void this.#play(music);
   }
 
   /** A repeating alarm has a next turn, so it needs no words. */
   tellMissed(alarm: SavedAlarm): void {
-    this.#events.emit({ event: 'alarm.missed', id: alarm.id, label: alarm.label });
-    if (alarm.repeat.length === 0) this.#speech.add({ text: this.#words.missed(this.#wordsFor(alarm)) });
+    const { speech, events } = this.#options;
+    events.emit({ event: 'alarm.missed', id: alarm.id, label: alarm.label });
+    if (!repeats(alarm.repeat)) speech.add({ text: this.#words.missed(this.#wordsFor(alarm)) });
   }
 
-  /** Ends the sound. It still counts as ringing until `endIfSoundStopped`, so that "turn it off" and "snooze" mean it. */
+  /** Ends the chime. It still counts as ringing until `endIfSoundStopped`, so that "turn it off" and "snooze" mean it. */
   stopSound(): void {
     for (const timer of this.#timers.splice(0)) clearTimeout(timer);
   }
@@ -56,16 +70,29 @@ export class Ringer {
     if (this.#timers.length === 0) this.silence();
   }
 
+  /** An alarm's music plays on, at the usual volume. */
   silence(): void {
     if (!this.last?.ringing) return;
     this.stopSound();
     this.last = { ...this.last, ringing: false };
-    this.#speech.setUrgent(false);
-    this.#events.emit({ event: 'alarm.ended', id: this.last.id, label: this.last.label });
+    this.hasMusic = false;
+    this.#options.onUrgent(false);
+    this.#options.events.emit({ event: 'alarm.ended', id: this.last.id, label: this.last.label });
+  }
+
+  async #play(query: string): Promise<void> {
+    const [{ queue, findMusic, onUrgent }, ring] = [this.#options, this.last];
+    const [first, ...rest] = await findMusic(query).catch(() => []);
+    if (!first || this.last !== ring) return;
+    this.hasMusic = true;
+    onUrgent(true);
+    queue.stop();
+    queue.replace(first);
+    for (const track of rest) queue.append(track);
   }
 
   get #words(): DeviceText['alarms'] {
-    return DEVICE_TEXT[this.#profile.language].alarms;
+    return DEVICE_TEXT[this.#options.profile.language].alarms;
   }
 
   #wordsFor({ label, seconds }: SavedAlarm): string {

@@ -2,8 +2,8 @@ import type { Language } from '../../src/language/languages.ts';
 import type { Player } from '../../src/playback/player.ts';
 import { Queue } from '../../src/playback/queue.ts';
 import type { Events } from '../state/events.ts';
-import { Ringer } from './ringer.ts';
-import { Speech } from './speech.ts';
+import { Ringer, type RingerOptions } from './ringer.ts';
+import { Speech, URGENT_VOLUME } from './speech.ts';
 import type { Render } from './voices.ts';
 
 /** Music's share of the volume. mpv's scale is cubic, so these are 18 and 27 dB down. */
@@ -14,6 +14,7 @@ export interface SpeakerOptions {
   render: Render | undefined;
   /** What the player should fetch for a track's URL, if not that URL. */
   urlFor?(url: string): string;
+  findMusic: RingerOptions['findMusic'];
   events: Events;
   volume: number;
   profile: { language: Language };
@@ -30,7 +31,7 @@ export class Speaker {
   #isSounding = false;
   #conversing: string | undefined;
 
-  constructor({ createPlayer, render, urlFor, events, volume, profile }: SpeakerOptions) {
+  constructor({ createPlayer, render, urlFor, findMusic, events, volume, profile }: SpeakerOptions) {
     this.#music = createPlayer('music');
     this.queue = new Queue(this.#music, (event) => events.emit(event), urlFor);
     this.speech = new Speech({
@@ -42,7 +43,11 @@ export class Speaker {
         this.#duck();
       },
     });
-    this.ringer = new Ringer(this.speech, events, profile);
+    const onUrgent = (isUrgent: boolean): void => {
+      this.speech.setUrgent(isUrgent);
+      this.#duck();
+    };
+    this.ringer = new Ringer({ speech: this.speech, queue: this.queue, events, profile, findMusic, onUrgent });
     this.setVolume(volume);
   }
 
@@ -88,8 +93,9 @@ export class Speaker {
   #duck(): void {
     const share =
       this.#conversing === 'listening' ? UNDER_LISTENING : this.#conversing || this.#isSounding ? UNDER_SPEECH : 1;
-    if (this.#volume * share === this.#musicVolume) return;
-    this.#musicVolume = this.#volume * share;
+    const level = Math.max(this.#volume, this.ringer.hasMusic ? URGENT_VOLUME : 0) * share;
+    if (level === this.#musicVolume) return;
+    this.#musicVolume = level;
     this.#music.setVolume(this.#musicVolume);
   }
 }

@@ -7,7 +7,7 @@ import { ClipPlayer } from './clip-player.ts';
 import { piecesOf } from './pieces.ts';
 import type { Render, Rendering } from './voices.ts';
 
-const URGENT_VOLUME = 50;
+export const URGENT_VOLUME = 50;
 const MAX_WAITING = 200;
 const MAX_WAITING_BYTES = 32 * 1024 * 1024;
 /** A word may still reach the microphone this long after the player is done with it. */

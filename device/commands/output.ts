@@ -30,8 +30,15 @@ export function statusLines(status: Status): string {
     `volume   ${volume}`,
     `voice    ${voiceLine(status)}`,
     `role     ${role_prompt || "the agent's own"}`,
-    ...alarms.map(({ at, repeat, label }) => `alarm    ${[local(at), ...repeat, label].join(' ').trim()}`),
+    ...alarms.map(
+      ({ at, repeat, label, paused_at }) =>
+        `alarm    ${[paused_at === undefined ? local(at) : 'paused', repeatText(repeat), label].filter(Boolean).join(' ').trim()}`,
+    ),
   ].join('\n');
+}
+
+function repeatText(repeat: Status['alarms'][number]['repeat']): string {
+  return Array.isArray(repeat) ? repeat.join(' ') : typeof repeat === 'string' ? repeat : 'monthly';
 }
 
 function voiceLine({ voice, mic, mic_error, wake_phrases }: Status): string {

@@ -6,6 +6,7 @@ import { type Func, type FuncArguments, isAlarmFunc, refusalOf } from '../../src
 import type { FuncOutcome, Report } from '../../src/linx/protocol.ts';
 import { type FuncStep, label, planResult } from '../../src/playback/plan.ts';
 import type { Alarms } from '../alarms/alarms.ts';
+import type { DoNotDisturb } from '../alarms/do-not-disturb.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import type { Events } from '../state/events.ts';
 import type { Profile } from '../state/profile.ts';
@@ -17,6 +18,7 @@ export interface ExecutorOptions {
   speaker: Speaker;
   state: StateFile;
   alarms: Alarms;
+  doNotDisturb: DoNotDisturb;
   events: Events;
   profile: Profile;
   log: Logger;
@@ -28,6 +30,8 @@ type Action = () => string | undefined;
 /** What a result's earlier funcs have done, for its later ones. */
 interface Progress {
   hasPlayed: boolean;
+  /** How many tracks it has put next. The following one goes behind those. */
+  putNext: number;
   volume: number;
   hasEmittedSettings: boolean;
 }
@@ -42,14 +46,16 @@ export class Executor {
   readonly #speaker: Speaker;
   readonly #state: StateFile;
   readonly #alarms: Alarms;
+  readonly #doNotDisturb: DoNotDisturb;
   readonly #events: Events;
   readonly #profile: Profile;
   readonly #log: Logger;
 
-  constructor({ speaker, state, alarms, events, profile, log }: ExecutorOptions) {
+  constructor({ speaker, state, alarms, doNotDisturb, events, profile, log }: ExecutorOptions) {
     this.#speaker = speaker;
     this.#state = state;
     this.#alarms = alarms;
+    this.#doNotDisturb = doNotDisturb;
     this.#events = events;
     this.#profile = profile;
     this.#log = log;
@@ -76,7 +82,7 @@ export class Executor {
   #runAll(steps: FuncStep[]): FuncOutcome[] {
     const outcomes: FuncOutcome[] = [];
     this.#state.batch(() => {
-      const progress = { hasPlayed: false, volume: this.#speaker.volume, hasEmittedSettings: false };
+      const progress = { hasPlayed: false, putNext: 0, volume: this.#speaker.volume, hasEmittedSettings: false };
       for (const step of steps) {
         const name = 'skip' in step ? step.skip : step.run.name;
         let action: Action;
@@ -107,6 +113,12 @@ export class Executor {
           else queue.replace(item);
           progress.hasPlayed = true;
         };
+      case 'linx_enqueue':
+        return () => {
+          const item = { url: func.arguments.audio_url, title: label(func.arguments.title) ?? '' };
+          const ahead = func.arguments.next && queue.playing ? progress.putNext++ : undefined;
+          return queue.enqueue(item, ahead) ? undefined : 'the queue is full';
+        };
       case 'linx_stop':
         return () => void this.#speaker.stop();
       case 'linx_pause':
@@ -116,6 +128,20 @@ export class Executor {
         return () => (queue.next() ? undefined : NOTHING_PLAYING);
       case 'linx_previous':
         return () => (queue.previous() ? undefined : NOTHING_PLAYING);
+      case 'linx_seek': {
+        const { seconds, position = 0 } = func.arguments;
+        const mode = seconds === undefined ? 'absolute' : 'relative';
+        return () => (queue.seek(seconds ?? position, mode) ? undefined : NOTHING_PLAYING);
+      }
+      case 'linx_repeat':
+        return () => (queue.setRepeat(func.arguments.mode) ? undefined : NOTHING_PLAYING);
+      case 'linx_shuffle':
+        return () => (queue.shuffle() ? undefined : NOTHING_PLAYING);
+      case 'linx_sleep':
+        return () => void queue.sleepIn(func.arguments.seconds);
+      case 'linx_do_not_disturb':
+        this.#doNotDisturb.set(func.arguments.on, func.arguments.seconds);
+        return DONE;
       case 'linx_volume':
         return this.#setVolume(func.arguments.level ?? progress.volume + (func.arguments.delta ?? 0), progress);
       case 'change_role':
@@ -127,6 +153,9 @@ export class Executor {
       case 'linx_alarm_cancel':
         this.#alarms.followZone();
         this.#alarms.cancel(func.arguments.id);
+        return DONE;
+      case 'linx_alarm_pause':
+        this.#alarms.setPaused(func.arguments.id, func.arguments.paused);
         return DONE;
       case 'linx_configure':
         return this.#configure(func.arguments, progress);

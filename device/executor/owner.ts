@@ -22,9 +22,9 @@ export class Owner {
   linked(owner: string): void {
     const { state } = this.#options;
     const before = state.saved.owner;
-    const { role_prompt, alarms, doubtful_alarms = [] } = state.saved;
+    const { role_prompt, alarms, doubtful_alarms = [], do_not_disturb } = state.saved;
     if (before !== undefined && before !== owner) this.#erase(owner);
-    else if (role_prompt || alarms.length + doubtful_alarms.length > 0) state.apply({ owner });
+    else if (role_prompt || do_not_disturb || alarms.length + doubtful_alarms.length > 0) state.apply({ owner });
     else state.defer({ owner });
   }
 
@@ -37,7 +37,7 @@ export class Owner {
     const { state, alarms, speaker, events } = this.#options;
     const hadRole = state.saved.role_prompt !== '';
     state.batch(() => {
-      state.apply({ owner, role_prompt: '' });
+      state.apply({ owner, role_prompt: '', do_not_disturb: undefined });
       alarms.clear();
     });
     speaker.stop();

@@ -18,7 +18,12 @@ export type EventBody =
   | { event: 'role.changed'; role_prompt: string }
   | { event: 'volume.changed'; level: number }
   | { event: 'alarm.set'; id: string; label: string; at: string }
-  | { event: 'alarm.cancelled' | 'alarm.rang' | 'alarm.ended' | 'alarm.missed'; id: string; label: string }
+  | {
+      event: 'alarm.cancelled' | 'alarm.paused' | 'alarm.resumed' | 'alarm.rang' | 'alarm.ended' | 'alarm.missed';
+      id: string;
+      label: string;
+    }
+  | { event: 'do_not_disturb.changed'; on: boolean }
   | { event: 'say'; text: string }
   | { event: 'speech.started'; text: string; voice: string; synthesis_ms: number }
   | { event: 'speech.ended'; text: string; reason: EndReason; cause?: string }
@@ -53,13 +58,17 @@ export const EVENT_NAMES = [
   'play.ended',
   'play.paused',
   'play.resumed',
+  'queue.changed',
   'role.changed',
   'volume.changed',
   'alarm.set',
   'alarm.cancelled',
+  'alarm.paused',
+  'alarm.resumed',
   'alarm.rang',
   'alarm.ended',
   'alarm.missed',
+  'do_not_disturb.changed',
   'say',
   'speech.started',
   'speech.ended',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { repeats } from '../../src/language/weekdays.ts';
 import { alarmState } from '../../src/linx/alarms.ts';
 
 export const alarmTime = z.iso.datetime({ local: true });
@@ -12,7 +13,7 @@ export const savedAlarm = alarmState
   })
   .refine(
     ({ at, repeat, seconds, reckoned }) =>
-      repeat.length === 0 ? !reckoned : seconds === undefined && !at.endsWith('Z') && !reckoned?.from.endsWith('Z'),
+      !repeats(repeat) ? !reckoned : seconds === undefined && !at.endsWith('Z') && !reckoned?.from.endsWith('Z'),
     'only an alarm on the clock face can repeat',
   );
 

@@ -20,6 +20,8 @@ const savedState = z.object({
   /** The time zone in which the alarms were last worked out. */
   alarm_zone: z.string().optional(),
   doubtful_alarms: z.array(doubtfulAlarm).optional(),
+  /** Set while it is on: when it ends by itself, and the announcements that wait for that. */
+  do_not_disturb: z.object({ until: z.iso.datetime().optional(), waiting: z.array(z.string()) }).optional(),
   /** The account that the role and the alarms belong to, as its platform names it. */
   owner: z.string().optional(),
   /** What the owner chose in the console, and the flags as they were then. */

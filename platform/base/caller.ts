@@ -23,6 +23,8 @@ export interface Caller {
   state?: DeviceState;
   /** For a built-in service: the instance through which it is called. */
   instanceId?: string;
+  /** For a built-in service: the call is part of a turn, which can take up a result's question and its undoing. */
+  isInTurn?: boolean;
 }
 
 export const CALLER_META = 'linx/caller';

@@ -14,7 +14,10 @@ export const DEFAULT_CAPS = {
   feeds: 100,
   playlists: 200,
   radios: 200,
-  todos: 200,
+  lists: 50,
+  /** The items of all of the account's lists together. */
+  todos: 1000,
+  routines: 50,
   megabytes: 16,
 };
 export type CapName = keyof typeof DEFAULT_CAPS;

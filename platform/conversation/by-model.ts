@@ -199,6 +199,7 @@ export class ModelExchange {
     const turn = this.#turn;
     if (this.#messages.length === 1 && !turn.said) return;
     turn.by = 'model';
+    turn.context.conversation.last = {};
     if (this.#messages.at(-1)?.role !== 'assistant') {
       this.#messages.push({
         role: 'assistant',

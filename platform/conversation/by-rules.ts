@@ -1,90 +1,128 @@
 import type { JsonObject } from '../../src/base/json.ts';
-import { errorResult, isNotFound, textResult } from '../../src/linx/funcs.ts';
-import { traitsOf } from '../services/builtins.ts';
-import { awaitApproval, describe, detailsOf, type Planned, plan, run } from './planned-call.ts';
-import { failure, spokenResult } from './spoken-result.ts';
+import { HOME } from '../../src/language/learned-types.ts';
+import type { Need } from '../../src/language/rules-types.ts';
+import { errorResult, textResult } from '../../src/linx/funcs.ts';
+import { nameOfService, traitsOf } from '../services/builtins.ts';
+import { byHome } from './by-home.ts';
+import { type Candidate, tryCandidates } from './requests.ts';
+import { type RoomMention, roomIn } from './rooms.ts';
 import type { Turn } from './turn.ts';
-import type { Reader, Reading } from './understanding/reader.ts';
+import { INTERPRETERS, interpreterOf } from './understanding/interpreter.ts';
+import type { Opinion, Proposal } from './understanding/opinion.ts';
+import type { Reading } from './understanding/reader.ts';
 
-const MAX_QUOTED = 200;
-
-/**
- * Answers a turn with no model, or gives undefined. The scope `plain` takes only plain commands. If one of them may be
- * chat, like "go on", and finds nothing to act on, it is left to the model.
- */
-export async function byRules(
-  turn: Turn,
-  readers: readonly Reader[],
-  scope: 'plain' | 'all',
-): Promise<JsonObject | undefined> {
-  const { text, isSpoken, agent, grammar: guessed } = turn.context;
-  for (const reader of readers) {
-    const readings = (isSpoken ? reader.readHeard(text) : reader.read(text))
-      .filter(
-        ({ service, tool }) => agent.builtin(service) && (scope === 'all' || traitsOf(service, tool).isPlainCommand),
-      )
-      .map((reading) => ({ ...reading, guess: reading.guess || (scope === 'plain' && reading.chatty) }));
-    turn.useLanguage(reader.grammar);
-    const result = await tryReadings(turn, await attemptsOf(readings, turn));
-    if (result) return result;
-  }
-  turn.useLanguage(guessed);
-  return undefined;
+/** What a turn came to. With no `result`, nothing took it, and `unmet` may say what it would need. */
+export interface Outcome {
+  result?: JsonObject;
+  unmet?: string;
 }
 
-/** A reading's call. `isApproved`: the user has said yes to it. */
-interface Attempt {
-  planned: Planned;
-  guess: boolean | undefined;
-  /** What the tool config has added to the sentence. */
-  added: JsonObject;
-  isApproved: boolean;
+type Read = Reading & Candidate;
+
+/** Takes only plain commands, by exact rules. One that may be chat, like "go on", is left if it finds nothing to act on. */
+export async function byPlainRules(turn: Turn): Promise<JsonObject | undefined> {
+  const plain = readingsOf(turn, await roomIn(turn)).filter(
+    ({ service, tool }) => traitsOf(service, tool).isPlainCommand,
+  );
+  return tryCandidates(
+    turn,
+    plain.map((reading) => ({ ...reading, guess: reading.guess || reading.chatty })),
+  );
 }
 
-async function attemptsOf(readings: Reading[], turn: Turn): Promise<Attempt[]> {
-  const attempts: Attempt[] = [];
-  for (const { service, tool, args, guess } of readings) {
-    // By service, not by the agent's names: another server may hold the tool's name.
-    const upstream = turn.context.agent.builtin(service);
-    if (!upstream) continue;
-    const planned = await plan({ upstream, name: tool, args }, turn);
-    const added = Object.fromEntries(Object.entries(planned.args).filter(([name]) => !Object.hasOwn(args, name)));
-    attempts.push({ planned, guess, added, isApproved: false });
-  }
-  return attempts;
+/** Answers with no model: by the exact rules, then by the classifier, and where that is in doubt, with a question. */
+export async function byRules(turn: Turn): Promise<Outcome> {
+  const mention = await roomIn(turn);
+  const readings = readingsOf(turn, mention);
+  const firm = readings.filter(({ guess, isLoose, service }) => !guess && (!isLoose || service === HOME));
+  const { proposal, need } = firm.length > 0 ? {} : await opinionOf(turn, mention);
+  // "Play chess with me" fits the rule for a song. It may still play one, but has no say if there is none.
+  const isOverruled = ({ isLoose, tool }: Reading): boolean =>
+    isLoose && (need !== undefined || (proposal?.isSure === true && proposal.tool !== tool));
+  const byRule = readings
+    .filter(({ service }) => service !== HOME)
+    .map((each) => ({ ...each, guess: each.guess || isOverruled(each) }));
+  const result = await tryCandidates(turn, [
+    ...byRule.filter(({ lastResort }) => !lastResort),
+    ...(proposal?.isSure ? [proposal] : []),
+    ...byRule.filter(({ lastResort }) => lastResort),
+  ]);
+  if (result) return { result };
+
+  const wanted = firm[0] ?? proposal ?? byRule.find(({ guess }) => !guess);
+  if (!wanted) return { unmet: need && turn.sentences.needs[need] };
+  const act = wanted.service === HOME ? await byHome(turn, wanted) : builtin(turn, wanted);
+  if (!act)
+    return {
+      unmet:
+        wanted.service === HOME ? turn.sentences.needs.home : turn.sentences.notBound(nameOfService(wanted.service)),
+    };
+  if (wanted !== proposal || proposal.isSure) return { result: await act.run(turn) };
+  turn.isInDoubt = true;
+  turn.ask({ tool: act.tool, onYes: act.run });
+  return { result: textResult(turn.sentences.didYouMean(proposal.description)) };
 }
 
-/** Tries each reading until one finds what it names. If none does, the first that was no guess says so. */
-async function tryReadings(turn: Turn, attempts: Attempt[]): Promise<JsonObject | undefined> {
-  let miss: JsonObject | undefined;
-  for (const [index, { planned, guess, isApproved }] of attempts.entries()) {
-    if (planned.asksFirst && !isApproved) {
-      const wasAsked = attempts.some((other) => other.isApproved);
-      return wasAsked && miss ? miss : askAbout(attempts.slice(index), turn, wasAsked);
-    }
-    const result = await run(planned, turn, guess).catch((error) => failure(turn, error));
-    if (!isNotFound(result)) return turn.finishWith(spokenResult(result, turn), planned.upstream);
-    if (!guess) miss ??= result;
-  }
-  return miss;
+function builtin(
+  { context }: Turn,
+  wanted: Candidate,
+): { tool: string; run(turn: Turn): Promise<JsonObject> } | undefined {
+  const run = async (turn: Turn): Promise<JsonObject> =>
+    (await tryCandidates(turn, [wanted])) ?? errorResult(turn.sentences.notUnderstood);
+  return context.agent.builtin(wanted.service) && { tool: wanted.tool, run };
 }
 
-/**
- * The question is the user's own sentence, with what tool configs add to it. So a yes also covers its later readings,
- * such as "play X" as a song when it is no playlist, but none whose tool asks first on its own account.
- */
-function askAbout(attempts: Attempt[], turn: Turn, wasAsked: boolean): JsonObject {
-  const { text, grammar } = turn.context;
-  const { planned: first } = attempts[0] as Attempt;
-  const isQuoted = !wasAsked && text.length <= MAX_QUOTED;
-  const afterYes = attempts.map((attempt, index) => ({
-    ...attempt,
-    isApproved: index === 0 || (isQuoted && attempt.planned.asksFirst !== 'tool'),
-  }));
-  awaitApproval([first], turn, async (next) => {
-    next.useLanguage(grammar);
-    return (await tryReadings(next, afterYes)) ?? errorResult(grammar.sentences.notUnderstood);
-  });
-  const added = afterYes.flatMap(({ added, isApproved }) => (isApproved ? detailsOf(added, turn) : []));
-  return textResult(turn.sentences.confirm(isQuoted ? [text, ...new Set(added)].join(', ') : describe(first, turn)));
+/** What the sentence may mean, likeliest first. If it names a room, that goes for each tool that concerns one speaker. */
+function readingsOf({ context: { text, isSpoken } }: Turn, mention: RoomMention | undefined): Read[] {
+  const read = (words: string): Read[] =>
+    INTERPRETERS.flatMap(({ reader, grammar: { language } }) =>
+      (isSpoken ? reader.readHeard(words) : reader.read(words)).map((reading) => ({
+        ...reading,
+        language,
+        isByRule: true,
+      })),
+    );
+  const whole = read(text);
+  if (!mention || whole.some((reading) => isInMessage(reading, mention))) return whole;
+  const there = read(mention.rest)
+    .filter(({ service, tool }) => traitsOf(service, tool).isPerSpeaker)
+    .map((reading) => ({ ...reading, room: mention.room }));
+  // The tools for other speakers have read the room themselves.
+  const [own, others] = [
+    whole.filter(({ tool }) => tool.endsWith('_on_speaker')),
+    whole.filter(({ tool }) => !tool.endsWith('_on_speaker')),
+  ];
+  const isThere = there.some(({ guess }) => !guess);
+  return [
+    ...own.filter(({ tool }) => there.every((each) => each.tool.startsWith(tool.slice(0, 'play_'.length)))),
+    ...there,
+    // "The kitchen timer" may be one here, with that label. Nothing may be started here in the room's place.
+    ...others.flatMap((reading) =>
+      !isThere ? [reading] : /^(set_|snooze)/.test(reading.tool) ? [] : [{ ...reading, guess: true }],
+    ),
+  ];
+}
+
+/** In "remind me to water the plants in the kitchen", the room is no place to ring. */
+function isInMessage(
+  { service, tool, args }: Pick<Reading, 'service' | 'tool' | 'args'>,
+  { said }: RoomMention,
+): boolean {
+  const { message } = traitsOf(service, tool);
+  return message !== undefined && String(args[message]).toLowerCase().includes(said);
+}
+
+async function opinionOf(
+  { context: { text, grammar } }: Turn,
+  mention: RoomMention | undefined,
+): Promise<{ proposal?: Proposal & Candidate; need?: Need }> {
+  const { language } = grammar;
+  const of = async (words: string): Promise<Opinion> => interpreterOf(language).opinionOf(words);
+  const { proposal, need } = await of(text);
+  const isPerSpeaker = (some: Proposal | undefined): boolean =>
+    some !== undefined && traitsOf(some.service, some.tool).isPerSpeaker === true;
+  if (!mention || (proposal && (!isPerSpeaker(proposal) || isInMessage(proposal, mention))))
+    return { proposal: proposal && { ...proposal, language }, need };
+  const { proposal: there } = await of(mention.rest);
+  return there && isPerSpeaker(there) ? { proposal: { ...there, language, room: mention.room } } : { need };
 }

@@ -2,8 +2,10 @@ import { LRUCache } from 'lru-cache';
 import type { JsonObject } from '../../src/base/json.ts';
 import { heapSize } from '../../src/base/json.ts';
 import { startOf } from '../../src/base/text.ts';
+import type { Language } from '../../src/language/languages.ts';
 import { type Caller, conversationKey } from '../base/caller.ts';
 import type { Binding } from '../gateway/agent-server.ts';
+import type { Undo } from '../services/common/dialogue.ts';
 import { SpokenSecrets } from './secrets.ts';
 
 const MAX_TURNS = 10;
@@ -14,16 +16,27 @@ const BASE_BYTES = 1000;
 /** A "yes" this long after the question may be meant for something else. */
 const ANSWER_MS = 2 * 60_000;
 
-/**
- * What one conversation remembers. It lives in memory only. `OnYes` is the action that waits for the user's approval.
- */
-export class Conversation<OnYes> {
+/** A call of a built-in tool. With `room`, it is for that speaker and not for the caller. */
+export interface ToolRequest {
+  service: string;
+  tool: string;
+  args: JsonObject;
+  language: Language;
+  room?: { deviceId?: string; name: string };
+}
+
+/** What one conversation remembers. It lives in memory only. `Question` is what waits for the user's next turn. */
+export class Conversation<Question> {
+  /** The last request that the rules made, for a follow-up, and the last that changed something, for "undo". */
+  last: { request?: ToolRequest; acted?: { request: ToolRequest; undo: Undo } } = {};
+  /** For "say that again". */
+  lastReply = '';
   /** A role that a caller with no device of its own has switched to, and the binding of the instance that gave it. */
   role: { prompt: string; binding: Binding } | undefined;
   readonly secrets = new SpokenSecrets();
   /** Each turn's messages, kept together so that a tool's result never loses its call. */
   readonly #turns: JsonObject[][] = [];
-  #question: { onYes: OnYes; at: number } | undefined;
+  #question: { question: Question; at: number } | undefined;
   #running: AbortController | undefined;
 
   get rolePrompt(): string {
@@ -31,7 +44,7 @@ export class Conversation<OnYes> {
   }
 
   get size(): number {
-    return BASE_BYTES + heapSize([this.#turns, this.rolePrompt, this.secrets.values]);
+    return BASE_BYTES + heapSize([this.#turns, this.last, this.lastReply, this.rolePrompt, this.secrets.values]);
   }
 
   get history(): JsonObject[] {
@@ -43,15 +56,15 @@ export class Conversation<OnYes> {
     return this.#turns.flatMap((turn) => (JSON.stringify(turn).length > MAX_HISTORY_CHARS ? ends(turn) : turn));
   }
 
-  /** Starts a turn and cancels the one before. Only this turn can answer the open question, so it takes its `onYes`. */
-  begin(): { abort: AbortController; onYes: OnYes | undefined } {
-    const question = this.#question;
+  /** Starts a turn and cancels the one before. Only this turn can answer the open question, so it takes that. */
+  begin(): { abort: AbortController; question: Question | undefined } {
+    const open = this.#question;
     this.#question = undefined;
     this.#running?.abort();
     this.#running = new AbortController();
     return {
       abort: this.#running,
-      onYes: question && performance.now() - question.at < ANSWER_MS ? question.onYes : undefined,
+      question: open && performance.now() - open.at < ANSWER_MS ? open.question : undefined,
     };
   }
 
@@ -59,8 +72,8 @@ export class Conversation<OnYes> {
     return this.#question !== undefined;
   }
 
-  ask(onYes: OnYes): void {
-    this.#question = { onYes, at: performance.now() };
+  ask(question: Question): void {
+    this.#question = { question, at: performance.now() };
   }
 
   remember(messages: JsonObject[]): void {
@@ -80,17 +93,17 @@ export class Conversation<OnYes> {
 }
 
 /** Each account's conversations. An account over its budget loses its own least recently used ones, never another's. */
-export class Conversations<OnYes> {
+export class Conversations<Question> {
   readonly #bytesPerAccount: number;
-  readonly #byAccount = new Map<string, LRUCache<string, Conversation<OnYes>>>();
+  readonly #byAccount = new Map<string, LRUCache<string, Conversation<Question>>>();
 
   constructor(bytesPerAccount: number) {
     this.#bytesPerAccount = bytesPerAccount;
   }
 
-  of(caller: Caller): Conversation<OnYes> {
+  of(caller: Caller): Conversation<Question> {
     const conversation =
-      this.#byAccount.get(caller.accountId)?.get(conversationKey(caller)) ?? new Conversation<OnYes>();
+      this.#byAccount.get(caller.accountId)?.get(conversationKey(caller)) ?? new Conversation<Question>();
     this.keep(caller, conversation);
     return conversation;
   }
@@ -99,7 +112,7 @@ export class Conversations<OnYes> {
    * Measures a conversation again, and restarts its idle time. `extraBytes` is the size of the turn that an open
    * question keeps alive.
    */
-  keep(caller: Caller, conversation: Conversation<OnYes>, extraBytes: number = 0): void {
+  keep(caller: Caller, conversation: Conversation<Question>, extraBytes: number = 0): void {
     const maxSize = this.#bytesPerAccount;
     const kept = this.#byAccount.get(caller.accountId) ?? new LRUCache({ maxSize, ttl: IDLE_MS, ttlAutopurge: true });
     this.#byAccount.set(caller.accountId, kept);

@@ -1,9 +1,7 @@
 import type { JsonObject } from '../../src/base/json.ts';
 import { heapSize } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
-import { LANGUAGES } from '../../src/language/languages.ts';
-import { RULES } from '../../src/language/packs.ts';
-import { errorResult, textResult, wordsOf } from '../../src/linx/funcs.ts';
+import { errorResult, notFound, textResult, wordsOf } from '../../src/linx/funcs.ts';
 import { TURN_MS } from '../../src/linx/protocol.ts';
 import { now } from '../base/clock.ts';
 import type { Memory } from '../base/memory.ts';
@@ -15,17 +13,17 @@ import type { Gateway } from '../gateway/gateway.ts';
 import { ModelFailure } from '../providers/chat/chat-model.ts';
 import type { Models } from '../providers/chat/models.ts';
 import { profileOf } from '../registry/agents/profile.ts';
+import type { Devices } from '../registry/devices/devices.ts';
+import type { Routine, Routines } from '../registry/routines/routines.ts';
 import { helpPhrases } from '../services/builtins.ts';
+import { byAnswer, byLastTurn } from './by-dialogue.ts';
 import { byMapping } from './by-mapping.ts';
 import { apologyFor, ModelExchange } from './by-model.ts';
-import { byRules } from './by-rules.ts';
+import { routineIn, runRoutine } from './by-routine.ts';
+import { byPlainRules, byRules, type Outcome } from './by-rules.ts';
 import { Conversations } from './conversations.ts';
-import { type CallNote, type OnYes, type Push, Turn } from './turn.ts';
-import { Reader } from './understanding/reader.ts';
-
-/** In the order of trying. A turn's language is the first whose script it holds. */
-const GRAMMARS = LANGUAGES.map((language) => RULES[language]);
-const READERS = GRAMMARS.map((grammar) => new Reader(grammar));
+import { type CallNote, type OpenQuestion, type Push, Turn } from './turn.ts';
+import { INTERPRETERS, isAnswer, languageOf } from './understanding/interpreter.ts';
 
 const MAX_KEPT_REPLY = 20_000;
 
@@ -35,6 +33,8 @@ export interface EngineOptions {
   gateway: Gateway;
   models: Models;
   memory: Memory;
+  devices: Devices;
+  routines: Routines;
   transcripts: Journal<'transcripts'>;
 }
 
@@ -46,6 +46,8 @@ export interface TurnInput {
   rolePrompt?: string;
   /** The user has stopped the device since the last turn, and so may not have heard its question. */
   afterStop?: boolean;
+  /** Run this, whatever `text` says. */
+  routine?: Routine;
   push?: Push;
 }
 
@@ -57,6 +59,8 @@ export interface TurnOutcome {
   /** The agent waits for an answer. */
   asked: boolean;
   calls: CallNote[];
+  /** The tool that waits for an answer. */
+  pending?: { name: string };
 }
 
 /** A newer turn, a stop or the caller ended this one. */
@@ -65,7 +69,7 @@ export class TurnCancelled extends Error {}
 /** Takes turns of conversation. It knows no transport: every entry point gets a tool result. */
 export class Engine {
   readonly #options: EngineOptions;
-  readonly #conversations: Conversations<OnYes>;
+  readonly #conversations: Conversations<OpenQuestion>;
 
   constructor(options: EngineOptions) {
     this.#options = options;
@@ -73,17 +77,17 @@ export class Engine {
   }
 
   async warmUp(): Promise<void> {
-    for (const reader of READERS) await reader.warmUp();
+    for (const { reader } of INTERPRETERS) await reader.warmUp();
   }
 
   async turn(
-    { text, isSpoken = false, rolePrompt, afterStop, push }: TurnInput,
+    { text, isSpoken = false, rolePrompt, afterStop, routine, push }: TurnInput,
     { signal, ...call }: Call,
   ): Promise<TurnOutcome> {
-    const { db, vault, gateway } = this.#options;
+    const { db, vault, gateway, devices } = this.#options;
     const { caller } = call;
     const conversation = this.#conversations.of(caller);
-    const { abort, onYes } = conversation.begin();
+    const { abort, question } = conversation.begin();
     const cancel = (): void => abort.abort();
     const deadline = setTimeout(() => abort.abort('too long'), TURN_MS);
     if (signal?.aborted) cancel();
@@ -92,24 +96,22 @@ export class Engine {
     let turn: Turn | undefined;
     let result: JsonObject = {};
     try {
-      const spoken =
-        GRAMMARS.find(({ script }) => script.test(text)) ??
-        GRAMMARS.find(({ language }) => language === caller.language);
       turn = new Turn({
         text,
         isSpoken,
         call: { ...call, signal: abort.signal },
         agent: await gateway.agent(caller.agentId),
         profile: await profileOf(db, vault, caller.agentId),
+        devices,
         conversation,
         rolePrompt: rolePrompt ?? caller.state?.role_prompt ?? conversation.rolePrompt,
-        grammar: spoken ?? RULES[LANGUAGES[0]],
+        grammar: languageOf(text, conversation.last.request?.language ?? caller.language),
         push,
         memory,
       });
       turn.useLanguage(turn.context.grammar);
       abort.signal.throwIfAborted();
-      result = await this.#answer(turn, afterStop ? undefined : onYes);
+      result = await (routine ? this.#run(turn, routine) : this.#answer(turn, afterStop ? undefined : question));
       abort.signal.throwIfAborted();
     } catch (error) {
       if (!abort.signal.aborted) throw error;
@@ -124,38 +126,67 @@ export class Engine {
       memory.release();
     }
     const reply = replyOf(turn, result) || turn.sentences.done;
-    return { result, reply, calls: turn.calls, asked: conversation.isAsking || /[?？][^\p{L}\p{N}]*$/u.test(reply) };
+    const asked = conversation.isAsking || /[?？][^\p{L}\p{N}]*$/u.test(reply);
+    return { result, reply, calls: turn.calls, asked, ...(turn.pending && { pending: { name: turn.pending } }) };
   }
 
   close(): void {
     this.#conversations.close();
   }
 
-  async #answer(turn: Turn, onYes: OnYes | undefined): Promise<JsonObject> {
-    const { text, profile } = turn.context;
-    if (onYes && READERS.some((reader) => reader.is('yes', text))) return onYes(turn);
-    if (onYes && READERS.some((reader) => reader.is('no', text))) return textResult(turn.sentences.declined);
+  async #answer(turn: Turn, question: OpenQuestion | undefined): Promise<JsonObject> {
+    const { text, profile, conversation, rolePrompt } = turn.context;
+    const hasModel = this.#options.models.of(profile) !== undefined;
+    const referring =
+      (question && (await byAnswer(turn, question))) ?? (await byMapping(turn)) ?? (await byLastTurn(turn, hasModel));
+    if (referring) return referring;
+    const routine = await routineIn(turn, this.#options.routines);
+    if (routine) return this.#run(turn, routine);
+    if (!hasModel && isAnswer('help', text)) return helpResult(turn, true);
+    const { result, unmet } = await this.#understand(turn);
+    if (result) return result;
+    if (question?.onAnswer && !question.isRepeated) {
+      turn.ask({ ...question, isRepeated: true });
+      return textResult(turn.sentences.askAgain(conversation.lastReply.split(/(?<=[.。]) ?(?=.)/).at(-1) ?? ''));
+    }
+    // With a role, the user expects talk.
+    const reply = unmet ?? (rolePrompt ? turn.sentences.needs.model : undefined);
+    return reply ? textResult(reply) : helpResult(turn, false);
+  }
 
-    const model = this.#options.models.of(profile);
-    const rulesFirst = !model || model.isCoolingDown;
-    const quick = (await byMapping(turn, READERS)) ?? (await byRules(turn, READERS, rulesFirst ? 'all' : 'plain'));
-    if (quick) return quick;
-    if (!model)
-      return helpResult(
-        turn,
-        READERS.some((reader) => reader.is('help', text)),
-      );
+  #run(turn: Turn, routine: Routine): Promise<JsonObject> {
+    return runRoutine(turn, routine, async (step) => {
+      const mapped = await byMapping(step);
+      if (mapped) return mapped;
+      // A routine's requests were written for the rules, so a model gets only what they leave.
+      const { result, unmet } = await byRules(step);
+      if (result || !this.#options.models.of(step.context.profile))
+        return result ?? (unmet ? notFound(unmet) : undefined);
+      return (await this.#understand(step)).result;
+    });
+  }
+
+  /** With a model, plain commands go first and the model takes the rest. Without one that works, the rules take all. */
+  async #understand(turn: Turn): Promise<Outcome> {
+    const model = this.#options.models.of(turn.context.profile);
+    if (!model) return byRules(turn);
+    const rulesFirst = model.isCoolingDown;
+    const quick = rulesFirst ? (await byRules(turn)).result : await byPlainRules(turn);
+    if (quick) return { result: quick };
     try {
-      return await new ModelExchange(turn, model).run();
+      return { result: await new ModelExchange(turn, model).run() };
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
-      return (rulesFirst ? undefined : await byRules(turn, READERS, 'all')) ?? errorResult(apologyFor(error, turn));
+      return {
+        result: (rulesFirst ? undefined : (await byRules(turn)).result) ?? errorResult(apologyFor(error, turn)),
+      };
     }
   }
 
   #record(turn: Turn, result: JsonObject): void {
     const { text, call, profile, conversation } = turn.context;
     const reply = replyOf(turn, result);
+    if (reply && !call.signal.aborted) conversation.lastReply = shorten(reply, MAX_KEPT_REPLY);
     // A `ModelExchange` adds its own messages to the history. The rules' turns are added here, for the model to see.
     if (turn.by === 'rules' && !call.signal.aborted) {
       conversation.remember([

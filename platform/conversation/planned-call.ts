@@ -3,10 +3,12 @@ import { isObject } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
 import { isNotFound, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
 import { plainMessage } from '../../src/mcp/wire/errors.ts';
+import type { Caller } from '../base/caller.ts';
 import { ToolDisabled } from '../gateway/core/errors.ts';
 import type { FoundTool } from '../gateway/instances/tool-rules.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import { withDefaults } from '../registry/instances/tool-config.ts';
+import { dialogueOf } from '../services/common/dialogue.ts';
 import { type AsksFirst, needsApproval } from './approval.ts';
 import { withoutSecrets } from './secrets.ts';
 import type { CallNote, OnYes, Turn } from './turn.ts';
@@ -40,7 +42,8 @@ export async function plan(
   return { ...wanted, args: final, tool, asksFirst };
 }
 
-export async function run(planned: Planned, turn: Turn, isGuess?: boolean): Promise<JsonObject> {
+/** A guess that finds nothing is not reported. `caller` is another speaker's, for a request that named its room. */
+export async function run(planned: Planned, turn: Turn, isGuess?: boolean, caller?: Caller): Promise<JsonObject> {
   const { upstream, name, args, tool } = planned;
   const { agent, call } = turn.context;
   try {
@@ -48,8 +51,14 @@ export async function run(planned: Planned, turn: Turn, isGuess?: boolean): Prom
     // A tool that was disabled when planned skipped approval, so it must not run even if it is enabled now.
     const wasOff = tool.settings?.enabled === false;
     if (wasOff && (await upstream.tools.find(name, call)).settings?.enabled !== false) throw new ToolDisabled(name);
-    const result = await upstream.request('tools/call', { name, arguments: args }, { ...call, isGuess, planned: tool });
-    if (!isGuess || !isNotFound(result)) note(planned, turn, refusalOf(result) ? 'error' : 'ok', wordsOf(result));
+    const result = await upstream.request(
+      'tools/call',
+      { name, arguments: args },
+      { ...call, caller: caller ?? call.caller, isGuess, planned: tool },
+    );
+    const onlyAsks = upstream.isOurs && refusalOf(result) && dialogueOf(result).question;
+    if (!onlyAsks && !(isGuess && isNotFound(result)))
+      note(planned, turn, refusalOf(result) ? 'error' : 'ok', wordsOf(result));
     return result;
   } catch (error) {
     note(planned, turn, 'error', plainMessage(error));
@@ -71,7 +80,7 @@ export function detailsOf(args: JsonObject, { sentences }: Turn): string[] {
 /** Holds these calls until the user's next turn. */
 export function awaitApproval(calls: Planned[], turn: Turn, onYes: OnYes): void {
   for (const planned of calls) note(planned, turn, 'waiting', '');
-  turn.context.conversation.ask(onYes);
+  turn.ask({ tool: calls[0]?.name ?? '', onYes });
 }
 
 /** Adds the call to those that the turn reports. */

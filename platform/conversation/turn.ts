@@ -20,12 +20,24 @@ import type { AgentServer } from '../gateway/agent-server.ts';
 import type { Call } from '../gateway/core/source.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import type { Profile } from '../registry/agents/profile.ts';
+import type { Devices } from '../registry/devices/devices.ts';
 import type { Conversation } from './conversations.ts';
 
 export type Push = (result: JsonObject) => Promise<Report>;
 
 /** What to do if the user's very next turn is a yes. */
 export type OnYes = (turn: Turn) => Promise<JsonObject>;
+
+/** What waits for the user's very next turn. */
+export interface OpenQuestion {
+  /** The tool that will be called. */
+  tool: string;
+  onYes?: OnYes;
+  /** Takes any other words. It gives undefined for those that are no answer. */
+  onAnswer?(turn: Turn): Promise<JsonObject | undefined>;
+  /** It is being asked for the second time. */
+  isRepeated?: boolean;
+}
 
 export const callNote = z.object({
   mcp_name: z.string(),
@@ -42,7 +54,8 @@ export interface TurnContext {
   call: Omit<Call, 'signal'> & { signal: AbortSignal };
   agent: AgentServer;
   profile: Profile;
-  conversation: Conversation<OnYes>;
+  devices: Devices;
+  conversation: Conversation<OpenQuestion>;
   /** The device's own role prompt. When it is empty, the agent's is used. */
   rolePrompt: string;
   grammar: Grammar;
@@ -61,6 +74,10 @@ export class Turn {
   /** Who answered. */
   by: 'rules' | 'model' = 'rules';
   readonly calls: CallNote[] = [];
+  /** The tool that waits for an answer to this turn's question. */
+  pending: string | undefined;
+  /** Whether that question is if the turn was understood at all. */
+  isInDoubt = false;
   readonly #said: string[] = [];
   /** The funcs that go back with the turn's result, with the instance that gave them. */
   readonly #funcs: { funcs: unknown[]; from: Upstream }[] = [];
@@ -87,6 +104,11 @@ export class Turn {
     const { call } = this.context;
     this.context.grammar = grammar;
     this.context.call = { ...call, caller: { ...call.caller, language: grammar.language } };
+  }
+
+  ask(question: OpenQuestion): void {
+    this.pending = question.tool;
+    this.context.conversation.ask(question);
   }
 
   say(words: string): void {

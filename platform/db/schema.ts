@@ -23,6 +23,8 @@ export interface Tables {
     disabled: number;
     password_hash: string | null;
     daily_tokens: number | null;
+    /** Null until the account changes its routines. Until then it has the shipped ones, which are not stored. */
+    own_routines: number | null;
   };
   /** The APIs that an admin set in the console. */
   apis: { job: string; sealed_config: string };
@@ -127,7 +129,23 @@ export interface Tables {
     answered_by: 'rules' | 'model';
   };
   usage: { account_id: string; day: string; requests: number; input_tokens: number; output_tokens: number };
-  todos: Stamped & { account_id: string; name: string; name_key: string };
+  lists: Stamped & { account_id: string; name: string; name_key: string };
+  todos: Stamped & {
+    account_id: string;
+    list_id: string;
+    name: string;
+    name_key: string;
+    done: number;
+    position: number;
+  };
+  /** `definition` is JSON. `last_run` is the speaker's date and time for which a timed one last ran. */
+  routines: Stamped & {
+    account_id: string;
+    definition: string;
+    position: number;
+    is_timed: number;
+    last_run: string | null;
+  };
   feeds: Stamped & { account_id: string; name: string; name_key: string; sealed_address: string; podcast: number };
   tracks: {
     root: string;

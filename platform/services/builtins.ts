@@ -4,12 +4,15 @@ import { SERVICE_TEXT } from '../../src/language/packs.ts';
 import type { BuiltinServer } from '../gateway/sources/single.ts';
 import type { Builtin } from '../registry/store/builtins.ts';
 import { announcementsService } from './announcements/service.ts';
+import { calculatorService } from './calculator/service.ts';
+import { withoutDialogue } from './common/dialogue.ts';
 import { callerOf, type Service, type ServiceParts, type Tool, type ToolTraits } from './common/service.ts';
 import { type Music, musicService } from './music/service.ts';
 import type { Feeds } from './news/feeds.ts';
 import { newsService } from './news/service.ts';
 import { playerService } from './player/service.ts';
 import { rolesService } from './roles/service.ts';
+import type { Lists } from './schedule/lists.ts';
 import { scheduleService } from './schedule/service.ts';
 import { weatherService } from './weather/service.ts';
 
@@ -17,6 +20,7 @@ import { weatherService } from './weather/service.ts';
 interface SharedParts {
   music: Music;
   feeds: Feeds;
+  lists: Lists;
 }
 
 /** Every built-in service, in the order in which the answer to "help" names them. Add a new one here. */
@@ -27,12 +31,17 @@ const SERVICES: readonly Service<unknown, SharedParts>[] = [
   weatherService,
   newsService,
   announcementsService,
+  calculatorService,
   rolesService,
 ];
 
 /** A tool's traits. `service` is null for a server that is not built in, whose tools have none. */
-export function traitsOf(service: string | null, toolName: string): ToolTraits {
+export function traitsOf(service: string | null, toolName: string): ToolTraits & Pick<Tool<unknown>, 'effect'> {
   return SERVICES.find(({ id }) => id === service)?.tools.find(({ name }) => name === toolName) ?? {};
+}
+
+export function nameOfService(service: string): string {
+  return SERVICES.find(({ id }) => id === service)?.name ?? service;
 }
 
 /** What each of the bound services can do, in words that complete "I can …". */
@@ -60,7 +69,9 @@ function registerTool<State>(server: McpServer, tool: Tool<State>, state: State)
     destructiveHint: effect === 'destructive',
     openWorldHint: false,
   };
-  server.registerTool(name, { description, inputSchema, annotations }, (args, extra) =>
-    tool.run(args, callerOf(extra), state, extra.signal),
-  );
+  server.registerTool(name, { description, inputSchema, annotations }, async (args, extra) => {
+    const caller = callerOf(extra);
+    const result = await tool.run(args, caller, state, extra.signal);
+    return caller.isInTurn ? result : withoutDialogue(result);
+  });
 }

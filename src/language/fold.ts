@@ -1,5 +1,6 @@
 import { Converter } from 'opencc-js/t2cn';
 import { pinyin } from 'pinyin-pro';
+import { withDigits } from './numerals.ts';
 
 const HAN = /\p{Script=Han}/u;
 /** A Chinese character, or a run of other letters and digits. */
@@ -83,9 +84,13 @@ export function mentions(name: string, wanted: string): boolean {
   return wanted.trim() !== '' && sound(name).includes(sound(wanted));
 }
 
-/** The item called `wanted`, or else one whose name sounds the same. */
+/** The item called `wanted`, or else one with the same numbers written another way, or one that sounds the same. */
 export function findNamed<Item extends { name: string }>(items: readonly Item[], wanted: string): Item | undefined {
   const sound = (name: string): string => soundsOf(tokensOf(name)).join('');
-  const [key, wantedSound] = [nameKey(wanted), sound(wanted)];
-  return items.find(({ name }) => nameKey(name) === key) ?? items.find(({ name }) => sound(name) === wantedSound);
+  const inDigits = (name: string): string => withDigits(tokensOf(name)).join('');
+  const by = (keyOf: (name: string) => string): Item | undefined => {
+    const key = keyOf(wanted);
+    return items.find(({ name }) => keyOf(name) === key);
+  };
+  return by(nameKey) ?? by(inDigits) ?? by(sound);
 }

@@ -1,4 +1,4 @@
-import { WEEKDAYS, type Weekday } from './weekdays.ts';
+import { type Repeat, WEEKDAYS, type Weekday } from './weekdays.ts';
 
 export type DayPart = 'small hours' | 'morning' | 'noon' | 'afternoon' | 'evening' | 'night';
 
@@ -11,7 +11,7 @@ export interface SaidTime {
   part?: DayPart;
   /** As the schedule's tools take it. */
   day?: string;
-  repeat?: Weekday[];
+  repeat?: Repeat;
 }
 
 /** What a language must be able to read. */
@@ -24,6 +24,10 @@ export interface Quantities {
 /** A number written in digits, such as "35" or "1.5". */
 export function digits(text: string): number | undefined {
   return /^\d{1,6}(\.\d+)?$/.test(text) ? Number(text) : undefined;
+}
+
+export function twoDigits(number: number): string {
+  return String(number).padStart(2, '0');
 }
 
 /** The days of a list such as "Monday to Wednesday and Friday". Each entry is one day, or the ends of a range. */

@@ -1,5 +1,6 @@
 /** The fields of a `Temporal.PlainDate` that sentences read. */
 export interface CalendarDate {
+  year: number;
   month: number;
   day: number;
   /** 1 is Monday. */
@@ -19,11 +20,38 @@ export interface Moment {
   at: DateAndTime;
   /** 0 is today. */
   daysAhead: number;
-  /** The days on which it repeats, where 0 is Monday. It is empty for something that rings once. */
+  /** The days on which it repeats, where 0 is Monday. It is empty for something that does not go by weekdays. */
   repeat: number[];
   /** Set when those days have a name. */
-  repeatName: 'daily' | 'weekdays' | 'weekends' | undefined;
+  repeatName: 'daily' | 'weekdays' | 'weekends' | 'china_workdays' | undefined;
+  /** Set for something that repeats monthly. */
+  dayOfMonth: number | undefined;
 }
+
+export interface LunarDate {
+  month: number;
+  isLeapMonth: boolean;
+  day: number;
+  inChinese: string;
+}
+
+/** With `weekday`, where 1 is Monday, it is the first such day from that date on. `lunar` is a month and a day. */
+export type HolidayRule =
+  | { month: number; day: number; weekday?: number }
+  | { fromEaster: number }
+  | { lunar: [number, number] }
+  | { solarTerm: string };
+
+export interface ShippedRoutine {
+  id: string;
+  name: string;
+  phrases: string[];
+  reply: string;
+  requests: string[];
+}
+
+/** The kinds of things in a smart home that people name without a name of their own, as in "the lights". */
+export type ThingKind = 'light' | 'fan' | 'climate' | 'blinds' | 'switch' | 'vacuum' | 'tv';
 
 export interface RolePreset {
   /** What users may call the role. Replies use the first name. */

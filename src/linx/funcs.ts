@@ -4,12 +4,13 @@ import { isObject, type JsonObject, parseJson } from '../base/json.ts';
 import { isHttpUrl } from '../base/text.ts';
 import { LANGUAGES } from '../language/languages.ts';
 import { alarmArguments, alarmId, isTimeZone } from './alarms.ts';
-import { MAX_ROLE_PROMPT } from './protocol.ts';
+import { MAX_ROLE_PROMPT, repeatMode } from './protocol.ts';
 
 export const MAX_FUNCS = 1000;
 /** The most wake phrases that a device takes. Each one adds to the time of every check. */
 const MAX_WAKE_PHRASES = 4;
 const MAX_URL = 8192;
+export const DAY_SECONDS = 86_400;
 
 export const audioUrl = z.string().trim().max(MAX_URL, { abort: true }).refine(isHttpUrl, 'must be an http(s) URL');
 
@@ -22,11 +23,33 @@ export const funcArguments = {
   linx_resume: z.object({}),
   linx_next: z.object({}),
   linx_previous: z.object({}),
+  linx_enqueue: z.object({ audio_url: audioUrl, title: z.string().catch(''), next: z.boolean().optional() }),
+  linx_seek: z
+    .object({
+      seconds: z.number().min(-DAY_SECONDS).max(DAY_SECONDS).optional(),
+      position: z.number().min(0).max(DAY_SECONDS).optional(),
+    })
+    .refine(
+      ({ seconds, position }) => (seconds === undefined) !== (position === undefined),
+      'give either seconds or position',
+    ),
+  linx_repeat: z.object({ mode: repeatMode }),
+  linx_shuffle: z.object({}),
+  linx_sleep: z.object({ seconds: z.number().min(0).max(DAY_SECONDS) }),
+  linx_do_not_disturb: z.object({
+    on: z.boolean(),
+    seconds: z
+      .number()
+      .positive()
+      .max(366 * DAY_SECONDS)
+      .optional(),
+  }),
   linx_volume: z
     .object({ level: z.number().min(0).max(100).optional(), delta: z.number().min(-100).max(100).optional() })
     .refine(({ level, delta }) => (level === undefined) !== (delta === undefined), 'give either level or delta'),
   linx_alarm: alarmArguments,
   linx_alarm_cancel: z.object({ id: alarmId }),
+  linx_alarm_pause: z.object({ id: alarmId, paused: z.boolean() }),
   linx_configure: z.object({
     language: z.enum(LANGUAGES).nullish(),
     time_zone: z.string().trim().max(64).refine(isTimeZone, 'use a name such as Asia/Shanghai').nullish(),
@@ -41,9 +64,9 @@ export type Func = { [Name in FuncName]: { name: Name; arguments: FuncArguments<
 /** The Linx cloud guide's own funcs. */
 export const GUIDE_FUNCS: readonly FuncName[] = ['linx_play', 'linx_stop', 'change_role'];
 
-/** Whether this func sets or ends an alarm. A result's words about one may be spoken only if the device ran it. */
+/** Whether this func sets, pauses or ends an alarm. A result's words about one may be spoken only if the device ran it. */
 export function isAlarmFunc(func: unknown): boolean {
-  return isObject(func) && (func.name === 'linx_alarm' || func.name === 'linx_alarm_cancel');
+  return isObject(func) && /^linx_alarm(_cancel|_pause)?$/.test(String(func.name));
 }
 
 export function isFuncName(name: string): name is FuncName {

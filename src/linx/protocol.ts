@@ -45,6 +45,9 @@ export const TURN_MS = 5 * 60_000;
 export const DEVICE_ID = /^[a-zA-Z0-9][\w.:@-]{0,63}$/;
 export const DEVICE_ID_RULE = 'use up to 64 letters, digits and . : @ _ -, starting with a letter or digit';
 
+export const repeatMode = z.enum(['off', 'one', 'all']);
+export type RepeatMode = z.output<typeof repeatMode>;
+
 export const deviceState = z.object({
   playing: z
     .object({
@@ -55,6 +58,10 @@ export const deviceState = z.object({
     .nullable(),
   /** Tracks waiting after the current one. */
   queued: z.int().min(0),
+  /** Each of these three is left out while it is off. `sleep_at` is when the music will stop. */
+  repeat: repeatMode.optional(),
+  sleep_at: z.iso.datetime().optional(),
+  do_not_disturb: z.boolean().optional(),
   volume: z.number().min(0).max(100),
   role_prompt: z.string().max(MAX_ROLE_PROMPT),
   language: z.enum(LANGUAGES),

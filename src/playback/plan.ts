@@ -51,6 +51,15 @@ export function planResult(result: JsonObject): Plan {
   return plan;
 }
 
+/** The tracks that a result would play. */
+export function tracksIn(result: JsonObject): { url: string; title: string }[] {
+  return planResult(result).funcs.flatMap((step) =>
+    'run' in step && step.run.name === 'linx_play'
+      ? [{ url: step.run.arguments.audio_url, title: label(step.run.arguments.title) ?? '' }]
+      : [],
+  );
+}
+
 function planFunc(entry: unknown, refusal: string | undefined): FuncStep {
   if (!isObject(entry) || typeof entry.name !== 'string') return { skip: '(unnamed)', reason: 'a func needs a name' };
   const { name } = entry;

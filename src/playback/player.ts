@@ -5,6 +5,8 @@ export interface PlayListener {
   ended(failure?: string): void;
 }
 
+export type SeekMode = 'relative' | 'absolute';
+
 /**
  * Plays one http(s) URL at a time. Its methods return at once and never throw, so that nothing can hold up a stop.
  * A listener hears nothing more once its track was stopped or replaced.
@@ -14,6 +16,8 @@ export interface Player {
   stop(): void;
   /** Lasts until the next `play`. */
   setPaused(paused: boolean): void;
+  /** Moves by or to so many seconds, in a track that has started. Past its end, the track ends. */
+  seek(seconds: number, mode: SeekMode): void;
   /** From 0 to 100. */
   setVolume(level: number): void;
   /** Resolves if the player still works. */

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../src/base/json.ts';
-import { tokensOf, withHomophones } from '../../../src/language/fold.ts';
+import { withHomophones } from '../../../src/language/fold.ts';
 import { TemplateCompiler } from '../../../src/language/rules-template.ts';
 import type { Answer, Grammar, Rule } from '../../../src/language/rules-types.ts';
-import { type Slot, slotsOf } from './slots.ts';
+import { quantityIn, type Slot, slotsOf } from './slots.ts';
 
 const PAUSE = '[\\s,.!?;:、。~…]';
 /** Longer text is no command. The bound also keeps patterns with several wildcards quick. */
@@ -11,7 +11,7 @@ const MAX_COMMAND = 500;
 const MAX_CLAUSES = 3;
 const MAX_NAME = 100;
 /** These slots may hold more than `MAX_NAME` characters. */
-const LONG_SLOTS = ['role', 'url', 'text', 'addressed'];
+const LONG_SLOTS = ['role', 'url', 'text', 'addressed', 'question'];
 
 /** A tool call that a phrase may mean. */
 export interface Reading {
@@ -20,12 +20,17 @@ export interface Reading {
   args: JsonObject;
   guess: boolean;
   chatty: boolean;
+  lastResort: boolean;
+  /** A slot took free text, so the template may have matched a sentence that means something else. */
+  isLoose: boolean;
 }
+
+type Match = Pick<Reading, 'args' | 'isLoose'>;
 
 /** Reads phrases by one language's grammar. It calls nothing. */
 export class Reader {
   readonly grammar: Grammar;
-  readonly #rules: { service: string; rule: Rule; patterns(): RegExp[] }[];
+  readonly #rules: { service: string; rule: Rule; patterns(): RegExp[]; unless?: RegExp }[];
   readonly #slots: Record<string, Slot>;
   readonly #opening: RegExp;
   readonly #filler: RegExp;
@@ -42,7 +47,8 @@ export class Reader {
         const ofRule = rule.parts ? new TemplateCompiler({ ...parts, ...rule.parts }, compiler) : ofService;
         // Compiled on first use, so that a command which reads no phrase does not wait for it.
         let compiled: RegExp[] | undefined;
-        return { service, rule, patterns: () => (compiled ??= patternsOf(rule, ofRule)) };
+        const unless = rule.unless ? new RegExp(ofRule.source(rule.unless), 'i') : undefined;
+        return { service, rule, unless, patterns: () => (compiled ??= patternsOf(rule, ofRule)) };
       });
     });
     this.#slots = slotsOf(grammar);
@@ -50,8 +56,8 @@ export class Reader {
     this.#aside = compiler.whole(grammar.aside);
     this.#filler = new RegExp(compiler.source(grammar.filler), 'giu');
     this.#closing = new RegExp(`${compiler.source(grammar.closing)}$`, 'iu');
-    const { help, yes, no } = grammar.answers;
-    this.#answers = { help: compiler.whole(help), yes: compiler.whole(yes), no: compiler.whole(no) };
+    const answers = Object.entries(grammar.answers).map(([name, template]) => [name, compiler.whole(template)]);
+    this.#answers = Object.fromEntries(answers);
   }
 
   /** Compiles every rule ahead of the first turn. V8 does its share on use, once for Latin text and once for other. */
@@ -63,17 +69,12 @@ export class Reader {
     }
   }
 
-  /** Whether the phrase is a yes, a no or a call for help. */
+  /** Whether the phrase is one of those that call no tool, such as a yes. */
   is(answer: Answer, text: string): boolean {
     const pattern = this.#answers[answer];
     // "Can you confirm?" and "sure?" are no yes, so a yes is taken only as it stands.
-    if (answer === 'yes') return !/[?？]/.test(text) && pattern.test(this.#forms(text)[0] ?? '');
-    return this.#forms(text).some((form) => pattern.test(form));
-  }
-
-  /** For comparing the phrase, with or without its politeness, to one that a user wrote down. */
-  keysOf(text: string): string[] {
-    return this.#forms(text).map(phraseKey);
+    if (answer === 'yes') return !/[?？]/.test(text) && pattern.test(this.forms(text)[0] ?? '');
+    return this.forms(text).some((form) => pattern.test(form));
   }
 
   /** What the phrase may mean, likeliest first. */
@@ -83,7 +84,7 @@ export class Reader {
     // People add a reason, or say the same thing twice. Two different requests are a model's work.
     const clauses = text
       .split(/[,，]| and /)
-      .filter((clause) => !this.#forms(clause).some((form) => form === '' || this.#aside.test(form)));
+      .filter((clause) => !this.forms(clause).some((form) => form === '' || this.#aside.test(form)));
     const each =
       clauses.length <= MAX_CLAUSES && clauses[0] !== text ? clauses.map((clause) => this.#readClause(clause)) : [];
     const [first = []] = each;
@@ -100,26 +101,29 @@ export class Reader {
   }
 
   #readClause(text: string): Reading[] {
-    const forms = this.#forms(text);
+    const forms = this.forms(text);
     const withoutFillers = [forms.at(-1)?.replace(this.#filler, '') ?? ''].filter((form) => !forms.includes(form));
     const readings = new Map<string, Reading>();
-    for (const { service, rule, patterns } of this.#rules) {
+    for (const { service, rule, patterns, unless } of this.#rules) {
+      if (unless && forms.some((form) => unless.test(form))) continue;
       for (const pattern of patterns()) {
-        const readIn = (some: string[]): JsonObject[] =>
-          some.map((form) => this.#argumentsOf(pattern.exec(form), rule)).filter((args) => args !== undefined);
+        const readIn = (some: string[]): Match[] =>
+          some.map((form) => this.#matchOf(pattern.exec(form), rule)).filter((match) => match !== undefined);
         // A message or a title may hold a filler word, so fillers are removed only if nothing fits with them.
         const asSaid = readIn(forms);
         const found = asSaid.length > 0 ? asSaid : readIn(withoutFillers);
         // A title may end in a polite word ("Don't Stop Me Now"), so it is looked for with that word first.
         const isLookup = /^(play|search)_/.test(rule.tool);
-        for (const args of isLookup ? found : found.slice(-1)) {
-          const guess = rule.guess === true || args !== found.at(-1);
+        for (const match of isLookup ? found : found.slice(-1)) {
+          const [{ args, isLoose }, guess] = [match, rule.guess === true || match !== found.at(-1)];
           const key = JSON.stringify([rule.tool, args]);
           readings.set(key, {
             service,
             tool: rule.tool,
             args,
             chatty: rule.chatty === true,
+            lastResort: rule.lastResort === true,
+            isLoose,
             guess: guess && readings.get(key)?.guess !== false,
           });
         }
@@ -129,7 +133,7 @@ export class Reader {
   }
 
   /** The phrase with more and more politeness taken off. */
-  #forms(text: string): string[] {
+  forms(text: string): string[] {
     if (text.length > MAX_COMMAND) return [];
     let form = trimPauses(this.grammar.normalise(text.normalize('NFKC').replace(/\s+/g, ' ')));
     const forms = [form];
@@ -142,7 +146,7 @@ export class Reader {
     return forms;
   }
 
-  #argumentsOf(match: RegExpExecArray | null, rule: Rule): JsonObject | undefined {
+  #matchOf(match: RegExpExecArray | null, rule: Rule): Match | undefined {
     if (!match) return undefined;
     const caught = new Map<string, string>();
     for (const [group, text] of Object.entries(match.groups ?? {})) {
@@ -158,13 +162,8 @@ export class Reader {
       if (!read) return undefined;
       Object.assign(args, read);
     }
-    return args;
+    return { args, isLoose: [...caught.keys()].some((name) => !quantityIn(name)) };
   }
-}
-
-/** A phrase without its letter case, spaces and punctuation. */
-export function phraseKey(text: string): string {
-  return tokensOf(text).join('');
 }
 
 function patternsOf({ says }: Rule, compiler: TemplateCompiler): RegExp[] {

@@ -30,6 +30,7 @@ const chatAnswer = z.object({
   funcs: z.array(z.unknown()),
   clips: z.array(z.unknown()).describe("The audio blocks in tools' results"),
   calls: z.array(callNote),
+  pending: z.object({ name: z.string() }).optional().describe('The tool that waits for an answer to `reply`'),
 });
 export type ChatAnswer = z.output<typeof chatAnswer>;
 
@@ -51,14 +52,14 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
       const who = { accountId: account.id, agentId: agent.id, deviceId: session_id, sessionId: session_id };
       const cancelled = (): Error =>
         new ApiError(409, 'turn cancelled', 'a newer turn of this conversation took its place');
-      const { result, reply, calls } = await engine
+      const { result, reply, calls, pending } = await engine
         .turn(
           { text: heard ?? text ?? '', isSpoken: heard !== undefined },
           { caller: { ...who, baseUrl, language, state }, signal },
         )
         .catch(refuseIf((error) => error instanceof TurnCancelled, cancelled));
       const clips = blocksOf(result).filter((block) => isObject(block) && block.type === 'audio');
-      return { session_id, heard, reply, funcs: refusalOf(result) ? [] : funcsOf(result), clips, calls };
+      return { session_id, heard, reply, funcs: refusalOf(result) ? [] : funcsOf(result), clips, calls, pending };
     },
   });
 }

@@ -8,9 +8,11 @@ import type { Keys } from '../../registry/accounts/keys.ts';
 import type { ProxyTokens } from '../../registry/accounts/proxy-tokens.ts';
 import type { Devices } from '../../registry/devices/devices.ts';
 import type { Pairings } from '../../registry/devices/pairings.ts';
+import type { Routines } from '../../registry/routines/routines.ts';
 import type { Servers } from '../../registry/store/servers.ts';
 import type { Music } from '../../services/music/service.ts';
 import type { Feeds } from '../../services/news/feeds.ts';
+import type { Lists } from '../../services/schedule/lists.ts';
 import { type AccountOptions, accountRoutes } from './accounts.ts';
 import { activityRoutes } from './activity.ts';
 import { agentToolsRoute } from './agent-tools.ts';
@@ -24,6 +26,7 @@ import { toolRoutes } from './instance-tools.ts';
 import type { InstanceParts } from './instances.ts';
 import { instanceRoutes } from './instances.ts';
 import { keyRoutes } from './keys.ts';
+import { listRoutes } from './lists.ts';
 import { type ModelParts, modelRoutes } from './models.ts';
 import { musicRoutes } from './music.ts';
 import { pairingRoutes } from './pairings.ts';
@@ -31,6 +34,7 @@ import { playlistRoutes } from './playlists.ts';
 import { proxyRoutes } from './proxy.ts';
 import { radioRoutes } from './radios.ts';
 import type { Route } from './route.ts';
+import { routineRoutes } from './routines.ts';
 import { type SessionOptions, sessionRoutes } from './session.ts';
 import { speakRoute } from './speak.ts';
 import { storeRoutes } from './store.ts';
@@ -48,6 +52,8 @@ export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, In
   pipes: Pipes;
   music: Music;
   feeds: Feeds;
+  lists: Lists;
+  routines: Routines;
   tls: TlsListener;
   calls: RateLimit;
   callLog: Journal<'activity'>;
@@ -74,6 +80,8 @@ export function apiRoutes(parts: ApiParts): Route[] {
     ...activityRoutes(db, parts.callLog),
     ...transcriptRoutes(parts.transcripts),
     ...feedRoutes(parts.feeds, calls),
+    ...listRoutes(parts.lists),
+    ...routineRoutes(parts.routines),
     ...musicRoutes(music, devices),
     ...playlistRoutes(music),
     ...radioRoutes(music),

@@ -37,6 +37,13 @@ export type AdoptedDevice = PairedDevice & PairingOutcome;
 type DeviceFields = Pick<Device, 'device_id' | 'agent_id' | 'name'>;
 type Row = Tables['devices'];
 
+export interface DeviceLink {
+  ref: string;
+  deviceId: string;
+  name: string;
+  speaker: LinkedSpeaker | undefined;
+}
+
 export interface DevicesOptions {
   db: Db;
   connections: Connections;
@@ -69,6 +76,21 @@ export class Devices {
       .execute();
     const sources = await this.#roles.of(accountId);
     return rows.map((row) => this.#view(row, sources.get(row.id)));
+  }
+
+  /** The account's devices by name, each with its link if it is online. With `deviceId`, only that one. */
+  async links(accountId: string, deviceId?: string): Promise<DeviceLink[]> {
+    const rows = await this.#db
+      .selectFrom('devices')
+      .select(['id', 'device_id', 'name'])
+      .where((eb) => eb.and({ account_id: accountId, ...(deviceId && { device_key: deviceId.toLowerCase() }) }))
+      .execute();
+    return rows.map(({ id, device_id, name }) => ({
+      ref: id,
+      deviceId: device_id,
+      name,
+      speaker: this.#connections.speakerOf(id),
+    }));
   }
 
   async get(accountId: string, deviceId: string): Promise<Device> {

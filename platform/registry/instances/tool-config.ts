@@ -37,8 +37,17 @@ export function configured(tool: JsonObject, { description, required }: ToolSett
   };
 }
 
+/** A slot in a mapped phrase, or where its words go in an argument: `{name}`. */
+export const PHRASE_SLOT = /\{([A-Za-z_]\w{0,63})\}/g;
+
+/** An argument that waits for the words of a slot is no default. */
 export function withDefaults(args: JsonObject, settings: ToolSettings | undefined): JsonObject {
-  return { ...settings?.value_mapping?.[0]?.arguments, ...args };
+  const [first] = settings?.value_mapping ?? [];
+  const slots = first?.content?.text?.match(PHRASE_SLOT) ?? [];
+  const defaults = Object.entries(first?.arguments ?? {}).filter(
+    ([, value]) => !slots.some((slot) => JSON.stringify(value).includes(slot)),
+  );
+  return { ...Object.fromEntries(defaults), ...args };
 }
 
 /** The arguments that the owner's config requires and the call lacks. The server checks its own schema. */

@@ -4,7 +4,9 @@ import type { JsonObject } from '../../../src/base/json.ts';
 import { findNamed, mentions } from '../../../src/language/fold.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import {
+  DAY_SECONDS,
   errorResult,
+  type Func,
   funcsOf,
   funcsResult,
   notFound,
@@ -16,6 +18,7 @@ import { MAX_TURN_TEXT, type Report } from '../../../src/linx/protocol.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
 import type { Device, Devices } from '../../registry/devices/devices.ts';
+import { asking, undoneBy } from '../common/dialogue.ts';
 import { optionalWords, type Service, type ServiceParts, tool } from '../common/service.ts';
 
 const speaker = optionalWords("A speaker's name. Leave it out for all of them");
@@ -51,7 +54,8 @@ export const announcementsService: Service<ServiceParts> = {
           : undefined;
         const message = named ? messageIn(addressed?.slice(named.name.length) ?? '') : text;
         const say = SERVICE_TEXT[caller.language].announcements;
-        if (!message) return notFound(addressed && !named ? say.noSpeaker(addressed) : say.noText);
+        if (addressed && !named && !message) return notFound(say.noSpeaker(addressed));
+        if (!message) return asking(notFound(say.noText), { slots: ['text'] });
         return send(devices, named?.name ?? name, caller, async () => textResult(message));
       },
     }),
@@ -75,6 +79,28 @@ export const announcementsService: Service<ServiceParts> = {
       input: { speaker },
       run: (args, caller, { devices, gateway }) =>
         send(devices, args.speaker, caller, () => allowed(funcsResult([{ name: 'linx_stop' }]), caller, gateway())),
+    }),
+    tool('set_do_not_disturb', {
+      description: 'Hold announcements back on this speaker, or let them through again. Alarms still ring.',
+      input: {
+        on: z.boolean().default(true),
+        seconds: z
+          .number()
+          .min(0)
+          .max(7 * DAY_SECONDS)
+          .optional(),
+      },
+      isPlainCommand: true,
+      isPerSpeaker: true,
+      changeable: ['duration'],
+      run({ on, seconds }, { language, state }): CallToolResult {
+        const { announcements: say, schedule } = SERVICE_TEXT[language];
+        const wasOn = state?.do_not_disturb === true;
+        if (state && !on && !wasOn) return notFound(say.notQuiet);
+        const func: Func = { name: 'linx_do_not_disturb', arguments: { on, ...(seconds && { seconds }) } };
+        const said = on ? say.quiet(seconds ? schedule.duration(seconds) : undefined) : say.notQuiet;
+        return undoneBy(funcsResult([func], said), { funcs: [{ name: func.name, arguments: { on: wasOn } }] });
+      },
     }),
     tool('list_speakers', {
       description: "List the user's speakers.",
@@ -126,26 +152,38 @@ async function send(
   const isOwn = (device: Device): boolean => deviceRef !== undefined && device.device_id === deviceId;
   const others = targets.filter((device) => !isOwn(device));
   const outcomes = await Promise.all(
-    others.map(({ device_id }) => devices.push(accountId, device_id, resultFor).then(outcomeOf, () => 'missed')),
+    others.map((device) =>
+      devices.push(accountId, device.device_id, resultFor).then(
+        (report) => outcomeOf(report, device),
+        () => 'missed',
+      ),
+    ),
   );
   const namesWith = (outcome: string): string[] =>
     others.filter((_, index) => outcomes[index] === outcome).map((device) => device.name);
-  const [reached, declined, missed] = [namesWith('reached'), namesWith('declined'), namesWith('missed')];
+  const [reached, held, declined, missed] = ['reached', 'held', 'declined', 'missed'].map(namesWith) as [
+    string[],
+    string[],
+    string[],
+    string[],
+  ];
   const hasOwn = targets.some(isOwn);
   const text = [
     hasOwn && wordsOf(own),
     reached.length > 0 && say.reached(reached),
+    held.length > 0 && say.held(held),
     declined.length > 0 && say.declined(declined),
     missed.length > 0 && say.missed(missed),
   ]
     .filter(Boolean)
     .join(' ');
   if (hasOwn) return funcsResult(funcsOf(own) as { name: string }[], text);
-  return reached.length > 0 ? textResult(text) : errorResult(text);
+  return reached.length + held.length > 0 ? textResult(text) : errorResult(text);
 }
 
 /** A queue with one bad track still plays, so only a speaker that ran no func has declined. */
-function outcomeOf({ funcs }: Report): 'reached' | 'declined' {
+function outcomeOf({ funcs, said }: Report, { state }: Device): 'reached' | 'held' | 'declined' {
+  if (state?.do_not_disturb && funcs.length + said.length === 0) return 'held';
   return funcs.length > 0 && funcs.every(({ status }) => status === 'skipped') ? 'declined' : 'reached';
 }
 

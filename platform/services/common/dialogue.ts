@@ -1,9 +1,9 @@
 // What a tool's result can tell the conversation, beside its words: what it waits for, and how it is undone.
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../../../src/base/json.ts';
+import type { Func } from '../../../src/linx/funcs.ts';
 
-const QUESTION_META = 'linx/question';
-const UNDO_META = 'linx/undo';
+const DIALOGUE_META = 'linx/dialogue';
 
 /** One of the things among which a question asks the user to choose. */
 export interface Choice {
@@ -15,31 +15,49 @@ export interface Choice {
   args: JsonObject;
 }
 
-/** What a tool lacks. The conversation reads it from the next turn, and calls the tool again with those arguments added. */
-export type Question =
-  /** The name of a slot, as in the rules: `duration`, `when`, or the name of an argument that takes text. */
-  | { slot: string }
-  /** `all` has the arguments for the answer "all", if that is allowed. */
-  | { choices: Choice[]; all?: JsonObject };
-
 /** A call of one of the same service's tools. */
 export interface ToolCall {
   tool: string;
   args: JsonObject;
 }
 
+/** What a tool lacks. The conversation reads it from the next turn, and calls the tool again with it added. */
+export interface Question {
+  /** The names of slots, as in the rules, of which the answer must fill at least one. */
+  slots?: string[];
+  choices?: Choice[];
+  /** The arguments for the answer "all", if that is allowed. */
+  all?: JsonObject;
+  /** The answer goes to this call instead, and what was done before the question is undone. */
+  instead?: ToolCall;
+}
+
+/** What "undo" does: funcs for the speaker, and calls. */
+export interface Undo {
+  funcs?: Func[];
+  calls?: ToolCall[];
+}
+
+export interface Dialogue {
+  question?: Question;
+  undo?: Undo;
+}
+
 /** Marks a result as a question. Its words should end in a question mark. */
 export function asking(result: CallToolResult, question: Question): CallToolResult {
-  return { ...result, _meta: { ...result._meta, [QUESTION_META]: question } };
+  return { ...result, _meta: { [DIALOGUE_META]: { ...dialogueOf(result), question } } };
 }
 
-/** Adds the calls that "undo" makes after this result. */
-export function undoneBy(result: CallToolResult, calls: ToolCall[]): CallToolResult {
-  return { ...result, _meta: { ...result._meta, [UNDO_META]: calls } };
+export function undoneBy(result: CallToolResult, undo: Undo): CallToolResult {
+  return { ...result, _meta: { [DIALOGUE_META]: { ...dialogueOf(result), undo } } };
 }
 
-/** Only a built-in service's result may be asked: any server could write these keys. */
-export function dialogueOf({ _meta }: JsonObject): { question?: Question; undo?: ToolCall[] } {
-  const meta = (_meta ?? {}) as JsonObject;
-  return { question: meta[QUESTION_META] as Question | undefined, undo: meta[UNDO_META] as ToolCall[] | undefined };
+/** Only a built-in service's result may be asked: any server could write this key. */
+export function dialogueOf({ _meta }: JsonObject): Dialogue {
+  return (_meta as Record<string, Dialogue> | undefined)?.[DIALOGUE_META] ?? {};
+}
+
+/** A built-in service's result as others get it. */
+export function withoutDialogue<Result extends JsonObject>({ _meta, ...result }: Result): Result {
+  return result as Result;
 }

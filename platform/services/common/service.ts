@@ -52,6 +52,12 @@ export interface ToolTraits {
   callsTool?: { service: string; name: string };
   /** It sets a timer, an alarm or a reminder. If it fails after a model has spoken, the user is told. */
   setsAlarm?: boolean;
+  /** It concerns one speaker, so a request that names a room runs it for that room's. */
+  isPerSpeaker?: boolean;
+  /** The argument that holds the user's own message. A room in it is part of the message. */
+  message?: string;
+  /** The slots that a follow-up ("and tomorrow?") or a correction ("no, ten minutes") may change. */
+  changeable?: string[];
 }
 
 export interface Tool<State, Shape extends z.ZodRawShape = z.ZodRawShape> extends ToolTraits {

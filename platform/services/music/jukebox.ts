@@ -3,6 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { type Func, funcsResult, notFound } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
+import { undoneBy } from '../common/dialogue.ts';
 import type { Library } from './library.ts';
 import type { Media } from './media.ts';
 import type { Query } from './name-index.ts';
@@ -15,11 +16,11 @@ export const MAX_QUEUE = 500;
 /** What the music tools share: finding tracks, and turning them into a result that plays them. */
 export class Jukebox {
   readonly library: Library;
-  readonly #media: Media;
+  readonly media: Media;
 
   constructor(library: Library, media: Media) {
     this.library = library;
-    this.#media = media;
+    this.media = media;
   }
 
   async best(query: Query): Promise<Matches | undefined> {
@@ -58,10 +59,10 @@ export class Jukebox {
     const funcs = queue.map(
       (track): Func => ({
         name: 'linx_play',
-        arguments: { audio_url: this.#media.urlOf(track, baseUrl), title: track.title },
+        arguments: { audio_url: this.media.urlOf(track, baseUrl), title: track.title },
       }),
     );
-    return funcsResult(funcs, announce(queue.length));
+    return undoneBy(funcsResult(funcs, announce(queue.length)), { funcs: [{ name: 'linx_stop', arguments: {} }] });
   }
 }
 

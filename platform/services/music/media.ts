@@ -5,6 +5,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Caller } from '../../base/caller.ts';
 import { absent, forbidden } from '../../base/errors.ts';
 import type { Library } from './library.ts';
+import { NOISES, type Noise, noiseStream } from './noise.ts';
 import { AUDIO_TYPES, type Track } from './track.ts';
 
 /** How long a signed URL lasts. The longest queue plays for about a day and a half, and may be paused for days. */
@@ -27,7 +28,14 @@ export class Media {
   }
 
   urlOf({ id, path }: Track, baseUrl: string): string {
-    const file = `${id}${extname(path).toLowerCase()}`;
+    return this.#signedUrl(`${id}${extname(path).toLowerCase()}`, baseUrl);
+  }
+
+  noiseUrl(noise: Noise, baseUrl: string): string {
+    return this.#signedUrl(`${noise}.wav`, baseUrl);
+  }
+
+  #signedUrl(file: string, baseUrl: string): string {
     const expires = String(Math.floor(Date.now() / 1000) + URL_SECONDS);
     return `${baseUrl}/media/${file}?expires=${expires}&signature=${this.#sign(file, expires)}`;
   }
@@ -39,6 +47,8 @@ export class Media {
       handler: async (request, reply) => {
         const { file } = request.params;
         this.#verify(file, String(request.query.expires), String(request.query.signature));
+        const noise = NOISES.find((name) => file === `${name}.wav`);
+        if (noise) return reply.type('audio/wav').send(request.method === 'HEAD' ? undefined : noiseStream(noise));
         await this.#library.ready();
         const track = this.#library.index.get(file.replace(/\..*/, ''));
         const path = track && encodeURI(join(this.#library.root, track.path));

@@ -5,6 +5,7 @@ import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
+import { asking } from '../common/dialogue.ts';
 import { optionalWords, type Tool, tool } from '../common/service.ts';
 import type { Jukebox } from './jukebox.ts';
 import { playingTrack } from './media.ts';
@@ -22,16 +23,23 @@ interface Parts {
 export const PLAYLIST_TOOLS: Tool<Parts>[] = [
   tool('play_playlist', {
     description: "Play one of the user's playlists.",
-    input: { name, shuffle },
-    run: (args, caller, parts) => play(parts, args.name, args.shuffle, caller),
+    input: { name: name.optional(), shuffle },
+    isPerSpeaker: true,
+    async run(args, caller, parts): Promise<CallToolResult> {
+      if (args.name) return playPlaylist(parts, args.name, args.shuffle, caller);
+      const [only, another] = await parts.playlists.list(caller.accountId);
+      if (!only) return notFound(SERVICE_TEXT[caller.language].music.playlists(''));
+      return another ? askWhich(caller) : playPlaylist(parts, only.name || FAVOURITES, args.shuffle, caller);
+    },
   }),
   tool('add_to_playlist', {
     description: 'Add music to a playlist, which is made if it does not exist.',
-    input: { name, query, existing_only: z.boolean().optional() },
-    run: async (args, caller, parts) =>
-      args.existing_only && !(await parts.playlists.find(caller.accountId, args.name))
-        ? missing(args.name, caller)
-        : add(parts, args.name, args.query, caller),
+    input: { name: name.optional(), query, existing_only: z.boolean().optional() },
+    async run(args, caller, parts): Promise<CallToolResult> {
+      if (!args.name) return askWhich(caller);
+      const isMissing = args.existing_only && !(await parts.playlists.find(caller.accountId, args.name));
+      return isMissing ? missing(args.name, caller) : add(parts, args.name, args.query, caller);
+    },
   }),
   tool('remove_from_playlist', {
     description: 'Take music out of a playlist.',
@@ -40,9 +48,9 @@ export const PLAYLIST_TOOLS: Tool<Parts>[] = [
   }),
   tool('delete_playlist', {
     description: 'Delete a whole playlist.',
-    input: { name },
+    input: { name: name.optional() },
     effect: 'destructive',
-    run: (args, caller, parts) => deletePlaylist(parts, args.name, caller),
+    run: (args, caller, parts) => (args.name ? deletePlaylist(parts, args.name, caller) : askWhich(caller)),
   }),
   tool('list_playlists', {
     description: "List the user's playlists.",
@@ -53,7 +61,8 @@ export const PLAYLIST_TOOLS: Tool<Parts>[] = [
   tool('play_favourites', {
     description: "Play the user's favourite songs.",
     input: { shuffle },
-    run: (args, caller, parts) => play(parts, FAVOURITES, args.shuffle, caller),
+    isPerSpeaker: true,
+    run: (args, caller, parts) => playPlaylist(parts, FAVOURITES, args.shuffle, caller),
   }),
   tool('add_favourite', {
     description: 'Make a song a favourite.',
@@ -67,7 +76,12 @@ export const PLAYLIST_TOOLS: Tool<Parts>[] = [
   }),
 ];
 
-async function play(parts: Parts, name: string, shuffle: boolean | undefined, caller: Caller): Promise<CallToolResult> {
+export async function playPlaylist(
+  parts: Parts,
+  name: string,
+  shuffle: boolean | undefined,
+  caller: Caller,
+): Promise<CallToolResult> {
   const say = SERVICE_TEXT[caller.language].music;
   const playlist = await parts.playlists.find(caller.accountId, name);
   if (!playlist) return missing(name, caller);
@@ -135,6 +149,10 @@ async function tracksMeant(parts: Parts, query: string | undefined, caller: Call
 
 async function entriesOf(parts: Parts, playlistId: string): ReturnType<Jukebox['resolve']> {
   return parts.jukebox.resolve(await parts.playlists.entries(playlistId));
+}
+
+function askWhich({ language }: Caller): CallToolResult {
+  return asking(notFound(SERVICE_TEXT[language].music.whichPlaylist), { slots: ['name'] });
 }
 
 function missing(name: string, { language }: Caller): CallToolResult {

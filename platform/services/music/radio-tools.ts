@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { findNamed } from '../../../src/language/fold.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { audioUrl, errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
+import type { Caller } from '../../base/caller.ts';
 import { displayName } from '../../base/fields.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
 import { optionalWords, type Tool, tool } from '../common/service.ts';
@@ -9,6 +10,17 @@ import type { Radio, Radios } from './radios.ts';
 
 export function playOf({ url, name }: Radio): Func {
   return { name: 'linx_play', arguments: { audio_url: url, title: name } };
+}
+
+export async function playRadio(
+  radios: Radios,
+  name: string | undefined,
+  { accountId, language }: Caller,
+): Promise<CallToolResult> {
+  const [say, saved] = [SERVICE_TEXT[language].music, await radios.list(accountId)];
+  const station = name ? findNamed(saved, name) : saved[0];
+  if (!station) return notFound(name ? say.noRadio(name) : say.radios(''));
+  return funcsResult([playOf(station)], say.here(station.name));
 }
 
 export const RADIO_TOOLS: Tool<{ radios: Radios }>[] = [
@@ -28,13 +40,8 @@ export const RADIO_TOOLS: Tool<{ radios: Radios }>[] = [
   tool('play_radio', {
     description: 'Play a saved radio station.',
     input: { name: optionalWords('The station. Leave it out for the first one saved') },
-    async run({ name }, { accountId, language }, { radios: stations }): Promise<CallToolResult> {
-      const say = SERVICE_TEXT[language].music;
-      const saved = await stations.list(accountId);
-      const station = name ? findNamed(saved, name) : saved[0];
-      if (!station) return notFound(name ? say.noRadio(name) : say.radios(''));
-      return funcsResult([playOf(station)], say.here(station.name));
-    },
+    isPerSpeaker: true,
+    run: ({ name }, caller, { radios }) => playRadio(radios, name, caller),
   }),
   tool('list_radios', {
     description: 'List the saved radio stations.',

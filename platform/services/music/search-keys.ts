@@ -1,9 +1,10 @@
 import { doubleMetaphone } from 'double-metaphone';
 import { distance } from 'fastest-levenshtein';
 import { blur, hasHan, soundsOf, tokensOf } from '../../../src/language/fold.ts';
+import { withDigits } from '../../../src/language/numerals.ts';
 
 /** Raise this when keys or tags are made differently: every file is then read again. */
-export const KEYS_VERSION = 1;
+export const KEYS_VERSION = 2;
 
 /** The fields that are searched, in order of preference. */
 export const SEARCH_FIELDS = ['title', 'artist', 'album', 'genre', 'folder', 'file'] as const;
@@ -34,7 +35,7 @@ export function storedKeys(names: [SearchField, string][]): StoredKeys {
   const keys = new Map<string, StoredKeys[number]>();
   for (const [field, name] of names) {
     const tokens = tokensOf(name);
-    const id = `${field} ${tokens.join(' ')}`;
+    const id = `${field}${textKey(tokens)}`;
     if (tokens.length === 0 || keys.has(id)) continue;
     const { text, sound, loose } = keysOf(tokens);
     keys.set(id, [field, text, sound, loose]);
@@ -44,12 +45,18 @@ export function storedKeys(names: [SearchField, string][]): StoredKeys {
 
 export function wantedOf(tokens: string[]): Wanted {
   const { text, sound, loose } = keysOf(tokens);
-  // The second finds a Chinese name that was typed in pinyin.
-  return { text, sound, tokens, loose: [loose, blur(tokens.join(''))].filter(Boolean) };
+  // The second finds a Chinese name that was typed in pinyin, and the third "blink one eighty two".
+  return {
+    text,
+    sound,
+    tokens,
+    loose: [...new Set([loose, blur(tokens.join('')), text.replaceAll(' ', '')])].filter(Boolean),
+  };
 }
 
 export function matchOf(wanted: Wanted, { text, sound, loose }: Keys): number | undefined {
   if (text === wanted.text) return MATCH.sameText;
+  if (haveOtherNumbers(wanted.text, text)) return undefined;
   if (sound === wanted.sound) return MATCH.sameSound;
   if (text.includes(wanted.text)) return MATCH.holdsText;
   // One syllable is a part of too many names.
@@ -58,20 +65,35 @@ export function matchOf(wanted: Wanted, { text, sound, loose }: Keys): number | 
 }
 
 /** A Chinese name with one syllable a little off, as a recogniser writes those that it does not know. */
-export function isNear(wanted: Wanted, { sound, loose }: Keys): boolean {
+export function isNear(wanted: Wanted, { text, sound, loose }: Keys): boolean {
+  if (numbersIn(wanted.text).join() !== numbersIn(text).join()) return false;
   const [ours, theirs] = [wanted.sound.split(' '), sound.split(' ')];
   if (ours.length !== theirs.length || ours.filter((syllable, at) => syllable !== theirs[at]).length > 1) return false;
   return distance(ours.join(''), loose) <= loose.length / 4;
 }
 
 export function textKey(tokens: string[]): string {
+  return spaced(withDigits(tokens));
+}
+
+function spaced(tokens: string[]): string {
   return ` ${tokens.join(' ')} `;
+}
+
+function numbersIn(text: string): string[] {
+  return text.match(/\d+/g) ?? [];
+}
+
+/** 四 and 十 sound alike, but episode 4 is not episode 10. A name with no number may be a homophone of one. */
+function haveOtherNumbers(wanted: string, name: string): boolean {
+  const [ours, theirs] = [numbersIn(wanted), numbersIn(name)];
+  return theirs.length > 0 && ours.join('') !== theirs.join('') && !ours.every((number) => theirs.includes(number));
 }
 
 function keysOf(tokens: string[]): Keys {
   const sounds = soundsOf(tokens);
   const loose = tokens.some(hasHan) ? sounds.join('') : metaphoneOf(tokens.join(''));
-  return { text: textKey(tokens), sound: textKey(sounds), loose };
+  return { text: textKey(tokens), sound: spaced(sounds), loose };
 }
 
 /** Metaphone drops digits and vowels, so a short code would match half the library. */

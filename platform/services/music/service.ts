@@ -1,14 +1,17 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { mentions } from '../../../src/language/fold.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
-import { errorResult, textResult } from '../../../src/linx/funcs.ts';
+import { errorResult, type Func, funcsResult, isNotFound, notFound, textResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
+import { asking } from '../common/dialogue.ts';
 import { optionalWords, type Service, tool } from '../common/service.ts';
-import { type Jukebox, pickAtRandom } from './jukebox.ts';
+import { type Jukebox, MAX_QUEUE, pickAtRandom } from './jukebox.ts';
 import type { Query } from './name-index.ts';
-import { PLAYLIST_TOOLS } from './playlist-tools.ts';
+import { NOISES } from './noise.ts';
+import { PLAYLIST_TOOLS, playPlaylist } from './playlist-tools.ts';
 import type { Playlists } from './playlists.ts';
-import { RADIO_TOOLS } from './radio-tools.ts';
+import { playRadio, RADIO_TOOLS } from './radio-tools.ts';
 import type { Radios } from './radios.ts';
 import { addLibraryResources } from './resources.ts';
 import { summaryOf, type Track } from './track.ts';
@@ -41,8 +44,27 @@ export const musicService: Service<Music, { music: Music }> = {
     tool('play_music', {
       description: 'Play music from the library. With no words it plays a random mix. Homophones are forgiven.',
       input: { ...queryInput, shuffle: z.boolean().optional() },
-      run: ({ shuffle = false, ...query }, caller, { jukebox }) =>
-        Object.values(query).some(Boolean) ? playBest(jukebox, query, shuffle, caller) : playMix(jukebox, caller),
+      isPerSpeaker: true,
+      changeable: ['query'],
+      async run({ shuffle = false, ...query }, caller, music): Promise<CallToolResult> {
+        if (!Object.values(query).some(Boolean)) return playMix(music.jukebox, caller);
+        const result = await playBest(music.jukebox, query, shuffle, caller);
+        return (isNotFound(result) && query.query && (await playSaved(music, query.query, shuffle, caller))) || result;
+      },
+    }),
+    tool('add_to_queue', {
+      description: 'Play music from the library after what is playing.',
+      input: { query: queryInput.query, next: z.boolean().optional().describe('Ahead of the tracks that wait') },
+      isPerSpeaker: true,
+      changeable: ['query'],
+      run: ({ query, next }, caller, { jukebox }) => enqueue(jukebox, query, next, caller),
+    }),
+    tool('play_sound', {
+      description: 'Play noise to sleep or work by, for twelve hours.',
+      input: { sound: optionalWords(`One of ${NOISES.join(', ')}`) },
+      isPerSpeaker: true,
+      changeable: ['sound'],
+      run: ({ sound }, caller, { jukebox }) => playSound(jukebox, sound || 'white', caller),
     }),
     tool('search_music', {
       description: 'Find tracks in the library, best first, without playing them.',
@@ -89,9 +111,60 @@ async function playBest(jukebox: Jukebox, query: Query, shuffle: boolean, caller
   });
 }
 
+/** A station or a playlist of that name, for words that name nothing in the library. */
+async function playSaved(
+  music: Music,
+  name: string,
+  shuffle: boolean,
+  caller: Caller,
+): Promise<CallToolResult | undefined> {
+  const isAnyStation = Object.values(SERVICE_TEXT).some((text) => text.music.radioWords.test(name));
+  const station = await playRadio(music.radios, isAnyStation ? undefined : name, caller);
+  const result = isNotFound(station) ? await playPlaylist(music, name, shuffle, caller) : station;
+  return isNotFound(result) ? undefined : result;
+}
+
+async function enqueue(
+  jukebox: Jukebox,
+  query: string | undefined,
+  next: boolean | undefined,
+  caller: Caller,
+): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[caller.language].music;
+  if (!query) return asking(notFound(say.queueWhat), { slots: ['query'] });
+  const tracks = (await jukebox.best({ query }))?.tracks.slice(0, MAX_QUEUE) ?? [];
+  if (!tracks[0]) return jukebox.noMatch({ query }, caller);
+  const funcs = tracks.map(
+    (track): Func => ({
+      name: 'linx_enqueue',
+      arguments: { audio_url: jukebox.media.urlOf(track, caller.baseUrl), title: track.title, ...(next && { next }) },
+    }),
+  );
+  const what = tracks.length === 1 ? say.track(tracks[0]) : say.songs(tracks.length);
+  return funcsResult(funcs, caller.state?.playing === null ? say.here(what) : say.queued(what, next === true));
+}
+
+/** Any other sound, such as rain, is looked for in the library. */
+async function playSound(jukebox: Jukebox, sound: string, caller: Caller): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[caller.language].music;
+  const noise = NOISES.find((name) =>
+    Object.values(SERVICE_TEXT).some(({ music }) => mentions(sound, music.noiseWords[name])),
+  );
+  if (!noise) {
+    const found = await playBest(jukebox, { query: sound }, false, caller);
+    return isNotFound(found) ? notFound(say.noSound(sound)) : found;
+  }
+  const title = say.noise(say.noiseWords[noise]);
+  const func: Func = {
+    name: 'linx_play',
+    arguments: { audio_url: jukebox.media.noiseUrl(noise, caller.baseUrl), title },
+  };
+  return funcsResult([func], say.here(title));
+}
+
 async function search(jukebox: Jukebox, query: Query, limit: number, caller: Caller): Promise<CallToolResult> {
   const say = SERVICE_TEXT[caller.language].music;
-  if (!Object.values(query).some(Boolean)) return errorResult(say.searchWhat);
+  if (!Object.values(query).some(Boolean)) return asking(errorResult(say.searchWhat), { slots: ['query'] });
   await jukebox.library.ready();
   const found = new Set<Track>();
   for (const { tracks } of jukebox.library.index.search(query)) {

@@ -22,6 +22,11 @@ function refusalOf(error: unknown): 'full' | 'taken' | 'busy' | 'failed' {
   return status === 409 ? 'taken' : status === 429 ? 'busy' : 'failed';
 }
 
+interface Headlines {
+  feed: string;
+  titles: string[];
+}
+
 interface News {
   feeds: Feeds;
   log: Logger;
@@ -36,9 +41,14 @@ export const newsService: Service<News, { feeds: Feeds }> = {
   tools: [
     tool('get_headlines', {
       description: "Read the newest headlines of the user's feeds.",
-      input: { name: optionalWords('One feed. Leave it out for a mix'), count: z.int().min(1).max(20).default(5) },
+      input: {
+        name: optionalWords('One feed. Leave it out for a mix'),
+        topic: optionalWords('Only headlines with these words'),
+        count: z.int().min(1).max(20).default(5),
+      },
       effect: 'none',
-      async run({ name, count }, { accountId, language }, news): Promise<CallToolResult> {
+      changeable: ['topic'],
+      async run({ name, topic, count }, { accountId, language }, news): Promise<CallToolResult> {
         const [say, all] = [SERVICE_TEXT[language].news, await news.feeds.list(accountId)];
         const chosen = forHeadlines(all, name);
         if (chosen.length === 0) return notFound(name && all.length > 0 ? say.noFeed(name) : say.none);
@@ -50,9 +60,11 @@ export const newsService: Service<News, { feeds: Feeds }> = {
           }))
           .filter(({ titles }) => titles.length > 0);
         if (found.length === 0) return errorResult(say.failed);
-        const headlines = found.map(({ feed, titles }) => ({
+        const chosenTitles = topic ? about(topic, found) : found;
+        if (chosenTitles.length === 0) return notFound(say.noTopic(topic ?? ''));
+        const headlines = chosenTitles.map(({ feed, titles }) => ({
           feed,
-          titles: titles.slice(0, Math.ceil(count / found.length)),
+          titles: titles.slice(0, Math.ceil(count / chosenTitles.length)),
         }));
         return textResult(headlines.map(({ feed, titles }) => say.headlines(feed, titles)).join('\n'), { headlines });
       },
@@ -60,6 +72,7 @@ export const newsService: Service<News, { feeds: Feeds }> = {
     tool('play_podcast', {
       description: "Play a podcast's newest episode.",
       input: { name: optionalWords('The feed. Leave it out for the first podcast') },
+      isPerSpeaker: true,
       async run({ name }, { accountId, language }, news): Promise<CallToolResult> {
         const say = SERVICE_TEXT[language].news;
         const podcasts = (await news.feeds.list(accountId)).filter(({ podcast }) => podcast);
@@ -117,9 +130,26 @@ function read({ feeds, log }: News, accountId: string, feed: Feed): Promise<Cont
   });
 }
 
+/** A feed that is named after the topic is all about it. */
+function about(topic: string, found: Headlines[]): Headlines[] {
+  const words = topic.split(' ').filter((word) => word.length > 3);
+  const holding = (wanted: string[]): Headlines[] =>
+    found
+      .map(({ feed, titles }) => ({
+        feed,
+        titles: titles.filter((title) => wanted.some((each) => mentions(title, each) || mentions(feed, each))),
+      }))
+      .filter(({ titles }) => titles.length > 0);
+  const whole = holding([topic]);
+  return whole.length > 0 ? whole : holding(words);
+}
+
 /** Podcasts count as news only when there is no other. */
 function forHeadlines(all: Feed[], name: string | undefined): Feed[] {
-  if (name) return [findNamed(all, name) ?? all.find((each) => mentions(each.name, name)) ?? []].flat();
+  if (name)
+    return [
+      findNamed(all, name) ?? all.find((each) => mentions(each.name, name) || mentions(name, each.name)) ?? [],
+    ].flat();
   const news = all.filter(({ podcast }) => !podcast);
   return (news.length > 0 ? news : all).slice(0, MIXED_FEEDS);
 }

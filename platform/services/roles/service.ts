@@ -7,6 +7,7 @@ import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import type { RolePreset } from '../../../src/language/services-types.ts';
 import { errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
 import { MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';
+import { asking } from '../common/dialogue.ts';
 import { callerOf, type Service, tool } from '../common/service.ts';
 
 type PresetId = keyof typeof SERVICE_TEXT.en.roles.presets;
@@ -39,7 +40,7 @@ export const rolesService: Service<undefined> = {
       run({ role, role_prompt, preset_only }, { language }): CallToolResult {
         const say = SERVICE_TEXT[language].roles;
         if (role_prompt) return changeRole(role_prompt, say.described);
-        if (!role) return errorResult(say.which);
+        if (!role) return asking(errorResult(say.which), { slots: ['role'] });
         const preset = presetCalled(role, language);
         if (preset) return changeRole(preset.prompt, say.preset(preset.names[0]));
         return preset_only ? notFound(say.noPreset(role)) : changeRole(say.prompt(role), say.described);

@@ -38,6 +38,11 @@ export function skyOf(code: number | null | undefined, language: Language): stri
   return sky && SERVICE_TEXT[language].weather.skies[sky];
 }
 
+export function isFalling(what: 'rain' | 'snow', code: number | null | undefined): boolean {
+  const sky = SKIES.find(([codes]) => codes.includes(code ?? -1))?.[1] ?? '';
+  return /snow/i.test(sky) ? what === 'snow' : what === 'rain' && /rain|drizzle|showers|thunder/i.test(sky);
+}
+
 export function bandOf(aqi: number, language: Language): string {
   return SERVICE_TEXT[language].weather.airBands[AIR_BANDS.find(([max]) => aqi <= max)?.[1] ?? 'hazardous'];
 }

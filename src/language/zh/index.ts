@@ -1,5 +1,6 @@
 export { zh as console } from './console/index.ts';
 export { device, launcher } from './device.ts';
+export { learned } from './learned.ts';
 export { zh as rules } from './rules/grammar.ts';
 export { alarmFailed } from './services/alarm-failed.ts';
 export { services } from './services/index.ts';

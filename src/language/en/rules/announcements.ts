@@ -9,9 +9,23 @@ export const announcements: RuleSet = {
     room: '[the|my] !(<not_a_room>){speaker:<word> [room]} [speaker]',
     message: '[that|saying] {text}',
     announce: 'announce|broadcast|make an announcement|send a message',
+    quiet: "(do not|don't) disturb [mode]|dnd",
     something: '<any_music>|[some|songs by|something by] {query~}',
   },
   rules: [
+    {
+      tool: 'set_do_not_disturb',
+      args: { on: true },
+      says: [
+        '[turn on|switch on|enable|start|set] <quiet> [me|on] [for {duration}]',
+        '(turn|switch) <quiet> on [for {duration}]',
+      ],
+    },
+    {
+      tool: 'set_do_not_disturb',
+      args: { on: false },
+      says: ['(turn off|switch off|disable|stop|end|cancel) <quiet>', '[turn|switch] <quiet> off'],
+    },
     {
       tool: 'list_speakers',
       says: ['<list> [my|the] speakers', '(what|which) speakers (do i have|are there|are online)'],

@@ -2,7 +2,11 @@ import type { RuleSet } from '../../rules-types.ts';
 
 export const calendar: RuleSet = {
   service: 'schedule',
-  parts: {},
+  parts: {
+    what_time: 'what time is it [now|right now]|<what_is> the [current|local] time [now]|[the|current] time',
+    what_day: ['what (day|date) [of the week] (is|was|will) [it] [be]', '<what_is> the (date|day) [of]'],
+    day: '<when>',
+  },
   rules: [
     {
       tool: 'get_time',
@@ -15,6 +19,18 @@ export const calendar: RuleSet = {
         'what (day|date) [of the week] is (it [today]|today)',
         "what's today|today's date",
       ],
+    },
+    { tool: 'get_time', says: ['<what_time> in {place~} [now|right now]'], chatty: true },
+    { tool: 'get_time', says: ['<what_day> {day}', "<what_is> {day:tomorrow}['s] date"] },
+    {
+      tool: 'get_time',
+      args: { lunar: true },
+      says: ["[<what_is>] [the|today's] (lunar|chinese) date [{day}]"],
+    },
+    {
+      tool: 'get_time',
+      says: ["(when is|when's|<what_day>|how (many days|long) [is it] (until|till|to)) {holiday}"],
+      guess: true,
     },
   ],
 };

@@ -1,6 +1,9 @@
 import type { Grammar } from '../../rules-types.ts';
 import { announcements } from './announcements.ts';
+import { calculator } from './calculator.ts';
 import { calendar } from './calendar.ts';
+import { DIALOGUE, ROOMS } from './dialogue.ts';
+import { home } from './home.ts';
 import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
@@ -20,7 +23,7 @@ export const en: Grammar = {
       .replaceAll('’', "'")
       .replace(/(\d),(?=\d{3}\b)/g, '$1')
       .replace(/ \.(?=\d)/g, ' 0.')
-      .replace(/(\d+?) ?1[/⁄]2\b/g, '$1.5')
+      .replace(/(\d+?)(?: 1\/2| ?1⁄2)\b/g, '$1.5')
       .replace(/\b1[/⁄]2\b/g, 'half')
       .replace(/(?<![a-z])([ap])\.? ?m\b\.?/gi, '$1m'),
   soundAlikes: [],
@@ -32,7 +35,7 @@ export const en: Grammar = {
       '(can|could|would|will) you',
       '(can|could|may) (i|we)',
       "(i (want|need|would like)|i'd like) [you] to",
-      "i wanna|let's|let me|actually|also|you can",
+      "i wanna|let's|let me|actually|also|you can|(and|then|so)&( <text> )",
       'tell me&( (wh|how|if))',
       '(hang|hold) on&(<space_or_comma>(pause|stop))',
       "i'm (up|awake)&(<space_or_comma>(stop|turn))",
@@ -57,15 +60,42 @@ export const en: Grammar = {
   number: englishNumber,
   seconds: englishSeconds,
   time: englishTime,
-  rules: [player, dismissal, schedule, calendar, lists, weather, roles, announcements, news, music],
+  rules: [player, dismissal, schedule, calendar, lists, weather, calculator, roles, announcements, home, news, music],
+  dialogue: DIALOGUE,
+  rooms: ROOMS,
+  smallWords: ['the', 'a', 'an', 'my', 'our'],
   answers: {
     help: 'help|hello|hi|what can (you do|i say)',
     yes: '(<yes>[(,|.|!| )+])+[please|thanks|thank you]',
     no: '(<no>[(,| )+])+',
+    neverMind: '[no[,]] (never[ ]mind|forget (it|that|about it)|nothing|no thanks|leave it|none|neither)',
+    again: [
+      'say (that|it) again|say again|repeat (that|yourself|what you [just] said)|what did you [just] say',
+      "come again|pardon [me]|what was that|sorry[,] what|i didn't (hear|catch) (that|you)",
+    ],
+    undo: '[no[,]|oops[,]] (undo [that|it|the last <text>]|take that back|scratch that|cancel that|put it back)',
+    all: '[<word>] (all|both|everything|every one|each) [of] [them|those|the <word>|<letters>s]',
   },
   sentences: {
     offer: (examples) => `I can ${new Intl.ListFormat('en').format(examples)}.`,
     confirm: (what) => `Shall I do this: ${what}? Say yes or no.`,
+    didYouMean: (what) => `Shall I ${what}?`,
+    askAgain: (question) => `Sorry, I did not catch that. ${question}`,
+    notBound: (service) => `That needs the service ${service}. Bind it to this agent in the console.`,
+    stepNotUnderstood: (request) => `I did not understand "${request}".`,
+    stepNeedsYes: (request) => `I left out "${request}", as that needs a yes.`,
+    needs: {
+      model: 'That needs a chat model. An admin can set one in the console, under Settings.',
+      messages:
+        'I cannot call, or send or read messages. That needs a chat model, and a service for it from the store.',
+      maps: "That needs a chat model, and a service for maps or travel from the console's store.",
+      search: "I cannot look that up. It needs a chat model, and a search service from the console's store.",
+      screen: 'I have no screen, so I cannot show that or open apps.',
+      home: "That needs Home Assistant. Add it from the console's store, and bind it to this agent.",
+    },
+    undone: 'I have undone that.',
+    nothingToUndo: 'There is nothing that I can undo.',
+    nothingSaid: 'I have not said anything yet.',
     notUnderstood: 'I did not understand that. ',
     turnedOff: 'That is turned off for this agent.',
     noServices: 'This agent has no model and no built-in services, so I cannot act on that.',

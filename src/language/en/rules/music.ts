@@ -40,6 +40,16 @@ export const music: RuleSet = {
       tool: 'rescan_music',
       says: ['rescan', '(rescan|scan|refresh|update|reindex) [my|the] (music library|music folder|music|library)'],
     },
+    { tool: 'play_sound', says: ['[<play>|start|turn on] [some|the] {sound:(white|pink|brown) noise}'] },
+    {
+      tool: 'add_to_queue',
+      says: [
+        '(add|put) {query} (to|on|in) [the|my] [play] queue',
+        'queue [up] {query}',
+        'add [something] to the queue',
+      ],
+    },
+    { tool: 'add_to_queue', args: { next: true }, says: ['play !(the next){query} (next|after this [<song>])'] },
     { tool: 'play_favourites', says: ['<play> <favourites>'] },
     { tool: 'play_favourites', args: { shuffle: true }, says: ['shuffle <favourites>'] },
     {

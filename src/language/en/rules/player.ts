@@ -24,6 +24,9 @@ export const player: RuleSet = {
     by: '[just] <a_bit> [more]|[some] more|slightly|[by] <amount>[<percent>]',
     adjust: 'set|turn|change|put|lower|raise|bring|drop|increase|decrease|reduce|adjust',
     max: 'max|maximum|full',
+    duration_ahead: '{forward:<duration>}',
+    duration_back: '{back:<duration>}',
+    sleep_timer: '[a|the|my] sleep timer',
     previous: 'previous [<song>]|last <song>|<song> before [this [one]|that]',
   },
   rules: [
@@ -60,6 +63,65 @@ export const player: RuleSet = {
         '(put|turn) the music back on',
         '(hit|press) play',
       ],
+    },
+    {
+      tool: 'seek_playback',
+      says: [
+        '[skip|go|jump|move|seek|fast|wind][ |-](forward[s]|ahead) [by] <duration_ahead>',
+        '(skip|jump|go) <duration_ahead> [forward[s]|ahead]',
+        '([skip|go|jump|move|seek|wind] back[ward|wards]|rewind [it]) [by] <duration_back>',
+        '(skip|jump|go) <duration_back> back[ward|wards]',
+        '(skip|jump|go|seek) to {position:<duration>} [in]',
+        'fast[ |-]forward',
+      ],
+    },
+    { tool: 'seek_playback', args: { seconds: -15 }, says: ['rewind [it] [<a_bit>]'] },
+    {
+      tool: 'seek_playback',
+      args: { position: 0 },
+      says: [
+        '(restart|replay) <this>',
+        '(start|play) [<this>] (over|from the (beginning|start|top))',
+        'play <this> again',
+      ],
+    },
+    {
+      tool: 'set_repeat',
+      args: { mode: 'one' },
+      says: [
+        '(repeat|loop) [(this|the [current]|current) [<song>]|that <song>|<song>]',
+        '(put|play|keep) <this> on (repeat|loop)',
+        '[turn] repeat on|turn on repeat',
+      ],
+    },
+    {
+      tool: 'set_repeat',
+      args: { mode: 'all' },
+      says: ['(repeat|loop) (all|everything|(the|this) (album|playlist|queue))'],
+    },
+    {
+      tool: 'set_repeat',
+      args: { mode: 'off' },
+      says: ['stop (repeating|looping) [<this>]', '[turn] (repeat|loop) off|(turn off|cancel|no) repeat'],
+    },
+    {
+      tool: 'shuffle_queue',
+      says: ['shuffle (the queue|this [album|playlist]|these)', '[turn] shuffle on|turn on shuffle'],
+    },
+    {
+      tool: 'set_sleep_timer',
+      says: [
+        '(stop [playing]|turn off|pause|switch off) [<sound>] (in|after) {duration}',
+        '(turn|switch) <sound> off (in|after) {duration}',
+        '(in|after) {duration}[,] (stop [playing]|turn off) [<sound>]',
+        '[set|start] <sleep_timer> [[for|to|of|in] {duration}]',
+        '[set|start] [a[n]] {duration} sleep timer',
+      ],
+    },
+    {
+      tool: 'set_sleep_timer',
+      args: { seconds: 0 },
+      says: ['(cancel|stop|turn off|clear|remove|delete) <sleep_timer>'],
     },
     { tool: 'resume_playback', says: ['continue|keep going|go on|carry on'], chatty: true },
     { tool: 'resume_playback', says: ['play'], guess: true },

@@ -1,7 +1,7 @@
-import { type DayPart, type SaidTime, weekdaysIn } from '../../rules-quantities.ts';
+import { type DayPart, type SaidTime, twoDigits, weekdaysIn } from '../../rules-quantities.ts';
 import { type Parts, TemplateCompiler } from '../../rules-template.ts';
 import { NAMED_REPEATS, type Weekday } from '../../weekdays.ts';
-import { englishNumber, NUMBER_WORDS } from './numbers.ts';
+import { englishNumber, englishOrdinal, NUMBER_WORDS, ORDINAL_WORDS } from './numbers.ts';
 
 const UNITS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
@@ -19,12 +19,14 @@ export const TIME_PARTS: Parts = {
   letters: /\w+/,
   gap: /[ ,:.'-]*/,
   number_word: ['<digits>', ...NUMBER_WORDS],
+  one_to_nine: 'one|two|three|four|five|six|seven|eight|nine',
   unit: '(second|sec|minute|min|hour|hr|day|week)[s]',
   weekday: '(mon|tues|wednes|thurs|fri|satur|sun)day',
   weekdays: '<weekday>[s]([,| and|, and| to| through| thru]( <weekday>[s])){0,6}',
   month: MONTHS,
   day_number: /\d{1,2}/,
   ordinal: '<day_number>[st|nd|rd|th]',
+  ordinal_word: ORDINAL_WORDS,
   date: ['<month> [the] <ordinal>', '[the] <ordinal> [of] <month>'],
   day_part: '(morning|afternoon|evening|night)[s]',
   near_day: 'to(morrow|day|night)',
@@ -36,9 +38,10 @@ export const TIME_PARTS: Parts = {
   /** "ten minutes", "an hour and a half", "1 hour 30". */
   duration: runOf('<duration_word>'),
   when_word: [
-    '<number_word>|<digits>(am|pm|st|nd|rd|th)',
+    '<number_word>|<ordinal_word>|<digits>(am|pm|st|nd|rd|th)',
     'am|pm|[o]clock|o[h]|noon|midday|midnight|half|a|quarter|minutes|past|after|to',
-    '<weekday>[s]|<day_part>|<near_day>|week|work|[week|work|every]day[s]|weekend[s]|daily|<month>',
+    '<weekday>[s]|<day_part>|<near_day>[s]|week|work|[week|work|every]day[s]|weekend[s]|daily|<month>',
+    'month[ly]|yesterday|china|chinese|working|s',
     'at|on|in|for|by|the|of|this|next|coming|every|each|and|through|thru',
   ],
   /** A time, a day and a repeat, in any order. */
@@ -50,6 +53,13 @@ const UNIT = compiler.source('<unit>');
 const WEEKDAY = compiler.source('<weekday>');
 const DAYS = compiler.source('<weekdays>');
 const DATE = compiler.source('<date>');
+const MONTH = compiler.source('<month>');
+const ORDINAL = new RegExp(compiler.source('<edge>[(twenty|thirty)( |-)]<ordinal_word><edge>'), 'g');
+/** A day in words beside its month. "May ten thirty" is left alone, as that could be a time. */
+const CARDINAL = compiler.source('(twenty|thirty)( |-)<one_to_nine>|!(<digits>)<number_word>');
+const DAY_IN_WORDS = new RegExp(`(?<=${MONTH} )${CARDINAL}(?=$| at| two thousand)|\\b${CARDINAL}(?= ${MONTH})`);
+const YEAR = /(?<=\d\w*,? |(?:[yhlet]|er) )(?:20[1-9]\d\b|two thousand(?: and)? \w+(?: (?!at|in)\w+)?|twenty \w+teen)/;
+const CHINA_WORKDAYS = '(china|chinese)(.s)? work(ing)? ?days?';
 
 export function englishSeconds(text: string): number | undefined {
   if (!new RegExp(UNIT).test(text)) return undefined;
@@ -77,7 +87,11 @@ function amountOf(text: string): number | undefined {
   return text.includes('and') || count === 0 ? count + 0.25 : count / 4;
 }
 
-export function englishTime(text: string): SaidTime | undefined {
+export function englishTime(spoken: string): SaidTime | undefined {
+  const text = spoken
+    .replace(ORDINAL, (words) => `${englishOrdinal(words)}th`)
+    .replace(DAY_IN_WORDS, (words) => `${englishNumber(words)}th`)
+    .replace(/(?<=to(?:day|morrow|night))s/, '');
   const said: SaidTime = {};
   let rest = text;
   const take = (pattern: string): string | undefined => {
@@ -86,19 +100,28 @@ export function englishTime(text: string): SaidTime | undefined {
     return found;
   };
 
+  const year = new RegExp(DATE).test(text) ? take(YEAR.source) : undefined;
+  const date = take(`${DATE}\\b`);
+  const dayOfMonth = Number.parseInt(take('\\b\\d\\d?(st|nd|rd|th)\\b') ?? '', 10);
+  if (take('(every|each) month|monthly')) said.repeat = { day_of_month: dayOfMonth || 1 };
+  else if (take(CHINA_WORKDAYS)) said.repeat = 'china_workdays';
+  const period = take('(this|next|coming|the) (week|month)\\b')
+    ?.replace(/the|coming/, 'this')
+    .replace(' ', '_');
   const isRepeating = /\b(every|each|daily)|days\b|week ?day|work ?day|(?<!this )weekend/.test(rest);
   const days = take(DAYS) ?? (/this weekend/.test(rest) && take('weekend') ? 'saturday' : undefined);
-  const repeats = isRepeating || /day\W.*day/.test(days ?? '');
-  if (repeats) said.repeat = repeatOf(days, take('week ?days?|work ?days?|weekends?'));
-  const date = take(DATE);
-  const relative = take('day after tomorrow|tomorrow|today');
+  const repeats = said.repeat !== undefined || isRepeating || /day\W.*day/.test(days ?? '');
+  if (repeats) said.repeat ??= repeatOf(days, take('week ?days?|work(ing)? ?days?|weekends?'));
+  const relative = take('day after tomorrow|tomorrow|today|yesterday');
   said.part = take('tonight') ? 'night' : (take('morning|afternoon|evening|\\bnight') as DayPart | undefined);
   const isToday = /tonight|this (morning|afternoon|evening)/.test(text);
-  if (date) said.day = dateOf(date);
+  if (date) said.day = dateOf(date, year);
+  else if (dayOfMonth && !repeats) said.day = `${period === 'next_month' ? 'next_month_' : ''}${twoDigits(dayOfMonth)}`;
   else if (!repeats)
     said.day =
       relative?.replaceAll(' ', '_') ??
-      (days && `${/next/.test(text) ? 'next_' : ''}${days.slice(0, 3)}`) ??
+      (days && `${period === 'next_week' ? 'next_week_' : /next/.test(text) ? 'next_' : ''}${days.slice(0, 3)}`) ??
+      period ??
       (isToday ? 'today' : undefined);
 
   const half = take('(?<![a-z])[ap]m\\b');
@@ -131,9 +154,10 @@ function repeatOf(days: string | undefined, named: string | undefined): Weekday[
   );
 }
 
-function dateOf(text: string): string {
+function dateOf(text: string, year: string | undefined): string {
   const month = MONTHS.findIndex((name) => text.includes(name)) + 1;
-  return [month, /\d+/.exec(text)?.[0]].map((part) => String(part).padStart(2, '0')).join('-');
+  const inFull = year && englishNumber(year.replace(/^twenty/, 'two thousand'));
+  return [inFull || [], month, Number(/\d+/.exec(text)?.[0])].flat().map(twoDigits).join('-');
 }
 
 /** "7:30", "730", "seven oh five", "quarter to eight", "half seven". */

@@ -18,6 +18,13 @@ export const music = {
   stillIndexing: 'I am still indexing the music, so try again soon.',
   found: (list: string): string => `I found ${list}.`,
   searchWhat: 'What shall I look for?',
+  queueWhat: 'What shall I add to the queue?',
+  queued: (what: string, isNext: boolean): string =>
+    isNext ? `I will play ${what} next.` : `I added ${what} to the queue.`,
+  noiseWords: { white: 'white', pink: 'pink', brown: 'brown' },
+  noise: (colour: string): string => `${colour} noise`,
+  noSound: (sound: string): string => `The library has no ${sound}. I can make white, pink or brown noise.`,
+  whichPlaylist: 'Which playlist?',
   scanned: (count: number): string => `The library has ${songs(count)}.`,
   scanning: 'I am scanning the music folder. That will take a while.',
   scanProblem: 'I could not read all of the music folder.',
@@ -36,6 +43,8 @@ export const music = {
   noRadio: (name: string): string => `You have no radio station called ${name}.`,
   radios: (list: string): string => (list ? `Your radio stations: ${list}.` : 'You have saved no radio stations yet.'),
   saved: (name: string): string => `I saved ${name}.`,
+  /** Matches words that mean any station. */
+  radioWords: /^(the )?radio$/i,
   /** Playlist names that mean the favourites. */
   favouriteNames: ['favourites', 'favorites', 'my favourites', 'my favorites'],
   /** Words between an artist and a title in a search, as in "Yesterday by the Beatles". */

@@ -7,6 +7,7 @@ export const news = {
   none: 'You have no feeds yet. Say "add feed", a name and its URL.',
   noPodcast: 'None of your feeds is a podcast.',
   noFeed: (name: string): string => `You have no feed called ${name}.`,
+  noTopic: (topic: string): string => `None of your headlines is about ${topic}.`,
   noEpisode: (name: string): string => `${name} has no episodes.`,
   failed: 'Sorry, I could not read that feed.',
   taken: 'You already have a feed of that name.',

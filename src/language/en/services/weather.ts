@@ -7,15 +7,23 @@ export const weather = {
   in: (when: string, place: string): string => `${when} in ${place}`,
   now: 'Now',
   day: (ahead: number, date: CalendarDate): string =>
-    ['Today', 'Tomorrow'][ahead] ?? date.toLocaleString('en', { weekday: 'long' }),
+    ['Today', 'Tomorrow'][ahead] ??
+    date.toLocaleString('en', { weekday: 'long', ...(ahead > 6 && { month: 'long', day: 'numeric' }) }),
+  at: (day: string, clock: string): string => `${day} at ${clock}`,
   degrees: (degrees: number): string => `${degrees} degrees`,
   range: (low: number, high: number): string => `${low} to ${high} degrees`,
   precipitation: (percent: number): string => `${percent}% chance of precipitation`,
+  wind: (speed: number, inMiles: boolean): string => `wind ${speed} ${inMiles ? 'miles' : 'kilometres'} an hour`,
+  humidity: (percent: number): string => `${percent}% humidity`,
+  sun: (rise: string, set: string): string => `sunrise at ${rise}, sunset at ${set}`,
+  noSunset: 'the sun neither rises nor sets',
+  /** The answer when it is not expected, and when it is. */
+  expected: { rain: ['No rain is expected.', 'Rain is likely.'], snow: ['No snow is expected.', 'Snow is likely.'] },
   air: (place: string, band: string, aqi: number): string =>
     `The air in ${place} is ${band}, at ${aqi} on the US index.`,
-  noHome: 'Tell me which place, or give this agent a home.',
+  noHome: 'This agent has no home town, which its page in the console can set. For which place?',
   noPlace: (name: string): string => `I could not find a place called ${name}.`,
-  tooFar: 'I can see only seven days ahead.',
+  tooFar: 'I can see only from today to two weeks ahead.',
   failed: 'Sorry, I cannot get the weather right now.',
   skies: {
     clear: 'clear',
@@ -45,6 +53,16 @@ export const weather = {
     veryUnhealthy: 'very unhealthy',
     hazardous: 'hazardous',
   },
+  /** Other names of countries, by their codes. */
+  countryNames: {
+    GB: ['UK', 'Britain', 'Great Britain'],
+    US: ['US', 'USA', 'America', 'United States', 'United States of America'],
+    AE: ['UAE'],
+    NL: ['Holland'],
+    KR: ['Korea'],
+  } as Record<string, string[]>,
+  /** Matches the end of an area's name that may be left unsaid. */
+  areaSuffix: / ?\b(state|province|county)$/i,
   /**
    * The spellings under which to search for a place among this language's names, or none if `name` is in another
    * script. English needs none, as it is searched when no language gives any.

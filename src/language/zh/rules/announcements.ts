@@ -11,9 +11,20 @@ export const announcements: RuleSet = {
     say: '(广播|播报|通知|喊话|喊|说)[一下|一声|一句]',
     message: '[,|:][说][,|:]{text}',
     room_and_message: /.{4,}/,
+    quiet: '(勿扰|免打扰|请勿打扰)[模式]',
     play_something: '(<play>|来)([<some>]<music>|[<some>]{query~}[的<music>])',
   },
   rules: [
+    {
+      tool: 'set_do_not_disturb',
+      args: { on: true },
+      says: ['[开启|打开|进入|设置|开]<quiet>[{duration}]', '[{duration}[之]内](别|不要)打扰[我]'],
+    },
+    {
+      tool: 'set_do_not_disturb',
+      args: { on: false },
+      says: ['(关闭|关掉|取消|退出|解除|关)<quiet>', '[把]<quiet>关[掉|闭][了]'],
+    },
     { tool: 'list_speakers', says: ['<list><device>'] },
     {
       tool: 'announce',

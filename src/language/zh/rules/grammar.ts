@@ -1,7 +1,10 @@
 import { simplified } from '../../fold.ts';
 import type { Grammar } from '../../rules-types.ts';
 import { announcements } from './announcements.ts';
+import { calculator } from './calculator.ts';
 import { calendar } from './calendar.ts';
+import { DIALOGUE, ROOMS } from './dialogue.ts';
+import { home } from './home.ts';
 import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
@@ -63,15 +66,38 @@ export const zh: Grammar = {
   number: chineseNumber,
   seconds: chineseSeconds,
   time: chineseTime,
-  rules: [player, dismissal, schedule, calendar, lists, weather, roles, announcements, news, music],
+  rules: [player, dismissal, schedule, calendar, lists, weather, calculator, roles, announcements, home, news, music],
+  dialogue: DIALOGUE,
+  rooms: ROOMS,
+  smallWords: ['的', '把'],
   answers: {
     help: ['帮助|你好|你会什么', '你(能|会|可以)(做|干)[些](什么|啥)'],
     yes: '(<yes>[吧|啊|呀][(,|。|!| )+])+[谢谢]',
     no: '(<no>[了][(,| )+])+',
+    neverMind: '[那]算了|不用了|没事[了]|当我没说|都不(要|是)',
+    again: ['[你]再说一(遍|次)|重复[一遍|一次]', '你[刚才|刚刚]说(什么|啥|的什么)', '[我]没听(清[楚]|到)'],
+    undo: '(撤销|撤回|取消刚才[的])[刚才的|上一步][操作]|改回(去|来)',
+    all: '[两个|三个](全部[都]|所有[的]|全都|都)[取消|删|删掉|删除|暂停|继续|要][了]',
   },
   sentences: {
     offer: (examples) => `我可以${examples.join('，')}。`,
     confirm: (what) => `要执行“${what}”吗？请说“是”或“不”。`,
+    didYouMean: (what) => `要${what}吗？`,
+    askAgain: (question) => `抱歉，我没听清。${question}`,
+    notBound: (service) => `这需要 ${service} 服务。请在控制台里把它绑定到这个智能体。`,
+    stepNotUnderstood: (request) => `我没听懂“${request}”。`,
+    stepNeedsYes: (request) => `“${request}”需要确认，所以跳过了。`,
+    needs: {
+      model: '这需要聊天模型。管理员可以在控制台的“设置”里配置。',
+      messages: '我不能打电话，也不能收发消息。这需要聊天模型，再从商店添加相应的服务。',
+      maps: '这需要聊天模型，再从控制台的商店添加地图或出行服务。',
+      search: '这个我查不了。需要聊天模型，再从控制台的商店添加搜索服务。',
+      screen: '我没有屏幕，不能显示这个，也不能打开应用。',
+      home: '这需要 Home Assistant。请从控制台的商店添加，并绑定到这个智能体。',
+    },
+    undone: '已撤销。',
+    nothingToUndo: '没有可以撤销的操作。',
+    nothingSaid: '我还没有说过什么。',
     notUnderstood: '我没听懂。',
     turnedOff: '这个智能体的这项功能已关闭。',
     noServices: '这个智能体没有模型，也没有绑定内置服务，所以我无法执行。',

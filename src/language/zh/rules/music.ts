@@ -37,6 +37,13 @@ export const music: RuleSet = {
       ],
     },
     { tool: 'rescan_music', says: ['(重新扫描|扫描|刷新|更新)[一下](音乐[库]|曲库|歌曲)', '重新扫描'] },
+    { tool: 'play_sound', says: ['[<play>|来|打开][<some>]{sound:(白|粉[红]|棕)[色]噪(音|声)}'] },
+    { tool: 'add_to_queue', says: ['[把]{query~}<add_to>[播放]队列[里|中]', '(添加|加){query~}到[播放]队列'] },
+    {
+      tool: 'add_to_queue',
+      args: { next: true },
+      says: ['下一首[播]放{query}', '(这首|放)完[了|再|以后|之后][播]放{query}'],
+    },
     { tool: 'play_favourites', says: ['(<play>|来|打开)[<some>]<favourites>'] },
     { tool: 'play_favourites', args: { shuffle: true }, says: ['<shuffle><favourites>'] },
     {

@@ -31,6 +31,8 @@ export const player: RuleSet = {
     how_much: '[是|有|开到|开[的]|调到][了](多少|多大|几|百分之几|百分之多少)[格|级][了]',
     go_back: '[再|重]<play>[一遍]|(切|换|退|倒|跳|放)[换][回][到]|回[到]|返回[到]',
     being_played: '[告诉我][当前|正在|在][在](播放|放|播|唱|听)[着][的][<this>|<music>]',
+    sleep_timer: '睡眠定时[器]|定时(关闭|停止|关机)',
+    turn_off: '(停止|停|关掉|关闭|关|暂停)[播放][<sound>]|[把]<sound>(关[掉]|停[掉])[了]',
     which_song: '什么|啥|哪[一]首',
   },
   rules: [
@@ -60,6 +62,46 @@ export const player: RuleSet = {
         '取消暂停',
       ],
     },
+    {
+      tool: 'seek_playback',
+      says: [
+        '(快进|前进|往(前|后)(跳|快进)|跳过){forward:<duration>}',
+        '(快退|后退|倒退|回退|退回|倒回|往回(退|倒)){back:<duration>}',
+        '(跳|快进|退|倒)到[第]{position:<duration>}',
+        '快进[<a_bit>]',
+      ],
+    },
+    { tool: 'seek_playback', args: { seconds: -15 }, says: ['(快退|后退|倒退)[<a_bit>]'] },
+    {
+      tool: 'seek_playback',
+      args: { position: 0 },
+      says: ['[<this>](从头[开始]|重新)(播放|放|播)[<this>]', '重播[<this>]'],
+    },
+    {
+      tool: 'set_repeat',
+      args: { mode: 'one' },
+      says: [
+        '[开启|打开|设为|设置]单曲循环[播放|模式][<this>]',
+        '(循环|重复)[播放]<this>',
+        '[把]<this>[单曲]循环[播放]',
+      ],
+    },
+    { tool: 'set_repeat', args: { mode: 'all' }, says: ['[开启|打开](列表|全部)循环[播放]', '循环播放'] },
+    {
+      tool: 'set_repeat',
+      args: { mode: 'off' },
+      says: ['(取消|关闭|关掉|停止|退出|不要|别)[单曲|列表]循环[播放][了]'],
+    },
+    { tool: 'shuffle_queue', says: ['打乱[播放](顺序|列表|队列)'] },
+    {
+      tool: 'set_sleep_timer',
+      says: [
+        '([再]过{duration}|{duration}[以|之]后)[,][就|自动](<turn_off>)',
+        '[设置|设|定|开启][[一]个]<sleep_timer>[{duration}]',
+        '[设置|设|定][[一]个]{duration}[的|后]<sleep_timer>',
+      ],
+    },
+    { tool: 'set_sleep_timer', args: { seconds: 0 }, says: ['(取消|关闭|关掉)<sleep_timer>'] },
     { tool: 'resume_playback', says: ['继续|接着'], chatty: true },
     { tool: 'resume_playback', says: ['[开始]播放'], guess: true },
     {

@@ -23,6 +23,13 @@ export const schedule: RuleSet = {
     waking: '<when>',
     cancel: '取消|删除|删掉|删|去掉|清除|清空|撤销|关掉|关闭|关|停止|停掉|结束',
     show: '(查看|查|看看|看|列出|显示|念|读|说说|告诉我)[一下]',
+    undoing: '取消|删除|删掉|暂停|停止|停掉|关掉|关闭|结束|继续|恢复|不要|撤销|清除|去掉|减少|缩短|延长|增加',
+    other_verb: ['<undoing><anything>(<timer>|<alarm>)', '(<timer>|<alarm>)<anything><undoing>[掉|了|一下]<end>'],
+    length: '<duration>',
+    less: '<duration>',
+    which_timer: '[我的|<that>][({length}|{label:<label_before_noun>})[的]]~<timer>',
+    longer: '[再](加[上]|增加|延长|多加)',
+    shorter: '[再](减[少|去|掉]|缩短|少)',
     how_long: '多久|多长时间|多少时间|几分钟',
     // No space marks where a label ends, so each place limits its length and its characters.
     label_after_timer: /[^\d]{2,10}/,
@@ -42,9 +49,25 @@ export const schedule: RuleSet = {
     ],
   },
   rules: [
-    { tool: 'extend_timer', says: ['[给|把]<timer>[再](加[上]|增加|延长){duration}'] },
+    { tool: 'extend_timer', says: ['[给|把]<which_timer><longer>{duration}', '(增加|延长)<which_timer>{duration}'] },
+    { tool: 'extend_timer', says: ['[给|把]<which_timer><shorter>{less}', '(减少|缩短)<which_timer>{less}'] },
+    { tool: 'extend_timer', says: ['<longer>{duration}', '<shorter>{less}'], chatty: true },
+    { tool: 'pause_timer', args: { all: true }, says: ['暂停<all>[的]<timer>'] },
+    { tool: 'pause_timer', says: ['暂停!(<all>)<which_timer>[{length}]', '[把]<which_timer>(暂停|停一下)'] },
+    { tool: 'resume_timer', args: { all: true }, says: ['(继续|恢复)<all>[的]<timer>'] },
+    { tool: 'resume_timer', says: ['(继续|恢复|接着)!(<all>)<which_timer>', '[让]<which_timer>(继续|恢复)'] },
+    ...Object.entries({ alarm: '<alarm>', reminder: '提醒' }).map(([kind, noun]) => ({
+      tool: 'change_alarm',
+      args: { kind },
+      parts: { noun },
+      says: [
+        '[把][我的][{from:<when>}[的]]<noun>[从{from:<when>}](改|换|挪|推迟|提前)(到|成|为){which:<when>}',
+        '(修改|改)[一下]<noun>',
+      ],
+    })),
     {
       tool: 'set_timer',
+      unless: '<other_verb>|睡眠定时|定时(关|停)',
       says: [
         '[<set>]<timer>[,]{duration}[[,]!(<anything>(什么|(吗|了)<end>)){label:<label_after_timer>}]',
         '[<set>]{duration}[[以|之]后][的][{label:<label_before_timer>}[的]]~(<timer>|<alarm>)',
@@ -66,6 +89,7 @@ export const schedule: RuleSet = {
     },
     {
       tool: 'set_alarm',
+      unless: '<other_verb>|(音乐|歌)<anything>(叫|喊)|音乐闹',
       says: [
         '[[<set>]<alarm>[,]]{waking}[的时候][,][记得|准时|要]<wake_me>',
         ['[<set>]{waking}[的](起床|叫我起床)[的]<alarm>', '叫我{waking}起床'],
@@ -74,6 +98,13 @@ export const schedule: RuleSet = {
         ['{when}<remind_me>', '{when}[的]<alarm>[,](设置|设定|设|定|订|上)[[一]个|[一]下|上|好]'],
       ],
     },
+    {
+      tool: 'set_alarm',
+      args: { with_music: true },
+      unless: '<other_verb>',
+      says: ['{waking}(用|放|播放)(<music>|{music~}[的<music>])<wake_me>', '[<set>]{waking}[的]音乐<alarm>'],
+    },
+    { tool: 'set_reminder', says: ['(设置|设|定|添加)[一][个]提醒'], chatty: true },
     { tool: 'set_alarm', says: ['(设置|设|定)[一][个]<alarm>'], chatty: true },
     { tool: 'set_timer', says: ['(设置|设|定|开始)[一][个]<timer>'], chatty: true },
     {
@@ -96,7 +127,7 @@ export const schedule: RuleSet = {
     ...forEachKind({
       tool: 'cancel_alarm',
       says: [
-        '<cancel>[掉]<the_one>',
+        '<cancel>[掉]<the_one>[{duration}]',
         '把<the_one>[给]<cancel>[掉][了]',
         '!(<anything>(不|别|没))<the_one>(取消|删除|删掉|关掉|删了)[掉]',
         '<the_one>不(要|用)了',
@@ -106,7 +137,7 @@ export const schedule: RuleSet = {
     ...forEachKind({
       tool: 'list_alarms',
       says: [
-        '[<show>][我][现在|今天|明天][都](有|设了|定了|设置了)(哪些|什么|几个|几点的)<noun>',
+        '[<show>][我][现在|{day}][都](有|设了|定了|设置了)(哪些|什么|几个|几点的)<noun>',
         '<show>[我的|所有[的]]<noun>[列表]',
         '我的<noun>|<noun>列表',
         '[我][<when>](有没有[设|定]<noun>|(有|设|定)[了]<noun>[了]吗)',

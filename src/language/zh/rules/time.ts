@@ -1,4 +1,4 @@
-import { type DayPart, type SaidTime, weekdaysIn } from '../../rules-quantities.ts';
+import { type DayPart, type SaidTime, twoDigits, weekdaysIn } from '../../rules-quantities.ts';
 import { type Parts, TemplateCompiler } from '../../rules-template.ts';
 import { NAMED_REPEATS, WEEKDAYS, type Weekday } from '../../weekdays.ts';
 import { chineseNumber } from './numbers.ts';
@@ -22,6 +22,18 @@ const DAY_PARTS: Record<DayPart, string> = {
   night: '晚上|夜里|半夜|夜晚|晚!(一点)|<after_near_day>晚',
 };
 
+const NAMED_DAYS: [RegExp, string][] = [
+  [/今/, 'today'],
+  [/明/, 'tomorrow'],
+  [/大后/, 'day_after_day_after_tomorrow'],
+  [/后/, 'day_after_tomorrow'],
+  [/昨/, 'yesterday'],
+  [/下个?(周|星期|礼拜)/, 'next_week'],
+  [/周|星期|礼拜/, 'this_week'],
+  [/下个?月/, 'next_month'],
+  [/月/, 'this_month'],
+];
+
 export const TIME_PARTS: Parts = {
   digit: /\d/,
   number: /[\d.零〇一二两三四五六七八九十百千]{1,8}/,
@@ -37,9 +49,13 @@ export const TIME_PARTS: Parts = {
   weekdays: '<weekday>([到|至|和|、|,][<week>]<day_name>!(点|:|(十|一|二)点)){0,6}',
   after_near_day: /(?<=[今明])/,
   day_part: Object.values(DAY_PARTS),
+  date: ['[<number>年]<number>月<number>(日|号)', '[(这|本|下)[个]月[的]]<number>号'],
   /** 明天下午, 这周五. */
-  day: '((今|明)[天|日|儿]|后天|[这[个]|本|下[个]]<weekday>|<number>月<number>(日|号))[<day_part>]',
-  repeat: '每[天|日]|天天|[每[个]](工作日|周末)|每[个]<weekdays>|<weekdays>',
+  day: '((今|明)[天|日|儿]|昨天|[大]后天|[这[个]|本|下[个]]<weekday>|<date>|(这|本|下)[个](<week>!(末)|月))[<day_part>]',
+  repeat: [
+    '每[个]月[的]<number>(号|日)|[每[个]]法定[的]工作日',
+    '每[天|日]|天天|[每[个]](工作日|周末)|(这|本)[个]周末|每[个]<weekdays>|<weekdays>',
+  ],
   minutes: [
     '半|整|钟|(一|三|1|3)刻|<number>分',
     '(零|0)(<one_to_nine>|<digit>)',
@@ -86,14 +102,21 @@ export function chineseTime(spaced: string): SaidTime | undefined {
   const dateParts = [month, dayOfMonth].map(chineseNumber);
   // 五月三四号 is "the third or fourth of May".
   if (date && dateParts.includes(undefined)) return undefined;
-  if (/每|天天|工作日|周末/.test(text) || listed.length > 1) said.repeat = repeatOf(text, days);
-  else if (date) said.day = dateParts.map((part) => String(part).padStart(2, '0')).join('-');
+  const [ofMonth, numeral = ''] = (date ? null : new RegExp(`(${NUMBER})[日号]`).exec(text.replace(days, ''))) ?? [];
+  const [nth, year] = [chineseNumber(numeral), /\d{4}(?=年)/.exec(text)?.[0]];
+  if (ofMonth && nth === undefined) return undefined;
+  if (nth && /每个?月/.test(text)) said.repeat = { day_of_month: nth };
+  else if (text.includes('法定')) said.repeat = 'china_workdays';
+  else if (/[这本]个?周末/.test(text)) said.day = 'sat';
+  else if (/每|天天|工作日|周末/.test(text) || listed.length > 1) said.repeat = repeatOf(text, days);
+  else if (date) said.day = [year ?? [], (dateParts as number[]).map(twoDigits)].flat().join('-');
+  else if (nth) said.day = `${/下个?月/.test(text) ? 'next_month_' : ''}${twoDigits(nth)}`;
   else if (listed[0]) said.day = `${/下个?(周|星期|礼拜)/.test(text) ? 'next_week_' : ''}${listed[0]}`;
-  else said.day = { 今: 'today', 明: 'tomorrow', 后: 'day_after_tomorrow' }[/[今明后]/.exec(text)?.[0] ?? ''];
+  else said.day = NAMED_DAYS.find(([pattern]) => pattern.test(text))?.[1];
 
   const rest = text
     .replace(days, '')
-    .replace(date ?? '', '')
+    .replace(date ?? ofMonth ?? '', '')
     .replace('一早', '');
   const [clock, hours = '', after = ''] = new RegExp(`(${NUMBER})[点时:](.*)`).exec(rest) ?? [];
   if (!clock) return said;

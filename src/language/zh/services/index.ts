@@ -1,24 +1,30 @@
 import type { ServiceText } from '../../en/services/index.ts';
 import { announcements } from './announcements.ts';
+import { calculator } from './calculator.ts';
 import { calendar } from './calendar.ts';
+import { home } from './home.ts';
 import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
 import { player } from './player.ts';
 import { recognition } from './recognition.ts';
 import { roles } from './roles.ts';
+import { routines } from './routines.ts';
 import { schedule } from './schedule.ts';
 import { weather } from './weather.ts';
 
 export const services: ServiceText = {
   announcements,
+  calculator,
   calendar,
+  home,
   lists,
   music,
   news,
   player,
   recognition,
   roles,
+  routines,
   schedule,
   weather,
 };

@@ -8,6 +8,7 @@ export const news: ServiceText['news'] = {
   none: '你还没有订阅。请说“添加订阅”，加上名字和网址。',
   noPodcast: '你的订阅里没有播客。',
   noFeed: (name) => `没有叫“${name}”的订阅。`,
+  noTopic: (topic) => `你的订阅里没有关于“${topic}”的新闻。`,
   noEpisode: (name) => `${name}里没有节目。`,
   failed: '抱歉，读不到这个订阅。',
   taken: '已经有同名的订阅了。',

@@ -6,14 +6,22 @@ export const weather: ServiceText['weather'] = {
   join: (sentences) => sentences.join(''),
   in: (when, place) => `${place}${when}`,
   now: '现在',
-  day: (ahead, date) => ['今天', '明天', '后天'][ahead] ?? date.toLocaleString('zh', { weekday: 'short' }),
+  day: (ahead, date) =>
+    ['今天', '明天', '后天'][ahead] ??
+    date.toLocaleString('zh', { weekday: 'short', ...(ahead > 6 && { month: 'long', day: 'numeric' }) }),
+  at: (day, clock) => `${day}${clock}`,
   degrees: (degrees) => `${degrees}度`.replace('-', '零下'),
   range: (low, high) => `${low}到${high}度`.replaceAll('-', '零下'),
   precipitation: (percent) => `降水概率${percent}%`,
+  wind: (speed, inMiles) => `风速每小时${speed}${inMiles ? '英里' : '公里'}`,
+  humidity: (percent) => `湿度${percent}%`,
+  sun: (rise, set) => `${rise}日出，${set}日落`,
+  noSunset: '没有日出日落',
+  expected: { rain: ['预计不会下雨。', '可能会下雨。'], snow: ['预计不会下雪。', '可能会下雪。'] },
   air: (place, band, aqi) => `${place}的空气质量为${band}，美国标准指数${aqi}。`,
-  noHome: '请告诉我哪个地方，或者给这个智能体设置所在城市。',
+  noHome: '这个智能体还没有所在城市，可以在控制台里设置。你想问哪里？',
   noPlace: (name) => `没有找到“${name}”这个地方。`,
-  tooFar: '我只能看到七天内的天气。',
+  tooFar: '我只能看到今天起两周内的天气。',
   failed: '抱歉，现在查不到天气。',
   skies: {
     clear: '晴',
@@ -43,9 +51,11 @@ export const weather: ServiceText['weather'] = {
     veryUnhealthy: '非常不健康',
     hazardous: '有害',
   },
+  countryNames: { CN: ['中国'] },
+  areaSuffix: /(省|市|(壮族|回族|维吾尔)?自治区|特别行政区)$/,
   placeSpellings(name: string): string[] {
     if (!/\p{Script=Han}/u.test(name)) return [];
     // Open-Meteo matches a name of two characters only whole, and a city's name may end in 市.
-    return /[市县区]$/.test(name) ? [name] : [name, `${name}市`];
+    return /..[市县区]$/.test(name) ? [name, name.slice(0, -1)] : [name, `${name}市`];
   },
 };

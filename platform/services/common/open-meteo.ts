@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { describeIssues } from '../../../src/base/errors.ts';
 import { isObject, parseJson } from '../../../src/base/json.ts';
 import { shorten } from '../../../src/base/text.ts';
-import { mentions } from '../../../src/language/fold.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import type { Outbound } from '../../http/outbound.ts';
+import { readingsOf, within } from './regions.ts';
 
 const REQUEST_MS = 10_000;
 
@@ -21,23 +21,59 @@ const place = z.object({
   country_code: z.string().default(''),
   country: z.string().default(''),
   admin1: z.string().default(''),
+  admin2: z.string().default(''),
+  timezone: z.string().default(''),
 });
 const places = z.object({ results: z.array(place).default([]) });
+const localTime = z.iso.datetime({ local: true });
+const hourly = z.object({
+  time: z.array(localTime),
+  temperature_2m: z.array(value),
+  weather_code: z.array(value),
+  precipitation_probability: z.array(value),
+});
+/** Times and dates are the place's own. */
 const forecast = z.object({
-  current: z.object({ temperature_2m: value, weather_code: value }),
+  current: z.object({
+    time: localTime.optional(),
+    temperature_2m: value,
+    weather_code: value,
+    wind_speed_10m: value.optional(),
+    relative_humidity_2m: value.optional(),
+  }),
+  hourly: hourly.optional(),
   daily: z.object({
     time: z.array(z.iso.date()).min(1),
     weather_code: z.array(value),
     temperature_2m_max: z.array(value),
     temperature_2m_min: z.array(value),
     precipitation_probability_max: z.array(value),
+    wind_speed_10m_max: z.array(value).optional(),
+    relative_humidity_2m_mean: z.array(value).optional(),
+    sunrise: z.array(localTime.nullable().catch(null)).optional(),
+    sunset: z.array(localTime.nullable().catch(null)).optional(),
   }),
 });
+const DAILY = ['weather_code', 'temperature_2m_max', 'temperature_2m_min', 'precipitation_probability_max'];
+/** The variables that are fetched only when they are asked about. */
+const EXTRAS = {
+  wind: { current: ['wind_speed_10m'], daily: ['wind_speed_10m_max'] },
+  humidity: { current: ['relative_humidity_2m'], daily: ['relative_humidity_2m_mean'] },
+  sun: { current: [], daily: ['sunrise', 'sunset'] },
+};
 const air = z.object({ current: z.object({ us_aqi: value, pm2_5: value }) });
 
 export type Place = z.output<typeof place>;
 export type Forecast = z.output<typeof forecast>;
 export type Air = z.output<typeof air>['current'];
+
+export interface ForecastOptions {
+  unit: 'celsius' | 'fahrenheit';
+  /** Up to 16. */
+  days: number;
+  extras: (keyof typeof EXTRAS)[];
+  byHour: boolean;
+}
 
 /** Open-Meteo's geocoding, forecast and air quality APIs. */
 export class OpenMeteo {
@@ -53,37 +89,42 @@ export class OpenMeteo {
     };
   }
 
-  /** Finds a place by a name such as "Paris", "Paris, Texas" or 北京. */
+  /** Finds a place by a name such as "Paris", "Paris, Texas", "Austin TX" or 浙江杭州. */
   async find(wanted: string): Promise<Place | undefined> {
-    const [name = '', region = ''] = wanted.split(/\s*[,，]\s*/);
-    // Open-Meteo searches the names of one language at a time.
-    const spellingsIn = (language: Language): string[] => SERVICE_TEXT[language].weather.placeSpellings(name);
-    const own = LANGUAGES.find((each) => spellingsIn(each).length > 0);
-    const [language, names] = own ? [own, spellingsIn(own)] : ['en', [name]];
-    const answers = await Promise.all(
-      names.map((each) => this.#get('search', places, { name: each, language, count: '20' })),
-    );
-    const found = answers
-      .flatMap(({ results }) => results)
-      .filter(
-        (each) => !region || [each.admin1, each.country, each.country_code].some((area) => mentions(area, region)),
-      );
-    return names.length > 1 ? found.sort((a, b) => b.population - a.population)[0] : found[0];
+    for (const { name, region } of readingsOf(wanted)) {
+      const [found] = await within(region, await this.#search(name));
+      if (found) return found;
+    }
+    return undefined;
   }
 
-  forecast(at: Place, unit: 'celsius' | 'fahrenheit'): Promise<Forecast> {
+  forecast(at: Place, { unit, days, extras, byHour }: ForecastOptions): Promise<Forecast> {
     return this.#get('forecast', forecast, {
       ...coordinatesOf(at),
-      current: forecast.shape.current.keyof().options.join(),
-      daily: forecast.shape.daily.omit({ time: true }).keyof().options.join(),
-      forecast_days: '7',
+      current: ['temperature_2m', 'weather_code', ...extras.flatMap((extra) => EXTRAS[extra].current)].join(),
+      daily: [...DAILY, ...extras.flatMap((extra) => EXTRAS[extra].daily)].join(),
+      ...(byHour && { hourly: hourly.omit({ time: true }).keyof().options.join() }),
+      forecast_days: String(days),
       temperature_unit: unit,
+      ...(unit === 'fahrenheit' && { wind_speed_unit: 'mph' }),
     });
   }
 
   async air(at: Place): Promise<Air> {
     return (await this.#get('air', air, { ...coordinatesOf(at), current: air.shape.current.keyof().options.join() }))
       .current;
+  }
+
+  /** The towns of this name, likeliest first. Open-Meteo searches the names of one language at a time. */
+  async #search(name: string): Promise<Place[]> {
+    const spellingsIn = (language: Language): string[] => SERVICE_TEXT[language].weather.placeSpellings(name);
+    const own = LANGUAGES.find((each) => spellingsIn(each).length > 0);
+    const [language, names] = own ? [own, spellingsIn(own)] : ['en', [name]];
+    const answers = await Promise.all(
+      names.map((each) => this.#get('search', places, { name: each, language, count: '20' })),
+    );
+    const found = answers.flatMap(({ results }) => results);
+    return names.length > 1 ? found.sort((a, b) => b.population - a.population) : found;
   }
 
   async #get<Data>(

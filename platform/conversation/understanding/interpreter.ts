@@ -1,0 +1,76 @@
+import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
+import { LEARNED, RULES } from '../../../src/language/packs.ts';
+import { TemplateCompiler } from '../../../src/language/rules-template.ts';
+import type { Answer, Grammar } from '../../../src/language/rules-types.ts';
+import { Classifier } from './classifier.ts';
+import { FragmentReader } from './fragments.ts';
+import { type Opinion, opinionOf } from './opinion.ts';
+import { Reader } from './reader.ts';
+
+/** All that reads one language. It keeps no state but the learned model, which is loaded on first use. */
+export class Interpreter {
+  readonly grammar: Grammar;
+  readonly reader: Reader;
+  readonly fragments: FragmentReader;
+  readonly #reversal: RegExp;
+  readonly #sentenceWord: RegExp;
+  readonly #runRoutine: RegExp;
+  readonly #roomMentions: RegExp[];
+  #classifier: Promise<Classifier> | undefined;
+
+  constructor(grammar: Grammar) {
+    const compiler = new TemplateCompiler(grammar.parts);
+    this.grammar = grammar;
+    this.reader = new Reader(grammar);
+    this.fragments = new FragmentReader(grammar);
+    this.#reversal = new RegExp(compiler.source(grammar.dialogue.reversal), 'i');
+    this.#sentenceWord = new RegExp(compiler.source(grammar.dialogue.sentenceWord), 'i');
+    this.#runRoutine = compiler.whole(grammar.dialogue.runRoutine);
+    this.#roomMentions = grammar.rooms.mentions.map((template) => new RegExp(compiler.source(template), 'i'));
+  }
+
+  /** What the classifier makes of a sentence. */
+  async opinionOf(text: string): Promise<Opinion> {
+    this.#classifier ??= LEARNED[this.grammar.language]().then((learned) => new Classifier(this.grammar, learned));
+    const classified = (await this.#classifier).classify(text);
+    return classified ? opinionOf(classified, this.#reversal.test(this.grammar.normalise(text))) : {};
+  }
+
+  /** Whether these words are talk of their own, and no mere name or item. */
+  isSentence(words: string): boolean {
+    return this.#sentenceWord.test(words);
+  }
+
+  /** The name in a phrase such as "run the movie routine". */
+  routineIn(form: string): string | undefined {
+    return Object.values(this.#runRoutine.exec(form)?.groups ?? {})[0];
+  }
+
+  /** The sentence without the room that `@` marks in it. With `asPlace`, only where that can be nothing but a place. */
+  withoutRoom(marked: string, asPlace: boolean): string | undefined {
+    const mention = this.#roomMentions.slice(0, asPlace ? 1 : undefined).find((pattern) => pattern.test(marked));
+    return mention && marked.replace(mention, ' ').replace(/\s+/g, ' ').trim();
+  }
+}
+
+/** In the order of trying. */
+export const INTERPRETERS = LANGUAGES.map((language) => new Interpreter(RULES[language]));
+
+export function interpreterOf(language: Language): Interpreter {
+  return INTERPRETERS[LANGUAGES.indexOf(language)] as Interpreter;
+}
+
+/** The grammar of the first language whose script the text holds. */
+export function languageOf(text: string, otherwise: Language): Grammar {
+  return INTERPRETERS.find(({ grammar }) => grammar.script.test(text))?.grammar ?? RULES[otherwise];
+}
+
+/** Whether the phrase is this answer in any language. */
+export function isAnswer(answer: Answer, text: string): boolean {
+  return INTERPRETERS.some(({ reader }) => reader.is(answer, text));
+}
+
+/** The phrase in every language's reading, with more and more politeness taken off. */
+export function formsOf(text: string): string[] {
+  return [...new Set(INTERPRETERS.flatMap(({ reader }) => reader.forms(text)))];
+}
