@@ -1,7 +1,7 @@
 import { ErrorCode, type JSONRPCMessage, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../src/base/errors.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
-import { isRequest } from '../../src/mcp/wire/messages.ts';
+import { isRequest, readMessage } from '../../src/mcp/wire/messages.ts';
 import type { SocketTransport } from '../../src/mcp/wire/socket.ts';
 import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 
@@ -38,7 +38,10 @@ export function relay(socket: SocketTransport, local: LinkTransport, handshake: 
       if (!isRequest(message)) await sent;
     });
   };
-  local.onmessage = (message) => {
+  local.onmessage = (given) => {
+    // A reply that is nested too deeply to be written again becomes an error, or its request would wait in vain.
+    const message = readMessage(given);
+    if (!message) return;
     if ('result' in message && message.id === handshakeId) {
       handshakeId = undefined;
       const { protocolVersion } = message.result;

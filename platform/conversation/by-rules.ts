@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../src/base/json.ts';
 import { HOME } from '../../src/language/learned-types.ts';
-import type { Need } from '../../src/language/rules-types.ts';
 import { errorResult, textResult } from '../../src/linx/funcs.ts';
 import { nameOfService, traitsOf } from '../services/builtins.ts';
 import { byHome } from './by-home.ts';
@@ -35,13 +34,16 @@ export async function byRules(turn: Turn): Promise<Outcome> {
   const mention = await roomIn(turn);
   const readings = readingsOf(turn, mention);
   const firm = readings.filter(({ guess, isLoose, service }) => !guess && (!isLoose || service === HOME));
-  const { proposal, need } = firm.length > 0 ? {} : await opinionOf(turn, mention);
+  const { proposal: proposed, need, isCertain } = firm.length > 0 ? {} : await opinionOf(turn, mention);
+  // If the tagger has missed the title in "play Moon River", its call would play just anything.
+  const hasName = Object.values(proposed?.args ?? {}).some((value) => typeof value === 'string');
+  const proposal =
+    hasName || !readings.some(({ tool, guess }) => tool === proposed?.tool && !guess) ? proposed : undefined;
   // "Play chess with me" fits the rule for a song. It may still play one, but has no say if there is none.
-  const isOverruled = ({ isLoose, tool }: Reading): boolean =>
-    isLoose && (need !== undefined || (proposal?.isSure === true && proposal.tool !== tool));
+  const isOverruled = isCertain === true || proposal?.isSure === true;
   const byRule = readings
     .filter(({ service }) => service !== HOME)
-    .map((each) => ({ ...each, guess: each.guess || isOverruled(each) }));
+    .map((each) => ({ ...each, guess: each.guess || (each.isLoose && isOverruled) }));
   const result = await tryCandidates(turn, [
     ...byRule.filter(({ lastResort }) => !lastResort),
     ...(proposal?.isSure ? [proposal] : []),
@@ -115,14 +117,14 @@ function isInMessage(
 async function opinionOf(
   { context: { text, grammar } }: Turn,
   mention: RoomMention | undefined,
-): Promise<{ proposal?: Proposal & Candidate; need?: Need }> {
+): Promise<Opinion & { proposal?: Candidate }> {
   const { language } = grammar;
   const of = async (words: string): Promise<Opinion> => interpreterOf(language).opinionOf(words);
-  const { proposal, need } = await of(text);
+  const { proposal, ...rest } = await of(text);
   const isPerSpeaker = (some: Proposal | undefined): boolean =>
     some !== undefined && traitsOf(some.service, some.tool).isPerSpeaker === true;
   if (!mention || (proposal && (!isPerSpeaker(proposal) || isInMessage(proposal, mention))))
-    return { proposal: proposal && { ...proposal, language }, need };
+    return { proposal: proposal && { ...proposal, language }, ...rest };
   const { proposal: there } = await of(mention.rest);
-  return there && isPerSpeaker(there) ? { proposal: { ...there, language, room: mention.room } } : { need };
+  return there && isPerSpeaker(there) ? { proposal: { ...there, language, room: mention.room } } : rest;
 }

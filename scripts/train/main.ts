@@ -14,7 +14,12 @@ for (const language of named.length > 0 ? named : LANGUAGES) {
   const folder = `src/language/${language}`;
   const { intents, examples, source } = readExamples(`${folder}/examples`);
   const random = seededRandom();
-  const samples = samplesOf(examples, new SentenceParser(RULES[language]), random);
+  const samples = samplesOf(
+    examples,
+    RULES[language].dialogue.emptyOpenings,
+    new SentenceParser(RULES[language]),
+    random,
+  );
   const tags = ['', ...new Set(intents.flatMap(({ slots }) => slots))];
   const learned: Learned = {
     source,

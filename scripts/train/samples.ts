@@ -3,9 +3,6 @@ import type { Sentence, SentenceParser } from '../../platform/conversation/under
 import { type Intent, UNSERVED } from '../../src/language/learned-types.ts';
 import type { Example, Piece } from './examples.ts';
 
-/** With other values in its slots, an example teaches its wording, and not the song or the town that it names. */
-const VARIANTS = 2;
-
 export interface Sample {
   intent: Intent;
   sentence: Sentence;
@@ -28,7 +25,8 @@ export function seededRandom(): Random {
   };
 }
 
-export function samplesOf(examples: Example[], parser: SentenceParser, random: Random): Sample[] {
+/** `openings` are words that say nothing of the intent, such as "please". */
+export function samplesOf(examples: Example[], openings: string[], parser: SentenceParser, random: Random): Sample[] {
   const values = new Map<string, string[]>();
   const valuesOf = ({ tool }: Intent, slot: string): string[] => {
     const key = `${tool} ${slot}`;
@@ -38,12 +36,17 @@ export function samplesOf(examples: Example[], parser: SentenceParser, random: R
 
   return examples.flatMap(({ intent, pieces }) => {
     const canVary = intent.service !== UNSERVED && pieces.some(({ slot }) => slot);
+    // With other values in its slots, an example teaches its wording, and not the song or the town that it names.
     const varied = (): Piece[] =>
       pieces.map(({ slot, text }) => {
         const others = valuesOf(intent, slot);
         return { slot, text: slot ? (others[Math.floor(random() * others.length)] ?? text) : text };
       });
-    const all = [pieces, ...Array.from({ length: canVary ? VARIANTS : 0 }, varied)];
+    const opened = (some: Piece[]): Piece[] => [
+      { slot: '', text: openings[Math.floor(random() * openings.length)] ?? '' },
+      ...some,
+    ];
+    const all = canVary ? [pieces, varied(), opened(varied())] : [pieces, opened(pieces)];
     return all.map((each) => ({ intent, ...parsed(each, parser), weight: 1 / all.length }));
   });
 }

@@ -49,8 +49,12 @@ export interface Dialogue {
   ordinals: Template[];
   /** A sentence that holds this may mean the opposite of starting something, so the classifier alone starts nothing. */
   reversal: Template;
+  /** A sentence that holds this asks and does not tell, so the classifier alone does not act on it. */
+  question: Template;
   /** Words that hold this are a sentence, and no changed name or item: "and how are you", "no thanks". */
   sentenceWord: Template;
+  /** What people put before any request. Training adds these at random, so that they count for nothing. */
+  emptyOpenings: string[];
   /** Captures the `{name}` of a routine to run. */
   runRoutine: Template;
 }

@@ -142,6 +142,21 @@ test('a server whose handshake is lost is started again, and one that has become
   expect(pipe.output.stderr).toContain('it did not answer the handshake');
 });
 
+test('a server whose handshake is too deeply nested to pass on is started again', async () => {
+  const { user } = await setUp();
+  const server = `
+    const isFirst = !require('fs').existsSync(process.argv[1]);
+    require('fs').writeFileSync(process.argv[1], '');
+    require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+      const { id, method, params } = JSON.parse(line);
+      const welcome = JSON.stringify({ ...params, serverInfo: { name: 'deep', version: '1' } });
+      const result = isFirst ? '{"a":' + '['.repeat(9999) + ']'.repeat(9999) + '}' : welcome;
+      if (method === 'initialize') console.log('{"jsonrpc":"2.0","id":' + id + ',"result":' + result + '}');
+    });`;
+  startPipe(['pipe', '--url', await user.endpoint(), '--', process.execPath, '-e', server, join(tempDir(), 'started')]);
+  await expect.poll(user.pipes, { timeout: 20_000 }).toEqual(['deep']);
+});
+
 test("`run --servers` offers the Pi's own servers to that device", async () => {
   const { user, mcpUrl } = await setUp();
   const { token } = await user.pair('kitchen');

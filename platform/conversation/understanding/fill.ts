@@ -56,7 +56,8 @@ function withQuantities(sentence: Sentence, intent: Intent, tagged: SlotSpan[]):
       quantityIn(slot) === quantity.kind || (quantity.kind === 'number' && quantityIn(slot) === 'time');
     const isInName = over.some(({ slot, from, to }) => !quantityIn(slot) && from <= quantity.from && to >= quantity.to);
     const usual = QUANTITY_SLOTS[quantity.kind].find((slot) => intent.slots.includes(slot));
-    const slot = over.find((span) => fits(span.slot))?.slot ?? (isInName ? undefined : usual);
+    const isWholeName = over.some(({ from, to }) => from === quantity.from && to === quantity.to);
+    const slot = over.find((span) => fits(span.slot))?.slot ?? (isInName && !isWholeName ? undefined : usual);
     return slot ? [{ slot, from: quantity.from, to: quantity.to }] : [];
   });
   const others = tagged.flatMap((span): SlotSpan[] => {

@@ -13,6 +13,7 @@ export class Interpreter {
   readonly reader: Reader;
   readonly fragments: FragmentReader;
   readonly #reversal: RegExp;
+  readonly #question: RegExp;
   readonly #sentenceWord: RegExp;
   readonly #runRoutine: RegExp;
   readonly #roomMentions: RegExp[];
@@ -24,6 +25,7 @@ export class Interpreter {
     this.reader = new Reader(grammar);
     this.fragments = new FragmentReader(grammar);
     this.#reversal = new RegExp(compiler.source(grammar.dialogue.reversal), 'i');
+    this.#question = new RegExp(compiler.source(grammar.dialogue.question), 'i');
     this.#sentenceWord = new RegExp(compiler.source(grammar.dialogue.sentenceWord), 'i');
     this.#runRoutine = compiler.whole(grammar.dialogue.runRoutine);
     this.#roomMentions = grammar.rooms.mentions.map((template) => new RegExp(compiler.source(template), 'i'));
@@ -32,8 +34,10 @@ export class Interpreter {
   /** What the classifier makes of a sentence. */
   async opinionOf(text: string): Promise<Opinion> {
     this.#classifier ??= LEARNED[this.grammar.language]().then((learned) => new Classifier(this.grammar, learned));
-    const classified = (await this.#classifier).classify(text);
-    return classified ? opinionOf(classified, this.#reversal.test(this.grammar.normalise(text))) : {};
+    const [classified, bare] = [(await this.#classifier).classify(text), this.reader.forms(text).at(-1) ?? ''];
+    return classified
+      ? opinionOf(classified, { isReversed: this.#reversal.test(bare), isQuestion: this.#question.test(bare) })
+      : {};
   }
 
   /** Whether these words are talk of their own, and no mere name or item. */

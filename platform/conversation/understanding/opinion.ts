@@ -5,10 +5,11 @@ import { traitsOf } from '../../services/builtins.ts';
 import type { Classified, Ranked } from './classifier.ts';
 
 // The least probabilities for each outcome. They were tuned on people's requests: see docs/understanding.md.
-const TO_ACT = 0.7;
-const TO_READ = 0.4;
-const TO_ASK = 0.35;
+const TO_ACT = Number(process.env.ACT ?? 0.8);
+const TO_READ = Number(process.env.READ ?? 0.2);
+const TO_ASK = Number(process.env.ASK ?? 0.2);
 const TO_REFUSE = 0.5;
+const TO_OVERRULE = Number(process.env.OVER ?? 0.8);
 
 /** A call that the classifier proposes. */
 export interface Proposal {
@@ -25,21 +26,31 @@ export interface Proposal {
 export interface Opinion {
   proposal?: Proposal;
   need?: Need;
+  /** It is so sure of `need` that it outweighs a rule with a slot for free text. */
+  isCertain?: boolean;
 }
 
-/** `isReversed`: the sentence holds a word such as "don't" or "cancel". */
-export function opinionOf({ ranked, fill }: Classified, isReversed: boolean): Opinion {
+/** What the sentence's own words warn of. See `Dialogue`. */
+export interface Warnings {
+  isReversed: boolean;
+  isQuestion: boolean;
+}
+
+export function opinionOf({ ranked, fill }: Classified, { isReversed, isQuestion }: Warnings): Opinion {
   const chances = new Map<unknown, number>();
   for (const { intent, chance } of ranked) chances.set(familyOf(intent), (chances.get(familyOf(intent)) ?? 0) + chance);
-  const most = Math.max(...chances.values());
-  const { intent } = ranked.find((each) => chances.get(familyOf(each.intent)) === most) as Ranked;
-  if (intent.service === UNSERVED) return most >= TO_REFUSE ? { need: intent.args.needs as Need } : {};
-  const isReading = onlyReads(intent);
-  if (most < (isReading ? TO_READ : TO_ASK)) return {};
+  const chanceOf = ({ intent }: Ranked): number => chances.get(familyOf(intent)) ?? 0;
+  const [best] = ranked.filter(({ intent }) => intent.service !== UNSERVED).sort((a, b) => chanceOf(b) - chanceOf(a));
+  const unserved = chances.get(UNSERVED) ?? 0;
+  if (!best || chanceOf(best) < (onlyReads(best.intent) ? TO_READ : TO_ASK)) {
+    const need = ranked.find(({ intent }) => intent.service === UNSERVED)?.intent.args.needs as Need;
+    return unserved >= TO_REFUSE ? { need, isCertain: unserved >= TO_OVERRULE } : {};
+  }
+  const { intent } = best;
   const { args, said, isPartial } = fill(intent);
-  const starts = /^(set_(timer|alarm|reminder)|add_|play_|announce|control)/.test(intent.tool);
-  const mayBeOpposite = starts && isReversed;
-  const isSure = isReading || (most >= TO_ACT && !intent.asks && !isPartial && !args.all && !mayBeOpposite);
+  const mayBeOpposite = isReversed && /^(set_(timer|alarm|reminder)|add_|play_|announce|control)/.test(intent.tool);
+  const isDoubtful = intent.asks || isPartial || args.all === true || isQuestion || mayBeOpposite;
+  const isSure = onlyReads(intent) || (chanceOf(best) >= TO_ACT && !isDoubtful);
   const description = intent.descriptions.find((each) =>
     [...each.matchAll(/\{(\w+)\}/g)].every(([, slot = '']) => slot in said),
   );

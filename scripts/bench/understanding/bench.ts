@@ -30,6 +30,7 @@ interface Scored extends Row, Meaning {
   /** The tool that the turn asks about, or else the last that it called. */
   tool: string | undefined;
   isRight: boolean;
+  /** It called a tool that acts, whether or not that found what it was asked for. */
   hasActed: boolean;
   ms: number;
 }
@@ -100,6 +101,10 @@ function report(scored: Scored[], showsMisses: boolean): void {
     right: share(some, ({ isRight }) => isRight),
     question: share(some, ({ answer }) => answer.pending !== undefined),
     'wrong action': share(some, ({ isRight, hasActed }) => hasActed && !isRight),
+    'which took effect': share(
+      some,
+      ({ isRight, hasActed, answer }) => hasActed && !isRight && answer.calls.some(({ outcome }) => outcome === 'ok'),
+    ),
   });
   const by = (field: 'label' | 'group'): Record<string, string>[] =>
     [...new Set(scored.map((each) => each[field]))]

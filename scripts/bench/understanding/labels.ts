@@ -54,8 +54,8 @@ export interface Meaning {
 
 /** A label may also be the name of a tool. Any other is foreign. */
 export function meaningOf(label: string, toolNames: readonly string[]): Meaning {
-  if (toolNames.includes(label)) return { group: 'served', tools: [label] };
   if (Object.hasOwn(SERVED, label)) return { group: 'served', tools: String(SERVED[label]).split(' ') };
+  if (toolNames.includes(label)) return { group: 'served', tools: [label] };
   if (Object.hasOwn(PARTLY_SERVED, label))
     return { group: 'partly served', tools: String(PARTLY_SERVED[label]).split(' ') };
   return { group: label.startsWith('iot_') ? 'smart home' : 'foreign', tools: [] };

@@ -16,10 +16,28 @@ export const DIALOGUE: Dialogue = {
     "<edge>(don't|dont|do not|never)!( (let me forget|forget))<edge>",
     '<edge>(cancel|delete|remove|pause|stop|disable|erase|clear)<edge>',
   ],
+  question: '<start>(did|does|do (i|we)|have i|is|are|was|what|which|who|when|where|why|how)!( about)<edge>',
   sentenceWord: [
     '<start>(i|you|we|it|that|this|what|who|how|why|when|where|is|are|do|did|can|tell|no|not|so)<edge>',
     '<start>(thanks|thank|way|problem|worries|more|need|idea|good|ok|okay|sorry|me|turn|make)<edge>',
   ],
+  emptyOpenings: [
+    'please',
+    'please',
+    'can you',
+    'could you please',
+    'hey',
+    'ok',
+    'um',
+    'linxbox',
+    'hey buddy',
+    'alexa',
+    'hey siri',
+    'ok google',
+    'now',
+    'just',
+    'so',
+  ].map((words) => `${words} `),
   runRoutine: '(run|start|do) [the|my] [routine] {name~} [routine]',
 };
 

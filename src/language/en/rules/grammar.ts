@@ -32,6 +32,7 @@ export const en: Grammar = {
     ...TIME_PARTS,
     please: [
       'hey|hi|ok|okay|alright|oh|um|uh|linxbox|linx|please|just|now|go ahead and',
+      'alexa|siri|kindly',
       '(can|could|would|will) you',
       '(can|could|may) (i|we)',
       "(i (want|need|would like)|i'd like) [you] to",

@@ -59,7 +59,7 @@ const ORDINAL = new RegExp(compiler.source('<edge>[(twenty|thirty)( |-)]<ordinal
 const CARDINAL = compiler.source('(twenty|thirty)( |-)<one_to_nine>|!(<digits>)<number_word>');
 const DAY_IN_WORDS = new RegExp(`(?<=${MONTH} )${CARDINAL}(?=$| at| two thousand)|\\b${CARDINAL}(?= ${MONTH})`);
 const YEAR = /(?<=\d\w*,? |(?:[yhlet]|er) )(?:20[1-9]\d\b|two thousand(?: and)? \w+(?: (?!at|in)\w+)?|twenty \w+teen)/;
-const CHINA_WORKDAYS = '(china|chinese)(.s)? work(ing)? ?days?';
+const CHINA_WORKDAYS = '(china|chinese) work(ing)? ?days?';
 
 export function englishSeconds(text: string): number | undefined {
   if (!new RegExp(UNIT).test(text)) return undefined;
@@ -91,7 +91,7 @@ export function englishTime(spoken: string): SaidTime | undefined {
   const text = spoken
     .replace(ORDINAL, (words) => `${englishOrdinal(words)}th`)
     .replace(DAY_IN_WORDS, (words) => `${englishNumber(words)}th`)
-    .replace(/(?<=to(?:day|morrow|night))s/, '');
+    .replace(/'s\b|(?<=to(?:day|morrow|night)|this week)s\b/g, '');
   const said: SaidTime = {};
   let rest = text;
   const take = (pattern: string): string | undefined => {
