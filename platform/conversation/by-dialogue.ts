@@ -36,11 +36,12 @@ export async function byLastTurn(turn: Turn, hasModel: boolean): Promise<JsonObj
   for (const interpreter of INTERPRETERS) {
     for (const kind of ['correction', 'followUp'] as const) {
       const fragment = await changeIn(turn, interpreter, kind, request);
-      if (!fragment) continue;
+      // A model is the better judge of whether free words go on from the last turn.
+      if (!fragment || (hasModel && fragment.text !== undefined)) continue;
       const again = { ...request, args: changed(request.args, fragment.args), language: interpreter.grammar.language };
       const result = await (kind === 'correction' && acted?.request === request
         ? correct(turn, again)
-        : tryCandidates(turn, [{ ...again, guess: fragment.text !== undefined && hasModel }]));
+        : tryCandidates(turn, [again]));
       if (result) return result;
     }
   }

@@ -5,7 +5,7 @@ import { errorResult, refusalOf, textResult, wordsOf } from '../../src/linx/func
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import type { ToolRequest } from './conversations.ts';
 import { type Entity, entitiesIn } from './home/entities.ts';
-import { selected, type Target, targetsOf, type Wanted } from './home/targets.ts';
+import { isWindowCovering, selected, type Target, targetsOf, type Wanted } from './home/targets.ts';
 import { awaitApproval, describe, plan, run } from './planned-call.ts';
 import { shortName } from './rooms.ts';
 import { failure } from './spoken-result.ts';
@@ -26,6 +26,8 @@ const VACUUM_TOOLS: Record<string, string> = { on: 'HassVacuumStart', off: 'Hass
 const BRIGHTNESS_STEP = 25;
 const LEAST_BRIGHTNESS = 5;
 const MAX_TOLD = 6;
+/** How Home Assistant says that it selected nothing, before version 2026 and since. */
+const NO_MATCH = /MatchFailed|\(given /;
 
 interface Request extends Wanted {
   level?: number;
@@ -134,13 +136,15 @@ async function tryTargets(
     const result = await run(planned, acting).catch((error) => failure(acting, error));
     if (!refusalOf(result)) return textResult(say.done);
     // Home Assistant has done nothing when it says this, so another reading may be tried.
-    return /MatchFailed/.test(wordsOf(result))
+    return NO_MATCH.test(wordsOf(result))
       ? tryTargets(acting, home, request, others, entities)
       : errorResult(say.failed);
   };
-  // A cover may be a garage door or a gate.
-  const mayOpenDoor = request.action === 'open' && !target.device_class;
-  if (!planned.asksFirst && !mayOpenDoor) return act(turn);
+  // Home Assistant marks every tool as destructive, as each could unlock a door. These calls select nothing like that,
+  // but for a cover that is not known to be a blind. So only that asks, or what the owner has set to ask.
+  const isBlind = target.device_class !== undefined || (things.length > 0 && things.every(isWindowCovering));
+  const mayOpenDoor = request.action === 'open' && !isBlind;
+  if (!turn.context.profile.confirm && !(planned.tool.settings?.confirm ?? mayOpenDoor)) return act(turn);
   awaitApproval([planned], turn, async (next) => (await act(next)) ?? errorResult(say.failed));
   return textResult(turn.sentences.confirm(describe(planned, turn)));
 }

@@ -50,7 +50,7 @@ export async function runRoutine(
     turn.context.call.signal.throwIfAborted();
     turn.calls.push(...step.calls.filter(({ outcome }) => outcome !== 'waiting'));
     if (step.calls.some(({ outcome }) => outcome === 'waiting')) said.push(step.sentences.stepNeedsYes(text));
-    else if (!result || step.isInDoubt) said.push(step.sentences.stepNotUnderstood(text));
+    else if (!result) said.push(step.sentences.stepNotUnderstood(text));
     else if (!isNotFound(result) && !(step.pending && refusalOf(result))) said.push(wordsOf(result));
     if (result && !refusalOf(result)) funcs.push(...funcsOf(result));
   }

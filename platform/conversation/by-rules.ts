@@ -14,6 +14,8 @@ import type { Reading } from './understanding/reader.ts';
 export interface Outcome {
   result?: JsonObject;
   unmet?: string;
+  /** Set when it was perhaps understood. It asks the user whether that is right. */
+  ask?(): JsonObject;
 }
 
 type Read = Reading & Candidate;
@@ -46,7 +48,8 @@ export async function byRules(turn: Turn): Promise<Outcome> {
     .map((each) => ({ ...each, guess: each.guess || (each.isLoose && isOverruled) }));
   const result = await tryCandidates(turn, [
     ...byRule.filter(({ lastResort }) => !lastResort),
-    ...(proposal?.isSure ? [proposal] : []),
+    // A sentence with no sum in it was no question for the calculator after all.
+    ...(proposal?.isSure ? [{ ...proposal, guess: 'question' in proposal.args }] : []),
     ...byRule.filter(({ lastResort }) => lastResort),
   ]);
   if (result) return { result };
@@ -59,10 +62,12 @@ export async function byRules(turn: Turn): Promise<Outcome> {
       unmet:
         wanted.service === HOME ? turn.sentences.needs.home : turn.sentences.notBound(nameOfService(wanted.service)),
     };
-  if (wanted !== proposal || proposal.isSure) return { result: await act.run(turn) };
-  turn.isInDoubt = true;
-  turn.ask({ tool: act.tool, onYes: act.run });
-  return { result: textResult(turn.sentences.didYouMean(proposal.description)) };
+  if (wanted !== proposal || proposal.isSure) return wanted.service === HOME ? { result: await act.run(turn) } : {};
+  const ask = (): JsonObject => {
+    turn.ask({ tool: act.tool, onYes: act.run });
+    return textResult(turn.sentences.didYouMean(proposal.description));
+  };
+  return { ask };
 }
 
 function builtin(
@@ -85,7 +90,8 @@ function readingsOf({ context: { text, isSpoken } }: Turn, mention: RoomMention 
       })),
     );
   const whole = read(text);
-  if (!mention || whole.some((reading) => isInMessage(reading, mention))) return whole;
+  if (!mention || whole.some((reading) => isInMessage(reading, mention) || (mention.mayBeLabel && !reading.guess)))
+    return whole;
   const there = read(mention.rest)
     .filter(({ service, tool }) => traitsOf(service, tool).isPerSpeaker)
     .map((reading) => ({ ...reading, room: mention.room }));

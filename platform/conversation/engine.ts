@@ -143,8 +143,9 @@ export class Engine {
     const routine = await routineIn(turn, this.#options.routines);
     if (routine) return this.#run(turn, routine);
     if (!hasModel && isAnswer('help', text)) return helpResult(turn, true);
-    const { result, unmet } = await this.#understand(turn);
+    const { result, unmet, ask } = await this.#understand(turn);
     if (result) return result;
+    if (ask) return ask();
     if (question?.onAnswer && !question.isRepeated) {
       turn.ask({ ...question, isRepeated: true });
       return textResult(turn.sentences.askAgain(conversation.lastReply.split(/(?<=[.。]) ?(?=.)/).at(-1) ?? ''));
@@ -170,16 +171,15 @@ export class Engine {
   async #understand(turn: Turn): Promise<Outcome> {
     const model = this.#options.models.of(turn.context.profile);
     if (!model) return byRules(turn);
-    const rulesFirst = model.isCoolingDown;
-    const quick = rulesFirst ? (await byRules(turn)).result : await byPlainRules(turn);
+    const first = model.isCoolingDown ? await byRules(turn) : undefined;
+    const quick = first ? first.result : await byPlainRules(turn);
     if (quick) return { result: quick };
     try {
       return { result: await new ModelExchange(turn, model).run() };
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
-      return {
-        result: (rulesFirst ? undefined : (await byRules(turn)).result) ?? errorResult(apologyFor(error, turn)),
-      };
+      const { result, ask } = first ?? (await byRules(turn));
+      return result || ask ? { result, ask } : { result: errorResult(apologyFor(error, turn)) };
     }
   }
 

@@ -27,6 +27,8 @@ export interface RoomMention {
   /** The room's name as it was said. */
   said: string;
   rest: string;
+  /** No speaker has that name, and it stands where a label could, as in "a kitchen timer". */
+  mayBeLabel: boolean;
 }
 
 /** A usual room that has no speaker is found too, so that "louder in the garage" does not act here. */
@@ -46,11 +48,12 @@ export async function roomIn({ context: { text, grammar, devices, call } }: Turn
     .map((said) => ({ said, isKnown: false, room: { name: said } }));
   for (const { said, isKnown, room } of [...speakers, ...usual].sort((a, b) => b.said.length - a.said.length)) {
     const marked = sentence.replace(new RegExp(`(?<![a-z])${anyOf([said])}(?![a-z])`, 'i'), '@');
-    const rests = INTERPRETERS.filter((each) => each.grammar.script.test(marked)).map((each) =>
-      each.withoutRoom(marked, !isKnown),
+    const [asPlace, rest] = [true, false].map((onlyPlace) =>
+      INTERPRETERS.filter((each) => each.grammar.script.test(marked))
+        .map((each) => each.withoutRoom(marked, onlyPlace))
+        .find(Boolean),
     );
-    const rest = rests.find(Boolean);
-    if (rest) return { room, said, rest };
+    if (rest) return { room, said, rest, mayBeLabel: !isKnown && !asPlace };
   }
   return undefined;
 }

@@ -76,8 +76,6 @@ export class Turn {
   readonly calls: CallNote[] = [];
   /** The tool that waits for an answer to this turn's question. */
   pending: string | undefined;
-  /** Whether that question is if the turn was understood at all. */
-  isInDoubt = false;
   readonly #said: string[] = [];
   /** The funcs that go back with the turn's result, with the instance that gave them. */
   readonly #funcs: { funcs: unknown[]; from: Upstream }[] = [];

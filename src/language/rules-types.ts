@@ -35,8 +35,8 @@ export interface RuleSet {
 /** Phrases that call no tool. */
 export type Answer = 'help' | 'yes' | 'no' | 'neverMind' | 'again' | 'undo' | 'all';
 
-/** What a request needs that nothing built in can serve. */
-export type Need = 'model' | 'messages' | 'maps' | 'search' | 'screen' | 'home';
+/** What a request needs that nothing built in can serve. "Don't stop" needs `nothing`. */
+export type Need = 'nothing' | 'model' | 'messages' | 'maps' | 'search' | 'screen' | 'home';
 
 /** How a turn refers to the one before. */
 export interface Dialogue {
@@ -49,8 +49,8 @@ export interface Dialogue {
   ordinals: Template[];
   /** A sentence that holds this may mean the opposite of starting something, so the classifier alone starts nothing. */
   reversal: Template;
-  /** A sentence that holds this asks and does not tell, so the classifier alone does not act on it. */
-  question: Template;
+  /** A sentence that holds this may ask or forbid, and not tell, so the classifier alone does not act on it. */
+  noCommand: Template;
   /** Words that hold this are a sentence, and no changed name or item: "and how are you", "no thanks". */
   sentenceWord: Template;
   /** What people put before any request. Training adds these at random, so that they count for nothing. */

@@ -82,6 +82,13 @@ describe.for(RELEASES)('the folders that %s wrote', (release) => {
     expect((await client.callTool({ name: 'list_todos' })).structuredContent).toEqual({ todos: ['交电费'] });
   });
 
+  test('have their items on the to-do list', async () => {
+    const { ann } = await open();
+    expect((await ann.ok('GET', '/v1/lists')).lists).toMatchObject([
+      { name: 'To-do', items: [{ text: '交电费', done: false }] },
+    ]);
+  });
+
   test('bring the speaker back with its pairing, role, alarms and choices', async () => {
     const { mcpUrl, ann } = await open();
     const stateDir = copyOf('state');

@@ -1,10 +1,11 @@
-import { Activity, Bot, CircleUser, Music, Plug, Settings, Speaker, Store } from 'lucide';
+import { Activity, Bot, CircleUser, ListChecks, Music, Plug, Settings, Speaker, Store } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { AccountView } from '../../registry/accounts/accounts.ts';
 import { AccountPage } from './pages/account.tsx';
 import { ActivityPage } from './pages/activity/page.tsx';
 import { AgentsPage } from './pages/agents/page.tsx';
+import { ListsPage } from './pages/lists.tsx';
 import { MusicPage } from './pages/music/page.tsx';
 import { ServicesPage } from './pages/services/page.tsx';
 import { SettingsPage } from './pages/settings/page.tsx';
@@ -17,6 +18,7 @@ import { Brand, Switches } from './ui/switches.tsx';
 
 const PAGES = [
   { id: 'speakers', icon: Speaker, view: SpeakersPage },
+  { id: 'lists', icon: ListChecks, view: ListsPage },
   { id: 'agents', icon: Bot, view: AgentsPage },
   { id: 'store', icon: Store, view: StorePage },
   { id: 'services', icon: Plug, view: ServicesPage },

@@ -81,10 +81,11 @@ export function targetsOf(
   if (!isHere(before))
     return said ? [named(thing, said)] : [{ area: areaCalled(before), ...KINDS[kind] }, named(thing), named(before)];
   if (said) return [{ area: said, ...KINDS[kind] }, ...(thing ? [named(`${room} ${thing}`)] : [])];
+  const namesake = thing && kind !== 'light' && selected(candidates, { name: thing }).length > 0 ? [named(thing)] : [];
   // A home with one thermostat has no doubt which is meant.
   const [only, another] = candidates.filter((each) => isOf(each, KINDS[kind]));
   const inRoom = here === undefined ? [] : [{ area: areaCalled(here), ...KINDS[kind] }];
-  return [...inRoom, ...(only && !another ? [named(only.names[0] ?? '')] : [])];
+  return [...inRoom, ...namesake, ...(only && !another ? [named(only.names[0] ?? '')] : [])];
 }
 
 /** The entities that Home Assistant would select. */
@@ -92,6 +93,10 @@ export function selected(entities: Entity[], target: Target): Entity[] {
   const has = (names: string[] | undefined, wanted: string | undefined): boolean =>
     !wanted || (names ?? []).some((name) => tolerantKey(name) === tolerantKey(wanted));
   return entities.filter((each) => has(each.names, target.name) && has(each.areas, target.area) && isOf(each, target));
+}
+
+export function isWindowCovering(entity: Entity): boolean {
+  return isOf(entity, KINDS.blinds);
 }
 
 function isOf({ domain, attributes }: Entity, target: { domain?: string[]; device_class?: unknown }): boolean {

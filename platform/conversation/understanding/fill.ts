@@ -4,6 +4,9 @@ import { overlaps, type Sentence, type Span, textOf } from './sentence.ts';
 import { QUANTITY_SLOTS, quantityIn, type Slot } from './slots.ts';
 import type { SlotSpan } from './tagger.ts';
 
+/** This is mostly an article or a pronoun. */
+const ONE = /^(one|一)$/i;
+
 export interface Filled {
   args: JsonObject;
   /** The words of each slot that was read. */
@@ -20,6 +23,12 @@ export function fill(sentence: Sentence, intent: Intent, tagged: SlotSpan[], slo
   ]);
   const filled: Filled = { args: Object.fromEntries(fixed), said: {}, isPartial: false };
   const spans = withQuantities(sentence, intent, tagged);
+  // In "two or three minutes", a number that no slot took casts doubt on the quantity beside it.
+  const isNear = (one: Span, other: Span): boolean => overlaps({ from: one.from - 2, to: one.to + 1 }, other);
+  const unused = sentence.quantities.filter((quantity) => !spans.some((span) => overlaps(span, quantity)));
+  filled.isPartial = spans.some(
+    (span) => quantityIn(span.slot) && unused.some((each) => isNear(span, each) && !ONE.test(textOf(sentence, each))),
+  );
   for (const slot of new Set(spans.map((span) => span.slot))) {
     const pieces = spans.filter((span) => span.slot === slot);
     // A time may come in pieces ("tomorrow, wake me at six"). A name has none, so it runs from its first to its last.

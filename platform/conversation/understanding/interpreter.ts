@@ -13,7 +13,7 @@ export class Interpreter {
   readonly reader: Reader;
   readonly fragments: FragmentReader;
   readonly #reversal: RegExp;
-  readonly #question: RegExp;
+  readonly #noCommand: RegExp;
   readonly #sentenceWord: RegExp;
   readonly #runRoutine: RegExp;
   readonly #roomMentions: RegExp[];
@@ -25,7 +25,7 @@ export class Interpreter {
     this.reader = new Reader(grammar);
     this.fragments = new FragmentReader(grammar);
     this.#reversal = new RegExp(compiler.source(grammar.dialogue.reversal), 'i');
-    this.#question = new RegExp(compiler.source(grammar.dialogue.question), 'i');
+    this.#noCommand = new RegExp(compiler.source(grammar.dialogue.noCommand), 'i');
     this.#sentenceWord = new RegExp(compiler.source(grammar.dialogue.sentenceWord), 'i');
     this.#runRoutine = compiler.whole(grammar.dialogue.runRoutine);
     this.#roomMentions = grammar.rooms.mentions.map((template) => new RegExp(compiler.source(template), 'i'));
@@ -36,7 +36,7 @@ export class Interpreter {
     this.#classifier ??= LEARNED[this.grammar.language]().then((learned) => new Classifier(this.grammar, learned));
     const [classified, bare] = [(await this.#classifier).classify(text), this.reader.forms(text).at(-1) ?? ''];
     return classified
-      ? opinionOf(classified, { isReversed: this.#reversal.test(bare), isQuestion: this.#question.test(bare) })
+      ? opinionOf(classified, { isReversed: this.#reversal.test(bare), isNoCommand: this.#noCommand.test(bare) })
       : {};
   }
 

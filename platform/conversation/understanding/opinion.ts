@@ -6,8 +6,8 @@ import type { Classified, Ranked } from './classifier.ts';
 
 // The least probabilities for each outcome. They were tuned on people's requests: see docs/understanding.md.
 const TO_ACT = Number(process.env.ACT ?? 0.8);
-const TO_READ = Number(process.env.READ ?? 0.2);
-const TO_ASK = Number(process.env.ASK ?? 0.2);
+const TO_READ = Number(process.env.READ ?? 0.4);
+const TO_ASK = Number(process.env.ASK ?? 0.25);
 const TO_REFUSE = 0.5;
 const TO_OVERRULE = Number(process.env.OVER ?? 0.8);
 
@@ -33,10 +33,10 @@ export interface Opinion {
 /** What the sentence's own words warn of. See `Dialogue`. */
 export interface Warnings {
   isReversed: boolean;
-  isQuestion: boolean;
+  isNoCommand: boolean;
 }
 
-export function opinionOf({ ranked, fill }: Classified, { isReversed, isQuestion }: Warnings): Opinion {
+export function opinionOf({ ranked, fill }: Classified, { isReversed, isNoCommand }: Warnings): Opinion {
   const chances = new Map<unknown, number>();
   for (const { intent, chance } of ranked) chances.set(familyOf(intent), (chances.get(familyOf(intent)) ?? 0) + chance);
   const chanceOf = ({ intent }: Ranked): number => chances.get(familyOf(intent)) ?? 0;
@@ -49,7 +49,7 @@ export function opinionOf({ ranked, fill }: Classified, { isReversed, isQuestion
   const { intent } = best;
   const { args, said, isPartial } = fill(intent);
   const mayBeOpposite = isReversed && /^(set_(timer|alarm|reminder)|add_|play_|announce|control)/.test(intent.tool);
-  const isDoubtful = intent.asks || isPartial || args.all === true || isQuestion || mayBeOpposite;
+  const isDoubtful = intent.asks || isPartial || args.all === true || isNoCommand || mayBeOpposite;
   const isSure = onlyReads(intent) || (chanceOf(best) >= TO_ACT && !isDoubtful);
   const description = intent.descriptions.find((each) =>
     [...each.matchAll(/\{(\w+)\}/g)].every(([, slot = '']) => slot in said),

@@ -50,7 +50,7 @@ export function convertUnits(question: string, language: Language): Conversion |
     sources.reduce((sum, each) => sum + converted(each.amount ?? 1, each.unit, unit), 0);
   const value = total(to.unit);
   return {
-    amount: total(from.unit),
+    amount: sources.length > 1 ? Number(total(from.unit).toFixed(2)) : (from.amount ?? 1),
     from: units[from.unit] ?? [],
     to: units[to.unit] ?? [],
     value: Number.isNaN(value) ? undefined : value,

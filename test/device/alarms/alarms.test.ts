@@ -21,8 +21,8 @@ function boot(dir = tempDir(), zone = 'America/New_York') {
   events.subscribe(
     ({ event, id, time }) => /rang|missed/.test(event) && heard.push(`${event} ${id} ${time.slice(5, 19)}`),
   );
-  const speech = { setUrgent() {}, add: ({ text }) => text && said.push(text) };
-  const ringer = new Ringer(speech, events, { language: 'en' });
+  const speech = { add: ({ text }) => text && said.push(text) };
+  const ringer = new Ringer({ speech, events, profile: { language: 'en' }, onUrgent() {} });
   const alarms = new Alarms({ state: new StateFile(dir, log), ringer, events, profile: { timeZone: zone }, log });
   alarms.start();
   onTestFinished(() => alarms.stop());

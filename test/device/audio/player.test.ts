@@ -125,6 +125,19 @@ describe.for(['mock', 'mpv'])('%s', (kind) => {
     expect(all.slice(0, 3)).toEqual([[], [], []]);
   });
 
+  test('seeking brings the end nearer, or puts it off', async (context) => {
+    const { player } = await open(kind, context, { seconds: 120 });
+    const ended = vi.fn();
+    const { url } = await toneServer(120);
+    await new Promise((started) => player.play(url, { started, ended }));
+    player.seek(117, 'absolute');
+    player.seek(-60, 'relative');
+    await sleep(3500);
+    expect(ended).not.toHaveBeenCalled();
+    player.seek(59, 'relative');
+    await expect.poll(() => ended.mock.calls).toEqual([[undefined]]);
+  });
+
   test('a paused track does not run out', async (context) => {
     const { player } = await open(kind, context, { seconds: 1 });
     const ended = vi.fn();

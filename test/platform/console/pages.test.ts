@@ -23,6 +23,8 @@ async function home() {
     'wake me at seven on weekdays',
     'be a pirate',
     'add Yesterday to my favourites',
+    'add oat milk and eggs to my shopping list',
+    'add call the plumber to my to-do list',
     'play Nowhere',
   ])
     await kitchen.ask(text);
@@ -54,7 +56,17 @@ test.for([
   await ann.send('GET', `/v1/mcps/${broken.id}/tools`);
   const [playlist] = (await ann.ok('GET', '/v1/music/playlists')).playlists;
   const paths = [
-    ...['speakers', 'agents', 'store', 'store/home-assistant', 'services', 'services/local', 'services/own', 'account'],
+    ...[
+      'speakers',
+      'lists',
+      'agents',
+      'store',
+      'store/home-assistant',
+      'services',
+      'services/local',
+      'services/own',
+      'account',
+    ],
     ...['playground', 'services', 'settings', 'clients'].map((tab) => `agents/${agent}/${tab}`),
     ...[`${music}/tools`, `${music}/resources`, `${roles}/prompts`, `${broken.id}/settings`].map(
       (rest) => `services/${rest}`,

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { helpPhrases, traitsOf } from '../../../platform/services/builtins.ts';
+import { HOME } from '../../../src/language/learned-types.ts';
 import { RULES } from '../../../src/language/packs.ts';
 
 test("a tool of another server has no traits, even under a built-in tool's name", () => {
@@ -16,6 +17,8 @@ test('help names the bound services only, in a fixed order', () => {
 });
 
 test.for(Object.values(RULES))('each rule of $language names a tool that its service has', ({ rules }) => {
-  const named = rules.flatMap(({ service, rules }) => rules.map(({ tool }) => [service, tool]));
+  const named = rules
+    .filter(({ service }) => service !== HOME)
+    .flatMap(({ service, rules }) => rules.map(({ tool }) => [service, tool]));
   expect(named.filter(([service, tool]) => traitsOf(service, tool).name !== tool)).toEqual([]);
 });

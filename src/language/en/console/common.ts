@@ -23,6 +23,7 @@ export const common = {
   homeCity: 'Home city',
   userName: 'Name',
   noMatches: 'Nothing matches',
+  lists: 'Lists',
   music: 'Music',
   add: 'Add',
   saveAndTest: 'Save and test',

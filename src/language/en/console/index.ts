@@ -3,9 +3,11 @@ import { activity } from './activity.ts';
 import { agents } from './agents.ts';
 import { common } from './common.ts';
 import { errors } from './errors.ts';
+import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { playground } from './playground.ts';
 import { publishing } from './publishing.ts';
+import { routines } from './routines.ts';
 import { services } from './services.ts';
 import { settings } from './settings.ts';
 import { signIn } from './sign-in.ts';
@@ -24,9 +26,11 @@ export const en = {
   agents,
   common,
   errors,
+  lists,
   music,
   playground,
   publishing,
+  routines,
   services,
   settings,
   signIn,

@@ -12,11 +12,13 @@ export const DIALOGUE: Dialogue = {
   ],
   padding: "for|at|in|on|to|by|the|about|around|say|maybe|make it|set it|call it|it's|its|percent|%|degrees|then|um|uh",
   ordinals: ['first|1st|former', 'second|2nd', 'third|3rd', 'last|latter'],
-  reversal: [
-    "<edge>(don't|dont|do not|never)!( (let me forget|forget))<edge>",
-    '<edge>(cancel|delete|remove|pause|stop|disable|erase|clear)<edge>',
+  reversal: '<edge>(cancel|delete|remove|pause|stop|disable|erase|clear)<edge>',
+  noCommand: [
+    '<start>(did|does|do (i|we)|have i|is|are|was|what|which|who|when|where|why|how)!( about)<edge>',
+    "<edge>(don't|dont|do not|never|no need)!( (let me|forget|like|disturb))<edge>",
+    '<edge>(usually|normally|already|yesterday|used to|except)<edge>',
+    '<measure>',
   ],
-  question: '<start>(did|does|do (i|we)|have i|is|are|was|what|which|who|when|where|why|how)!( about)<edge>',
   sentenceWord: [
     '<start>(i|you|we|it|that|this|what|who|how|why|when|where|is|are|do|did|can|tell|no|not|so)<edge>',
     '<start>(thanks|thank|way|problem|worries|more|need|idea|good|ok|okay|sorry|me|turn|make)<edge>',
@@ -43,10 +45,10 @@ export const DIALOGUE: Dialogue = {
 
 export const ROOMS: Rooms = {
   mentions: [
-    "[,][ ]<edge>(in|on|for|at|from) [the|my|our] @ [speaker][,]!('s| (timer|alarm|playlist|list))",
+    "[,][ ]<edge>(in|on|for|at|from) [the|my|our] @[ speaker][,]!('s| (timer|alarm|playlist|list))",
     "@['s] [speaker['s]] &((timer|alarm|reminder|music|volume|radio)[s]<edge>)",
-    '[the|my|our] @ [speaker]&(<end>| (up|down|off|to|louder|quieter)<edge>)',
-    '<start>@ [speaker][,|:]',
+    '[the|my|our] @[ speaker]&(<end>| (up|down|off|to|louder|quieter)<edge>)',
+    '<start>@[ speaker][,|:]',
   ],
   usual: [
     ...['kitchen', 'bedroom', 'living room', 'lounge', 'bathroom', 'office', 'study', 'dining room', 'hall'],

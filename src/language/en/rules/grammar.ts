@@ -86,6 +86,7 @@ export const en: Grammar = {
     stepNotUnderstood: (request) => `I did not understand "${request}".`,
     stepNeedsYes: (request) => `I left out "${request}", as that needs a yes.`,
     needs: {
+      nothing: 'OK.',
       model: 'That needs a chat model. An admin can set one in the console, under Settings.',
       messages:
         'I cannot call, or send or read messages. That needs a chat model, and a service for it from the store.',

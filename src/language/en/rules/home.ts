@@ -11,7 +11,7 @@ export const home: RuleSet = {
   parts: {
     lights: 'light[s]|lamp[s]',
     heat: 'thermostat|heating|temperature|air con[ditioning|ditioner]|ac',
-    blinds: 'blind[s]|curtain[s]|shade[s]|shutter[s]',
+    blinds: 'blind[s]|curtain[s]|shade[s]|shutter[s]|door|gate|window[s]',
     any_kind: '<lights>|<heat>|fan[s]|plug|socket|switch|heater|tv|kettle|humidifier',
     in_room: '(in|of) [the|my] {room:<one_or_two_words>}',
     thing: '[<word>] [<word>] [<word>] <kind>',

@@ -23,7 +23,7 @@ export const news: RuleSet = {
     {
       tool: 'get_headlines',
       says: [
-        '[<tell_me>] <the_latest> {name:<one_or_two_words>} <news>',
+        '[<tell_me>] <the_latest> !(from |on |about ){name:<one_or_two_words>} <news>',
         "what's (new|the latest) (from|on) [the] {name~} [news]",
       ],
       guess: true,

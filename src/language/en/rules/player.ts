@@ -89,7 +89,7 @@ export const player: RuleSet = {
       tool: 'set_repeat',
       args: { mode: 'one' },
       says: [
-        '(repeat|loop) [(this|the [current]|current) [<song>]|that <song>|<song>]',
+        '(repeat|loop) (this [<song>]|(the [current]|current|that) <song>|<song>)',
         '(put|play|keep) <this> on (repeat|loop)',
         '[turn] repeat on|turn on repeat',
       ],
@@ -104,6 +104,7 @@ export const player: RuleSet = {
       args: { mode: 'off' },
       says: ['stop (repeating|looping) [<this>]', '[turn] (repeat|loop) off|(turn off|cancel|no) repeat'],
     },
+    { tool: 'set_repeat', args: { mode: 'one' }, says: ['repeat|loop'], chatty: true },
     {
       tool: 'shuffle_queue',
       says: ['shuffle (the queue|this [album|playlist]|these)', '[turn] shuffle on|turn on shuffle'],

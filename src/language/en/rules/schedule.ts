@@ -30,9 +30,6 @@ export const schedule: RuleSet = {
     before_to: /.+?/,
     other_verb:
       '<start>(<cancel>|<silence>|pause|un[-]pause|resume|continue|hold|freeze|restart|extend|check|no)<edge>',
-    /** In "set the oven at 350", that is no time. */
-    measure: '<edge>(oven|grill|bake|roast|[pre]heat|set|temperature)<edge><anything> at <three_digits><end>',
-    three_digits: /\d{3}/,
     which_timer: [
       '[the|my|that|this] [{length}|!(the |my |all ){label:<one_or_two_words>}]~ <timer>',
       '[the|my|that|this] <timer> (for|of|called|named) ({length}|[the|my] {label~})',
@@ -59,7 +56,7 @@ export const schedule: RuleSet = {
     {
       tool: 'extend_timer',
       says: [
-        '(add|put) [another] {duration} (to|on|onto) <which_timer>',
+        '(add [another]|put another) {duration} (to|on|onto) <which_timer>',
         '(extend|increase|lengthen) <which_timer> (by|for|with) {duration}',
         'give <which_timer> {duration}',
       ],

@@ -34,6 +34,9 @@ export const TIME_PARTS: Parts = {
   day_name: '[the] day after tomorrow|<near_day>|<weekday>|<after_this><day_part>',
   /** "tomorrow evening", "on Friday". */
   day: '[on|for|this|next] <day_name> [<day_part>]',
+  /** In "set the oven at 350", that is no time. */
+  measure: '<edge>(oven|grill|bake|roast|[pre]heat|set|temperature)<edge><anything> at <three_digits><end>',
+  three_digits: /\d{3}/,
   duration_word: '<number_word>|[<digits>]<unit>|a[n]|and|half|quarter[s]|of|couple|more|another',
   /** "ten minutes", "an hour and a half", "1 hour 30". */
   duration: runOf('<duration_word>'),

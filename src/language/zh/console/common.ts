@@ -24,6 +24,7 @@ export const common: ConsoleText['common'] = {
   homeCity: '所在城市',
   userName: '用户名',
   noMatches: '没有匹配的结果',
+  lists: '清单',
   music: '音乐',
   add: '添加',
   saveAndTest: '保存并测试',

@@ -4,9 +4,11 @@ import { activity } from './activity.ts';
 import { agents } from './agents.ts';
 import { common } from './common.ts';
 import { errors } from './errors.ts';
+import { lists } from './lists.ts';
 import { music } from './music.ts';
 import { playground } from './playground.ts';
 import { publishing } from './publishing.ts';
+import { routines } from './routines.ts';
 import { services } from './services.ts';
 import { settings } from './settings.ts';
 import { signIn } from './sign-in.ts';
@@ -23,9 +25,11 @@ export const zh: ConsoleText = {
   agents,
   common,
   errors,
+  lists,
   music,
   playground,
   publishing,
+  routines,
   services,
   settings,
   signIn,

@@ -88,6 +88,7 @@ export const zh: Grammar = {
     stepNotUnderstood: (request) => `我没听懂“${request}”。`,
     stepNeedsYes: (request) => `“${request}”需要确认，所以跳过了。`,
     needs: {
+      nothing: '好的。',
       model: '这需要聊天模型。管理员可以在控制台的“设置”里配置。',
       messages: '我不能打电话，也不能收发消息。这需要聊天模型，再从商店添加相应的服务。',
       maps: '这需要聊天模型，再从控制台的商店添加地图或出行服务。',

@@ -11,7 +11,7 @@ export const home: RuleSet = {
   parts: {
     lights: '灯[光]',
     heat: '空调|暖气|温控器|温度',
-    blinds: '窗帘|卷帘',
+    blinds: '窗帘|卷帘|车库门|窗户',
     any_kind: '<lights>|空调|暖气|[电]风扇|电扇|插座|加湿器|净化器|热水器|扫地机[器人]',
     before_kind: /[^,把]{0,8}?/,
     target: '{thing:<before_kind><kind>}',

@@ -26,7 +26,9 @@ const numeral = fc.oneof(
   fc.nat(70).map(String),
   fc.constantFrom('00', '0.1', '7:30', '24:00', '999999', '9'.repeat(30)),
 );
-const DAY = /^(day_after_)*(today|tomorrow|(next_(week_)?)?(mon|tue|wed|thu|fri|sat|sun)|\d+-\d+)$/;
+const WEEKDAY = '(next_(week_)?)?(mon|tue|wed|thu|fri|sat|sun)';
+const DATE = '(next_month_)?\\d+|(\\d+-){1,2}\\d+';
+const DAY = new RegExp(`^(day_after_)*(yesterday|today|tomorrow|(this|next)_(week|month)|${WEEKDAY}|${DATE})$`);
 
 function expectWellFormed(readings) {
   for (const { args } of readings) {

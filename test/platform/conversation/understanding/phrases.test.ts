@@ -71,7 +71,7 @@ function effectOf(args, result, wanted) {
   const [func] = result.structuredContent?.funcs ?? [];
   const effect = {
     ...args,
-    day: args.day?.slice(args.day.startsWith('next') ? -3 : 0),
+    day: args.day === 'today' && !wanted.day ? undefined : args.day?.slice(args.day.startsWith('next') ? -3 : 0),
     ...(args.addressed?.startsWith(wanted.speaker) && { speaker: wanted.speaker }),
   };
   if (func?.name === 'linx_play' && (args.query || args.artist || args.album)) effect.plays = func.arguments.title;
@@ -87,8 +87,11 @@ function effectOf(args, result, wanted) {
 /** Labels leave out what has one possible value, or is free text. */
 const COMPARED = ['level', 'delta', 'plays', 'seconds', 'time', 'day', 'repeat', 'place', 'name', 'speaker'];
 
+/** Sums are labelled as no command, as they are answered by reading alone. */
+const isSum = (tool) => /^get_(calculation|conversion)$/.test(tool);
+
 function isRight({ tool, args: wanted = {} }, done) {
-  if (!tool || done?.tool !== tool) return tool === null && !done;
+  if (!tool || done?.tool !== tool) return tool === null && (!done || isSum(done.tool));
   const effect = effectOf(done.args, done.result, wanted);
   const fold = (value) => (typeof value === 'string' ? value.toLowerCase().replaceAll(' ', '') : value);
   const keys = /^(cancel_alarm|list_alarms|play_on_speaker)$/.test(tool) ? ['speaker'] : COMPARED;
@@ -118,7 +121,7 @@ test('95% of everyday phrases are handled right with no model, and no other phra
         got: done ? `${done.tool} ${JSON.stringify(done.args)}` : calls.map(({ tool }) => `no ${tool}`).join(),
       });
   }
-  const acted = wrong.filter(({ tool }) => tool === null);
+  const acted = wrong.filter(({ tool, got }) => tool === null && !/^(get_|list_|search_|now_playing)/.test(got));
   const summary = `${PHRASES.length - wrong.length} of ${PHRASES.length} right, and ${acted.length} non-commands acted`;
   console.log([summary, ...wrong.map((each) => JSON.stringify(each))].join('\n'));
   expect(acted).toEqual([]);

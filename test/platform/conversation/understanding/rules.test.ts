@@ -119,7 +119,7 @@ const PHRASES = {
   'I found Yesterday by The Beatles': ['search for yesterday'],
   'The volume goes from 0 to 100': ['volume 150'],
   'I can play music': ['help', 'what can you do?'],
-  'I did not understand that. I can play music': [
+  'no call': [
     'how do I stop a nosebleed',
     "don't stop",
     'what is the capital of France',
@@ -134,8 +134,6 @@ const PHRASES = {
     'next week',
     '🎵',
     'play '.repeat(300),
-  ],
-  '我没听懂。我可以播放音乐': [
     '不要暂停',
     '今天天气真好',
     '不要定闹钟',
@@ -147,7 +145,8 @@ const PHRASES = {
   ],
 };
 
-function outcome({ funcs, reply }) {
+function outcome({ funcs, reply, calls }, wanted) {
+  if (wanted === 'no call' && calls.length === 0) return wanted;
   if (funcs.length === 0) return reply;
   if (funcs.length > 2) return `${funcs.length} tracks`;
   const short = ({ name, arguments: { title, level, delta, role_prompt } }) =>
@@ -166,7 +165,7 @@ test('everyday phrases do what they say, and others do nothing', async () => {
   for (const [wanted, phrases] of Object.entries(PHRASES)) {
     for (const phrase of phrases) {
       const answer = await user.chat(phrase);
-      const got = outcome(answer);
+      const got = outcome(answer, wanted);
       const isWhole = answer.funcs.length > 0 && !wanted.startsWith('role:');
       if (isWhole ? got !== wanted : !got.startsWith(wanted)) wrong.push({ phrase, wanted, got });
     }

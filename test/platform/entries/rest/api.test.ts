@@ -13,7 +13,7 @@ test('agents are created, listed, changed and deleted', async () => {
   });
   expect((await user.ok('GET', '/v1/agents')).agents.map(({ name }) => name)).toEqual(['Home', 'Study']);
   expect((await user.ok('POST', `/v1/agents/${made.id}/chat`, { text: 'stop' })).reply).toContain(
-    'no built-in services',
+    'needs the service linx-player',
   );
   await user.ok('DELETE', `/v1/agents/${made.id}`);
   expect(await user.send('GET', `/v1/agents/${made.id}`)).toMatchObject({

@@ -64,7 +64,12 @@ async function world() {
   const [track] = (await ann.ok('GET', '/v1/music/tracks?q=叶上海')).tracks;
   const playlist = await ann.ok('POST', '/v1/music/playlists', { name: 'ann mix', track_ids: [track.id] });
   const radio = await ann.ok('POST', '/v1/music/radios', { name: 'ann radio', url: feed.url });
+  const list = await ann.ok('POST', '/v1/lists', { name: 'ann list', items: ['ann tea'] });
+  const routine = await ann.ok('POST', '/v1/routines', { name: 'ann routine', requests: ['stop'] });
   const ids = {
+    list_id: list.id,
+    item_id: list.items[0].id,
+    routine_id: routine.id,
     playlist_id: playlist.id,
     radio_id: radio.id,
     key_id: (await ann.ok('GET', '/v1/keys')).keys[0].id,
@@ -103,7 +108,7 @@ async function world() {
 const ROUTES = {
   'GET /v1/mcp-store/public/servers': (w) => ({
     data: {
-      total: 14,
+      total: 15,
       servers: expect.arrayContaining([
         expect.objectContaining({ ...w.listing, status: 'published', is_private: false }),
       ]),
@@ -280,6 +285,31 @@ const ROUTES = {
     bob: 404,
   }),
   'DELETE /v1/music/playlists/:playlist_id': () => ({ data: {}, bob: 404 }),
+  'GET /v1/lists': () => ({
+    data: { lists: [{ name: 'ann list', items: [{ text: 'ann tea', done: false }] }] },
+    bob: 'own',
+  }),
+  'POST /v1/lists': () => ({ body: { name: 'b' }, data: { name: 'b', items: [] }, bob: 'own' }),
+  'GET /v1/lists/:list_id': () => ({ data: { name: 'ann list' }, bob: 404 }),
+  'PUT /v1/lists/:list_id': () => ({ body: { name: 'b' }, data: { name: 'b', items: [{}] }, bob: 404 }),
+  'DELETE /v1/lists/:list_id': () => ({ data: {}, bob: 404 }),
+  'POST /v1/lists/:list_id/items': () => ({ body: { text: 'b' }, data: { items: [{}, { text: 'b' }] }, bob: 404 }),
+  'POST /v1/lists/:list_id/clear-done': () => ({ data: {}, bob: 404 }),
+  'PUT /v1/lists/:list_id/items/:item_id': () => ({
+    body: { done: true },
+    data: { text: 'ann tea', done: true },
+    bob: 404,
+  }),
+  'DELETE /v1/lists/:list_id/items/:item_id': () => ({ data: {}, bob: 404 }),
+  'GET /v1/routines': () => ({ data: { routines: [{}, {}, {}, {}, { name: 'ann routine' }] }, bob: 'own' }),
+  'POST /v1/routines': () => ({
+    body: { name: 'b', requests: ['next'] },
+    data: { name: 'b', enabled: true },
+    bob: 'own',
+  }),
+  'GET /v1/routines/:routine_id': () => ({ data: { requests: ['stop'] }, bob: 404 }),
+  'PUT /v1/routines/:routine_id': () => ({ body: { name: 'b' }, data: { name: 'b', requests: ['stop'] }, bob: 404 }),
+  'DELETE /v1/routines/:routine_id': () => ({ data: {}, bob: 404 }),
   'GET /v1/music/radios': () => ({ data: { radios: [{ name: 'ann radio' }] }, bob: 'own' }),
   'POST /v1/music/radios': (w) => ({ body: { name: 'b', url: w.url }, data: { name: 'b' }, bob: 'own' }),
   'GET /v1/music/radios/:radio_id': (w) => ({ data: { url: w.feed.url }, bob: 404 }),
@@ -377,6 +407,8 @@ async function holdings({ ann, root, bound }) {
     '/v1/keys',
     '/v1/music/playlists',
     '/v1/music/radios',
+    '/v1/lists',
+    '/v1/routines',
     '/v1/agents',
     '/v1/activity',
     '/v1/mcpproxy/token',

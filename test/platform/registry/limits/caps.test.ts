@@ -8,7 +8,7 @@ const addServer = (user, n, more) =>
 /** For each thing: how many a new admin has, and how to add one. */
 const THINGS = {
   servers: [0, addServer],
-  instances: [8, (user, n) => user.send('POST', '/v1/mcps', { mcp_id: 'linx-music', name: `i${n}`, desc: '' })],
+  instances: [9, (user, n) => user.send('POST', '/v1/mcps', { mcp_id: 'linx-music', name: `i${n}`, desc: '' })],
   agents: [1, (user) => user.send('POST', '/v1/agents', { name: 'a' })],
   keys: [1, (user) => user.send('POST', '/v1/keys', { name: 'k' })],
   tokens: [0, (user) => user.send('POST', `/v1/agents/${user.agent.id}/tokens`)],
@@ -18,6 +18,8 @@ const THINGS = {
     0,
     (user, n) => user.send('POST', '/v1/music/playlists', { name: `list ${'abcdef'[n].repeat(9)}`, track_ids: [] }),
   ],
+  lists: [0, (user, n) => user.send('POST', '/v1/lists', { name: `list ${n}` })],
+  routines: [4, (user, n) => user.send('POST', '/v1/routines', { name: `r${n}`, requests: ['stop'] })],
   radios: [0, (user, n) => user.send('POST', '/v1/music/radios', { name: `r${n}`, url: 'http://radio.invalid/' })],
 };
 

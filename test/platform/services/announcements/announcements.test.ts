@@ -20,7 +20,7 @@ test("a message reaches one speaker or all, and no other account's", async () =>
   expect(await study.ask('tell the kitchen that tea is ready')).toBe('Done on Kitchen.');
   expect(await study.ask('announce Dinner!')).toBe('Dinner Done on Kitchen. I could not reach attic.');
   expect(await study.ask('tell the attic to come down')).toBe('I could not reach attic.');
-  expect(await study.ask('tell me a joke')).toContain('did not understand');
+  expect(await study.ask('tell me a joke')).toContain('needs a chat model');
   await ann.ok('PUT', '/v1/devices/k', { name: '厨房' });
   expect(await study.ask('告诉厨房该吃饭了')).toBe('已发送到厨房。');
   expect([heard('kitchen'), heard('neighbour')]).toEqual([['tea is ready', 'Dinner', '该吃饭了'], []]);
@@ -44,7 +44,7 @@ test('an announcement with no words asks for them', async () => {
   const client = await (await house()).ann.client();
   const answerTo = async (args) => (await client.callTool({ name: 'announce', arguments: args })).content[0].text;
   for (const args of [{}, { speaker: 'Kitchen', text: ' ' }, { addressed: 'Kitchen' }])
-    expect(await answerTo(args)).toBe('Tell me what to announce.');
+    expect(await answerTo(args)).toBe('What shall I announce?');
   expect(await answerTo({ addressed: 'Cellar hello' })).toBe('You have no speaker called Cellar hello.');
 });
 

@@ -27,7 +27,7 @@ const SETTINGS = {
   'remind me to water the plants every Monday and Thursday evening':
     'I have set your reminder for 7 PM every Monday and Thursday, water the plants.',
   'remind me on February 30 to pay': 'There is no such date.',
-  'set an alarm': 'Tell me the time too, as in "set an alarm for 7 AM".',
+  'set an alarm': 'For what time?',
   倒计时一个半小时: '已设好1小时30分钟的计时。',
   定个三分半的计时器: '已设好3分钟30秒的计时。',
   明早六点一刻叫我: '已设好明天早上6点15分的闹钟。',
@@ -51,11 +51,11 @@ const SETTINGS = {
   'set a timer for .5 hours': 'I have set your timer for 30 minutes.',
   'set a timer for 1,000 seconds': 'I have set your timer for 16 minutes and 40 seconds.',
   'remind me to set the oven at 350':
-    'I put "set the oven at 350" on your list. I did not catch a time, so it will not ring.',
+    'I put "set the oven at 350" on your list. I did not catch a time, so it will not ring. When shall I remind you?',
   下周五下午五点提醒我开会: '已设好1月11日星期五下午5点的提醒“开会”。',
   倒计时一小时二十: '已设好1小时20分钟的计时。',
   倒计时一百二秒: '已设好2分钟的计时。',
-  提醒我早一点睡觉: '已把“早一点睡觉”加入待办。我没听清时间，所以不会响铃。',
+  提醒我早一点睡觉: '已把“早一点睡觉”加入待办清单。我没听清时间，所以不会响铃。要什么时候提醒你？',
   现在几点了: '现在是1月2日星期三上午10点。',
 };
 

@@ -81,14 +81,17 @@ export class BrowserSpeaker implements Speaker {
 
   #run(funcs: JsonObject[]): FuncOutcome[] {
     const outcomes: FuncOutcome[] = [];
-    let hasPlayed = false;
+    let [hasPlayed, putNext] = [false, 0];
     for (const { name, arguments: given } of funcs) {
       const args = isObject(given) ? given : {};
       const url = textOf(args.audio_url).trim();
-      const isPlay = name === 'linx_play' && isHttpUrl(url);
+      const isPlay = (name === 'linx_play' || name === 'linx_enqueue') && isHttpUrl(url);
       if (isPlay) {
-        this.#queue = [...(hasPlayed ? this.#queue : []), { url, title: textOf(args.title ?? '').slice(0, 500) }];
-        if (!hasPlayed) this.#playAt(0);
+        const starts = name === 'linx_play' ? !hasPlayed : this.#queue.length === 0;
+        if (starts) this.#queue = [];
+        const at = args.next && !starts ? this.#at + ++putNext : this.#queue.length;
+        this.#queue.splice(at, 0, { url, title: textOf(args.title ?? '').slice(0, 500) });
+        if (starts) this.#playAt(0);
         hasPlayed = true;
       }
       outcomes.push({ name: textOf(name), status: isPlay || this.#control(name, args) ? 'done' : 'skipped' });
@@ -119,7 +122,7 @@ export class BrowserSpeaker implements Speaker {
   }
 
   /** Returns false for a func that only a real speaker can run. */
-  #control(name: unknown, { level, delta, role_prompt }: JsonObject): boolean {
+  #control(name: unknown, { level, delta, role_prompt, seconds, position, mode }: JsonObject): boolean {
     const stop = (): void => {
       this.stopSpeaking();
       this.#playAt(this.#queue.length);
@@ -134,6 +137,11 @@ export class BrowserSpeaker implements Speaker {
         'linx_volume',
         () => (this.#volume = Math.max(0, Math.min(100, Number(level ?? this.#volume + Number(delta)) || 0))),
       ],
+      [
+        'linx_seek',
+        () => (this.#music.currentTime = Number(position ?? this.#music.currentTime + Number(seconds)) || 0),
+      ],
+      ['linx_repeat', () => (this.#music.loop = mode === 'one')],
       ['change_role', () => (this.#role = textOf(role_prompt ?? '').slice(0, 20_000))],
     ]);
     actions.get(name)?.();
@@ -143,6 +151,7 @@ export class BrowserSpeaker implements Speaker {
   #playAt(at: number): void {
     const track = this.#queue[at];
     this.#at = at;
+    this.#music.loop = false;
     if (track) {
       this.#music.src = track.url;
       // The "error" listener reports a failure.

@@ -1,4 +1,4 @@
-import { AlarmClock, BellRing, Drama, Mic, MicOff, Settings2, Stethoscope, Undo2, X } from 'lucide';
+import { AlarmClock, BellOff, BellRing, Drama, Mic, MicOff, Moon, Settings2, Stethoscope, Undo2, X } from 'lucide';
 import type { VNode } from 'preact';
 import type { AlarmState } from '../../../../../src/linx/alarms.ts';
 import type { DeviceState } from '../../../../../src/linx/protocol.ts';
@@ -82,7 +82,7 @@ export function SpeakerCard({ device, agents }: { device: Device; agents: Agent[
 }
 
 function Facts({ device, state }: { device: Device; state: DeviceState }): VNode {
-  const { wake, role_prompt, rung, alarms, time_zone } = state;
+  const { wake, role_prompt, rung, alarms, time_zone, do_not_disturb, sleep_at } = state;
   const setter = device.role_set_by && shownName(device.role_set_by.name);
   return (
     <ul class="list facts">
@@ -107,6 +107,22 @@ function Facts({ device, state }: { device: Device; state: DeviceState }): VNode
           />
         </Item>
       )}
+      {do_not_disturb && (
+        <Item lead={<Icon of={BellOff} />} title={strings().speakers.doNotDisturb}>
+          <Button onPress={() => runFunc(device, 'linx_do_not_disturb', { on: false })}>
+            {strings().speakers.turnOff}
+          </Button>
+        </Item>
+      )}
+      {sleep_at && (
+        <Item
+          lead={<Icon of={Moon} />}
+          title={formatTime(sleep_at, { hour: 'numeric', minute: '2-digit', timeZone: time_zone })}
+          about={strings().speakers.sleepTimer}
+        >
+          <Button onPress={() => runFunc(device, 'linx_sleep', { seconds: 0 })}>{strings().speakers.turnOff}</Button>
+        </Item>
+      )}
       {rung?.ringing && (
         <Item lead={<Icon of={BellRing} />} title={strings().speakers.ringing} about={rung.label}>
           <Button look="primary" onPress={() => runFunc(device, 'linx_stop')}>
@@ -118,14 +134,18 @@ function Facts({ device, state }: { device: Device; state: DeviceState }): VNode
         <Item
           key={alarm.id}
           lead={<Icon of={AlarmClock} />}
-          title={formatTime(alarm.at, {
-            month: 'short',
-            day: 'numeric',
-            weekday: 'short',
-            hour: 'numeric',
-            minute: '2-digit',
-            timeZone: time_zone,
-          })}
+          title={
+            alarm.paused_at !== undefined
+              ? strings().speakers.paused
+              : formatTime(alarm.at, {
+                  month: 'short',
+                  day: 'numeric',
+                  weekday: 'short',
+                  hour: 'numeric',
+                  minute: '2-digit',
+                  timeZone: time_zone,
+                })
+          }
           about={aboutAlarm(alarm)}
         >
           <Button
@@ -142,7 +162,11 @@ function Facts({ device, state }: { device: Device; state: DeviceState }): VNode
 
 function aboutAlarm({ label, seconds, repeat }: AlarmState): string {
   const kind = seconds === undefined ? strings().speakers.alarm : strings().speakers.timer;
-  const days =
-    repeat.length === 7 ? strings().speakers.everyDay : repeat.map((day) => strings().speakers.days[day]).join(' ');
-  return [label || kind, days].filter(Boolean).join(' · ');
+  return [label || kind, repeatText(repeat)].filter(Boolean).join(' · ');
+}
+
+function repeatText(repeat: AlarmState['repeat']): string {
+  const say = strings().speakers;
+  if (!Array.isArray(repeat)) return repeat === 'china_workdays' ? say.chinaWorkdays : say.everyMonth;
+  return repeat.length === 7 ? say.everyDay : repeat.map((day) => say.days[day]).join(' ');
 }

@@ -13,6 +13,7 @@ import { Form, Input, Select, type Values } from '../../ui/form.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Page } from '../../ui/page.tsx';
 import { SpeakerCard } from './card.tsx';
+import { Routines } from './routines.tsx';
 
 const LIVE_MS = 1500;
 const IS_LOOPBACK = /^(127\.|localhost$|\[::1\])/.test(location.hostname);
@@ -51,6 +52,7 @@ export function SpeakersPage(): VNode {
           )
         }
       </Loaded>
+      {devices.data && <Routines devices={devices.data.devices} />}
     </Page>
   );
 }

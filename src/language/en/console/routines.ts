@@ -1,0 +1,17 @@
+export const routines = {
+  about: 'A phrase or a time runs several requests.',
+  none: 'No routines',
+  add: 'New routine',
+  edit: (name: string): string => `Edit ${name}`,
+  off: 'Off',
+  enabled: 'Turned on',
+  phrases: 'Phrases that run it',
+  onePerLine: 'One on each line.',
+  reply: 'What it says first',
+  requests: 'Requests',
+  requestsHint: 'One on each line, as you would say it: "volume 20", "play some jazz".',
+  time: 'Also run it at',
+  days: 'On these days, or with none ticked, every day',
+  speaker: 'On this speaker',
+  deleteWarning: 'Its phrases will no longer run it.',
+};

@@ -1,0 +1,69 @@
+import { expect, test, vi } from 'vitest';
+import { expectTalk, house } from '../../support/house.ts';
+
+test('"good night" and "good morning" ship ready, and pass over what is not set up', async () => {
+  const home = await house();
+  for (const said of ['play the Beatles', 'remind me at 5 pm to call Ann']) await home.ask(said);
+  await expectTalk(home, '晚安 → 晚安。 已开启勿扰，8小时后结束。…');
+  expect(home.device.status()).toMatchObject({ do_not_disturb: true, playing: { state: 'paused' } });
+  await expectTalk(
+    home,
+    'Good morning! → Good morning. Do not disturb is off. It is 10 AM on Wednesday, January 2. Now in Paris: … You have one: reminder for 5 PM today, call Ann.',
+  );
+});
+
+test('a phrase runs each request, and tells of those that it left out', async () => {
+  const home = await house();
+  const requests = ['volume 25', 'play Yesterday', 'flibber the gibbet', 'clear my list'];
+  await home.user.ok('POST', '/v1/routines', { name: 'Film', phrases: ['movie time'], requests });
+  await expectTalk(
+    home,
+    `it's movie time → …
+    movie time, please → Here is Yesterday by The Beatles. I did not understand "flibber the gibbet". I left out "clear my list", as that needs a yes.
+    run the film routine → Here is Yesterday…`,
+  );
+  expect(home.device.status()).toMatchObject({ volume: 25, playing: { title: 'Yesterday' } });
+});
+
+test('a routine cannot run itself', async () => {
+  const home = await house();
+  await home.user.ok('POST', '/v1/routines', { name: 'Loop', phrases: ['abracadabra'], requests: ['abracadabra'] });
+  await expectTalk(home, 'abracadabra → I did not understand "abracadabra".');
+});
+
+test('a shipped routine stays changed or deleted, for its account alone', async () => {
+  const { user, addUser } = await house({ rooms: [] });
+  await user.ok('PUT', '/v1/routines/good-morning', { reply: 'Hello.', requests: [] });
+  await user.ok('DELETE', '/v1/routines/wan-an');
+  const bob = await addUser('bob');
+  const idsOf = async (each) => (await each.ok('GET', '/v1/routines')).routines.map(({ id }) => id);
+  expect([(await user.chat('good morning')).reply, await idsOf(user), (await idsOf(bob)).length]).toEqual([
+    'Hello.',
+    ['good-morning', 'good-night', 'zao-shang-hao'],
+    4,
+  ]);
+});
+
+test("a time runs it once, on its days, by the speaker's clock", async () => {
+  const { user, wait, named } = await house();
+  const timed = { time: '10:01', device_id: 'd0' };
+  await user.ok('POST', '/v1/routines', { ...timed, name: 'Other day', days: ['thu'], requests: ['volume 1'] });
+  await user.ok('POST', '/v1/routines', { ...timed, name: 'Off', enabled: false, requests: ['volume 2'] });
+  await user.ok('POST', '/v1/routines', { ...timed, name: 'Due', days: ['wed'], requests: ['louder'] });
+  await user.ok('POST', '/v1/routines', { ...timed, name: 'Later', time: '10:03', requests: ['volume 5'] });
+  vi.setSystemTime('2030-01-02T02:01:00Z');
+  await wait('volume.changed');
+  vi.setSystemTime('2030-01-02T02:03:00Z');
+  await wait('volume.changed', { level: '5' });
+  expect(named('volume.changed').map(({ level }) => level)).toEqual([80, 5]);
+});
+
+test.for([
+  [{ requests: [] }, 'requests'],
+  [{ requests: ['stop'], time: '07:00' }, 'device_id'],
+  [{ requests: ['stop'], time: '7 am' }, 'time'],
+  [{ requests: ['stop'], time: '07:00', device_id: 'nowhere' }, 'nowhere'],
+])('%j is refused, naming %s', async ([fields, cause]) => {
+  const { user } = await house({ rooms: [] });
+  expect((await user.send('POST', '/v1/routines', { name: 'r', ...fields })).detail).toContain(cause);
+});
