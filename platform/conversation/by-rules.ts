@@ -36,11 +36,7 @@ export async function byRules(turn: Turn): Promise<Outcome> {
   const mention = await roomIn(turn);
   const readings = readingsOf(turn, mention);
   const firm = readings.filter(({ guess, isLoose, service }) => !guess && (!isLoose || service === HOME));
-  const { proposal: proposed, need, isCertain } = firm.length > 0 ? {} : await opinionOf(turn, mention);
-  // If the tagger has missed the title in "play Moon River", its call would play just anything.
-  const hasName = Object.values(proposed?.args ?? {}).some((value) => typeof value === 'string');
-  const proposal =
-    hasName || !readings.some(({ tool, guess }) => tool === proposed?.tool && !guess) ? proposed : undefined;
+  const { proposal, need, isCertain } = firm.length > 0 ? {} : await opinionOf(turn, mention, readings);
   // "Play chess with me" fits the rule for a song. It may still play one, but has no say if there is none.
   const isOverruled = isCertain === true || proposal?.isSure === true;
   const byRule = readings
@@ -123,9 +119,10 @@ function isInMessage(
 async function opinionOf(
   { context: { text, grammar } }: Turn,
   mention: RoomMention | undefined,
+  readings: Reading[],
 ): Promise<Opinion & { proposal?: Candidate }> {
   const { language } = grammar;
-  const of = async (words: string): Promise<Opinion> => interpreterOf(language).opinionOf(words);
+  const of = async (words: string): Promise<Opinion> => interpreterOf(language).opinionOf(words, readings);
   const { proposal, ...rest } = await of(text);
   const isPerSpeaker = (some: Proposal | undefined): boolean =>
     some !== undefined && traitsOf(some.service, some.tool).isPerSpeaker === true;

@@ -6,7 +6,7 @@ import type { Learned } from '../../src/language/learned-types.ts';
 import { RULES } from '../../src/language/packs.ts';
 import { trainClassifier } from './classifier.ts';
 import { readExamples } from './examples.ts';
-import { samplesOf, seededRandom } from './samples.ts';
+import { carriersOf, samplesOf, seededRandom } from './samples.ts';
 import { trainTagger } from './tagger.ts';
 
 const named = LANGUAGES.filter((language) => process.argv.includes(language));
@@ -25,6 +25,7 @@ for (const language of named.length > 0 ? named : LANGUAGES) {
     source,
     intents,
     tags,
+    carriers: carriersOf(samples).join(' '),
     classifier: trainClassifier(samples, intents, random),
     tagger: trainTagger(samples, tags, random),
   };

@@ -3,6 +3,9 @@ import type { Sentence, SentenceParser } from '../../platform/conversation/under
 import { type Intent, UNSERVED } from '../../src/language/learned-types.ts';
 import type { Example, Piece } from './examples.ts';
 
+/** A word that stands in slots this many times for each time outside them is still a carrier, as "the" is. */
+const MOST_IN_SLOTS = 4;
+
 export interface Sample {
   intent: Intent;
   sentence: Sentence;
@@ -49,6 +52,15 @@ export function samplesOf(examples: Example[], openings: string[], parser: Sente
     const all = canVary ? [pieces, varied(), opened(varied())] : [pieces, opened(pieces)];
     return all.map((each) => ({ intent, ...parsed(each, parser), weight: 1 / all.length }));
   });
+}
+
+/** The words that carry a request, as against those of titles and names. */
+export function carriersOf(samples: Sample[]): string[] {
+  const lead = new Map<string, number>();
+  for (const { sentence, slots, weight } of samples.filter(({ intent }) => intent.service !== UNSERVED))
+    for (const [at, { word }] of sentence.tokens.entries())
+      lead.set(word, (lead.get(word) ?? 0) + weight * (slots[at] ? -1 / MOST_IN_SLOTS : 1));
+  return [...lead].flatMap(([word, count]) => (count > 0 && !/^\d/.test(word) ? [word] : [])).sort();
 }
 
 function parsed(pieces: Piece[], parser: SentenceParser): Pick<Sample, 'sentence' | 'slots'> {

@@ -28,6 +28,8 @@ export interface Learned {
   intents: Intent[];
   /** The tagger's labels: an empty one for words in no slot, and then the slots. */
   tags: string[];
+  /** The words that the examples of served requests have outside their slots, with spaces between. */
+  carriers: string;
   /** Both are `Weights` as text. */
   classifier: string;
   tagger: string;

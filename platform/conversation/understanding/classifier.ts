@@ -4,7 +4,7 @@ import { sentenceFeatures } from './features.ts';
 import { type Filled, fill } from './fill.ts';
 import { SentenceParser } from './sentence.ts';
 import { type Slot, slotsOf } from './slots.ts';
-import { type SlotSpan, tagSlots } from './tagger.ts';
+import { type SlotSpan, tagSlots, widened } from './tagger.ts';
 import { softmax, Weights } from './weights.ts';
 
 /** Longer text is no request for a tool. */
@@ -26,18 +26,25 @@ export interface Classified {
 export class Classifier {
   readonly #intents: Intent[];
   readonly #tags: string[];
+  readonly #carriers: Set<string>;
   readonly #intentWeights: Weights;
   readonly #tagWeights: Weights;
   readonly #parser: SentenceParser;
   readonly #slots: Record<string, Slot>;
 
-  constructor(grammar: Grammar, { intents, tags, classifier, tagger }: Learned) {
+  constructor(grammar: Grammar, { intents, tags, carriers, classifier, tagger }: Learned) {
     this.#intents = intents;
     this.#tags = tags;
+    this.#carriers = new Set(carriers.split(' '));
     this.#intentWeights = new Weights(classifier);
     this.#tagWeights = new Weights(tagger);
     this.#parser = new SentenceParser(grammar);
     this.#slots = slotsOf(grammar);
+  }
+
+  /** Whether a word is of the kind that carries a request, and so may be left out of a name. */
+  isCarrier(word: string): boolean {
+    return this.#carriers.has(word);
   }
 
   classify(text: string): Classified | undefined {
@@ -49,7 +56,8 @@ export class Classifier {
     const chances = softmax(scores);
     const ranked = this.#intents.map((intent, at) => ({ intent, chance: chances[at] ?? 0 }));
     ranked.sort((a, b) => b.chance - a.chance);
-    const tagged = (intent: Intent): SlotSpan[] => tagSlots(sentence, intent, this.#tags, this.#tagWeights);
+    const tagged = (intent: Intent): SlotSpan[] =>
+      widened(tagSlots(sentence, intent, this.#tags, this.#tagWeights), sentence, this.#carriers);
     return { ranked, fill: (intent) => fill(sentence, intent, tagged(intent), this.#slots) };
   }
 }

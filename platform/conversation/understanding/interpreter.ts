@@ -1,3 +1,5 @@
+import type { JsonObject } from '../../../src/base/json.ts';
+import { tokensOf } from '../../../src/language/fold.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { LEARNED, RULES } from '../../../src/language/packs.ts';
 import { TemplateCompiler } from '../../../src/language/rules-template.ts';
@@ -5,7 +7,7 @@ import type { Answer, Grammar } from '../../../src/language/rules-types.ts';
 import { Classifier } from './classifier.ts';
 import { FragmentReader } from './fragments.ts';
 import { type Opinion, opinionOf } from './opinion.ts';
-import { Reader } from './reader.ts';
+import { Reader, type Reading } from './reader.ts';
 
 /** All that reads one language. It keeps no state but the learned model, which is loaded on first use. */
 export class Interpreter {
@@ -31,13 +33,26 @@ export class Interpreter {
     this.#roomMentions = grammar.rooms.mentions.map((template) => new RegExp(compiler.source(template), 'i'));
   }
 
-  /** What the classifier makes of a sentence. */
-  async opinionOf(text: string): Promise<Opinion> {
+  /**
+   * What the classifier makes of a sentence. It may trim what a rule has read for the same tool, but not so far that
+   * "Led Zeppelin III" becomes "Led Zeppelin", or a title becomes any music.
+   */
+  async opinionOf(text: string, byRule: readonly Reading[] = []): Promise<Opinion> {
     this.#classifier ??= LEARNED[this.grammar.language]().then((learned) => new Classifier(this.grammar, learned));
-    const [classified, bare] = [(await this.#classifier).classify(text), this.reader.forms(text).at(-1) ?? ''];
-    return classified
-      ? opinionOf(classified, { isReversed: this.#reversal.test(bare), isNoCommand: this.#noCommand.test(bare) })
-      : {};
+    const [classifier, bare] = [await this.#classifier, this.reader.forms(text).at(-1) ?? ''];
+    const classified = classifier.classify(text);
+    if (!classified) return {};
+    const opinion = opinionOf(classified, {
+      isReversed: this.#reversal.test(bare),
+      isNoCommand: this.#noCommand.test(bare),
+    });
+    const { tool, args = {} } = opinion.proposal ?? {};
+    const kept = wordsIn(args);
+    const mayGo = (word: string): boolean => classifier.isCarrier(word) && this.grammar.number(word) === undefined;
+    const rules = byRule.filter((reading) => reading.tool === tool && reading.isLoose && !reading.guess);
+    const losesWords = (reading: Reading): boolean =>
+      wordsIn(reading.args).some((word) => !kept.includes(word) && !mayGo(word));
+    return rules.length > 0 && rules.every(losesWords) ? {} : opinion;
   }
 
   /** Whether these words are talk of their own, and no mere name or item. */
@@ -55,6 +70,13 @@ export class Interpreter {
     const mention = this.#roomMentions.slice(0, asPlace ? 1 : undefined).find((pattern) => pattern.test(marked));
     return mention && marked.replace(mention, ' ').replace(/\s+/g, ' ').trim();
   }
+}
+
+function wordsIn(args: JsonObject): string[] {
+  const names = Object.entries(args).filter(
+    ([name, value]) => typeof value === 'string' && name !== 'day' && name !== 'time',
+  );
+  return names.flatMap(([, value]) => tokensOf(String(value)));
 }
 
 /** In the order of trying. */

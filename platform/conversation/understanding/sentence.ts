@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { hasHan } from '../../../src/language/fold.ts';
 import { TemplateCompiler } from '../../../src/language/rules-template.ts';
 import type { Grammar } from '../../../src/language/rules-types.ts';
 import type { Quantity } from './slots.ts';
@@ -83,6 +84,11 @@ export class SentenceParser {
     return sentence;
   }
 
+  /** A Chinese character is mostly half of a word, as the 天 of 明天 is. */
+  #mayBeSpare(word: string): boolean {
+    return !hasHan(word) || this.#grammar.smallWords.includes(word);
+  }
+
   #longestAt(sentence: Sentence, from: number): QuantitySpan | undefined {
     for (let to = Math.min(sentence.tokens.length, from + MAX_QUANTITY); to > from; to--) {
       for (const [kind, read] of this.#readers) {
@@ -91,8 +97,10 @@ export class SentenceParser {
         const value = valueAt({ from, to });
         if (value === undefined) continue;
         // The readers pass over words such as "for" and "the". One at either end is no part of the quantity.
-        if (isDeepStrictEqual(value, valueAt({ from: from + 1, to }))) return undefined;
-        if (!isDeepStrictEqual(value, valueAt({ from, to: to - 1 }))) return { kind, from, to };
+        const isSpare = (at: number, rest: Span): boolean =>
+          this.#mayBeSpare(sentence.tokens[at]?.word ?? '') && isDeepStrictEqual(value, valueAt(rest));
+        if (isSpare(from, { from: from + 1, to })) return undefined;
+        if (!isSpare(to - 1, { from, to: to - 1 })) return { kind, from, to };
       }
     }
     return undefined;

@@ -1,6 +1,7 @@
 import type { Intent } from '../../../src/language/learned-types.ts';
 import { tokenFeatures, transitionFeature, UNKNOWN, wordFeature } from './features.ts';
 import type { Sentence, Span } from './sentence.ts';
+import { quantityIn } from './slots.ts';
 import type { Weights } from './weights.ts';
 
 export interface SlotSpan extends Span {
@@ -25,6 +26,24 @@ export function bestTags(features: string[][], allowed: number[], score: (some: 
     });
   }
   return paths.reduce((best, path) => (path.total > best.total ? path : best)).tags.slice(1);
+}
+
+/** A name takes in the words beside it that carry no request, so that "Austin Ohio" is not cut down to "Austin". */
+export function widened(
+  spans: SlotSpan[],
+  { tokens, quantities }: Sentence,
+  carriers: ReadonlySet<string>,
+): SlotSpan[] {
+  const all = spans.map((span) => ({ ...span }));
+  const isFree = (at: number): boolean =>
+    tokens[at] !== undefined &&
+    !carriers.has(tokens[at].word) &&
+    ![...all, ...quantities.filter(({ kind }) => kind !== 'number')].some(({ from, to }) => from <= at && at < to);
+  for (const span of all.filter(({ slot }) => !quantityIn(slot) && slot !== 'all')) {
+    while (isFree(span.to)) span.to++;
+    while (isFree(span.from - 1)) span.from--;
+  }
+  return all;
 }
 
 /** Finds where an intent's slots stand in a sentence. */

@@ -15,7 +15,11 @@ export const routineFields = z.object({
   phrases: z.array(displayName).max(10).describe('Saying one of these runs it'),
   reply: z.string().trim().max(300).describe('What is said first'),
   requests: z.array(sentence).max(20).describe('Sentences, as one would say them'),
-  time: z.string().regex(/^([01][0-9]|2[0-3]):[0-5][0-9]$/, 'write it as 07:30').nullable().describe("HH:MM on the speaker's clock, to run it by itself"),
+  time: z
+    .string()
+    .regex(/^([01][0-9]|2[0-3]):[0-5][0-9]$/, 'write it as 07:30')
+    .nullable()
+    .describe("HH:MM on the speaker's clock, to run it by itself"),
   days: z.array(z.enum(WEEKDAYS)).max(7).describe('For `time`. Empty for every day'),
   device_id: z.string().regex(DEVICE_ID).nullable().describe('For `time`: the speaker that runs it'),
   enabled: z.boolean(),

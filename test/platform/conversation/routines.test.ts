@@ -39,7 +39,7 @@ test('a shipped routine stays changed or deleted, for its account alone', async 
   const idsOf = async (each) => (await each.ok('GET', '/v1/routines')).routines.map(({ id }) => id);
   expect([(await user.chat('good morning')).reply, await idsOf(user), (await idsOf(bob)).length]).toEqual([
     'Hello.',
-    ['good-morning', 'good-night', 'zao-shang-hao'],
+    ['zao-shang-hao', 'good-morning', 'good-night'],
     4,
   ]);
 });

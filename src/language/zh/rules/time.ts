@@ -104,7 +104,7 @@ export function chineseTime(spaced: string): SaidTime | undefined {
   if (date && dateParts.includes(undefined)) return undefined;
   const [ofMonth, numeral = ''] = (date ? null : new RegExp(`(${NUMBER})[日号]`).exec(text.replace(days, ''))) ?? [];
   const [nth, year] = [chineseNumber(numeral), /\d{4}(?=年)/.exec(text)?.[0]];
-  if (ofMonth && nth === undefined) return undefined;
+  if (ofMonth && !(Number.isInteger(nth) && nth)) return undefined;
   if (nth && /每个?月/.test(text)) said.repeat = { day_of_month: nth };
   else if (text.includes('法定')) said.repeat = 'china_workdays';
   else if (/[这本]个?周末/.test(text)) said.day = 'sat';

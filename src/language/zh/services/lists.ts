@@ -5,7 +5,7 @@ const listed = (texts: string[]): string => texts.map((text) => `“${text}”`)
 export const lists: ServiceText['lists'] = {
   names: { todo: ['待办', '代办', '任务', '备忘', '备忘录'], shopping: ['购物', '采购', '买菜', '购物车'] },
   listWords: /^我们?的|的?(清单|列表|事项|单子|(?<=..)单)$/g,
-  between: /[、，]|(?<=[^柔温暖饱中])(?:和(?!牛|面|果子|平)|还有|以及|跟(?!.*说))(?=.)/,
+  between: /[、，]|(?<=[^柔温暖饱中])(?:和(?!牛(?![奶肉油排])|面$|果子|平)|还有|以及|跟(?!.*说))(?=.)/,
   oneWord: /^(?![买交打给去写做取还])\p{Script=Han}{1,3}$/u,
   article: /^(一些|一点)/,
   named: (name) => (name ? `${name}清单` : '待办清单'),
