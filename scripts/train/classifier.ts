@@ -4,12 +4,11 @@ import { softmax, Weights } from '../../platform/conversation/understanding/weig
 import type { Intent } from '../../src/language/learned-types.ts';
 import { type Random, type Sample, shuffled } from './samples.ts';
 
-const E = process.env;
-const EPOCHS = Number(E.EP ?? 20);
-const RATE = Number(E.RATE ?? 2);
+const EPOCHS = 20;
+const RATE = 3;
 /** The share of features that is hidden in each pass, as people's sentences lack many of those that ours have. */
-const DROPOUT = Number(E.DROP ?? 0.4);
-const LEAST_WEIGHT = Number(E.LEAST ?? 0.1);
+const DROPOUT = 0.5;
+const LEAST_WEIGHT = 0.25;
 /** A smaller error moves no weight. This keeps the model sparse, and the training quick. */
 const LEAST_ERROR = 0.002;
 

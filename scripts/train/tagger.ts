@@ -5,7 +5,7 @@ import { Weights } from '../../platform/conversation/understanding/weights.ts';
 import { type Random, type Sample, shuffled } from './samples.ts';
 
 const EPOCHS = 8;
-const LEAST_WEIGHT = 0.3;
+const LEAST_WEIGHT = 0.6;
 /** A word in this many samples is hidden half the time, and rarer ones more often. So unknown words are learned too. */
 const RARE = 3;
 

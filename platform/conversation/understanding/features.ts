@@ -26,7 +26,6 @@ export function sentenceFeatures(sentence: Sentence): Map<string, number> {
   const kinds: Record<string, string[]> = {
     w: [...words, ...pattern],
     b: [...runsOf(bounded, 2, ' '), ...runsOf(words, 2, ' ')],
-    t: runsOf(bounded, 3, ' '),
     p: pattern.flatMap((word, at) => pattern.slice(at + 2, at + 1 + PAIR_REACH).map((later) => `${word} ${later}`)),
     // Letters and sounds are what a misheard or inflected word shares with the right one.
     l: words.flatMap((word) =>

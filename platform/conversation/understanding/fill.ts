@@ -65,7 +65,9 @@ function withQuantities(sentence: Sentence, intent: Intent, tagged: SlotSpan[]):
       quantityIn(slot) === quantity.kind || (quantity.kind === 'number' && quantityIn(slot) === 'time');
     const isInName = over.some(({ slot, from, to }) => !quantityIn(slot) && from <= quantity.from && to >= quantity.to);
     const usual = QUANTITY_SLOTS[quantity.kind].find((slot) => intent.slots.includes(slot));
-    const isWholeName = over.some(({ from, to }) => from === quantity.from && to === quantity.to);
+    const isWholeName = over.some(
+      ({ from, to }) => from === quantity.from && (to === quantity.to || quantity.kind === 'time'),
+    );
     const slot = over.find((span) => fits(span.slot))?.slot ?? (isInName && !isWholeName ? undefined : usual);
     return slot ? [{ slot, from: quantity.from, to: quantity.to }] : [];
   });

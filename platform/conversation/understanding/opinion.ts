@@ -5,11 +5,11 @@ import { traitsOf } from '../../services/builtins.ts';
 import type { Classified, Ranked } from './classifier.ts';
 
 // The least probabilities for each outcome. They were tuned on people's requests: see docs/understanding.md.
-const TO_ACT = Number(process.env.ACT ?? 0.8);
-const TO_READ = Number(process.env.READ ?? 0.4);
-const TO_ASK = Number(process.env.ASK ?? 0.25);
+const TO_ACT = 0.7;
+const TO_READ = 0.35;
+const TO_ASK = 0.2;
 const TO_REFUSE = 0.5;
-const TO_OVERRULE = Number(process.env.OVER ?? 0.8);
+const TO_OVERRULE = 0.8;
 
 /** A call that the classifier proposes. */
 export interface Proposal {
@@ -42,7 +42,7 @@ export function opinionOf({ ranked, fill }: Classified, { isReversed, isNoComman
   const chanceOf = ({ intent }: Ranked): number => chances.get(familyOf(intent)) ?? 0;
   const [best] = ranked.filter(({ intent }) => intent.service !== UNSERVED).sort((a, b) => chanceOf(b) - chanceOf(a));
   const unserved = chances.get(UNSERVED) ?? 0;
-  if (!best || chanceOf(best) < (onlyReads(best.intent) ? TO_READ : TO_ASK)) {
+  if (!best || chanceOf(best) < TO_ASK) {
     const need = ranked.find(({ intent }) => intent.service === UNSERVED)?.intent.args.needs as Need;
     return unserved >= TO_REFUSE ? { need, isCertain: unserved >= TO_OVERRULE } : {};
   }
@@ -50,7 +50,7 @@ export function opinionOf({ ranked, fill }: Classified, { isReversed, isNoComman
   const { args, said, isPartial } = fill(intent);
   const mayBeOpposite = isReversed && /^(set_(timer|alarm|reminder)|add_|play_|announce|control)/.test(intent.tool);
   const isDoubtful = intent.asks || isPartial || args.all === true || isNoCommand || mayBeOpposite;
-  const isSure = onlyReads(intent) || (chanceOf(best) >= TO_ACT && !isDoubtful);
+  const isSure = onlyReads(intent) ? chanceOf(best) >= TO_READ : chanceOf(best) >= TO_ACT && !isDoubtful;
   const description = intent.descriptions.find((each) =>
     [...each.matchAll(/\{(\w+)\}/g)].every(([, slot = '']) => slot in said),
   );

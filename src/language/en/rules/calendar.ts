@@ -3,9 +3,10 @@ import type { RuleSet } from '../../rules-types.ts';
 export const calendar: RuleSet = {
   service: 'schedule',
   parts: {
-    what_time: 'what time is it [now|right now]|<what_is> the [current|local] time [now]|[the|current] time',
+    what_time: 'what time is it [now|right now]|<what_is> [the] [current|local] time [now]|[the|current] time',
     what_day: ['what (day|date) [of the week] (is|was|will) [it] [be]', '<what_is> the (date|day) [of]'],
     day: '<when>',
+    before_weekday: '&(<anything>(<month>|<ordinal_word>|<digits>))<when>',
   },
   rules: [
     {
@@ -20,7 +21,11 @@ export const calendar: RuleSet = {
         "what's today|today's date",
       ],
     },
-    { tool: 'get_time', says: ['<what_time> in {place~} [now|right now]'], chatty: true },
+    { tool: 'get_time', says: ['<what_time> in {place~} [now|right now]'], unless: ' (when|if) ', chatty: true },
+    {
+      tool: 'get_time',
+      says: ['is {day:<before_weekday>} (a|on a) <weekday>', 'convert {origin~} time (to|into) {place~} [time]'],
+    },
     { tool: 'get_time', says: ['<what_day> {day}', "<what_is> {day:tomorrow}['s] date"] },
     {
       tool: 'get_time',

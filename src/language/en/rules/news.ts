@@ -35,6 +35,7 @@ export const news: RuleSet = {
         '<play> (<newest>|an|the) [podcast] episode [<of_podcast>]',
         '<play> [the] podcast {name}',
         '<play> [<newest>|the] {name~} (podcast [episode]|episode)',
+        '<play> [the] <one_or_two_words> episode (of|from) {name}',
       ],
     },
     { tool: 'play_podcast', says: ['<play> [<newest>] {name}'], guess: true },

@@ -10,7 +10,7 @@ export const weather: RuleSet = {
     several_days: 'week[end] [ahead]|(few|couple of|<letters>) days',
     here: 'outside|out|here|out there|right now|now|at the moment',
     not_a_place: [
-      'the (morning|afternoon|evening|next |coming |week|day after)',
+      'the (morning|afternoon|evening|next |coming |following |week|day after)',
       'this |next |<near_day>|<letters>day<edge>|<number_word>(<edge>|[ ](a|p)m)|noon|midnight|my ',
     ],
     up_to_four_words: /[^ ]+(?: [^ ]+){0,3}?/,
