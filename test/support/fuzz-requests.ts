@@ -58,7 +58,9 @@ function stringFitting({ format, pattern, minLength = 0, maxLength = 3000 }) {
     return fc.date({ min: new Date(0), max: new Date('9999'), noInvalidDate: true }).map((date) => date.toISOString());
   const longest = fc.constantFrom('x', '夜').map((letter) => letter.repeat(Math.min(maxLength, 3000)));
   const fits = (value) => value.length >= minLength && new RegExp(pattern ?? '', 'u').test(value);
-  return fc.oneof(text, text, fc.stringMatching(/^([a-z\d]{8,12}|[a-f\d]{16})$/), longest).filter(fits);
+  // Each pattern of the API must take one of these, or the filter never ends.
+  const shaped = fc.stringMatching(/^([a-z\d]{8,12}|[a-f\d]{16}|[01]\d:[0-5]\d)$/);
+  return fc.oneof(text, text, shaped, longest).filter(fits);
 }
 
 /** Stands for JSON that `JSON.stringify` cannot write. */

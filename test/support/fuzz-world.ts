@@ -98,7 +98,11 @@ export async function fuzzWorld(admin) {
     playlist_id: async () => add('music/playlists', { track_ids: [await thing('track')] }),
     radio_id: () => add('music/radios', { url: own.tone.url }),
     list_id: () => add('lists', { items: ['tea'] }),
-    item_id: async () => (await user.ok('GET', `/v1/lists/${await thing('list_id')}`)).items[0].id,
+    async item_id() {
+      const text = randomUUID();
+      const { items } = await user.ok('POST', `/v1/lists/${await thing('list_id')}/items`, { text });
+      return items.find((item) => item.text === text).id;
+    },
     routine_id: () => add('routines', { requests: ['stop'] }),
     key_id: () => add('keys'),
     account_id: async () => (await platform.accounts.add({ name: randomUUID(), admin: false })).id,

@@ -61,6 +61,8 @@ export function matchOf(wanted: Wanted, { text, sound, loose }: Keys): number | 
   if (text.includes(wanted.text)) return MATCH.holdsText;
   // One syllable is a part of too many names.
   if (wanted.tokens.length > 1 && sound.includes(wanted.sound)) return MATCH.holdsSound;
+  // Metaphone drops the vowels of "III", so a band would pass for its third album.
+  if (/ \d+ $/.test(wanted.text) && numbersIn(text).length === 0) return undefined;
   return wanted.loose.includes(loose) ? MATCH.loose : undefined;
 }
 

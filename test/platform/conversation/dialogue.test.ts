@@ -80,8 +80,7 @@ test.for(
       yes → Your shopping list is empty.
       undo → I have undone that.
       read my shopping list → On your shopping list: tea; jam.`,
-    "a calendar's event is offered as a reminder": `schedule a meeting with Tom tomorrow at 3 → Shall I set a reminder about a meeting with Tom tomorrow at 3, as I have no calendar?
-      yes → I have set your reminder for 3 PM tomorrow, a meeting with Tom.`,
+    "a calendar's event becomes a reminder": `schedule a meeting with Tom tomorrow at 3 → I have set your reminder for 3 PM tomorrow, a meeting with Tom.`,
     'what cannot be served names what would serve it': `be a storyteller → I am your storyteller now.
       tell me a story → That needs a chat model. An admin can set one in the console, under Settings.
       send an email to Ann → I cannot call, or send or read messages…

@@ -95,6 +95,8 @@ export function englishTime(spoken: string): SaidTime | undefined {
     .replace(ORDINAL, (words) => `${englishOrdinal(words)}th`)
     .replace(DAY_IN_WORDS, (words) => `${englishNumber(words)}th`)
     .replace(/'s\b|(?<=to(?:day|morrow|night)|this week)s\b/g, '');
+  // As in "every alarm".
+  if (/^(every|each)$/.test(text)) return undefined;
   const said: SaidTime = {};
   let rest = text;
   const take = (pattern: string): string | undefined => {

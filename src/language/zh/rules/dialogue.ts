@@ -1,7 +1,12 @@
 import type { Dialogue, Rooms } from '../../rules-types.ts';
 
 export const DIALOGUE: Dialogue = {
-  followUp: ['[那[么]]{change~}[的][怎么样]呢', '那[么]{change~}怎么样', '(还有|再加[上|个]){change}'],
+  followUp: [
+    '[那[么]]{change~}[的][怎么样]呢',
+    '那[么]{change~}怎么样',
+    '还有{change}',
+    '再加[上|个]!(<anything>(秒|分钟|小时|钟头)){change}',
+  ],
   correction: [
     '[(不对|错了)[,]]不是<text>[,](是|要){change}',
     '[(不对|错了|不)[,]][是]{change~}[,]不是<text>',
