@@ -95,8 +95,6 @@ export function englishTime(spoken: string): SaidTime | undefined {
     .replace(ORDINAL, (words) => `${englishOrdinal(words)}th`)
     .replace(DAY_IN_WORDS, (words) => `${englishNumber(words)}th`)
     .replace(/'s\b|(?<=to(?:day|morrow|night)|this week)s\b/g, '');
-  // As in "every alarm".
-  if (/^(every|each)$/.test(text)) return undefined;
   const said: SaidTime = {};
   let rest = text;
   const take = (pattern: string): string | undefined => {
@@ -113,7 +111,8 @@ export function englishTime(spoken: string): SaidTime | undefined {
   const period = take('(this|next|coming|the) (week|month)\\b')
     ?.replace(/the|coming/, 'this')
     .replace(' ', '_');
-  const isRepeating = /\b(every|each|daily)|days\b|week ?day|work ?day|(?<!this )weekend/.test(rest);
+  // With nothing after it, "every" belongs to the next word, as in "every alarm".
+  const isRepeating = /\b((every|each)(?!$)|daily)|days\b|week ?day|work ?day|(?<!this )weekend/.test(rest);
   const days = take(DAYS) ?? (/this weekend/.test(rest) && take('weekend') ? 'saturday' : undefined);
   const repeats = said.repeat !== undefined || isRepeating || /day\W.*day/.test(days ?? '');
   if (repeats) said.repeat ??= repeatOf(days, take('week ?days?|work(ing)? ?days?|weekends?'));

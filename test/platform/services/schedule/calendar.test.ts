@@ -5,7 +5,7 @@ test('dates and holidays are told', async () => {
   await expectTalk(
     await house(),
     `what's the date on Friday → That is Friday, January 4, 2030, in 2 days.
-    what day is the twenty second of May → That is Wednesday, May 22, 2030, in 140 days.
+    what day of the week is the twenty second of May → That is Wednesday, May 22, 2030, in 140 days.
     明天星期几 → 明天是2030年1月3日星期四。
     when is Easter → Easter is on Sunday, April 21, 2030, in 109 days.
     when is Thanksgiving → Thanksgiving in the US is on Thursday, November 28, 2030…
