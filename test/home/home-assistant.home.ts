@@ -1,4 +1,4 @@
-// Needs HOME_ASSISTANT_PYTHON: a Python that has Home Assistant. docs/testing.md says how to install one.
+// Needs HOME_ASSISTANT_PYTHON: a Python that has Home Assistant. docs/architecture.md says how to install one.
 import { expect, test, vi } from 'vitest';
 import { ROOT, startProgram } from '../support/binaries.ts';
 import { expectTalk } from '../support/house.ts';

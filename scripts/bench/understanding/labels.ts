@@ -14,6 +14,10 @@ const SERVED: Record<string, string> = {
   audio_volume_up: 'set_volume',
   audio_volume_other: 'set_volume get_volume',
   audio_volume_mute: 'set_volume unmute stop_playback',
+  // A calendar's events are kept as reminders.
+  calendar_set: `${SET} add_todo`,
+  calendar_query: 'list_alarms list_todos',
+  calendar_remove: 'cancel_alarm',
   datetime_query: 'get_time',
   datetime_convert: 'get_time',
   lists_createoradd: 'add_todo add_list',
@@ -39,11 +43,8 @@ const SERVED: Record<string, string> = {
   weather: WEATHER,
 };
 
-/** We keep no calendar and no audiobooks, and the smart home needs Home Assistant. These tools come nearest. */
+/** No service knows audiobooks as such. These tools come nearest. */
 const PARTLY_SERVED: Record<string, string> = {
-  calendar_set: `${SET} add_todo`,
-  calendar_query: 'list_alarms list_todos',
-  calendar_remove: 'cancel_alarm',
   play_audiobook: `${PLAY} play_podcast resume_playback pause_playback`,
 };
 
