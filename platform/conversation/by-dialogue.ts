@@ -16,7 +16,9 @@ export async function byAnswer(turn: Turn, question: OpenQuestion): Promise<Json
   const { text, conversation } = turn.context;
   if (question.onYes && isAnswer('yes', text)) return question.onYes(turn);
   if (isAnswer('no', text) || isAnswer('neverMind', text)) return textResult(turn.sentences.declined);
-  if (!isAnswer('again', text)) return isAnswer('undo', text) ? undefined : question.onAnswer?.(turn);
+  // "Cancel that" means the request that is being asked about, and no earlier one.
+  if (isAnswer('undo', text)) return question.hasActed ? undefined : textResult(turn.sentences.declined);
+  if (!isAnswer('again', text)) return question.onAnswer?.(turn);
   turn.ask(question);
   return textResult(conversation.lastReply);
 }
@@ -71,17 +73,24 @@ async function changeIn(
   return isRequest || isLong || interpreter.isSentence(words) ? undefined : fragment;
 }
 
-/** Makes the new call, and only if that works, takes back the old. */
+/** Puts the new call in the old one's place. If the new one fails, the old one stands. */
 async function correct(turn: Turn, again: ToolRequest): Promise<JsonObject | undefined> {
   const { last } = turn.context.conversation;
   const { acted } = last;
-  const result = await tryCandidates(turn, [again]);
+  const { replaces } = traitsOf(again.service, again.tool);
+  if (acted && replaces === 'before') {
+    const undone = await undo(turn, acted.request, acted.undo);
+    if (refusalOf(undone)) return undone;
+    const result = await tryCandidates(turn, [again]);
+    if (!result || refusalOf(result)) await tryCandidates(turn, [acted.request]);
+    return result;
+  }
+  const result = await tryCandidates(turn, [{ ...again, args: { ...again.args, ...acted?.undo.subject } }]);
   if (!result || refusalOf(result) || turn.pending) {
     last.request = acted?.request;
     return result;
   }
-  // A new volume or track takes the old one's place by itself, and so does a second change of one alarm.
-  if (!acted || !/^(set_(timer|alarm|reminder)|add_todo|complete_todo)$/.test(again.tool)) return result;
+  if (!acted || !replaces) return result;
   const undone = await undo(turn, acted.request, acted.undo);
   if (refusalOf(undone)) return undone;
   return withWords(

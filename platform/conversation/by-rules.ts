@@ -38,7 +38,10 @@ export async function byRules(turn: Turn): Promise<Outcome> {
   const firm = readings.filter(({ guess, isLoose, service }) => !guess && (!isLoose || service === HOME));
   const { proposal, need, isCertain } = firm.length > 0 ? {} : await opinionOf(turn, mention, readings);
   // "Play chess with me" fits the rule for a song. It may still play one, but has no say if there is none.
-  const isOverruled = isCertain === true || proposal?.isSure === true;
+  // But a rule that finds nothing is no reason to offer deleting something else.
+  const isOverruled =
+    isCertain === true ||
+    (proposal?.isSure === true && traitsOf(proposal.service, proposal.tool).effect !== 'destructive');
   const byRule = readings
     .filter(({ service }) => service !== HOME)
     .map((each) => ({ ...each, guess: each.guess || (each.isLoose && isOverruled) }));

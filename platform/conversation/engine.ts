@@ -137,16 +137,18 @@ export class Engine {
   async #answer(turn: Turn, question: OpenQuestion | undefined): Promise<JsonObject> {
     const { text, profile, conversation, rolePrompt } = turn.context;
     const hasModel = this.#options.models.of(profile) !== undefined;
-    const referring =
-      (question && (await byAnswer(turn, question))) ?? (await byMapping(turn)) ?? (await byLastTurn(turn, hasModel));
-    if (referring) return referring;
     const routine = await routineIn(turn, this.#options.routines);
+    // A routine's phrase is no item for a list.
+    const asked = routine && !question?.onYes ? undefined : question;
+    const referring =
+      (asked && (await byAnswer(turn, asked))) ?? (await byMapping(turn)) ?? (await byLastTurn(turn, hasModel));
+    if (referring) return referring;
     if (routine) return this.#run(turn, routine);
     if (!hasModel && isAnswer('help', text)) return helpResult(turn, true);
     const { result, unmet, ask } = await this.#understand(turn);
     if (result) return result;
     if (ask) return ask();
-    if (question?.onAnswer && !question.isRepeated) {
+    if (question?.onAnswer && !question.isRepeated && unmet !== turn.sentences.needs.home) {
       turn.ask({ ...question, isRepeated: true });
       return textResult(turn.sentences.askAgain(conversation.lastReply.split(/(?<=[.。]) ?(?=.)/).at(-1) ?? ''));
     }

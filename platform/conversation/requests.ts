@@ -1,5 +1,6 @@
 // Runs the calls of built-in tools that a sentence was read as, and takes up what their results ask.
 import type { JsonObject } from '../../src/base/json.ts';
+import { HOME } from '../../src/language/learned-types.ts';
 import { RULES } from '../../src/language/packs.ts';
 import { errorResult, funcsOf, funcsResult, isNotFound, refusalOf, textResult } from '../../src/linx/funcs.ts';
 import type { Caller } from '../base/caller.ts';
@@ -106,7 +107,11 @@ async function finish(turn: Turn, attempt: Attempt, result: JsonObject): Promise
   if (question) {
     // The question of approval told the arguments, so a yes covers a choice among things but no new words.
     const asked = { ...request, isApproved: isApproved && !question.slots };
-    turn.ask({ tool: question.instead?.tool ?? tool, onAnswer: (next) => answer(next, asked, question, undo) });
+    turn.ask({
+      tool: question.instead?.tool ?? tool,
+      hasActed: undo !== undefined,
+      onAnswer: (next) => answer(next, asked, question, undo),
+    });
   }
   return final;
 }
@@ -129,7 +134,7 @@ async function answer(
 function argumentsIn({ context: { text, agent } }: Turn, { slots, choices, all }: Question): JsonObject | undefined {
   // A request of its own is no answer, though its words would fit: "stop" is not what to put on the list.
   const isRequest = INTERPRETERS.flatMap(({ reader }) => reader.read(text)).some(
-    ({ service, guess }) => !guess && agent.builtin(service),
+    ({ service, guess }) => !guess && (service === HOME || agent.builtin(service)),
   );
   if (all && isAnswer('all', text)) return all;
   for (const { reader, fragments } of isRequest

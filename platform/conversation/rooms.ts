@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../src/base/json.ts';
 import { anyOf } from '../../src/base/text.ts';
+import { mentions } from '../../src/language/fold.ts';
 import { ALARM_FAILED, SERVICE_TEXT } from '../../src/language/packs.ts';
 import {
   errorResult,
@@ -37,15 +38,19 @@ export async function roomIn({ context: { text, grammar, devices, call } }: Turn
   const sentence = grammar.normalise(text.normalize('NFKC')).replace(/[\s.!?。]+$/, '');
   if (sentence.includes('@')) return undefined;
   const lower = sentence.toLowerCase();
-  const speakers = (await devices.links(accountId)).flatMap(({ name, deviceId, ref }) => {
-    const said = shortName(name);
-    return lower.includes(said)
-      ? [{ said, isKnown: true, room: ref === deviceRef ? undefined : { name, deviceId } }]
-      : [];
-  });
+  const links = (await devices.links(accountId)).map(({ name, deviceId, ref }) => ({
+    said: shortName(name),
+    isKnown: true,
+    room: ref === deviceRef ? undefined : { name, deviceId },
+  }));
+  const speakers = links.filter(({ said }) => lower.includes(said));
   const usual = grammar.rooms.usual
     .filter((said) => lower.includes(said))
-    .map((said) => ({ said, isKnown: false, room: { name: said } }));
+    .map((said) => {
+      // "The bedroom" is the master bedroom, where there is no other.
+      const [only, another] = links.filter((link) => mentions(link.said, said));
+      return only && !another ? { ...only, said } : { said, isKnown: false, room: { name: said } };
+    });
   for (const { said, isKnown, room } of [...speakers, ...usual].sort((a, b) => b.said.length - a.said.length)) {
     const marked = sentence.replace(new RegExp(`(?<![a-z])${anyOf([said])}(?![a-z])`, 'i'), '@');
     const [asPlace, rest] = [true, false].map((onlyPlace) =>

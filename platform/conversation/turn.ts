@@ -35,6 +35,8 @@ export interface OpenQuestion {
   onYes?: OnYes;
   /** Takes any other words. It gives undefined for those that are no answer. */
   onAnswer?(turn: Turn): Promise<JsonObject | undefined>;
+  /** The turn that asked also did something, which "undo" takes back. */
+  hasActed?: boolean;
   /** It is being asked for the second time. */
   isRepeated?: boolean;
 }

@@ -77,9 +77,11 @@ export function targetsOf(
   const said = room && !isHere(room) && !isAll(room) ? areaCalled(room) : undefined;
   if (!kind || (domain && !domain.includes(KINDS[kind].domain[0] ?? ''))) return thing ? [named(thing, said)] : [];
 
-  if (isAll(before) || isAll(room ?? '')) return [KINDS[kind]];
-  if (!isHere(before))
-    return said ? [named(thing, said)] : [{ area: areaCalled(before), ...KINDS[kind] }, named(thing), named(before)];
+  if (room ? isAll(room) : isAll(before)) return [KINDS[kind]];
+  if (!isHere(before) && !isAll(before)) {
+    const area = areaCalled(PACKS.reduce((bare, { allOf }) => bare.replace(allOf, ''), before));
+    return said ? [named(thing, said)] : [{ area, ...KINDS[kind] }, named(thing), named(before)];
+  }
   if (said) return [{ area: said, ...KINDS[kind] }, ...(thing ? [named(`${room} ${thing}`)] : [])];
   const namesake = thing && kind !== 'light' && selected(candidates, { name: thing }).length > 0 ? [named(thing)] : [];
   // A home with one thermostat has no doubt which is meant.

@@ -36,6 +36,8 @@ export interface Question {
 export interface Undo {
   funcs?: Func[];
   calls?: ToolCall[];
+  /** Arguments that name the changed thing as it now is, for a correction. */
+  subject?: JsonObject;
 }
 
 export interface Dialogue {

@@ -58,6 +58,11 @@ export interface ToolTraits {
   message?: string;
   /** The slots that a follow-up ("and tomorrow?") or a correction ("no, ten minutes") may change. */
   changeable?: string[];
+  /**
+   * When a correction takes back the old call. It is `before` the new one where both may concern the same things. With
+   * neither, the new call takes the old one's place by itself, as a new volume does.
+   */
+  replaces?: 'before' | 'after';
 }
 
 export interface Tool<State, Shape extends z.ZodRawShape = z.ZodRawShape> extends ToolTraits {

@@ -118,7 +118,8 @@ const TOOLS: Tool<Player>[] = [
         name: 'linx_volume',
         arguments: { level: caller.state?.volume || muted.get(callerKey(caller)) || UNMUTED },
       };
-      return funcsResult([func]);
+      const undo: Func = { name: 'linx_volume', arguments: { level: caller.state?.volume ?? 0 } };
+      return undoneBy(funcsResult([func]), { funcs: [undo] });
     },
   }),
   tool('get_volume', {

@@ -88,7 +88,7 @@ function cancel({ all, ...which }: Which & { all?: boolean }, caller: Caller): C
 function change(args: z.output<z.ZodObject<typeof changeInput>>, caller: Caller): CallToolResult {
   const [say, now] = [SERVICE_TEXT[caller.language].schedule, nowFor(caller)];
   const { id, kind = 'alarm', label, from_time, from_am_or_pm, time, am_or_pm, day } = args;
-  const which = { id, kind, label, time: from_time, am_or_pm: from_am_or_pm };
+  const which = { id, kind, label, time: id ? undefined : from_time, am_or_pm: from_am_or_pm };
   const found = matching(which, caller);
   const [alarm] = found;
   if (!alarm) return noneLike(which, caller);
@@ -108,6 +108,7 @@ function change(args: z.output<z.ZodObject<typeof changeInput>>, caller: Caller)
   const thing = say.thing(kind, say.moment(momentOf(face.toZonedDateTime(now.timeZoneId), repeat, now)), alarm.label);
   return undoneBy(funcsResult([moving({ ...alarm, repeat }, face.toString())], say.changed(thing)), {
     funcs: restoring(alarm, caller),
+    subject: { id: alarm.id },
   });
 }
 

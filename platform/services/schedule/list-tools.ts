@@ -30,6 +30,7 @@ export const LIST_TOOLS: Tool<Parts>[] = [
     description: "Put something on one of the user's lists, which is made if need be. By default, the to-do list.",
     input: { text, list, split, not_a_reminder: z.boolean().optional().describe('Also say that it will not ring') },
     changeable: ['text'],
+    replaces: 'before',
     async run({ not_a_reminder, ...wanted }, caller, { lists }): Promise<CallToolResult> {
       const say = SERVICE_TEXT[caller.language].lists;
       if (!wanted.text) return asking(notFound(say.addWhat), { slots: ['text'] });
@@ -62,6 +63,7 @@ export const LIST_TOOLS: Tool<Parts>[] = [
     description: 'Take something off a list.',
     input: { text, list, split },
     changeable: ['text'],
+    replaces: 'before',
     run: (args, caller, { lists }) => complete(lists, args, caller),
   }),
   tool('clear_todos', {
@@ -79,7 +81,8 @@ export const LIST_TOOLS: Tool<Parts>[] = [
           id,
           items.map((item) => item.id),
         );
-      return undoneBy(textResult(say.todos(spokenName(args.list, language), [])), {
+      const name = args.list || filled.find((each) => listKey(each.name) !== 'todo')?.name;
+      return undoneBy(textResult(say.todos(spokenName(name, language), [])), {
         calls: filled.flatMap((each) => adding(each, textsOf(each))),
       });
     },
@@ -106,7 +109,8 @@ export const LIST_TOOLS: Tool<Parts>[] = [
         return textResult(say.exists(spokenName(args.list, language)));
       return unlessFull(language, async () => {
         const { name } = await lists.create(accountId, storedName(args.list, language), [], true);
-        return textResult(say.made(spokenName(name, language)));
+        const undo = { tool: 'remove_list', args: { list: name } };
+        return undoneBy(textResult(say.made(spokenName(name, language))), { calls: [undo] });
       });
     },
   }),

@@ -36,6 +36,7 @@ export const SET_TOOLS: Tool<unknown>[] = [
     input: { seconds, label: optionalWords('What it is for') },
     setsAlarm: true,
     changeable: ['duration'],
+    replaces: 'after',
     run: (args, caller) => after('timer', args, caller),
   }),
   tool('set_alarm', {
@@ -50,6 +51,7 @@ export const SET_TOOLS: Tool<unknown>[] = [
     },
     setsAlarm: true,
     changeable: ['which', 'duration'],
+    replaces: 'after',
     run: ({ with_music, music, ...args }, caller) =>
       set('alarm', { ...args, music: music || (with_music ? '' : undefined) }, caller),
   }),
@@ -59,6 +61,7 @@ export const SET_TOOLS: Tool<unknown>[] = [
     setsAlarm: true,
     message: 'label',
     changeable: ['which', 'duration'],
+    replaces: 'after',
     run: (args, caller) => set('reminder', args, caller),
   }),
   tool('snooze', {

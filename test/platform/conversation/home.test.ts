@@ -65,6 +65,20 @@ test.for(['', 'intent__'])("requests become its tools' calls, with the prefix '%
   ]);
 });
 
+test.for([
+  ['turn off all the lights in the kitchen', { area: 'Kitchen' }],
+  ['turn off all the kitchen lights', { area: 'Kitchen' }],
+  ['turn off all the lights in the study', { area: 'study' }],
+  ['turn off all the lights in here', { area: 'Kitchen' }],
+  ['关掉厨房所有的灯', { area: expect.stringMatching(/Kitchen|厨房/) }],
+  ['关掉所有厨房的灯', { area: expect.stringMatching(/Kitchen|厨房/) }],
+  ['turn off all the lights', {}],
+])('"%s" reaches no further than it says', async ([said, where]) => {
+  const { ask, calls } = await withHomeAssistant();
+  await ask(said);
+  expect(calls).toEqual([['HassTurnOff', { ...where, domain: ['light'] }]]);
+});
+
 test('with nothing bound, the answer says what to add', async () => {
   await expectTalk(
     await house(),

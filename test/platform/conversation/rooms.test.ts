@@ -80,3 +80,9 @@ test("another account's speaker is not found", async () => {
   const { reply } = await (await addUser('bob')).chat('volume 20 in the kitchen');
   expect([reply, kitchen.device.status().volume]).toEqual(['You have no speaker called kitchen.', 70]);
 });
+
+test('"the bedroom" is the only speaker with that word in its name', async () => {
+  const { ask, speakers } = await house({ rooms: ['kitchen', 'Master bedroom'] });
+  await ask('set an alarm for 7 in the bedroom');
+  expect(Object.values(speakers).map(({ device }) => device.status().alarms.length)).toEqual([0, 1]);
+});

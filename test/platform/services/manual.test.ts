@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { house } from '../../support/house.ts';
 
-test('each phrase in the manual\'s table reaches a tool of its row', async () => {
+test("each phrase in the manual's table reaches a tool of its row", async () => {
   const [table] = /^\| English.*?\n\n/ms.exec(readFileSync('docs/services.md', 'utf8'));
   const { user } = await house({ rooms: ['hall', 'kitchen', '卧室'] });
   const playing = { url: 'http://127.0.0.1/a.mp3', title: 'A', state: 'playing' };
@@ -13,7 +13,8 @@ test('each phrase in the manual\'s table reaches a tool of its row', async () =>
     // "…" stands for an address or a message.
     for (const text of `${english};${chinese}`.split(/[;；]/).filter((phrase) => !phrase.includes('…'))) {
       const { calls, pending, reply } = await user.ok('POST', `/v1/agents/${user.agent.id}/chat`, { text, state });
-      if (![...calls, pending].some((call) => call && tools.includes(`\`${call.name}`))) missed.push(`${text} → ${reply}`);
+      if (![...calls, pending].some((call) => call && tools.includes(`\`${call.name}`)))
+        missed.push(`${text} → ${reply}`);
     }
   }
   expect(missed).toEqual([]);

@@ -12,10 +12,11 @@ export const store = {
     'linx-music': { name: 'Music', about: 'Play the library, playlists and radio' },
     'linx-player': { name: 'Player', about: 'Stop, pause, skip, and set the volume' },
     'linx-roles': { name: 'Roles', about: 'Switch to a teacher, a storyteller or any role' },
-    'linx-schedule': { name: 'Schedule', about: 'Timers, alarms, reminders and a to-do list' },
+    'linx-schedule': { name: 'Schedule', about: 'Timers, alarms, reminders, lists and routines' },
     'linx-weather': { name: 'Weather', about: 'Now, the week ahead, and air quality' },
     'linx-news': { name: 'News', about: 'Headlines and podcasts from your feeds' },
     'linx-announcements': { name: 'Announcements', about: 'Say or play something on other speakers' },
+    'linx-calculator': { name: 'Calculator', about: 'Sums and units' },
     'linx-local': { name: 'Local servers', about: 'Your own servers, through the proxy' },
   },
   /** Translations, by id, of what the servers that come with Linxbox say of themselves in English. */

@@ -13,6 +13,8 @@ export const home = {
     tv: /\b(tv|television|telly)$/i,
   } as Record<ThingKind, RegExp>,
   /** Each matches a whole room's name. */
+  /** Words beside a room's name that add nothing to it, as in "all the kitchen lights". */
+  allOf: /^(all( of)?( the| my)?|every) /i,
   everywhere: /^(all( of)?( the| my)?|every|everywhere|(whole |entire )?(house|home|flat|apartment))$/i,
   here: /^(here|(this |my |the )?room|my|the)?$/i,
   /** By their CSS names. Any other colour is passed on as it was said. */

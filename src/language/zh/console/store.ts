@@ -14,10 +14,11 @@ export const store: ConsoleText['store'] = {
     'linx-music': { name: '音乐', about: '播放曲库、歌单和电台' },
     'linx-player': { name: '播放控制', about: '停止、暂停、切歌和调节音量' },
     'linx-roles': { name: '角色', about: '切换成老师、故事大王或任意角色' },
-    'linx-schedule': { name: '日程', about: '计时器、闹钟、提醒和待办' },
+    'linx-schedule': { name: '日程', about: '计时器、闹钟、提醒、清单和例程' },
     'linx-weather': { name: '天气', about: '实时天气、七天预报和空气质量' },
     'linx-news': { name: '新闻', about: '来自订阅源的头条和播客' },
     'linx-announcements': { name: '广播', about: '在其他音箱上播报或播放' },
+    'linx-calculator': { name: '计算器', about: '算术和单位换算' },
     'linx-local': { name: '本地服务器', about: '通过代理接入你自己的服务器' },
   },
   descriptions: {

@@ -10,6 +10,7 @@ export const home: ServiceText['home'] = {
     vacuum: /扫地机(器人)?$/,
     tv: /电视机?$/,
   },
+  allOf: /^(所有|全部)的?|的?(所有|全部)$/,
   everywhere: /^(家里)?(所有|全部|全屋|家里|全家)的?$/,
   here: /^(这里|这儿|屋里|房间|这个房间|我?房间里?)?的?$/,
   colours: {

@@ -1,6 +1,7 @@
 import {
   AlarmClock,
   Cable,
+  Calculator,
   CloudSun,
   Drama,
   type IconNode,
@@ -25,6 +26,7 @@ const BUILT_IN_ICONS: Record<string, IconNode> = {
   'linx-weather': CloudSun,
   'linx-news': Newspaper,
   'linx-announcements': Megaphone,
+  'linx-calculator': Calculator,
   'linx-local': Cable,
 };
 
