@@ -130,11 +130,13 @@ describe.for(['mock', 'mpv'])('%s', (kind) => {
     const ended = vi.fn();
     const { url } = await toneServer(120);
     await new Promise((started) => player.play(url, { started, ended }));
-    player.seek(117, 'absolute');
+    player.seek(115, 'absolute');
+    // A relative seek counts from where the player is, so the first must have landed.
+    await sleep(1500);
     player.seek(-60, 'relative');
-    await sleep(3500);
+    await sleep(4000);
     expect(ended).not.toHaveBeenCalled();
-    player.seek(59, 'relative');
+    player.seek(118, 'absolute');
     await expect.poll(() => ended.mock.calls).toEqual([[undefined]]);
   });
 
