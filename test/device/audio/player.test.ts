@@ -130,13 +130,15 @@ describe.for(['mock', 'mpv'])('%s', (kind) => {
     const ended = vi.fn();
     const { url } = await toneServer(120);
     await new Promise((started) => player.play(url, { started, ended }));
+    // This server takes no Range, so mpv can seek only in what it has fetched.
+    await sleep(2000);
     player.seek(115, 'absolute');
     // A relative seek counts from where the player is, so the first must have landed.
     await sleep(1500);
     player.seek(-60, 'relative');
     await sleep(4000);
     expect(ended).not.toHaveBeenCalled();
-    player.seek(118, 'absolute');
+    player.seek(58, 'relative');
     await expect.poll(() => ended.mock.calls).toEqual([[undefined]]);
   });
 
