@@ -16,3 +16,23 @@ export function apiBase(url: string): string {
 export function parseApiBase(text: string): string {
   return apiBase(parseBaseUrl(text));
 }
+
+/** Whether a speech API's URL is a Wyoming server's, and not an OpenAI-compatible one's. */
+export function isWyoming(url: string): boolean {
+  return /^tcp:/i.test(url);
+}
+
+/** `tcp://HOST:PORT`, or undefined if the text is anything more or less. */
+export function wyomingUrl(text: string): string | undefined {
+  if (!isWyoming(text) || !URL.canParse(text)) return undefined;
+  const { href, host, port } = new URL(text);
+  return port && href.replace(/\/$/, '') === `tcp://${host}` ? `tcp://${host}` : undefined;
+}
+
+export const WYOMING_RULE = "give a Wyoming server's host and port alone, as in tcp://localhost:10300";
+
+export function parseSpeechApi(text: string): string {
+  const url = isWyoming(text) ? wyomingUrl(text) : parseApiBase(text);
+  if (!url) throw new UserError(WYOMING_RULE);
+  return url;
+}

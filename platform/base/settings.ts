@@ -4,7 +4,7 @@ import { UserError } from '../../src/base/errors.ts';
 import { logLevelSetting } from '../../src/cli/command.ts';
 import { envName, flagName } from '../../src/cli/resolve.ts';
 import * as setting from '../../src/cli/setting.ts';
-import { parseApiBase, parseBaseUrl } from './base-url.ts';
+import { isWyoming, parseApiBase, parseBaseUrl } from './base-url.ts';
 import { parseCaps } from './default-caps.ts';
 import { speechSettings } from './speech-settings.ts';
 
@@ -118,7 +118,7 @@ export function checkTogether(settings: PlatformSettings): void {
   for (const api of ['llm', 'asr', 'tts'] as const) {
     const [url, model] = [`${api}Url`, `${api}Model`] as const;
     const named = (key: string): string => `${flagName(key)} (or ${envName(key)})`;
-    if (settings[url] && !settings[model])
+    if (settings[url] && !settings[model] && !isWyoming(settings[url]))
       throw new UserError(`${flagName(url)} needs ${named(model)}, the name of the model there.`);
     if (!settings[url] && (settings[model] || settings[`${api}Key`]))
       throw new UserError(`A model needs ${named(url)}, such as https://api.openai.com/v1.`);

@@ -2,7 +2,7 @@ import * as setting from '../../src/cli/setting.ts';
 import { LANGUAGES, type Language } from '../../src/language/languages.ts';
 import { SPEECH } from '../../src/language/packs.ts';
 import { type ModelsPlace, modelChoice, modelsDirSetting } from '../../src/speech/catalog.ts';
-import { parseApiBase } from './base-url.ts';
+import { parseSpeechApi } from './base-url.ts';
 
 export const ESPEAK = 'espeak';
 
@@ -25,12 +25,20 @@ export const speechSettings = {
   modelsDir: modelsDirSetting,
   recogniser: setting.withDefault('model', 'the embedded recogniser', modelChoice('whisper'), 'whisper-base'),
   ...voiceSettings,
-  asrUrl: setting.optional('url', 'an OpenAI-compatible API base that recognises speech', parseApiBase),
+  asrUrl: setting.optional(
+    'url',
+    'an OpenAI-compatible API base, or a Wyoming tcp:// URL, that recognises speech',
+    parseSpeechApi,
+  ),
   asrModel: setting.optional('name', 'the model to ask there', String),
   asrKey: setting.secret(setting.optional('key', "that API's key, if it needs one", setting.bareToken)),
-  ttsUrl: setting.optional('url', 'an OpenAI-compatible API base that speaks', parseApiBase),
+  ttsUrl: setting.optional(
+    'url',
+    'an OpenAI-compatible API base, or a Wyoming tcp:// URL, that speaks',
+    parseSpeechApi,
+  ),
   ttsModel: setting.optional('name', 'the model to ask there', String),
-  ttsVoice: setting.withDefault('name', 'its voice', String, 'alloy'),
+  ttsVoice: setting.optional('name', "its voice (default: alloy, or a Wyoming server's own)", String),
   ttsKey: setting.secret(setting.optional('key', "that API's key, if it needs one", setting.bareToken)),
 };
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Puts other people's MCP programs where the tests in this folder look for them. They are large, and need Python and
+# Puts other people's MCP and Wyoming programs where the tests in this folder look for them. They are large, and need Python and
 # Node 22, so `npm test` does without them.
 set -euo pipefail
 peers="$(cd "$(dirname "$0")/../.." && pwd)/node_modules/.cache/peers"
@@ -10,4 +10,4 @@ arch=$(node -p process.arch)
 npm install --prefix . --no-save --ignore-scripts --no-audit --no-fund --loglevel=error \
   @modelcontextprotocol/conformance@0.1.16 @modelcontextprotocol/inspector@2.12 "node22@npm:node-linux-$arch@22"
 [ -x venv/bin/pip ] || python3 -m venv venv
-venv/bin/pip install --quiet --disable-pip-version-check 'mcp==2.4.1'
+venv/bin/pip install --quiet --disable-pip-version-check 'mcp==2.4.1' 'wyoming==1.11.0'

@@ -7,7 +7,7 @@ import { ApiError, noSuch } from '../../base/errors.ts';
 import type { Models } from '../../providers/chat/models.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 import type { Synthesiser } from '../../providers/speech/synthesiser.ts';
-import { type Apis, JOBS, type Job, modelConfig, modelView, viewOfModel } from '../../registry/models/apis.ts';
+import { type Apis, apiConfig, JOBS, type Job, modelView, viewOfModel } from '../../registry/models/apis.ts';
 import { type Route, route } from './route.ts';
 
 const jobView = z.object({
@@ -40,7 +40,7 @@ export function modelRoutes({ apis, models, recogniser, synthesiser }: ModelPart
     const of = (job: Job, embedded: string | undefined): z.output<typeof jobView> => {
       const api = apis.get(job);
       return {
-        by: api?.model ?? embedded ?? null,
+        by: api ? api.model || 'Wyoming' : (embedded ?? null),
         api: api && admin ? { ...viewOfModel(api), voice: api.voice } : null,
         by_flags: apis.byFlags(job) !== undefined,
       };
@@ -75,7 +75,7 @@ export function modelRoutes({ apis, models, recogniser, synthesiser }: ModelPart
       path: '/v1/models/:job',
       access: 'admin',
       summary: 'For admins: set the API of llm, asr or tts. Null removes it',
-      body: z.object({ api: modelConfig.extend({ voice: z.string().trim().max(100).optional() }).nullable() }),
+      body: z.object({ api: apiConfig.nullable() }),
       data: modelsView,
       handle: ({ params, body }) => apis.set(jobNamed(params.job), body.api).then(() => view(true)),
     }),

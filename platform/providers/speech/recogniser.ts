@@ -9,9 +9,14 @@ import type { RecognitionEngine, SpeechModel, SpeechOptions, Utterance } from '.
 import { Fallback } from './fallback.ts';
 import { OpenAiRecognition } from './openai-engine.ts';
 import { afterWakePhrase } from './wake-phrase.ts';
+import { WyomingRecognition } from './wyoming/engine.ts';
 
 /** In the order in which they are tried. */
-const ENGINES: (new (options: SpeechOptions) => RecognitionEngine)[] = [OpenAiRecognition, EmbeddedRecognition];
+const ENGINES: (new (options: SpeechOptions) => RecognitionEngine)[] = [
+  OpenAiRecognition,
+  WyomingRecognition,
+  EmbeddedRecognition,
+];
 
 /** Turns speech into text, by the first engine that succeeds. */
 export class Recogniser {

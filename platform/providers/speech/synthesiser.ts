@@ -8,10 +8,12 @@ import type { Sound, SpeechModel, SpeechOptions, SynthesisEngine } from './engin
 import { EspeakSynthesis } from './espeak-engine.ts';
 import { Fallback } from './fallback.ts';
 import { OpenAiSynthesis } from './openai-engine.ts';
+import { WyomingSynthesis } from './wyoming/engine.ts';
 
 /** In the order in which they are tried. The last always has a voice. */
 const ENGINES: (new (options: SpeechOptions) => SynthesisEngine)[] = [
   OpenAiSynthesis,
+  WyomingSynthesis,
   EmbeddedSynthesis,
   EspeakSynthesis,
 ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { apiBase } from '../../base/base-url.ts';
-import { ApiError } from '../../base/errors.ts';
+import { isHttpUrl } from '../../../src/base/text.ts';
+import { apiBase, isWyoming, WYOMING_RULE, wyomingUrl } from '../../base/base-url.ts';
+import { ApiError, invalidBody } from '../../base/errors.ts';
 import { httpUrl } from '../../base/fields.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import type { Db } from '../../db/schema.ts';
@@ -21,7 +22,27 @@ export const modelConfig = z.object({
     .describe('Left out, it stays as long as the URL does'),
 });
 export type ModelConfig = z.output<typeof modelConfig>;
-export type ApiConfig = ModelConfig & { voice?: string };
+
+/** A Wyoming server needs no model's name. */
+export const apiConfig = modelConfig
+  .extend({
+    url: z
+      .string()
+      .trim()
+      .max(2048)
+      .refine((url) => (isWyoming(url) ? wyomingUrl(url) : isHttpUrl(url)), {
+        error: ({ input }) => (isWyoming(String(input)) ? WYOMING_RULE : 'must be an http(s) URL'),
+      })
+      .transform((url) => wyomingUrl(url) ?? apiBase(url))
+      .describe('An OpenAI-compatible base, such as …/v1. For asr and tts, also a Wyoming server: tcp://HOST:PORT'),
+    model: z.string().trim().max(200).default(''),
+    voice: z.string().trim().max(100).optional(),
+  })
+  .refine(({ url, model }) => model !== '' || isWyoming(url), {
+    path: ['model'],
+    error: 'name the model to ask there',
+  });
+export type ApiConfig = z.output<typeof apiConfig>;
 
 export const modelView = z.object({ url: z.string(), model: z.string(), has_key: z.boolean() });
 
@@ -59,14 +80,16 @@ export class Apis {
   byFlags(job: Job): ApiConfig | undefined {
     const {
       [`${job}Url` as const]: url,
-      [`${job}Model` as const]: model,
+      [`${job}Model` as const]: model = '',
       [`${job}Key` as const]: key,
     } = this.#settings;
-    return url && model ? { url, model, key, ...(job === 'tts' && { voice: this.#settings.ttsVoice }) } : undefined;
+    return url ? { url, model, key, ...(job === 'tts' && { voice: this.#settings.ttsVoice }) } : undefined;
   }
 
   async set(job: Job, change: ApiConfig | null): Promise<void> {
     if (this.byFlags(job)) throw new ApiError(409, 'set by flags', `the platform was started with --${job}-url`);
+    if (job === 'llm' && change && isWyoming(change.url))
+      throw invalidBody('api.url: a chat model needs an http(s) URL');
     const config = change && withKeptKey(change, this.get(job));
     await this.#db.transaction().execute(async (tx) => {
       await tx.deleteFrom('apis').where('job', '=', job).execute();

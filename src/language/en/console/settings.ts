@@ -48,11 +48,13 @@ export const settings = {
     },
     asr: {
       name: 'Speech recognition',
-      about: 'Set an API, or to work offline, run "linx-platform models pull" on the server.',
+      about:
+        'Set an API or a Wyoming server (tcp://host:10300), or to work offline, run "linx-platform models pull" on the server.',
     },
     tts: {
       name: 'Voice',
-      about: 'Set an API, or for offline voices better than espeak, run "linx-platform models pull".',
+      about:
+        'Set an API or a Wyoming server (tcp://host:10200), or for offline voices better than espeak, run "linx-platform models pull".',
     },
   },
 };

@@ -45,7 +45,15 @@ export const settings: ConsoleText['settings'] = {
   disableHint: '该用户的登录、密钥和音箱都将失效，但不会删除任何内容。',
   jobs: {
     llm: { name: '对话模型', about: '任何兼容 OpenAI 的接口，如 Ollama、DeepSeek。不设置时只能执行指令。' },
-    asr: { name: '语音识别', about: '可以设置接口；要离线使用，请在服务器上运行 linx-platform models pull。' },
-    tts: { name: '语音合成', about: '可以设置接口；想要比 espeak 更好的离线声音，请运行 linx-platform models pull。' },
+    asr: {
+      name: '语音识别',
+      about:
+        '可以设置接口或 Wyoming 服务（tcp://主机:10300）；要离线使用，请在服务器上运行 linx-platform models pull。',
+    },
+    tts: {
+      name: '语音合成',
+      about:
+        '可以设置接口或 Wyoming 服务（tcp://主机:10200）；想要比 espeak 更好的离线声音，请运行 linx-platform models pull。',
+    },
   },
 };

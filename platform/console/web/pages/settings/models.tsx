@@ -121,6 +121,7 @@ export function ApiFields({ api, children }: { api: ModelsView['llm']['api']; ch
 /** Reads `ApiFields` from a form. Gives null when they are blank. */
 export function readApi(values: Values): ModelConfig | null {
   const [url, model] = [values.text('url'), values.text('model')];
-  if (!url !== !model) throw new ApiError('half a model');
+  // A Wyoming server needs no model's name.
+  if (!url !== !model && !/^tcp:/i.test(url)) throw new ApiError('half a model');
   return url ? { url, model, key: values.text('key') || undefined } : null;
 }
