@@ -14,6 +14,7 @@ import { DoNotDisturb } from './alarms/do-not-disturb.ts';
 import { MediaRelay } from './audio/media-relay.ts';
 import { MockPlayer } from './audio/mock.ts';
 import { MpvPlayer } from './audio/mpv.ts';
+import { SoundServer } from './audio/sound-server.ts';
 import { Speaker } from './audio/speaker.ts';
 import { renderer } from './audio/voices.ts';
 import type { ControlServer } from './control/server.ts';
@@ -28,13 +29,13 @@ import { causeOf, createServerLink } from './link/server-link.ts';
 import { Pairer } from './pairing/pairer.ts';
 import { offerOwnServers } from './pipe/own-servers.ts';
 import { type DeviceSettings, stateDirOf } from './settings/settings.ts';
-import { micOf } from './settings/voice.ts';
+import { cancelsEcho, micOf } from './settings/voice.ts';
 import { Events } from './state/events.ts';
 import { defaultDeviceId } from './state/identity.ts';
 import { Profile } from './state/profile.ts';
 import { StateFile } from './state/state.ts';
 import { Controls, type VoiceStatus } from './voice/controls/controls.ts';
-import { answerTo, isPlainStop } from './voice/turn/spoken-turn.ts';
+import { answerTo, endingOf, isPlainStop } from './voice/turn/spoken-turn.ts';
 import { Voice } from './voice/voice.ts';
 
 /** How long `call` and `ask` wait for a track to start or fail before they return. */
@@ -64,6 +65,7 @@ export class Device {
   readonly #conversation = new Conversation();
   readonly #state: StateFile;
   readonly #speaker: Speaker;
+  readonly #soundServer: SoundServer;
   readonly #profile: Profile;
   readonly #alarms: Alarms;
   readonly #doNotDisturb: DoNotDisturb;
@@ -84,9 +86,10 @@ export class Device {
   }
 
   private constructor(settings: DeviceSettings, control: ControlServer, log: Logger, sharesProcess: boolean) {
+    const soundServer = new SoundServer(settings.speaker);
     const createPlayer = (use: 'music' | 'speech'): Player =>
       settings.audio === 'mpv'
-        ? new MpvPlayer(log, settings)
+        ? new MpvPlayer(log, { speaker: settings.speaker, soundServer })
         : new MockPlayer(use === 'music' ? settings.mockTrackSeconds : MOCK_CLIP_SECONDS);
 
     this.id = settings.deviceId ?? defaultDeviceId(settings.audio, stateDirOf(settings), log);
@@ -131,6 +134,7 @@ export class Device {
     this.#access = access;
     this.#relay = relay;
     this.#speaker = speaker;
+    this.#soundServer = soundServer;
     this.#alarms = new Alarms({ ...shared, ringer: speaker.ringer });
     this.#doNotDisturb = new DoNotDisturb({ ...shared, speech: speaker.speech });
     this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms, doNotDisturb: this.#doNotDisturb });
@@ -156,6 +160,7 @@ export class Device {
       ...shared,
       settings: voiceSettings,
       isMuted: muted,
+      soundServer: cancelsEcho(settings) ? soundServer : undefined,
       speaker,
       runTurn: (turn) => {
         const { sentence } = this.#pairer;
@@ -165,6 +170,7 @@ export class Device {
           turn.signal,
         );
       },
+      endingOf: (turn) => endingOf({ ...turn, link }),
       interrupt: () => this.#interrupt(),
     });
     this.controls = new Controls({ ...shared, settings: voiceSettings, voice: this.voice });
@@ -251,7 +257,7 @@ export class Device {
     await Promise.all([
       this.voice.close(),
       this.controls.close(),
-      this.#speaker.close(),
+      this.#speaker.close().then(() => this.#soundServer.close()),
       this.#control.close(),
       this.#stopOfferingServers(),
     ]);

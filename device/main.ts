@@ -7,6 +7,7 @@ import { addModelCommands } from '../src/speech/commands.ts';
 import { checkSettings } from './commands/check/settings.ts';
 import { addControlCommands } from './commands/control.ts';
 import { pipeSettings } from './commands/pipe-settings.ts';
+import { wakeTestSettings } from './commands/wake-test-settings.ts';
 import { deviceSettings, jsonSetting, placeSettings } from './settings/settings.ts';
 import { deviceModels, engineModelSettings } from './settings/voice.ts';
 
@@ -33,6 +34,11 @@ withSettings(
   checkSettings,
   async ({ settings }, [url = '']) =>
     (await import('./commands/check/command.ts')).check(httpUrl('https://example.com/mcp')(url), settings),
+);
+withSettings(
+  program.command('wake-test <files...>').description('tell where WAV files would wake the device'),
+  wakeTestSettings,
+  async ({ settings }, files) => (await import('./commands/wake-test.ts')).wakeTest(settings, files),
 );
 addControlCommands(program);
 addModelCommands(program, { dataDir: placeSettings.dataDir, ...engineModelSettings }, deviceModels);

@@ -20,6 +20,7 @@ import { Upkeep } from './db/upkeep.ts';
 import { Vault } from './db/vault.ts';
 import { McpAuth } from './entries/mcp/auth.ts';
 import { withChatTool } from './entries/mcp/chat-tool.ts';
+import { withHearMethod } from './entries/mcp/hear-method.ts';
 import { addMcpRoutes } from './entries/mcp/routes.ts';
 import { Sessions } from './entries/mcp/sessions.ts';
 import { withSpeakMethod } from './entries/mcp/speak-method.ts';
@@ -240,7 +241,11 @@ export class Platform {
     const sessions = new Sessions(connections, settings.streamsPerToken);
     const auth = new McpAuth({
       ...{ settings, tokens, sessions, calls, memory, roles, connections, inFlight },
-      agents: withSpeakMethod(withChatTool(gateway.agents, engine, recogniser), agents, synthesiser),
+      agents: withSpeakMethod(
+        withHearMethod(withChatTool(gateway.agents, engine, recogniser), recogniser),
+        agents,
+        synthesiser,
+      ),
       pipes: gateway.pipes,
     });
     this.routes = apiRoutes({

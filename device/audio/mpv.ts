@@ -11,6 +11,13 @@ import {
   START_MS,
 } from '../../src/playback/player.ts';
 import { audioDevice, MpvProcess } from './mpv-process.ts';
+import type { SoundServer } from './sound-server.ts';
+
+export interface MpvOptions {
+  speaker?: string;
+  soundServer?: SoundServer;
+  startMs?: number;
+}
 
 interface Track {
   listener: PlayListener;
@@ -29,6 +36,7 @@ export class MpvPlayer implements Player {
   readonly #log: Logger;
   readonly #startMs: number;
   readonly #speaker: string | undefined;
+  readonly #soundServer: SoundServer | undefined;
   #mpv: MpvProcess | undefined;
   #track: Track | undefined;
   #openEntry = 0;
@@ -37,8 +45,9 @@ export class MpvPlayer implements Player {
   #restart: NodeJS.Timeout | undefined;
   #closed = false;
 
-  constructor(log: Logger, { speaker, startMs = START_MS }: { speaker?: string; startMs?: number } = {}) {
+  constructor(log: Logger, { speaker, soundServer, startMs = START_MS }: MpvOptions = {}) {
     this.#speaker = speaker;
+    this.#soundServer = soundServer;
     this.#log = log;
     this.#startMs = startMs;
     this.#running();
@@ -53,7 +62,9 @@ export class MpvPlayer implements Player {
     const track: Track = { listener, deadline, entriesLeft: 1, started: false };
     this.#track = track;
     try {
-      this.#running().send(['set_property', 'audio-device', audioDevice(this.#speaker)]);
+      const server = this.#soundServer?.address();
+      if (server) this.#running().send(['set_property', 'pulse-host', server]);
+      this.#running().send(['set_property', 'audio-device', server ? 'pulse' : audioDevice(this.#speaker)]);
     } catch (error) {
       this.#mpv?.send(['stop']);
       queueMicrotask(() => this.#end(track, `the sound cards cannot be listed (${messageOf(error)})`));

@@ -8,7 +8,7 @@ import { espeakWav } from '../../src/speech/espeak.ts';
 import type { ServerAccess } from '../link/server-access.ts';
 import { isRealMic, micOf } from '../settings/voice.ts';
 import { type CheckOutcome, failed, ok, skipped } from './findings.ts';
-import { checkCards, checkMicrophone, checkMpv, checkTone, type SoundContext } from './sound.ts';
+import { checkCards, checkEcho, checkMicrophone, checkMpv, checkTone, type SoundContext } from './sound.ts';
 
 const ANSWER_MS = 5000;
 const MAX_SKEW_SECONDS = 60;
@@ -35,6 +35,7 @@ export async function diagnose(context: DoctorContext): Promise<Diagnosis> {
     cards: checkCards,
     tone: checkTone,
     microphone: checkMicrophone,
+    echo: checkEcho,
     models: checkModels,
     espeak: checkEspeak,
     clock: checkClock,

@@ -71,3 +71,11 @@ export async function checkMicrophone({ settings, voice }: SoundContext): Promis
   if (level < DEAD) return failed('it sends only silence', 'check its mute switch, and raise Capture with alsamixer');
   return level > CLIPPING ? failed(`${loudness}, which distorts`, 'lower Capture with alsamixer') : ok(loudness);
 }
+
+export function checkEcho({ voice: { capture } }: SoundContext): CheckOutcome {
+  const { echo } = capture;
+  if (!echo) return skipped('it is not to be cancelled');
+  if (echo.isCancelling) return ok("the speaker's own sound is taken out of the microphone's");
+  if (!echo.fault) return skipped('the microphone is not listening');
+  return failed(echo.fault, 'run `sudo apt install pulseaudio libspeexdsp1`, or do without: --echo keep (LINX_ECHO)');
+}

@@ -29,6 +29,12 @@ export const voiceSettings = {
   ),
   wakeSensitivity: setting.withDefault('n', 'from 1 (strict) to 9 (eager)', setting.numberIn(1, 9), '5'),
   endSilence: setting.withDefault('seconds', 'the pause that ends a request', setting.numberIn(0.2, 5), '0.6'),
+  echo: setting.withDefault(
+    'mode',
+    "cancel, or keep if the microphone cancels the speaker's echo itself",
+    setting.oneOf(['cancel', 'keep']),
+    'cancel',
+  ),
   button: setting.optional('line', 'a push-to-talk button on this GPIO line', gpioLine),
   muteButton: setting.optional('line', 'a button that turns the microphone off and on', gpioLine),
   onState: setting.optional('command', 'run at each change of voice state, with it in $LINX_STATE', String),
@@ -44,6 +50,10 @@ export function micOf({ mic, audio }: { mic: string | undefined; audio: 'mpv' | 
 
 export function isRealMic(mic: string): boolean {
   return mic !== 'off' && mic !== 'mock';
+}
+
+export function cancelsEcho(settings: Pick<VoiceSettings, 'mic' | 'echo'> & { audio: 'mpv' | 'mock' }): boolean {
+  return settings.echo === 'cancel' && settings.audio === 'mpv' && isRealMic(micOf(settings));
 }
 
 export function deviceModels({ wakeModel }: { wakeModel: string }): string[] {

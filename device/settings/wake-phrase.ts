@@ -4,7 +4,7 @@ import { MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
 
 export const NO_PHRASE = 'off';
 
-const [MIN_SYLLABLES, MAX_SYLLABLES] = [3, 8];
+const [MIN_SYLLABLES, MAX_SYLLABLES] = [2, 8];
 
 /** A guess from the spelling. Maya, Mia, Leo and Zoe have two each. */
 export function syllablesIn(phrase: string): number {

@@ -61,7 +61,7 @@ export class Profile {
   }
 }
 
-function localeLanguage(): Language {
+export function localeLanguage(): Language {
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;
   const locale = (LC_ALL || LC_MESSAGES || LANG || '').toLowerCase();
   return LANGUAGES.find((language) => locale.startsWith(language)) ?? 'en';

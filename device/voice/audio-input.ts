@@ -1,12 +1,14 @@
 import { UserError } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { CATALOG, modelPath, VAD } from '../../src/speech/catalog.ts';
+import { CATALOG, type ModelsPlace, modelPath, VAD } from '../../src/speech/catalog.ts';
 import { isInstalled } from '../../src/speech/installed.ts';
+import type { SoundServer } from '../audio/sound-server.ts';
 import type { VoiceSettings } from '../settings/voice.ts';
 import type { Events } from '../state/events.ts';
 import { alsaMicrophone, type Microphone } from './capture/microphone.ts';
 import { MockMicrophone } from './capture/mock-microphone.ts';
 import { FRAME_MS } from './capture/ring-buffer.ts';
+import { Echo } from './echo/echo.ts';
 import { SpeechDetector, type SpeechDetectorOptions } from './turn/speech-detector.ts';
 import { EngineHost, type EngineModels } from './wake/engine-host.ts';
 import { minScoreOf } from './wake/wake-engine.ts';
@@ -15,9 +17,12 @@ import { minScoreOf } from './wake/wake-engine.ts';
 const WARN_EVERY_MS = 10 * 60_000;
 const STUCK_MS = 30_000;
 
-export interface AudioInputOptions extends Pick<SpeechDetectorOptions, 'isSayingOwnName' | 'onWake' | 'onListened'> {
+export interface AudioInputOptions
+  extends Pick<SpeechDetectorOptions, 'isSayingOwnName' | 'endingOf' | 'onWake' | 'onListened'> {
   settings: VoiceSettings & { mic: string };
   profile: { wakePhrases: string[] };
+  /** Undefined if echo is not to be cancelled. */
+  soundServer: SoundServer | undefined;
   events: Events;
   log: Logger;
   onLost(): void;
@@ -29,6 +34,7 @@ export class AudioInput {
   /** `down` is from a failure until audio comes again. */
   state: 'off' | 'starting' | 'up' | 'down' = 'off';
   fault: string | null = null;
+  readonly echo: Echo | undefined;
   readonly #options: AudioInputOptions;
   readonly #microphone: Microphone;
   #loaded: { engines: EngineHost; detector: SpeechDetector } | undefined;
@@ -41,8 +47,13 @@ export class AudioInput {
       onAudio: (chunk: Buffer) => this.#onAudio(chunk),
       onFailure: (cause: string) => this.#onFailure(cause),
     };
-    const { mic } = options.settings;
-    this.models = modelsOf(options);
+    const {
+      settings: { mic },
+      soundServer,
+      log,
+    } = options;
+    this.echo = soundServer && new Echo(soundServer, log, (chunk) => this.detector?.write(chunk));
+    this.models = modelsOf(options.settings, options.profile.wakePhrases);
     this.#options = options;
     this.#microphone = mic === 'mock' ? new MockMicrophone(listener) : alsaMicrophone(mic, listener);
   }
@@ -69,12 +80,12 @@ export class AudioInput {
     this.state = 'off';
     this.fault = null;
     this.detector?.reset();
-    await this.#microphone.stop();
+    await Promise.all([this.#microphone.stop(), this.echo?.stop()]);
   }
 
   /** Reloads the engines if the profile's wake phrases have changed, and gives whether they had. */
   updatePhrases(): boolean {
-    const models = modelsOf(this.#options);
+    const models = modelsOf(this.#options.settings, this.#options.profile.wakePhrases);
     if (String(models.phrases) === String(this.models.phrases)) return false;
     this.#options.onLost();
     this.detector?.reset();
@@ -120,9 +131,10 @@ export class AudioInput {
       this.fault = null;
       if (this.#shouldLogRecovery) this.#options.log.info('The microphone works again.');
       this.#shouldLogRecovery = false;
+      this.echo?.start();
       this.#options.events.emit({ event: 'mic.up' });
     }
-    this.detector?.write(chunk);
+    (this.echo ?? this.detector)?.write(chunk);
   }
 
   #onFailure(cause: string): void {
@@ -131,6 +143,7 @@ export class AudioInput {
     const wasWorking = this.state !== 'down';
     this.state = 'down';
     this.fault = cause;
+    void this.echo?.stop();
     this.detector?.reset();
     if (wasWorking && performance.now() - this.#warnedAt >= WARN_EVERY_MS) {
       log.warn(`No microphone: ${cause}. \`arecord -l\` lists the cards for --mic. The device keeps trying.`);
@@ -142,10 +155,9 @@ export class AudioInput {
   }
 }
 
-function modelsOf({ settings, profile }: AudioInputOptions): EngineModels {
-  const [{ wakeModel }, phrases] = [settings, profile.wakePhrases];
+export function modelsOf(settings: ModelsPlace & { wakeModel: string }, phrases: string[]): EngineModels {
   // The user's own folder is tried even if it is missing, so that the log says so.
   const pathOf = (choice: string): string | undefined =>
     !CATALOG.has(choice) || isInstalled(choice, settings) ? modelPath(choice, settings) : undefined;
-  return { vad: pathOf(VAD), wake: phrases.length > 0 ? pathOf(wakeModel) : undefined, phrases };
+  return { vad: pathOf(VAD), wake: phrases.length > 0 ? pathOf(settings.wakeModel) : undefined, phrases };
 }

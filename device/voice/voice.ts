@@ -1,7 +1,7 @@
 import { UserError } from '../../src/base/errors.ts';
 import type { JsonObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
-import { heardIn } from '../../src/linx/protocol.ts';
+import { type Ending, heardIn } from '../../src/linx/protocol.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import { LISTENING_CHIME } from '../audio/tones.ts';
 import { namesAny } from '../settings/wake-phrase.ts';
@@ -9,18 +9,21 @@ import type { Events, VoiceState } from '../state/events.ts';
 import { AudioInput, type AudioInputOptions } from './audio-input.ts';
 import { listeningAfter } from './turn/listening.ts';
 import { atRest, DEADLINE_MS, type Effect, type Input, type Machine, step } from './turn/machine.ts';
-import type { Recording } from './turn/speech-detector.ts';
+import type { Recording } from './turn/request-recorder.ts';
 import type { SpokenTurn } from './turn/spoken-turn.ts';
 
 export interface VoiceOptions {
   settings: AudioInputOptions['settings'];
   profile: AudioInputOptions['profile'];
+  soundServer: AudioInputOptions['soundServer'];
   isMuted: boolean;
   speaker: Speaker;
   events: Events;
   log: Logger;
   /** Gets the answer, and executes it unless `signal` has aborted. */
   runTurn(turn: Pick<SpokenTurn, 'recording' | 'usualPhrase' | 'engines' | 'signal'>): Promise<JsonObject>;
+  /** Asks the platform what the words so far are. */
+  endingOf(turn: Pick<SpokenTurn, 'recording' | 'usualPhrase' | 'signal'>): Promise<Ending | undefined>;
   /** Cuts off the calls and the speech that are under way. */
   interrupt(): void;
 }
@@ -42,6 +45,8 @@ export class Voice {
     this.capture = new AudioInput({
       ...options,
       isSayingOwnName: () => speech.recentTexts.some((text) => namesAny(text, this.capture.models.phrases)),
+      endingOf: (recording, signal) =>
+        options.endingOf({ recording, usualPhrase: this.capture.models.phrases[0], signal }),
       onWake: (wake) => this.dispatch({ type: 'wake', wake }),
       onListened: (recording) => this.dispatch(recording ? { type: 'recorded', recording } : { type: 'silence' }),
       onLost: () => this.dispatch({ type: 'mic-lost' }),

@@ -5,6 +5,7 @@ import { messageOf } from '../../src/base/errors.ts';
 import { startOf } from '../../src/base/text.ts';
 import { MAX_TURN_TEXT } from '../../src/linx/protocol.ts';
 import type { Recogniser } from '../providers/speech/recogniser.ts';
+import { SENSE } from './heard-words.ts';
 
 /** What the user said, as every entry point takes it. Each adds its own fields with `safeExtend`. */
 export const textOrAudio = z
@@ -38,7 +39,7 @@ export async function recogniseAudio(
   }
   if (!recogniser.isSetUp) return { fault: 'notSetUp', cause: 'the platform cannot understand speech yet' };
   try {
-    return { words: startOf(await recogniser.recognise({ ...about, wav }, signal), MAX_TURN_TEXT) };
+    return { words: startOf(await recogniser.recognise({ ...about, wav }, SENSE, signal), MAX_TURN_TEXT) };
   } catch (error) {
     return { fault: 'failed', cause: messageOf(error) };
   }

@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { UserError } from '../../src/base/errors.ts';
 import { benchCrowd } from './crowd.ts';
 import { benchGateways } from './gateways.ts';
@@ -9,10 +10,14 @@ import { benchPlay } from './play.ts';
 import { benchSearch } from './search.ts';
 import { benchUnderstanding } from './understanding/bench.ts';
 import { benchCommands } from './voice/commands.ts';
-import { benchFalseWakes } from './voice/false-wakes.ts';
+import { benchEcho } from './voice/echo.ts';
 import { benchFootprint } from './voice/footprint.ts';
 import { benchLatency } from './voice/latency.ts';
+import { benchPauses } from './voice/pauses.ts';
+import { VOICE_FLAGS, VoiceSetup } from './voice/setup.ts';
 import { pullModels } from './voice/speakers.ts';
+import { benchWakes } from './voice/wakes.ts';
+import { benchWords } from './voice/words.ts';
 
 const USUAL = new Map([
   ['gateways', benchGateways],
@@ -24,37 +29,39 @@ const USUAL = new Map([
 ]);
 /** These fetch the speech models, and take an hour, so they run only when named. */
 const VOICE = new Map([
+  ['wakes', benchWakes],
+  ['echo', benchEcho],
   ['commands', benchCommands],
-  ['false-wakes', benchFalseWakes],
+  ['words', benchWords],
+  ['pauses', benchPauses],
   ['latency', benchLatency],
   ['footprint', benchFootprint],
 ]);
-const ALL = new Map([...USUAL, ...VOICE]);
+const ALL = new Map<string, (setup: VoiceSetup) => Promise<void>>([...USUAL, ...VOICE]);
 
-if (process.argv[2] === 'understanding') {
-  try {
-    const path = process.argv.slice(3).find((argument) => argument !== '--misses');
+async function main(): Promise<void> {
+  const options = { ...VOICE_FLAGS, misses: { type: 'boolean' } } as const;
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (positionals[0] === 'understanding') {
+    const path = positionals[1];
     if (!path) throw new UserError('Give a file of labelled requests: npm run bench -- understanding PATH [--misses]');
     // npm runs a script in the project's folder, wherever it was called from.
-    await benchUnderstanding(resolve(process.env.INIT_CWD ?? '.', path), process.argv.includes('--misses'));
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    console.error(error.message);
-    process.exitCode = 1;
+    return benchUnderstanding(resolve(process.env.INIT_CWD ?? '.', path), values.misses === true);
   }
-  process.exit();
+  const names = positionals.length > 0 ? positionals : [...USUAL.keys()];
+  const unknown = names.find((name) => !ALL.has(name));
+  if (unknown)
+    throw new UserError(`There is no bench "${unknown}". Use ${[...ALL.keys()].join(', ')}, or understanding PATH.`);
+  if (process.platform !== 'linux') throw new UserError('This needs Linux.');
+  const setup = new VoiceSetup(values);
+  console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+  if (names.some((name) => VOICE.has(name))) await pullModels();
+  for (const name of names) await ALL.get(name)?.(setup);
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : [...USUAL.keys()];
-const unknown = names.find((name) => !ALL.has(name));
-if (unknown || process.platform !== 'linux') {
-  console.error(
-    unknown
-      ? `There is no bench "${unknown}". Use ${[...ALL.keys()].join(', ')}, or understanding PATH.`
-      : 'This needs Linux.',
-  );
-  process.exit(1);
-}
-console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-if (names.some((name) => VOICE.has(name))) await pullModels();
-for (const name of names) await ALL.get(name)?.();
+await main().catch((error) => {
+  if (!(error instanceof UserError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+});
+process.exit();

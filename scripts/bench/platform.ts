@@ -40,7 +40,7 @@ export class ServedPlatform {
 
   private constructor(dataDir: string, args: string[], options: ProgramOptions) {
     const add = [PLATFORM, 'user', 'add', randomUUID(), '--admin', '--data-dir', dataDir, '--json'];
-    this.key = JSON.parse(execFileSync(process.execPath, add).toString()).token;
+    this.key = JSON.parse(execFileSync(process.execPath, add, { cwd: options.cwd }).toString()).token;
     this.#args = [PLATFORM, 'serve', ...HIGH_LIMITS, '--data-dir', dataDir, ...args];
     this.#options = options;
   }

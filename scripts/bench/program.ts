@@ -15,6 +15,8 @@ export interface ProgramOptions {
   /** By default, this Node. */
   command?: string;
   env?: NodeJS.ProcessEnv;
+  /** Another checkout, whose build is to run. */
+  cwd?: string;
   /** Takes what it prints on stdout. */
   onLine?(line: string): void;
   /** Also gets what it prints on stderr. */
@@ -30,10 +32,11 @@ export class Program {
   readonly lines: string[] = [];
   readonly #closed: Promise<unknown>;
 
-  constructor(args: string[], { command = process.execPath, env, onLine, onLog, preload }: ProgramOptions = {}) {
+  constructor(args: string[], { command = process.execPath, env, cwd, onLine, onLog, preload }: ProgramOptions = {}) {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('LINX_'));
     const child = spawn(command, preload ? ['--expose-gc', `--import=${preload}`, ...args] : args, {
       env: { ...Object.fromEntries(inherited), ...env },
+      cwd,
       stdio: ['pipe', 'pipe', 'pipe', preload ? 'ipc' : 'ignore'],
     }) as ChildProcessWithoutNullStreams;
     const keep = (line: string): unknown => this.lines.push(line) > KEPT_LINES && this.lines.shift();

@@ -11,17 +11,21 @@ const RAW = ['--raw', '--format=s16le', `--rate=${RATE}`, '--channels=1'];
 export class Rig {
   /** Programs that run with this play into `spk`, and record from `mic` through ALSA. */
   readonly env: { PULSE_SERVER: string; ALSA_CONFIG_PATH: string };
+  /** With this `env` they see no sound server, as in a service. ALSA's device `card` is then both ends of the rig. */
+  readonly asCard: Pick<Rig, 'env'>;
   readonly #dir: string;
   readonly #children = new Set<ChildProcess>();
 
   constructor(dir: string) {
     this.#dir = dir;
     this.env = { PULSE_SERVER: `unix:${join(dir, 'socket')}`, ALSA_CONFIG_PATH: join(dir, 'alsa.conf') };
+    this.asCard = { env: { ...this.env, PULSE_SERVER: '' } };
   }
 
   async start(): Promise<void> {
     const socket = join(this.#dir, 'socket');
-    writeFileSync(this.env.ALSA_CONFIG_PATH, 'pcm.default { type pulse }\n');
+    const devices = ['default', 'card'].map((name) => `pcm.${name} { type pulse server "${this.env.PULSE_SERVER}" }\n`);
+    writeFileSync(this.env.ALSA_CONFIG_PATH, devices.join(''));
     const script = [
       ...['spk', 'mic'].map((sink) => `load-module module-null-sink sink_name=${sink} norewinds=1`),
       'set-default-sink spk',
@@ -47,6 +51,14 @@ export class Rig {
     const player = this.#run('pacat', ['-d', 'mic', ...RAW, '--latency-msec=200']);
     player.stdin?.on('error', () => {}).end(new Uint8Array(samples.buffer));
     await once(player, 'close');
+  }
+
+  /** Gives a function that feeds the microphone without a break, as long as it is called in real time. */
+  microphone(): (samples: Int16Array) => void {
+    const input = this.#run('pacat', ['-d', 'mic', ...RAW, '--latency-msec=60']).stdin?.on('error', () => {});
+    // So that a late call finds some still waiting.
+    input?.write(Buffer.alloc(0.1 * RATE * 2));
+    return (samples) => void input?.write(new Uint8Array(samples.buffer));
   }
 
   /** Lets the microphone hear the loudspeaker, as it does in a room. */

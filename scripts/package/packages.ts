@@ -16,10 +16,11 @@ const NODE_MAJOR = Number.parseInt(process.versions.node, 10);
 const HALVES = {
   device: {
     summary: 'voice speaker for the Linx MCP platform',
-    depends: ['nodejs (>= 20.19)', 'mpv', 'alsa-utils', 'espeak-ng'],
-    recommends: 'gpiod',
+    depends: ['nodejs (>= 20.19)', 'mpv', 'alsa-utils', 'espeak-ng', 'libspeexdsp1', 'pulseaudio-utils'],
+    // Installing PulseAudio would remove a desktop's PipeWire.
+    recommends: 'gpiod, pulseaudio | pipewire-audio',
     built: /^(linx-device|linx-wake|arecord)\b/,
-    libraries: ['node-record-lpcm16'],
+    libraries: ['node-record-lpcm16', 'koffi'],
     groups: 'audio gpio',
     configs: ['/boot/firmware/linx.env'],
     welcome: 'The speaker says its pairing code. "sudo linx-device status" shows it too.',
@@ -129,6 +130,8 @@ function withDependencies(names: string[], from: string = ''): string[] {
 
 function isNeeded(path: string, architecture: Architecture): boolean {
   if (path.includes('onnxruntime-node/bin/')) return path.includes(`/linux/${ARCHITECTURES[architecture]}/`);
+  if (/koffi\/(build|doc|lib|src|vendor)\//.test(path))
+    return path.endsWith(`/linux_${ARCHITECTURES[architecture]}/koffi.node`);
   if (/better-sqlite3\/(build|deps|src)\//.test(path)) return path.endsWith('build/Release/better_sqlite3.node');
   return /(\.c?js|package\.json)$/i.test(path) || isNoticeFile(path);
 }

@@ -28,6 +28,13 @@ export function toFloats(samples: Int16Array): Float32Array {
   return floats;
 }
 
+/** The samples with their peak at half of full scale. Whisper hears a soft microphone better so. */
+export function atUsualLevel(samples: Float32Array): Float32Array {
+  let peak = 0.001;
+  for (const sample of samples) peak = Math.max(peak, Math.abs(sample));
+  return samples.map((sample) => sample / peak / 2);
+}
+
 /** Samples outside -1 to 1 are clipped. */
 export function toIntegers(samples: Float32Array): Int16Array {
   const integers = new Int16Array(samples.length);

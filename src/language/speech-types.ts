@@ -16,6 +16,13 @@ export interface SpeechPack {
    * English and Chinese ones were tuned on the voice benchmark's requests, in synthetic voices.
    */
   recognitionHints(wakePhrase?: string): string;
+  /** Earlier speech that shows Whisper how a wake phrase is spelt, and does not begin with it. */
+  primer(name: string): string;
+  fullStop: string;
+  /** Matches a request's last word if no request ends so. */
+  unfinished: RegExp;
+  /** Words that many replies begin with. Their sound is kept ready, and plays while the rest is synthesised. */
+  openings: string[];
   /** What the console's "Test" button gives to a model. */
   sampleSentence: string;
   /** Marks that end a sentence whatever follows them. `.`, `!`, `?` and `…` before a space do so in every language. */

@@ -37,6 +37,11 @@ export const MAX_WAKE_PHRASE = 40;
 /** The method by which a device asks for one sentence in the platform's voice. */
 export const SPEAK_METHOD = 'linx/speak';
 export const MAX_SPOKEN_TEXT = 300;
+/** The method by which a device that still listens asks whether the words so far are all. */
+export const HEAR_METHOD = 'linx/hear';
+/** Its answer: there are no words, they are a whole command, they break off, or they may be either. */
+export const ending = z.enum(['empty', 'whole', 'unfinished', 'open']);
+export type Ending = z.output<typeof ending>;
 /** Under this key of `_meta`, a spoken turn's first push and its result tell what was heard. */
 export const HEARD_META = 'linx/heard';
 export const TURN_MS = 5 * 60_000;

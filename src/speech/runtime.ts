@@ -18,8 +18,11 @@ export interface NetworkOptions {
   lean?: boolean;
 }
 
-/** Loads an ONNX model. The runtime is optional, so this is the only place that imports it. */
-export async function openNetwork(file: string, { threads, lean = false }: NetworkOptions): Promise<Network> {
+/** Loads an ONNX model, from a path or from bytes. The runtime is optional, so this is the only place that imports it. */
+export async function openNetwork(
+  model: string | Uint8Array,
+  { threads, lean = false }: NetworkOptions,
+): Promise<Network> {
   const { InferenceSession, Tensor } = await import('onnxruntime-node').catch((error) => {
     throw new UserError(
       `the speech library onnxruntime-node cannot be loaded (${messageOf(error).split('\n')[0]}). It needs a 64-bit system, and an install with optional packages`,
@@ -33,7 +36,7 @@ export async function openNetwork(file: string, { threads, lean = false }: Netwo
     // Threads that spin while they wait would keep a core busy.
     extra: { session: { disable_prepacking: lean ? '1' : '0', force_spinning_stop: '1' } },
   };
-  const session = await InferenceSession.create(file, options);
+  const session = await InferenceSession.create(model as string, options);
   return {
     inputs: session.inputNames,
     run: (feeds) => session.run(feeds),

@@ -59,7 +59,10 @@ test('a card gets a package that dpkg reads, and keeps its own files and setting
   expect(execFileSync('dpkg-deb', ['-f', deb, 'Architecture'], { encoding: 'utf8' })).toBe('arm64\n');
   execFileSync('dpkg-deb', ['-x', deb, root]);
   const binaries = readdirSync(root, { recursive: true }).filter((path) => path.endsWith('.node'));
-  expect(binaries).toEqual([expect.stringContaining('linux/arm64/onnxruntime_binding.node')]);
+  expect(binaries.sort()).toEqual([
+    expect.stringContaining('linux_arm64/koffi.node'),
+    expect.stringContaining('linux/arm64/onnxruntime_binding.node'),
+  ]);
   const help = execFileSync(process.execPath, [join(root, 'usr/lib/linx-device/dist/linx-device.js'), '--help'], {
     encoding: 'utf8',
   });

@@ -1,10 +1,10 @@
 import { messageOf, UserError } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { DeviceState } from '../../../src/linx/protocol.ts';
+import type { SupervisedProcess } from '../../audio/supervised-process.ts';
 import { isRealMic, type VoiceSettings } from '../../settings/voice.ts';
 import type { Events } from '../../state/events.ts';
 import type { StateFile } from '../../state/state.ts';
-import type { SupervisedProcess } from '../capture/supervised-process.ts';
 import type { Voice } from '../voice.ts';
 import { gpioButton } from './button.ts';
 import { StateCommand } from './state-command.ts';

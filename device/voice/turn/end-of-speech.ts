@@ -11,27 +11,36 @@ const MARGIN = frames(0.35);
 export interface Limits {
   /** How long to wait for speech to begin. */
   timeout: number;
-  /** The pause that ends it. */
-  silence: number;
+  /** The pause that ends the request, if the speech stops at this frame. */
+  silenceAfter(speechEnd: number): number;
   maxLength: number;
   /** A pause within this many frames ends nothing. */
   minLength?: number;
 }
 
-/** Where in these frames the user finished, `never` if they did not begin, or undefined if it is too early to tell. */
+export interface Progress {
+  /** The frame after the user's last word so far. */
+  speechEnd: number;
+  /** Where they finished, or undefined if they may yet go on. */
+  end?: number;
+}
+
+/** How far the user has come in these frames: `never` if they did not begin, or undefined if they still may. */
 export function endOfSpeech(
   heard: Frame[],
-  { timeout, silence, maxLength, minLength = 0 }: Limits,
-): number | 'never' | undefined {
-  let [spoken, last, loudest] = [0, 0, 0];
+  { timeout, silenceAfter, maxLength, minLength = 0 }: Limits,
+): Progress | 'never' | undefined {
+  let [spoken, speechEnd, loudest] = [0, 0, 0];
   for (const [at, { isSpeech, level }] of heard.entries()) {
-    if (isSpeech && level >= loudest * BACKGROUND) [spoken, last, loudest] = [spoken + 1, at, Math.max(loudest, level)];
-    const hasPaused = at - last >= silence;
-    if (at + 1 >= maxLength || (hasPaused && spoken >= MIN_SPEECH && at + 1 >= minLength)) return at + 1;
+    const end = at + 1;
+    if (isSpeech && level >= loudest * BACKGROUND)
+      [spoken, speechEnd, loudest] = [spoken + 1, end, Math.max(loudest, level)];
+    const hasPaused = end - speechEnd >= silenceAfter(speechEnd);
+    if (end >= maxLength || (hasPaused && spoken >= MIN_SPEECH && end >= minLength)) return { speechEnd, end };
     if (hasPaused) [spoken, loudest] = [0, 0];
     if (spoken === 0 && at >= timeout) return 'never';
   }
-  return undefined;
+  return spoken >= MIN_SPEECH ? { speechEnd } : undefined;
 }
 
 /** Long silences only cost time, and make recognisers stop early or invent words. */

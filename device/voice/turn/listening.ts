@@ -1,8 +1,8 @@
 import { frames } from '../capture/ring-buffer.ts';
-import type { Window } from '../wake/wake-windows.ts';
+import { LEAD, type Window } from '../wake/wake-windows.ts';
 
 /** How long to wait for speech. After the wake phrase it waits twice: before and after the platform finds no request. */
-const [WAIT_SECONDS, AFTER_PHRASE_SECONDS] = [6, 3];
+export const [WAIT_SECONDS, AFTER_PHRASE_SECONDS] = [6, 3];
 /** People begin to speak as they press the button, so this much audio from before it is kept. */
 const PRE_ROLL = frames(0.2);
 /** For this long after listening begins, the microphone hears the chime or the end of the reply. */
@@ -28,6 +28,8 @@ export interface Listening {
   phrase?: string;
   /** The phrase may end as late as this. Talk and a pause before it are not the request. */
   phraseBy?: number;
+  /** The wake engine heard nothing after the phrase. */
+  isAlone?: boolean;
 }
 
 /** A wake is known only after the phrase, so its listening begins in the past, and no word is lost. */
@@ -39,5 +41,5 @@ export function listeningAfter(trigger: Trigger, now: number, wasSpeaking: boole
   if ('phraseEnd' in trigger)
     return { from: trigger.phraseEnd, speechFrom: trigger.phraseEnd, seconds: AFTER_PHRASE_SECONDS };
   const { from, to, phrase, isAlone } = trigger;
-  return { from, speechFrom: isAlone ? to : from, seconds: AFTER_PHRASE_SECONDS, phrase, phraseBy: to };
+  return { from, speechFrom: from + LEAD, seconds: AFTER_PHRASE_SECONDS, phrase, phraseBy: to, isAlone };
 }

@@ -1,37 +1,21 @@
-import { MAX_UTTERANCE_SECONDS, toSamples } from '../../../src/audio/wav.ts';
+import { toSamples } from '../../../src/audio/wav.ts';
 import { syllablesIn } from '../../settings/wake-phrase.ts';
 import { FRAME_SAMPLES, frames, joined, levelOf, RingBuffer } from '../capture/ring-buffer.ts';
 import { countsAsSpeech } from '../vad/vad-engine.ts';
 import type { EngineHost } from '../wake/engine-host.ts';
 import { WakeWindows, type Window } from '../wake/wake-windows.ts';
-import { endOfSpeech, withoutLongPauses } from './end-of-speech.ts';
 import type { Listening, Wake } from './listening.ts';
-
-/** The longest that a wake phrase may take: a slow speaker's time for each syllable, plus a breath. */
-const [SYLLABLE_SECONDS, SLACK_SECONDS] = [0.3, 0.5];
-/** Leaves room in the recording for the wake phrase before the request. */
-const LONGEST_REQUEST = frames(MAX_UTTERANCE_SECONDS - 4);
+import { type RecorderOptions, type Recording, RequestRecorder } from './request-recorder.ts';
 
 /** No wake check begins while the VAD is further behind the microphone than this. */
 const MAX_LAG = frames(0.16);
 
-export interface Recording {
-  samples: Int16Array;
-  /** The wake phrase that it begins with. */
-  phrase?: string;
-  /** Where it ends in the ring buffer. Undefined for audio from a file. */
-  to?: number;
-}
-
-export interface SpeechDetectorOptions {
+export interface SpeechDetectorOptions extends RecorderOptions {
   engines: Pick<EngineHost, 'canWake' | 'speechProbability' | 'detect'>;
   phrases: string[];
   minScore: number;
-  silenceSeconds: number;
   isSayingOwnName(): boolean;
   onWake(wake: Wake): void;
-  /** `recording` is undefined when nobody spoke. */
-  onListened(recording: Recording | undefined): void;
 }
 
 /** Turns the microphone's samples into two facts: the wake phrase was said, and the user has finished speaking. */
@@ -39,21 +23,19 @@ export class SpeechDetector {
   readonly #options: SpeechDetectorOptions;
   readonly #buffer = new RingBuffer();
   readonly #windows: WakeWindows;
-  readonly #phraseSeconds: number;
   #unframed: Buffer = Buffer.alloc(0);
   #captured = 0;
   #isSpeech = false;
   #erasedTo = 0;
   /** The wake phrase counts only from here, so that nothing that was already heard wakes us again. */
   #watchFrom = 0;
-  #listening: Listening | undefined;
+  #recorder: RequestRecorder | undefined;
   #buffered: Promise<void> = Promise.resolve();
   #checking: Promise<void> | undefined;
 
   constructor(options: SpeechDetectorOptions) {
     this.#options = options;
-    this.#phraseSeconds = Math.max(0, ...options.phrases.map(syllablesIn)) * SYLLABLE_SECONDS + SLACK_SECONDS;
-    this.#windows = new WakeWindows(this.#phraseSeconds);
+    this.#windows = new WakeWindows(options.phrases.map(syllablesIn));
   }
 
   /** The position of the microphone's next frame. */
@@ -93,17 +75,19 @@ export class SpeechDetector {
 
   /** Starts recording a request. Given undefined, it goes back to watching for the wake phrase. */
   listen(listening: Listening | undefined): void {
-    if (this.#listening) this.#watchFrom = this.#buffer.end;
-    this.#listening = listening;
+    const onListened = (recording: Recording | undefined): void => {
+      this.listen(undefined);
+      this.#options.onListened(recording);
+    };
+    if (this.#recorder) this.#watchFrom = this.#buffer.end;
+    this.#recorder?.cancel();
+    this.#recorder = listening && new RequestRecorder(listening, this.#buffer, { ...this.#options, onListened });
     this.#windows.clear();
   }
 
   /** Ends the listening now, with whatever has been said. */
   finish(): void {
-    const listening = this.#listening;
-    if (!listening) return;
-    const hasSpeech = this.#buffer.between(listening.speechFrom).some(({ isSpeech }) => isSpeech);
-    this.#end(listening, hasSpeech ? this.#buffer.end : undefined);
+    this.#recorder?.finish();
   }
 
   /** Drops all the audio so far. Call it when the microphone stops. */
@@ -120,32 +104,11 @@ export class SpeechDetector {
     this.#isSpeech = isSpeech;
     this.#buffer.add({ samples, level, isSpeech, isOwnName });
     if (at < this.#erasedTo) this.#buffer.erase();
-    else if (this.#listening) this.#endIfOver(this.#listening);
+    else if (this.#recorder) this.#recorder.advance();
     else if (this.#options.engines.canWake) {
-      this.#windows.add(at, isSpeech);
+      this.#windows.add(at, { isSpeech, level });
       this.#checkNext();
     }
-  }
-
-  #endIfOver(listening: Listening): void {
-    const { speechFrom, seconds, phrase, phraseBy = speechFrom } = listening;
-    const limits = {
-      timeout: frames(seconds),
-      silence: frames(this.#options.silenceSeconds),
-      minLength: phraseBy - speechFrom,
-      maxLength: LONGEST_REQUEST,
-    };
-    const end = endOfSpeech(this.#buffer.between(speechFrom), limits);
-    // What seemed to be the phrase alone may have held a short request, so it is sent all the same.
-    if (end === 'never') this.#end(listening, phrase ? this.#buffer.end : undefined);
-    else if (end !== undefined) this.#end(listening, speechFrom + end);
-  }
-
-  /** `to` is undefined when nobody spoke. */
-  #end({ from, phrase }: Listening, to: number | undefined): void {
-    this.listen(undefined);
-    const samples = to === undefined ? undefined : joined(withoutLongPauses(this.#buffer.between(from, to)));
-    this.#options.onListened(samples && { samples, phrase, to });
   }
 
   #checkNext(): void {
@@ -163,8 +126,11 @@ export class SpeechDetector {
     const { engines, minScore, onWake } = this.#options;
     const heard = this.#buffer.between(window.from, window.to);
     if (heard.some(({ isOwnName }) => isOwnName)) return;
-    const match = await engines.detect(joined(heard));
-    if (!match || match.score < minScore || this.#listening || window.to <= this.#watchFrom) return;
+    // The buffer may not reach as far back as the window does.
+    const samples = new Int16Array((window.to - window.from) * FRAME_SAMPLES);
+    samples.set(joined(heard), samples.length - heard.length * FRAME_SAMPLES);
+    const match = await engines.detect(samples, window.isOnset);
+    if (!match || match.score < minScore || this.#recorder || window.to <= this.#watchFrom) return;
     this.#watchFrom = this.#buffer.end;
     this.#windows.clear();
     onWake({ ...window, ...match, isAlone: match.isAlone && window.isClosed });

@@ -1,23 +1,30 @@
 import { RATE, toFloats } from '../../../src/audio/wav.ts';
 import { floatsOf, openNetwork, type Tensor } from '../../../src/speech/runtime.ts';
-import { FRAME_SAMPLES } from '../capture/ring-buffer.ts';
+import { FRAME_SAMPLES, frames } from '../capture/ring-buffer.ts';
 import type { VadEngine } from './vad-engine.ts';
 
 /** The model takes each frame with this many samples of the one before. */
 const CONTEXT = 64;
+/** After some time in noise, the model's memory makes it deaf to a short phrase. So it forgets after this much. */
+const FORGET_AFTER = frames(1.5);
+/** A frame that scores under this is surely no speech. */
+const NO_SPEECH = 0.1;
 
 /** Opens Silero VAD. It is recurrent, so each frame must wait for the answer to the last. */
 export async function openSileroVad(file: string): Promise<VadEngine> {
   const { floats, integers, run } = await openNetwork(file, { threads: 1 });
   const input = new Float32Array(CONTEXT + FRAME_SAMPLES);
   const sr = integers([RATE], []);
-  let state = floats(new Float32Array(256), [2, 1, 128]);
+  const blank = floats(new Float32Array(256), [2, 1, 128]);
+  let [state, sinceSpeech] = [blank, 0];
   return {
     async speechProbability(frame: Int16Array): Promise<number> {
       input.copyWithin(0, FRAME_SAMPLES).set(toFloats(frame), CONTEXT);
       const { output, stateN } = await run({ input: floats(input, [1, input.length]), state, sr });
-      state = stateN as Tensor;
-      return floatsOf(output)[0] ?? 0;
+      const probability = floatsOf(output)[0] ?? 0;
+      sinceSpeech = probability < NO_SPEECH ? sinceSpeech + 1 : 0;
+      state = sinceSpeech % FORGET_AFTER === FORGET_AFTER - 1 ? blank : (stateN as Tensor);
+      return probability;
     },
   };
 }

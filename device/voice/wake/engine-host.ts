@@ -3,7 +3,9 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Language } from '../../../src/language/languages.ts';
 import { Helper } from '../../../src/speech/helper.ts';
+import { levelOf } from '../capture/ring-buffer.ts';
 import { LoudnessVad } from '../vad/loudness-vad.ts';
+import { QuietGate } from '../vad/quiet-gate.ts';
 import type { VadEngine } from '../vad/vad-engine.ts';
 import type { WakeMatch } from './wake-engine.ts';
 import type { EngineApi } from './wake-main.ts';
@@ -34,6 +36,7 @@ export class EngineHost implements VadEngine {
   readonly #models: EngineModels;
   readonly #log: Logger;
   readonly #fallbackVad = new LoudnessVad();
+  readonly #gate = new QuietGate();
   readonly #onWakeChange: ((fault: string | undefined) => void) | undefined;
   /** Retries go on for ever, so each fault is logged once in an outage. */
   readonly #logged = new Set<string>();
@@ -65,11 +68,14 @@ export class EngineHost implements VadEngine {
     // The fallback gets every frame, so that it knows the room's noise when it is needed.
     const byLoudness = this.#fallbackVad.speechProbability(frame);
     if (!this.#loaded.vad) return byLoudness;
+    if (this.#gate.isQuiet(levelOf(frame))) return 0;
     return (await this.#helper?.call(ANSWER_MS, 'speechProbability', frame).catch(this.#recordFault)) ?? byLoudness;
   }
 
-  async detect(samples: Int16Array): Promise<WakeMatch | undefined> {
-    return this.canWake ? this.#helper?.call(ANSWER_MS, 'detect', samples).catch(this.#recordFault) : undefined;
+  async detect(samples: Int16Array, isOnset: boolean): Promise<WakeMatch | undefined> {
+    return this.canWake
+      ? this.#helper?.call(ANSWER_MS, 'detect', samples, isOnset).catch(this.#recordFault)
+      : undefined;
   }
 
   /** The wake model's reading of a few words. It is only good enough for "stop". */

@@ -1,8 +1,11 @@
 import type { Language } from '../../../src/language/languages.ts';
 
+/** A window begins this long before the speech in it, so that an engine can hear what the phrase follows. */
+export const LEAD_SECONDS = 0.5;
+
 export interface WakeMatch {
   phrase: string;
-  /** Roughly the log probability that the audio begins with the phrase. The device wakes from `minScoreOf` up. */
+  /** How sure the engine is. The device wakes from `minScoreOf` up. */
   score: number;
   /** Nothing seems to follow the phrase. */
   isAlone: boolean;
@@ -13,8 +16,11 @@ export interface WakeMatch {
  * this interface and open it in `openWake` of wake-main.ts.
  */
 export interface WakeEngine {
-  /** Scores one window of frames, and gives the likeliest phrase. Windows overlap, and silence gets none. */
-  detect(samples: Int16Array): Promise<WakeMatch>;
+  /**
+   * Gives the phrase that the speech in this window likeliest begins with, if any comes near. Windows overlap, and
+   * silence gets none. `isOnset`: the speech begins after a break, and not in the middle of talk.
+   */
+  detect(samples: Int16Array, isOnset: boolean): Promise<WakeMatch | undefined>;
   /**
    * Transcribes a few words, which may follow the wake `phrase`. With this method, a spoken "stop" works even while the
    * platform is unreachable.
@@ -22,7 +28,7 @@ export interface WakeEngine {
   transcribe?(samples: Int16Array, language: Language, phrase: string | undefined): Promise<string>;
 }
 
-/** The lowest score that wakes the device at a `--wake-sensitivity`. Each step is one nat. */
+/** The lowest score that wakes the device at a `--wake-sensitivity`. */
 export function minScoreOf(sensitivity: number): number {
   return -2 - sensitivity;
 }

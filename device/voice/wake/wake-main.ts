@@ -6,6 +6,10 @@ import type { VadEngine } from '../vad/vad-engine.ts';
 import type { WakeEngine, WakeMatch } from './wake-engine.ts';
 import { WhisperWakeEngine } from './whisper-wake-engine.ts';
 
+/** A collection costs as much as a check, so several checks share one. */
+const COLLECT_AFTER_MS = 3000;
+
+let isCollectionDue = false;
 let vad: VadEngine;
 let wake: WakeEngine;
 let lastFrame: Promise<unknown> = Promise.resolve();
@@ -24,7 +28,8 @@ const methods = {
     lastFrame = probability.catch(() => {});
     return probability;
   },
-  detect: async (samples: Int16Array): Promise<WakeMatch> => wake.detect(samples).finally(collectGarbage),
+  detect: async (samples: Int16Array, isOnset: boolean): Promise<WakeMatch | undefined> =>
+    wake.detect(samples, isOnset).finally(collectGarbage),
   async transcribe(samples: Int16Array, language: Language, phrase: string | undefined): Promise<string | undefined> {
     return wake.transcribe?.(samples, language, phrase).finally(collectGarbage);
   },
@@ -33,7 +38,12 @@ export type EngineApi = typeof methods;
 
 /** The tokenizer and dead tensors are as large as the model, and an idle process would keep them for a long time. */
 function collectGarbage(): void {
-  setImmediate(() => globalThis.gc?.());
+  if (isCollectionDue) return;
+  isCollectionDue = true;
+  setTimeout(() => {
+    isCollectionDue = false;
+    globalThis.gc?.();
+  }, COLLECT_AFTER_MS);
 }
 
 serveParent(methods);

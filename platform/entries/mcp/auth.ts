@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyRequest } from 'fastify';
-import { DEVICE_HEADER, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
+import { DEVICE_HEADER, HEAR_METHOD, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
 import { forbidden, invalidId } from '../../base/errors.ts';
 import { type Grant, hasExpired } from '../../base/grant.ts';
@@ -107,8 +107,9 @@ export class McpAuth {
   count({ tokenId }: Grant, message: JSONRPCMessage): void {
     if (!isRequest(message)) return;
     if (COUNTED.test(message.method)) this.#options.calls.take(tokenId);
-    // Speech has its own limit, so that a long reply does not use up the next turn.
-    if (message.method === SPEAK_METHOD) this.#options.calls.take(`${tokenId} speech`);
+    // These have limits of their own, so that a long reply or a halting request does not use up the next turn.
+    if (message.method === SPEAK_METHOD || message.method === HEAR_METHOD)
+      this.#options.calls.take(`${tokenId} ${message.method}`);
   }
 }
 

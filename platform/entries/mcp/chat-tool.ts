@@ -3,16 +3,16 @@ import { describeIssues } from '../../../src/base/errors.ts';
 import { isObject, type JsonObject } from '../../../src/base/json.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult } from '../../../src/linx/funcs.ts';
-import { CHAT_TOOL, HEARD_META, MAX_ROLE_PROMPT, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
+import { CHAT_TOOL, HEARD_META, MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';
 import { abortSignalOf } from '../../../src/mcp/wire/cancellation.ts';
 import type { Engine, TurnInput } from '../../conversation/engine.ts';
 import { recogniseAudio, textOrAudio } from '../../conversation/speech-input.ts';
 import type { Call, Items, Source } from '../../gateway/core/source.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
+import { wakeFields } from './hear-method.ts';
 
 const chatInput = textOrAudio.safeExtend({
-  wake_phrase: z.string().trim().max(MAX_WAKE_PHRASE).optional().describe('Left out, if the audio begins with it'),
-  woken: z.boolean().optional().describe('The device heard it there'),
+  ...wakeFields,
   role_prompt: z.string().max(MAX_ROLE_PROMPT).optional().describe("The device's role prompt"),
   after_stop: z.boolean().optional().describe('The device was stopped since its last turn'),
   turn_id: z.string().max(64).optional().describe("Comes back on this turn's pushes"),

@@ -2,7 +2,15 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { CATALOG, modelPath } from '../../../src/speech/catalog.ts';
 import { isInstalled } from '../../../src/speech/installed.ts';
 import { ESPEAK, type SpeechSettings, voiceOf } from '../../base/speech-settings.ts';
-import type { RecognitionEngine, Sound, SpeechModel, SpeechOptions, SynthesisEngine, Utterance } from './engine.ts';
+import type {
+  RecognitionEngine,
+  Sound,
+  SpeechModel,
+  SpeechOptions,
+  SynthesisEngine,
+  Utterance,
+  Words,
+} from './engine.ts';
 import { ModelProcess } from './model-process.ts';
 
 /** Whisper, in a helper process. */
@@ -15,11 +23,11 @@ export class EmbeddedRecognition implements RecognitionEngine {
     this.#settings = settings;
   }
 
-  models(): SpeechModel<Utterance, string>[] {
+  models(): SpeechModel<Utterance, Words>[] {
     const name = this.#settings.recogniser;
     if (!isInstalled(name, this.#settings)) return [];
     const path = modelPath(name, this.#settings);
-    const run = (utterance: Utterance, signal?: AbortSignal): Promise<string> =>
+    const run = (utterance: Utterance, signal?: AbortSignal): Promise<Words> =>
       this.#process.run([path, utterance], signal);
     return [{ name, run, preload: () => this.#process.open(path) }];
   }

@@ -20,6 +20,17 @@ export interface Utterance {
   wakePhrase?: string;
   /** The device heard the wake phrase at the start of `wav`. */
   woken?: boolean;
+  /** The user may yet go on. If they do not, the same utterance comes again without this. */
+  isEarly?: boolean;
+  /** Set on a second try, after an answer that `isDoubtful`. */
+  wantsAlternatives?: boolean;
+}
+
+export interface Words {
+  text: string;
+  /** The model could give `alternatives`: other texts that are nearly as likely, the likeliest first. */
+  isDoubtful?: boolean;
+  alternatives?: string[];
 }
 
 export interface Sound {
@@ -46,7 +57,7 @@ interface Engine {
 
 export interface RecognitionEngine extends Engine {
   /** The models to try, or none if the engine is not set up. Asked for each utterance, so changes apply at once. */
-  models(): SpeechModel<Utterance, string>[];
+  models(): SpeechModel<Utterance, Words>[];
 }
 
 export interface SynthesisEngine extends Engine {

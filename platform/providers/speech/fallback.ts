@@ -34,9 +34,16 @@ export class Fallback {
     throw new UserError(`${this.#job} failed. The platform's log has the cause`);
   }
 
-  /** Starts loading the first model, so that the first request does not wait for that. */
-  preload([first]: AnyModel[]): void {
-    first?.preload?.().catch((error) => this.#report(first, error));
+  /** Starts loading the first model, so that the first request does not wait for that. Gives whether it loaded one. */
+  async preload([first]: AnyModel[]): Promise<boolean> {
+    if (!first?.preload) return false;
+    try {
+      await first.preload();
+      return true;
+    } catch (error) {
+      this.#report(first, error);
+      return false;
+    }
   }
 
   #report({ name }: AnyModel, error: unknown): void {

@@ -7,8 +7,8 @@ import { LANGUAGES } from '../../../src/language/languages.ts';
 import { SPEECH } from '../../../src/language/packs.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
 import { prepareWhisper } from '../../../src/speech/installed.ts';
-import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
-import { tokenizerIn, Whisper, withLeadingSpace } from '../../../src/speech/whisper/whisper.ts';
+import { type Transcript, transcribe } from '../../../src/speech/whisper/transcribe.ts';
+import { tokenizerIn, Whisper } from '../../../src/speech/whisper/whisper.ts';
 import type { Utterance } from './engine.ts';
 import { openVoice, sharedNetworks, type Voice } from './voices.ts';
 
@@ -16,6 +16,7 @@ const options = { threads: Math.min(4, availableParallelism()) };
 const networks = sharedNetworks(options);
 const recognisers = new Map<string, [Whisper, Tokenizer]>();
 const voices = new Map<string, Voice>();
+let job: AbortController | undefined;
 
 /** `recognise` and `synthesise` take the path of a model that has been opened. */
 const methods = {
@@ -26,14 +27,23 @@ const methods = {
   async openVoice(file: string): Promise<void> {
     voices.set(file, await openVoice(file, networks));
   },
-  async recognise(dir: string, { wav, language, wakePhrase, woken }: Utterance): Promise<string> {
+  async recognise(
+    dir: string,
+    { wav, language, wakePhrase, woken, wantsAlternatives }: Utterance,
+  ): Promise<Transcript> {
+    job = new AbortController();
     const hints = LANGUAGES.map((candidate) => [candidate, SPEECH[candidate].recognitionHints(wakePhrase)]);
     return transcribe(...(recognisers.get(dir) as [Whisper, Tokenizer]), {
       samples: samplesOf(wav),
       language,
+      signal: job.signal,
       hints: Object.fromEntries(hints),
-      begins: woken && wakePhrase ? withLeadingSpace(wakePhrase) : '',
+      phrase: woken ? wakePhrase : undefined,
+      wantsAlternatives,
     });
+  },
+  async abandon(): Promise<void> {
+    job?.abort();
   },
   async synthesise(file: string, text: string): Promise<Uint8Array> {
     const { say, rate } = voices.get(file) as Voice;

@@ -34,14 +34,16 @@ export class ModelProcess<Job extends keyof typeof OPENERS> {
     return opened;
   }
 
-  /** A job that is cancelled while it waits is never begun. */
+  /** A job that is cancelled while it waits is never begun, and a recognition that has begun stops at its next step. */
   run(input: Parameters<SpeechApi[Job]>, signal?: AbortSignal): Promise<Result<Job>> {
     if (this.#waiting >= MAX_WAITING) return Promise.reject(new UserError(`${MAX_WAITING} others are waiting for it`));
     this.#waiting++;
     const done = this.#last.then(async () => {
       const helper = await this.open(input[0]);
       signal?.throwIfAborted();
-      return helper.call(JOB_MS, this.#job, ...input);
+      const abandon = (): void => void helper.call(JOB_MS, 'abandon').catch(() => {});
+      signal?.addEventListener('abort', abandon);
+      return helper.call(JOB_MS, this.#job, ...input).finally(() => signal?.removeEventListener('abort', abandon));
     });
     this.#last = done.catch(() => {}).then(() => this.#waiting--);
     return done as Promise<Result<Job>>;

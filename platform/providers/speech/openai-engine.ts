@@ -2,7 +2,15 @@ import { isObject } from '../../../src/base/json.ts';
 import type { Language } from '../../../src/language/languages.ts';
 import { isWyoming } from '../../base/base-url.ts';
 import { type ApiAccess, apiFault, openAiClient } from '../openai/client.ts';
-import type { RecognitionEngine, Sound, SpeechModel, SpeechOptions, SynthesisEngine, Utterance } from './engine.ts';
+import type {
+  RecognitionEngine,
+  Sound,
+  SpeechModel,
+  SpeechOptions,
+  SynthesisEngine,
+  Utterance,
+  Words,
+} from './engine.ts';
 import { checkAudioSize, RECOGNITION_MS, SYNTHESIS_MS, withDeadline } from './remote.ts';
 
 const DEFAULT_VOICE = 'alloy';
@@ -20,7 +28,7 @@ export class OpenAiRecognition implements RecognitionEngine {
     this.#options = options;
   }
 
-  models(): SpeechModel<Utterance, string>[] {
+  models(): SpeechModel<Utterance, Words>[] {
     const { apis, outbound } = this.#options;
     const api = apis.get('asr');
     if (!api || isWyoming(api.url)) return [];
@@ -55,7 +63,7 @@ export class OpenAiSynthesis implements SynthesisEngine {
 }
 
 /** `POST /audio/transcriptions` */
-function recognise(api: AudioApi, { wav, wakePhrase }: Utterance, signal?: AbortSignal): Promise<string> {
+function recognise(api: AudioApi, { wav, wakePhrase }: Utterance, signal?: AbortSignal): Promise<Words> {
   return withDeadline(
     RECOGNITION_MS,
     signal,
@@ -65,7 +73,7 @@ function recognise(api: AudioApi, { wav, wakePhrase }: Utterance, signal?: Abort
       const body = { file, model: api.model, ...(wakePhrase && { prompt: wakePhrase }) };
       const answer: unknown = await (await openAiClient(api)).audio.transcriptions.create(body, { signal: deadline });
       if (!isObject(answer) || typeof answer.text !== 'string') throw new Error('its answer has no text');
-      return answer.text;
+      return { text: answer.text };
     },
   );
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
+import { SPEECH } from '../../../src/language/packs.ts';
 import type { Spoken } from '../../../src/linx/protocol.ts';
 import { languageOf } from '../../../src/speech/writing-systems.ts';
 import { EmbeddedSynthesis } from './embedded-engine.ts';
@@ -59,18 +60,14 @@ export class Synthesiser {
   }
 
   start(): void {
-    for (const language of LANGUAGES) this.#fallback.preload(this.#voicesToTry(language, ''));
+    // After a failure, a sentence is synthesised when it is needed, and the fault is reported then.
+    for (const language of LANGUAGES) this.#prepare(language).catch(() => {});
   }
 
   /** The text's script decides its language. `preferred` settles what that leaves open, as in a text of digits. */
   speak(text: string, preferred: Language, voices: AgentVoices, signal?: AbortSignal): Promise<Spoken> {
     const language = languageOf(text, preferred);
-    const say = async (voice: Voice): Promise<Clip> => {
-      const key = JSON.stringify([voice.name, voice.variant, language, text]);
-      const clip = this.#cache.get(key) ?? clipOf(voice, await voice.run(text, signal));
-      this.#cache.set(key, clip);
-      return clip;
-    };
+    const say = (voice: Voice): Promise<Clip> => this.#cached(voice, language, text, signal);
     const candidates = this.#voicesToTry(language, voices[language]);
     return timed(() => this.#fallback.first(candidates, say, signal));
   }
@@ -83,6 +80,20 @@ export class Synthesiser {
 
   async close(): Promise<void> {
     await Promise.all(this.#engines.map((engine) => engine.close?.()));
+  }
+
+  async #cached(voice: Voice, language: Language, text: string, signal?: AbortSignal): Promise<Clip> {
+    const key = JSON.stringify([voice.name, voice.variant, language, text]);
+    const clip = this.#cache.get(key) ?? clipOf(voice, await voice.run(text, signal));
+    this.#cache.set(key, clip);
+    return clip;
+  }
+
+  /** Loads the voice, and has it say the stock openings. They go one at a time, so a reply waits for one at most. */
+  async #prepare(language: Language): Promise<void> {
+    const [voice] = this.#voicesToTry(language, '');
+    if (!voice || !(await this.#fallback.preload([voice]))) return;
+    for (const words of SPEECH[language].openings) await this.#cached(voice, language, words);
   }
 
   /** The list starts at the engine that offers the chosen voice, if one does. */

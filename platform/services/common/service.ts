@@ -46,6 +46,8 @@ export interface Service<State, MoreParts = unknown> {
 export interface ToolTraits {
   /** When the rules understand a phrase as this tool, it runs at once, even if the agent has a model. */
   isPlainCommand?: boolean;
+  /** Whether people seldom add to a request with these arguments, so that a speaker may stop listening early. */
+  isWholeWith?(args: JsonObject): boolean;
   /** It runs without the user's approval, whatever the agent or the tool config says. */
   neverAsks?: boolean;
   /** It calls this other built-in tool, so it asks first whenever that one would. */

@@ -36,6 +36,7 @@ const TOOLS: Tool<Player>[] = [
     description: 'Stop all sound, a ringing alarm too, and clear the queue.',
     input: { only_if_ringing: z.boolean().optional() },
     isPlainCommand: true,
+    isWholeWith: () => true,
     // Nothing may stand between the user and silence.
     neverAsks: true,
     run: ({ only_if_ringing }, { state, language }) =>
@@ -55,6 +56,7 @@ const TOOLS: Tool<Player>[] = [
       position: z.number().min(0).max(DAY_SECONDS).optional().describe('Seconds from the start'),
     },
     isPlainCommand: true,
+    isWholeWith: () => true,
     run({ seconds = SEEK_SECONDS, position }, caller): CallToolResult {
       if (position !== undefined) return withTrack(caller, funcsResult([seeking({ position })]));
       return withTrack(
@@ -67,6 +69,7 @@ const TOOLS: Tool<Player>[] = [
     description: 'Repeat one track, all of the queue, or nothing.',
     input: { mode: repeatMode },
     isPlainCommand: true,
+    isWholeWith: () => true,
     run({ mode }, caller): CallToolResult {
       const [func, undo] = [repeating(mode), repeating(caller.state?.repeat ?? 'off')];
       const said = SERVICE_TEXT[caller.language].player.repeat[mode];
@@ -77,6 +80,7 @@ const TOOLS: Tool<Player>[] = [
     description: 'Stop the music after a time, with no ring. 0 seconds calls that off.',
     input: { seconds: z.number().min(0).max(DAY_SECONDS).optional() },
     isPlainCommand: true,
+    isWholeWith: () => true,
     changeable: ['duration'],
     run({ seconds }, { language }): CallToolResult {
       const { player: say, schedule } = SERVICE_TEXT[language];
@@ -94,6 +98,7 @@ const TOOLS: Tool<Player>[] = [
       delta: z.number().optional().describe('From -100 to 100. 10 is a little louder, -10 a little quieter'),
     },
     isPlainCommand: true,
+    isWholeWith: ({ level, delta }) => (level ?? delta) !== undefined,
     changeable: ['level'],
     run({ level, delta }, caller, { muted }): CallToolResult {
       const { language, state } = caller;
@@ -113,6 +118,7 @@ const TOOLS: Tool<Player>[] = [
     description: 'Go back to the volume from before it was set to 0.',
     input: {},
     isPlainCommand: true,
+    isWholeWith: () => true,
     run(_args, caller, { muted }): CallToolResult {
       const func: Func = {
         name: 'linx_volume',
@@ -127,6 +133,7 @@ const TOOLS: Tool<Player>[] = [
     input: {},
     effect: 'none',
     isPlainCommand: true,
+    isWholeWith: () => true,
     run: (_args, { state, language }) =>
       state
         ? textResult(SERVICE_TEXT[language].player.volume(state.volume), { volume: state.volume })
@@ -156,6 +163,7 @@ function queueControl(name: string, description: string, func: Func['name'], opp
     description,
     input: {},
     isPlainCommand: true,
+    isWholeWith: () => true,
     run(_args, caller): CallToolResult {
       const result = undoneBy(funcsResult([bare(func)]), { funcs: opposite ? [bare(opposite)] : [] });
       // It also replays the last track of a queue that has run out.

@@ -25,6 +25,7 @@ export const CALENDAR_TOOLS: Tool<{ meteo: OpenMeteo }>[] = [
     input,
     effect: 'none',
     isPlainCommand: true,
+    isWholeWith: () => true,
     changeable: ['day', 'place'],
     run(args, caller, { meteo }): CallToolResult | Promise<CallToolResult> {
       if (args.place || args.origin) return tellTimeElsewhere(args, caller, meteo);

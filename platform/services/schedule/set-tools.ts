@@ -35,6 +35,7 @@ export const SET_TOOLS: Tool<unknown>[] = [
     description: 'Start a timer on the speaker.',
     input: { seconds, label: optionalWords('What it is for') },
     setsAlarm: true,
+    isWholeWith: (args) => args.seconds !== undefined,
     changeable: ['duration'],
     replaces: 'after',
     run: (args, caller) => after('timer', args, caller),

@@ -9,7 +9,7 @@ import { checkArguments } from './arguments.ts';
 import { type Meaning, meaningOf } from './labels.ts';
 
 /** Music plays, so that "next" and "what is this" have something to act on. */
-const STATE = {
+export const STATE = {
   playing: { url: 'http://127.0.0.1/a.mp3', title: 'A', state: 'playing' },
   queued: 1,
   volume: 50,
@@ -72,7 +72,7 @@ export async function benchUnderstanding(path: string, showsMisses: boolean): Pr
   console.log(`The median turn took ${ms.toFixed(1)} ms, which is ${(ms / median(floor)).toFixed(1)} times "stop".`);
 }
 
-function rowsOf(path: string): Row[] {
+export function rowsOf(path: string): Row[] {
   const [header = [], ...rows] = readText(path)
     .split(/\r\n?|\n/)
     .filter((line) => line.trim() !== '')

@@ -1,50 +1,33 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { Device } from '../../../device/device.ts';
 import { deviceSettings } from '../../../device/settings/settings.ts';
-import type { Recording } from '../../../device/voice/turn/speech-detector.ts';
-import { RATE, wavOf } from '../../../src/audio/wav.ts';
+import type { Recording } from '../../../device/voice/turn/request-recorder.ts';
 import { createLogger } from '../../../src/base/log.ts';
 import { resolveSettings } from '../../../src/cli/resolve.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../../src/language/packs.ts';
 import { benchDir, printTable } from '../harness.ts';
-import { ServedPlatform } from '../platform.ts';
-import { openListener } from './listener.ts';
+import type { ServedPlatform } from '../platform.ts';
+import { listenersOf, voicePlatform } from './builds.ts';
 import { concatenated, inRoom, silence } from './room.ts';
-import { LIBRARY, REQUESTS } from './scripts.ts';
-import { MODELS, recite } from './speakers.ts';
+import { inOneBreath, REQUESTS } from './scripts.ts';
+import { type Build, share, type VoiceSetup } from './setup.ts';
+import { recite } from './speakers.ts';
 
 /** Each request is said this often, by different voices. */
 const TAKES = 3;
 const NOISE_DECIBELS = 10;
 
-export async function voicePlatform(flags: string[] = []): Promise<ServedPlatform> {
-  const music = benchDir();
-  const tone = Int16Array.from({ length: 120 * RATE }, (_, at) => 6000 * Math.sin((2 * Math.PI * 440 * at) / RATE));
-  for (const path of LIBRARY) {
-    mkdirSync(dirname(join(music, path)), { recursive: true });
-    writeFileSync(join(music, path), wavOf(tone, RATE));
-  }
-  const platform = await ServedPlatform.start(benchDir(), [
-    '--music-dir',
-    music,
-    '--models-dir',
-    MODELS.modelsDir,
-    ...flags,
-  ]);
-  await platform.indexed(LIBRARY.length);
-  return platform;
+export async function benchCommands({ builds }: VoiceSetup): Promise<void> {
+  const rows: Record<string, string>[] = [];
+  for (const build of builds) rows.push(...(await rowsFor(build)));
+  printTable(
+    'The wake phrase and a request in one breath, by synthetic voices. A missed wake is also a wrong action',
+    rows,
+  );
 }
 
-/** The wake phrase and the request in one breath, with a comma's pause or with none. */
-export function inOneBreath(language: Language, request: string, hasPause: boolean): string {
-  const [pause, none, stop] = language === 'zh' ? ['，', '', '。'] : [', ', ' ', '.'];
-  return `${DEVICE_TEXT[language].wakePhrase}${hasPause ? pause : none}${request}${stop}`;
-}
-
-export async function benchCommands(): Promise<void> {
-  const platform = await voicePlatform();
+async function rowsFor(build: Build): Promise<Record<string, string>[]> {
+  const [platform, openListener] = [await voicePlatform(build), await listenersOf(build)];
   const rows: Record<string, string>[] = [];
   for (const language of LANGUAGES) {
     const takes = REQUESTS[language].flatMap((request) => Array.from({ length: TAKES }, () => request));
@@ -61,19 +44,22 @@ export async function benchCommands(): Promise<void> {
         woke += Number(recording !== undefined);
         right += Number(outcome.test(events));
         if (outcome.test(events)) continue;
-        console.error(`${room}, ${text}: ${wake ? `heard ${/"heard","text":(".*?"),/.exec(events)?.[1]}` : 'no wake'}`);
+        console.error(
+          `${build.name}, ${room}, ${text}: ${wake ? `heard ${/"heard","text":(".*?"),/.exec(events)?.[1]}` : 'no wake'}`,
+        );
       }
-      const share = (count: number): string =>
-        `${count}/${takes.length} (${Math.round((100 * count) / takes.length)}%)`;
-      rows.push({ language, room, 'wakes (goal 95%)': share(woke), 'right actions (goal 90%)': share(right) });
+      rows.push({
+        build: build.name,
+        language,
+        room,
+        'wakes (goal 95%)': share(woke, takes.length),
+        'right actions (goal 90%)': share(right, takes.length),
+      });
     }
     await listener.close();
   }
   await platform.stop();
-  printTable(
-    'The wake phrase and a request in one breath, by synthetic voices. A missed wake is also a wrong action',
-    rows,
-  );
+  return rows;
 }
 
 /** What a new device does with the recording, and then its alarms, as JSON. */

@@ -6,58 +6,66 @@ import type { DeviceEvent } from '../../../device/state/events.ts';
 import { toIntegers, toSamples } from '../../../src/audio/wav.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import type { LiveDevice } from '../device.ts';
-import { benchDir, printTable } from '../harness.ts';
+import { benchDir, median, printTable } from '../harness.ts';
 import { Rig } from '../rig.ts';
-import { inOneBreath, voicePlatform } from './commands.ts';
-import { liveDevice } from './live-device.ts';
+import { liveDevice, voicePlatform } from './builds.ts';
+import { inOneBreath } from './scripts.ts';
+import type { VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
 const TURNS = 7;
 const MODEL_MS = 300;
+/** For the platform to load its models. */
+const SETTLE_MS = 10_000;
 /** Peaks over these are the user's speech, and the start of any sound. */
 const [SPEECH_PEAK, SOUND_PEAK] = [600, 0];
 
-/** No two replies are the same, so none comes from the cache. */
-const REQUESTS: Record<'rules' | 'model', Record<Language, (turn: number) => string>> = {
-  rules: { en: (turn) => `set a timer for ${20 + turn} minutes`, zh: (turn) => `倒计时${20 + turn}分钟` },
+/** No two replies are the same, so none comes whole from the cache. */
+const REQUESTS: Record<string, Record<Language, (turn: number) => string>> = {
+  timer: { en: (turn) => `set a timer for ${20 + turn} minutes`, zh: (turn) => `倒计时${20 + turn}分钟` },
+  alarm: { en: (turn) => `wake me up at seven ${20 + turn}`, zh: (turn) => `七点${20 + turn}分叫我起床` },
   model: { en: () => 'tell me something about the moon', zh: () => '给我讲一讲月亮' },
 };
 
-type Split = Record<'silence wait' | 'recognition' | 'model' | 'synthesis' | 'ours (goal 50)' | 'all', number>;
+type Split = Record<'listening ends' | 'words known' | 'first sound' | 'last piece begins', number>;
 
-export async function benchLatency(): Promise<void> {
+export async function benchLatency({ builds }: VoiceSetup): Promise<void> {
   const model = await standInModel();
   const url = `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`;
-  const [rig, platform] = [new Rig(benchDir()), await voicePlatform(['--llm-url', url, '--llm-model', 'stand-in'])];
+  const rig = new Rig(benchDir());
   await rig.start();
   const loud = { mic: timesOver(rig, 'mic', SPEECH_PEAK), spk: timesOver(rig, 'spk', SOUND_PEAK) };
   const rows: Record<string, string>[] = [];
-  for (const language of LANGUAGES) {
-    const device = await liveDevice(platform, rig, language);
-    for (const by of ['rules', 'model'] as const) {
-      const texts = Array.from({ length: TURNS }, (_, turn) =>
-        inOneBreath(language, REQUESTS[by][language](turn), true),
-      );
-      const splits: Split[] = [];
-      for (const said of await recite(language, texts))
-        splits.push(...(await timeTurn(said, device, rig, loud, model)));
-      const median = (part: keyof Split): string =>
-        String(splits.map((split) => split[part]).sort((a, b) => a - b)[splits.length >> 1]);
-      const parts = Object.keys(splits[0] ?? {}) as (keyof Split)[];
-      rows.push({
-        language,
-        by,
-        turns: String(splits.length),
-        ...Object.fromEntries(parts.map((part) => [part, median(part)])),
-      });
+  const before = new Map<string, number>();
+  for (const build of builds) {
+    const platform = await voicePlatform(build, ['--llm-url', url, '--llm-model', 'stand-in']);
+    for (const language of LANGUAGES) {
+      const device = await liveDevice(build, platform, rig, { language });
+      await sleep(SETTLE_MS);
+      for (const [request, textOf] of Object.entries(REQUESTS)) {
+        const texts = Array.from({ length: TURNS }, (_, turn) => inOneBreath(language, textOf[language](turn), true));
+        const splits: Split[] = [];
+        for (const said of await recite(language, texts)) splits.push(...(await timeTurn(said, device, rig, loud)));
+        const parts = Object.keys(splits[0] ?? {}) as (keyof Split)[];
+        const medians = parts.map((part) => [part, String(median(splits.map((split) => split[part])))]);
+        const [all, key] = [median(splits.map((split) => split['first sound'])), language + request];
+        const ratio = before.has(key) ? (all / (before.get(key) ?? 0)).toFixed(2) : '';
+        before.set(key, all);
+        rows.push({
+          build: build.name,
+          language,
+          request,
+          turns: String(splits.length),
+          ...Object.fromEntries(medians),
+          ratio,
+        });
+      }
+      await device.stop();
     }
-    await device.stop();
+    await platform.stop();
   }
-  await Promise.all([platform.stop(), rig.close(), once(model.close(), 'close')]);
-  printTable(
-    `From the end of speech to the first sound, in ms (medians). The model is a stand-in that takes ${MODEL_MS}`,
-    rows,
-  );
+  await Promise.all([rig.close(), once(model.close(), 'close')]);
+  printTable(`In ms from the end of speech (medians). The model is a stand-in that takes ${MODEL_MS}`, rows);
 }
 
 /** Nothing, if the wake phrase was missed. */
@@ -66,30 +74,28 @@ async function timeTurn(
   device: LiveDevice,
   rig: Rig,
   loud: Record<'mic' | 'spk', number[]>,
-  model: StandIn,
 ): Promise<Split[]> {
   const { events } = device;
   const find = <Name extends DeviceEvent['event']>(name: Name): (DeviceEvent & { event: Name })[] =>
     events.filter((event): event is DeviceEvent & { event: Name } => event.event === name);
   events.length = 0;
-  model.tookMs = 0;
   await rig.speak(toIntegers(said));
   await sleep(1000);
   if (find('wake').length === 0) return [];
   await device.until(() => find('voice.state').at(-1)?.state === 'idle');
   await sleep(1000);
-  const [[heard], [speech]] = [find('heard'), find('speech.started')];
-  const sent = Date.parse(find('voice.state').find(({ state }) => state === 'thinking')?.time ?? '');
-  const [end, sound] = [loud.mic.at(-1), loud.spk.find((time) => time > Date.parse(heard?.time ?? ''))];
-  if (!heard || !speech || !end || !sound) return [];
-  const others = {
-    'silence wait': sent - end,
-    recognition: heard.recognition_ms,
-    model: model.tookMs,
-    synthesis: speech.synthesis_ms,
+  const [[heard], pieces] = [find('heard'), find('speech.started')];
+  const timeOf = (event: DeviceEvent | undefined): number => Date.parse(event?.time ?? '');
+  const [end, sound] = [loud.mic.at(-1), loud.spk.find((time) => time > timeOf(heard))];
+  if (!end || !sound || pieces.length === 0) return [];
+  const sent = timeOf(find('voice.state').find(({ state }) => state === 'thinking'));
+  const times = {
+    'listening ends': sent,
+    'words known': timeOf(heard),
+    'first sound': sound,
+    'last piece begins': timeOf(pieces.at(-1)),
   };
-  const ours = sound - end - Object.values(others).reduce((sum, ms) => sum + ms);
-  return [{ ...others, 'ours (goal 50)': ours, all: sound - end }];
+  return [Object.fromEntries(Object.entries(times).map(([part, time]) => [part, time - end])) as Split];
 }
 
 /** Grows with the time of each 10 ms that is louder than `peak`. */
@@ -99,20 +105,15 @@ function timesOver(rig: Rig, sink: 'mic' | 'spk', peak: number): number[] {
   return times;
 }
 
-type StandIn = Server & { tookMs: number };
-
-async function standInModel(): Promise<StandIn> {
+async function standInModel(): Promise<Server> {
   let count = 20;
   const server = createServer(async (request, response) => {
-    const start = performance.now();
     const isChinese = Buffer.concat(await request.toArray()).includes('讲');
     await sleep(MODEL_MS);
     const content = isChinese ? `这是第${count++}个回答。` : `This is answer number ${count++}. `;
     response.writeHead(200, { 'Content-Type': 'text/event-stream', Connection: 'close' });
     response.end(`data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\ndata: [DONE]\n\n`);
-    standIn.tookMs = Math.round(performance.now() - start);
   });
-  const standIn = Object.assign(server, { tookMs: 0 });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return standIn;
+  return server;
 }

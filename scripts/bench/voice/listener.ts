@@ -1,11 +1,10 @@
+// Another checkout's benchmark loads this file to compare with it, so `openListener` keeps its shape.
 import { voiceSettings } from '../../../device/settings/voice.ts';
-import { FRAME_SAMPLES } from '../../../device/voice/capture/ring-buffer.ts';
+import { Replay } from '../../../device/voice/replay.ts';
 import { listeningAfter, type Wake } from '../../../device/voice/turn/listening.ts';
-import { type Recording, SpeechDetector } from '../../../device/voice/turn/speech-detector.ts';
-import { EngineHost } from '../../../device/voice/wake/engine-host.ts';
+import type { Recording } from '../../../device/voice/turn/request-recorder.ts';
+import type { SpeechDetector } from '../../../device/voice/turn/speech-detector.ts';
 import { minScoreOf } from '../../../device/voice/wake/wake-engine.ts';
-import { toIntegers } from '../../../src/audio/wav.ts';
-import { createLogger } from '../../../src/base/log.ts';
 import { modelPath, VAD } from '../../../src/speech/catalog.ts';
 import { MODELS } from './speakers.ts';
 
@@ -17,20 +16,12 @@ export interface Listener {
 
 /** The device's own speech detector at its default settings, fed faster than real time. */
 export async function openListener(phrase: string): Promise<Listener> {
-  const models = {
-    vad: modelPath(VAD, MODELS),
-    wake: modelPath(voiceSettings.wakeModel.read([]), MODELS),
-    phrases: [phrase],
-  };
-  const engines = new EngineHost(models, createLogger('warn', console.error));
-  await engines.opened;
+  const wake = modelPath(voiceSettings.wakeModel.read([]), MODELS);
+  const replay = await Replay.open({ vad: modelPath(VAD, MODELS), wake, phrases: [phrase] });
   let wakes: Awaited<ReturnType<Listener['hear']>> = [];
-  const detector: SpeechDetector = new SpeechDetector({
-    engines,
-    phrases: [phrase],
+  const detector: SpeechDetector = replay.detector({
     minScore: minScoreOf(voiceSettings.wakeSensitivity.read([process.env.LINX_WAKE_SENSITIVITY ?? []].flat())),
     silenceSeconds: voiceSettings.endSilence.read([]),
-    isSayingOwnName: () => false,
     onWake(wake: Wake): void {
       wakes.push({ wake });
       detector.listen(listeningAfter(wake, detector.now, false));
@@ -40,12 +31,9 @@ export async function openListener(phrase: string): Promise<Listener> {
   return {
     async hear(sound: Float32Array): ReturnType<Listener['hear']> {
       wakes = [];
-      for (let at = 0; at < sound.length; at += FRAME_SAMPLES) {
-        detector.write(Buffer.from(toIntegers(sound.subarray(at, at + FRAME_SAMPLES)).buffer));
-        await detector.settled();
-      }
+      await replay.play(sound, detector);
       return wakes;
     },
-    close: () => engines.close(),
+    close: () => replay.close(),
   };
 }

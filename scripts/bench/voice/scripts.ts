@@ -1,6 +1,6 @@
-// What the bench's voices say. It is model-written, as are the phrases that it borrows from the tests.
-import { readFileSync } from 'node:fs';
+// What the bench's voices say. It is model-written.
 import type { Language } from '../../../src/language/languages.ts';
+import { DEVICE_TEXT } from '../../../src/language/packs.ts';
 
 /** A request, and a pattern that the events after it must match. */
 export type Request = [text: string, outcome: RegExp];
@@ -73,22 +73,32 @@ export const REQUESTS: Record<Language, Request[]> = {
   ],
 };
 
-/** Talk that begins like the wake phrase. */
-const NEAR_MISSES: Record<Language, string> = {
-  en: `Hey, look at this box.|Hey Linda, how are you?|He likes books a lot.|The links are broken.|Hey, the lunch box is here.
-    Hey, listen to me.|Hello, is Lindsey there?|Hello, let's talk.|A big box arrived today.|They think so.|Hey, thanks a lot.|Check your inbox.`,
-  zh: `你好，请问去火车站怎么走？|你好厉害，这么快就做完了。|你好像没听清楚我的意思。|你好小姐，这是您的快递。|你要小心一点。|你还联系他吗？
-    你好邻居，我是新搬来的。|小李今天没有来。|你好好想想。|你好，我叫王明。|小朋友们大家好。|你的小名叫什么？`,
+/** Requests in two halves, with a pause between. In the first four, the first half is a whole command by itself. */
+export const HALVES: Record<Language, [first: string, second: string][]> = {
+  en: [
+    ['Set a timer for ten minutes', 'and thirty seconds'],
+    ['What time is it', 'in London'],
+    ['Wake me up at seven', 'every weekday'],
+    ['Play Yesterday', 'by the Beatles'],
+    ['Set a timer for', 'twelve minutes'],
+    ['Remind me to', 'water the plants at six'],
+    ['Add milk and', 'eggs to my shopping list'],
+    ['Set the volume to', 'about thirty'],
+  ],
+  zh: [
+    ['倒计时十分钟', '三十秒'],
+    ['现在几点', '我是说伦敦'],
+    ['七点叫我起床', '每个工作日'],
+    ['播放红豆', '王菲唱的'],
+    ['帮我定一个', '十二分钟的计时器'],
+    ['六点提醒我', '给花浇水'],
+    ['把牛奶和', '鸡蛋加到购物清单'],
+    ['把音量调到', '百分之三十'],
+  ],
 };
 
-/** Speech that is not meant for the speaker. */
-export function otherTalk(language: Language): string[] {
-  const phrases = readFileSync('test/platform/conversation/understanding/phrases.jsonl', 'utf8')
-    .trim()
-    .split('\n')
-    .map((line): string => JSON.parse(line).text)
-    .filter((text) => /\p{Script=Han}/u.test(text) === (language === 'zh') && !/linx|灵矽|http/i.test(text));
-  // Chinese takes five times as long to synthesise.
-  const some = phrases.filter((_, index) => language === 'en' || index % 2 === 0);
-  return [...NEAR_MISSES[language].split(/\||\n */), ...some];
+/** The wake phrase and the request in one breath, with a comma's pause or with none. */
+export function inOneBreath(language: Language, request: string, hasPause: boolean): string {
+  const [pause, none, stop] = language === 'zh' ? ['，', '', '。'] : [', ', ' ', '.'];
+  return `${DEVICE_TEXT[language].wakePhrase}${hasPause ? pause : none}${request}${stop}`;
 }

@@ -3,13 +3,7 @@ import type { DeviceText, LauncherText } from '../device-types.ts';
 export const device: DeviceText = {
   wakePhrase: 'Hello Linxbox',
   stopPhrases: ['stop', 'stop the music', 'stop the alarm', 'stop the timer', 'stop playing'],
-  whisper: {
-    afterPhrase: ', what time is it? It is noon.',
-    fullStop: '.',
-    penalty: 0.25,
-    penaltyPerMissingToken: 1.25,
-    stopHint: ' Stop. Stop the music.',
-  },
+  stopHint: ' Stop. Stop the music.',
   alarms: {
     timer: 'Time is up.',
     alarm: 'This is your alarm.',

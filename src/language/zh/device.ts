@@ -3,13 +3,7 @@ import type { DeviceText, LauncherText } from '../device-types.ts';
 export const device: DeviceText = {
   wakePhrase: '你好小灵',
   stopPhrases: ['停', '停止', '停播放', '停止播放', '别放了'],
-  whisper: {
-    afterPhrase: '，现在几点？十二点。',
-    fullStop: '。',
-    penalty: 1.25,
-    penaltyPerMissingToken: 0,
-    stopHint: '停止。停止播放。',
-  },
+  stopHint: '停止。停止播放。',
   alarms: { timer: '时间到了。', alarm: '闹钟响了。', missed: (what) => `我关机期间错过了一个提醒：${what}` },
   pairing: {
     code: (digits) => `我的配对码是 ${digits}。请在控制台里输入。`,

@@ -1,85 +1,104 @@
 import type { Tokenizer } from '@huggingface/tokenizers';
-import { RATE } from '../../audio/wav.ts';
+import { atUsualLevel, RATE } from '../../audio/wav.ts';
 import { LANGUAGES, type Language } from '../../language/languages.ts';
 import { SPEECH } from '../../language/packs.ts';
-import { type Decoding, promptTokens, specialToken, tokensOf, type Whisper } from './whisper.ts';
+import { MAX_BRANCHING, MAX_GAP, type Path, pathsOf } from './search.ts';
+import { type Decoding, promptTokens, specialToken, tokensOf, type Whisper, withLeadingSpace } from './whisper.ts';
 
 /** Whisper was trained on 30 s. It repeats itself unless the speech is followed by some silence. */
 const [MIN_SECONDS, MAX_SECONDS, PADDING_SECONDS] = [8, 30, 3];
 /** More than anybody says, so a transcript that gets this long is repeating itself. */
 const TOKENS_PER_SECOND = 12;
 const MAX_TOKENS = 300;
-/** Audio that is longer than this is taken to hold more words than `Speech.begins`. */
-const MAX_BEGINNING_SECONDS = 2.8;
 /** In nats: how much likelier another language must be than the speaker's own. */
 const OWN_LANGUAGE_LEAD = 2;
-/** Audio holds no words if the no-speech token scores above this and the transcript scores below `UNSURE`. */
-const NO_SPEECH = Math.log(0.6);
-/** Mean log probability under which Whisper is guessing. */
-const UNSURE = -1;
+const MAX_ALTERNATIVES = 9;
+/** A transcript with less evidence is invented. More is needed when the no-speech token scores above `NO_SPEECH`. */
+const [MIN_EVIDENCE, MIN_EVIDENCE_IN_NOISE, NO_SPEECH] = [0.4, 0.65, Math.log(0.5)];
 
 export interface Speech {
   samples: Float32Array;
   language: Language;
   /** Text in the style that is expected, which makes its words and spellings likelier. */
   hints: Record<Language, string>;
-  /** The audio is known to begin with these words. The decoder starts after them, so the result seldom has them. */
-  begins?: string;
+  /** The audio is known to begin with this phrase. The decoder starts after it, so the result seldom has it. */
+  phrase?: string;
+  /** Whether to look for alternatives, which takes several times as long. */
+  wantsAlternatives?: boolean;
+  signal?: AbortSignal;
 }
 
-/** Empty when the audio holds no words. */
-export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech: Speech): Promise<string> {
-  const { samples, hints, begins = '' } = speech;
+export interface Transcript {
+  /** Empty when the audio holds no words. */
+  text: string;
+  /** It is short, and other words came near. */
+  isDoubtful: boolean;
+  /** Those, if they were asked for, the likeliest first. */
+  alternatives: string[];
+}
+
+export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech: Speech): Promise<Transcript> {
+  const { samples, hints, phrase, wantsAlternatives, signal } = speech;
   const seconds = samples.length / RATE;
-  const write = await whisper.encode(samples, Math.min(MAX_SECONDS, Math.max(MIN_SECONDS, seconds + PADDING_SECONDS)));
-  const [first] = await write().add([specialToken(tokenizer, 'startoftranscript')]);
-  const scoreOf = (mark: string): number => first?.[specialToken(tokenizer, mark)] ?? 0;
+  const padded = Math.min(MAX_SECONDS, Math.max(MIN_SECONDS, seconds + PADDING_SECONDS));
+  const write = await whisper.encode(atUsualLevel(samples), padded);
+  const [marks] = await write().add([specialToken(tokenizer, 'startoftranscript')]);
+  const scoreOf = (mark: string): number => marks?.[specialToken(tokenizer, mark)] ?? 0;
   const lead = (language: Language): number =>
     scoreOf(SPEECH[language].whisperCode) + (language === speech.language ? OWN_LANGUAGE_LEAD : 0);
   const language = LANGUAGES.reduce((best, next) => (lead(next) > lead(best) ? next : best));
 
-  const start = promptTokens(tokenizer, language, hints[language]);
-  const [end, limit] = [
-    specialToken(tokenizer, 'endoftext'),
-    Math.min(MAX_TOKENS, Math.ceil((seconds + 1) * TOKENS_PER_SECOND)),
-  ];
-  const textAfter = async (known: string): Promise<string> => {
-    const { ids, meanLogProbability } = await decodeGreedily(
-      write(),
-      [...start, ...tokensOf(tokenizer, known)],
-      end,
-      limit,
-    );
-    if (ids.length === 0 || (scoreOf('nocaptions') > NO_SPEECH && meanLogProbability < UNSURE)) return '';
-    return cleanTranscript(tokenizer.decode(ids, { clean_up_tokenization_spaces: false }), ids.length === limit);
-  };
-  const text = await textAfter(begins);
-  // Whisper sometimes ends the transcript straight after a forced beginning. It is then asked again without one.
-  return begins && seconds > MAX_BEGINNING_SECONDS && !/\p{L}/u.test(text) ? textAfter('') : text;
+  const known = phrase ? tokensOf(tokenizer, `${withLeadingSpace(phrase)},`) : [];
+  const maxTokens = Math.min(MAX_TOKENS, Math.ceil((seconds + 1) * TOKENS_PER_SECOND));
+  const decode = (ids: number[]): string => tokenizer.decode(ids, { clean_up_tokenization_spaces: false });
+  const textOf = ({ ids }: Path): string =>
+    ids.length > 0 ? cleaned(decode(ids), ids.length === maxTokens, phrase) : '';
+  const paths = pathsOf({
+    decoding: write(),
+    prompt: [...promptTokens(tokenizer, language, hints[language]), ...known],
+    end: specialToken(tokenizer, 'endoftext'),
+    maxTokens,
+    isPunctuation: (id) => /^\p{P}$/u.test(decode([id])),
+    signal,
+  });
+  const first: Path = (await paths.next()).value;
+  const text = textOf(first);
+  const unhinted = [...promptTokens(tokenizer, language, ''), ...known];
+  const needed = scoreOf('nocaptions') > NO_SPEECH ? MIN_EVIDENCE_IN_NOISE : MIN_EVIDENCE;
+  if (!/[\p{L}\p{N}]/u.test(text) || (await evidenceFor(first.ids, unhinted, write(), whisper)) < needed)
+    return { text: '', isDoubtful: false, alternatives: [] };
+  const others: Path[] = [];
+  for await (const path of wantsAlternatives ? paths : []) if (others.push(path) === MAX_ALTERNATIVES) break;
+  const alternatives = others
+    .filter(({ logProbability }) => logProbability > first.logProbability - MAX_GAP)
+    .sort((a, b) => b.logProbability - a.logProbability)
+    .map(textOf);
+  return { text, isDoubtful: first.hasRivals && first.ids.length < MAX_BRANCHING, alternatives };
 }
 
-function cleanTranscript(text: string, hitTokenLimit: boolean): string {
+/**
+ * Given noise, Whisper writes one of its hints, or a subtitle's "Thank you". So a transcript's first tokens are scored
+ * again with no hints: 0 if they are as likely in silence as in this audio, and 1 if here they are certain.
+ */
+async function evidenceFor(ids: number[], prompt: number[], heard: Decoding, whisper: Whisper): Promise<number> {
+  const scored = ids.slice(0, MAX_BRANCHING);
+  const logProbability = async (decoding: Decoding): Promise<number> => {
+    const rows = await decoding.add([...prompt, ...scored.slice(0, -1)], scored.length);
+    return scored.reduce((sum, id, at) => sum + (rows[at]?.[id] ?? 0), 0);
+  };
+  return 1 - (await logProbability(heard)) / (await logProbability(await whisper.silence()));
+}
+
+function cleaned(text: string, hitTokenLimit: boolean, phrase: string | undefined): string {
   const once = hitTokenLimit ? text.replace(/(.+?)(?:[\s\p{P}]*\1){2,}.*$/su, '$1') : text;
   // Whisper writes sounds in brackets, as subtitles do.
-  return once.replace(/\[.*?\]|[(（].*?[)）]|\*.*?\*|[♪\ufffd]/g, '').trim();
+  const words = once.replace(/\[.*?\]|[(（].*?[)）]|\*.*?\*|[♪\ufffd]/g, '').trim();
+  // After a short request it often starts again, from the phrase or from the request.
+  const [sentence = '', ...more] = words.split(/(?<=[。！？]|[.!?] )/);
+  const repeats = [lettersOf(sentence), lettersOf(`${phrase}${sentence}`)];
+  return more.every((next) => repeats.some((whole) => whole.startsWith(lettersOf(next)))) ? sentence.trim() : words;
 }
 
-async function decodeGreedily(
-  decoding: Decoding,
-  start: number[],
-  end: number,
-  limit: number,
-): Promise<{ ids: number[]; meanLogProbability: number }> {
-  const ids: number[] = [];
-  let sum = 0;
-  for (let next = start; ids.length < limit; next = ids.slice(-1)) {
-    const [scores = new Float32Array(0)] = await decoding.add(next);
-    // The tokens after `end` are special tokens, not text.
-    let best = end;
-    for (let id = 0; id < end; id++) if ((scores[id] ?? 0) > (scores[best] ?? 0)) best = id;
-    sum += scores[best] ?? 0;
-    if (best === end) break;
-    ids.push(best);
-  }
-  return { ids, meanLogProbability: sum / (ids.length + 1) };
+function lettersOf(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }

@@ -8,6 +8,9 @@ import { SPEECH } from '../../language/packs.ts';
 import { type Feeds, floatsOf, type Network, type NetworkOptions, openNetwork } from '../runtime.ts';
 import { UNSPACED_LETTERS } from '../writing-systems.ts';
 import { DECODER_FILE, ENCODER_FILE, HEAD_SIZE, HOP, WINDOW } from './layout.ts';
+import { withRowScaling } from './row-scaling.ts';
+
+const SILENCE_SECONDS = 3;
 
 export function tokenizerIn(dir: string): Tokenizer {
   return new Tokenizer(JSON.parse(readFileSync(join(dir, 'tokenizer.json'), 'utf8')), {});
@@ -35,23 +38,27 @@ export function specialToken(tokenizer: Tokenizer, name: string): number {
 export function promptTokens(tokenizer: Tokenizer, language: Language, context: string): number[] {
   const names = ['startoftranscript', SPEECH[language].whisperCode, 'transcribe', 'notimestamps'];
   const marks = names.map((name) => specialToken(tokenizer, name));
-  return [specialToken(tokenizer, 'startofprev'), ...tokensOf(tokenizer, context), ...marks];
+  return context ? [specialToken(tokenizer, 'startofprev'), ...tokensOf(tokenizer, context), ...marks] : marks;
 }
 
 /** One run of the decoder over a piece of audio. It remembers the tokens that it has been given. */
 export interface Decoding {
   /** Adds tokens. For each of the last `count`, gives every token's log probability of coming next. */
   add(ids: number[], count?: number): Promise<Float32Array[]>;
+  /** Another run that goes on from here, and leaves this one as it is. */
+  fork(): Decoding;
 }
 
 /** Whisper's two networks, as `convert.ts` writes them. */
 export class Whisper {
   readonly #encoder: Network;
   readonly #decoder: Network;
+  #silence: Promise<() => Decoding> | undefined;
 
   static async open(dir: string, options: NetworkOptions): Promise<Whisper> {
-    const encoder = await openNetwork(join(dir, ENCODER_FILE), options);
-    return new Whisper(encoder, await openNetwork(join(dir, DECODER_FILE), options));
+    const open = (file: string): Promise<Network> =>
+      openNetwork(withRowScaling(readFileSync(join(dir, file))), options);
+    return new Whisper(await open(ENCODER_FILE), await open(DECODER_FILE));
   }
 
   private constructor(encoder: Network, decoder: Network) {
@@ -72,13 +79,18 @@ export class Whisper {
     return () => this.#decoding(heard);
   }
 
-  #decoding(heard: Feeds): Decoding {
+  /** A decoder run over silence, which tells what Whisper expects before it has heard anything. */
+  async silence(): Promise<Decoding> {
+    this.#silence ??= this.encode(new Float32Array(0), SILENCE_SECONDS);
+    return (await this.#silence)();
+  }
+
+  #decoding(heard: Feeds, last: Feeds = {}, written: number = 0): Decoding {
     const { floats, integers, inputs, run } = this.#decoder;
     const names = inputs.filter((name) => name.startsWith('past.'));
     const nothing = floats(new Float32Array(0), [1, heard['heard.0.k']?.dims[1] ?? 0, 0, HEAD_SIZE]);
-    let last: Feeds = {};
-    let written = 0;
     return {
+      fork: () => this.#decoding(heard, last, written),
       async add(ids: number[], count: number = 1): Promise<Float32Array[]> {
         last = await run({
           ...heard,

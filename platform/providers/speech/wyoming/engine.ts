@@ -5,7 +5,15 @@ import { messageOf } from '../../../../src/base/errors.ts';
 import type { Language } from '../../../../src/language/languages.ts';
 import { isWyoming } from '../../../base/base-url.ts';
 import type { ApiConfig } from '../../../registry/models/apis.ts';
-import type { RecognitionEngine, Sound, SpeechModel, SpeechOptions, SynthesisEngine, Utterance } from '../engine.ts';
+import type {
+  RecognitionEngine,
+  Sound,
+  SpeechModel,
+  SpeechOptions,
+  SynthesisEngine,
+  Utterance,
+  Words,
+} from '../engine.ts';
 import { checkAudioSize, RECOGNITION_MS, SYNTHESIS_MS, withDeadline } from '../remote.ts';
 import { exchange, type WyomingEvent } from './protocol.ts';
 
@@ -22,10 +30,10 @@ export class WyomingRecognition implements RecognitionEngine {
     this.#options = options;
   }
 
-  models(): SpeechModel<Utterance, string>[] {
+  models(): SpeechModel<Utterance, Words>[] {
     const api = this.#options.apis.get('asr');
     if (!api || !isWyoming(api.url)) return [];
-    const run = (utterance: Utterance, signal?: AbortSignal): Promise<string> =>
+    const run = (utterance: Utterance, signal?: AbortSignal): Promise<Words> =>
       withDeadline(RECOGNITION_MS, signal, messageOf, (deadline) => recognise(api, utterance, deadline));
     return [{ name: `Wyoming at ${api.url}`, run }];
   }
@@ -60,11 +68,7 @@ function speaks(voice: string | undefined, language: Language): boolean {
   return (/^([a-z]{2})_[A-Z]{2}-/.exec(voice ?? '')?.[1] ?? language) === language;
 }
 
-async function recognise(
-  { url, model }: ApiConfig,
-  { wav, language }: Utterance,
-  signal: AbortSignal,
-): Promise<string> {
+async function recognise({ url, model }: ApiConfig, { wav, language }: Utterance, signal: AbortSignal): Promise<Words> {
   const audio = new Uint8Array(toIntegers(samplesOf(wav)).buffer);
   const chunks = Array.from({ length: Math.ceil(audio.length / CHUNK_BYTES) }, (_, index): WyomingEvent => {
     return {
@@ -85,7 +89,7 @@ async function recognise(
     if (type === 'transcript') break;
   }
   if (typeof text !== 'string') throw new Error('its answer has no text');
-  return text;
+  return { text };
 }
 
 async function synthesise(url: string, request: WyomingEvent['data'], signal: AbortSignal): Promise<Sound> {

@@ -71,6 +71,7 @@ export const speakers = {
     cards: 'Sound cards',
     tone: 'Test tone',
     microphone: 'Microphone',
+    echo: 'Echo cancelling',
     models: 'Models',
     clock: 'Clock',
     platform: 'Platform',

@@ -40,7 +40,7 @@ export const schedule = {
   withMusic: (music: string): string => `, with ${music || 'music'}`,
   isPaused: ', paused',
   left: (duration: string): string => `, with ${duration} left`,
-  set: (thing: string): string => `I have set your ${thing}.`,
+  set: (thing: string): string => `Okay, I have set your ${thing}.`,
   asked: (thing: string): string => `I am asking the speaker to set your ${thing}.`,
   listed: (things: string[]): string =>
     `You have ${things.length === 1 ? 'one' : things.length}: ${things.join('; ')}.`,

@@ -72,6 +72,7 @@ export const speakers: ConsoleText['speakers'] = {
     cards: '声卡',
     tone: '测试音',
     microphone: '麦克风',
+    echo: '回声消除',
     models: '模型',
     clock: '时钟',
     platform: '平台',

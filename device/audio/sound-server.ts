@@ -1,0 +1,144 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { RATE } from '../../src/audio/wav.ts';
+import { hasSoundServer, outputOf } from './cards.ts';
+import { SupervisedProcess } from './supervised-process.ts';
+
+const OPTIONS = [
+  ...['-n', '--daemonize=no', '--use-pid-file=no', '--exit-idle-time=-1', '--log-level=error', '--log-target=stderr'],
+  ...['--disable-shm=yes', '--realtime=no', '--high-priority=no', '--resample-method=speex-float-3'],
+];
+const MONITOR = ['--raw', '--format=s16le', '--channels=1', `--rate=${RATE}`, '--latency-msec=64'];
+
+export interface PlaybackListener {
+  /** All that is being played, as mono 16-bit samples, cut anywhere. It flows in silence too. */
+  onAudio(chunk: Buffer): void;
+  onFailure(cause: string): void;
+}
+
+/**
+ * Tells what the loudspeaker is playing, which a sound card cannot. A desktop's sound server knows. Where there is none,
+ * as in a service, this runs a PulseAudio of its own between the players and the card.
+ */
+export class SoundServer {
+  readonly #speaker: string | undefined;
+  readonly #server: SupervisedProcess;
+  readonly #monitor: SupervisedProcess;
+  #listener: PlaybackListener | undefined;
+  #dir: string | undefined;
+  /** The ALSA device that our own server was last started on. */
+  #card: string | undefined;
+  #isUp = false;
+  #hasMonitored = false;
+  #isClosed = false;
+
+  /** `speaker` is `--speaker`. */
+  constructor(speaker: string | undefined) {
+    this.#speaker = speaker;
+    this.#server = new SupervisedProcess({
+      name: 'pulseaudio',
+      aptPackage: 'pulseaudio',
+      launch: () => this.#launchServer(),
+      // Its command line greets when every module before it has loaded.
+      onOutput: () => {
+        this.#isUp = true;
+        if (this.#listener) this.#monitor.start();
+      },
+      onFailure: (cause) => {
+        this.#isUp = false;
+        void this.#monitor.stop();
+        this.#listener?.onFailure(cause);
+      },
+    });
+    this.#monitor = new SupervisedProcess({
+      name: 'parec',
+      aptPackage: 'pulseaudio-utils',
+      quietMs: 5000,
+      launch: () => this.#launchMonitor(),
+      onOutput: (chunk) => {
+        this.#hasMonitored = true;
+        this.#listener?.onAudio(chunk);
+      },
+      onFailure: (cause) => {
+        this.#listener?.onFailure(cause);
+        // The server outlives a card that was unplugged, but never opens it again.
+        if (this.#isUp && this.#hasMonitored) this.#restart();
+      },
+    });
+  }
+
+  /** The address of our own server, if a player is to play through it now. Otherwise it plays as if there were none. */
+  address(): string | undefined {
+    if (this.#isUp && this.#card !== this.#wantedCard()) this.#restart();
+    return this.#isUp ? this.#address : undefined;
+  }
+
+  listen(listener: PlaybackListener): void {
+    if (this.#isClosed) return;
+    this.#listener = listener;
+    if (this.#isUp || this.#isDesktops()) this.#monitor.start();
+    else this.#server.start();
+  }
+
+  /** Our own server stays, since music may be playing through it. */
+  async stopListening(): Promise<void> {
+    this.#listener = undefined;
+    await this.#monitor.stop();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.#isUp = false;
+    await Promise.all([this.stopListening(), this.#server.stop()]);
+    if (this.#dir) rmSync(this.#dir, { recursive: true, force: true });
+  }
+
+  get #address(): string {
+    return `unix:${join(this.#dir ?? '', 'socket')}`;
+  }
+
+  #isDesktops(): boolean {
+    return hasSoundServer() && (this.#speaker ?? 'default') === 'default';
+  }
+
+  #wantedCard(): string {
+    return outputOf(this.#speaker) ?? 'default';
+  }
+
+  #restart(): void {
+    this.#isUp = false;
+    void Promise.all([this.#monitor.stop(), this.#server.stop()]).then(() => this.#isClosed || this.#server.start());
+  }
+
+  #launchServer(): ChildProcessWithoutNullStreams {
+    // Only this account can enter the folder, which is why the socket asks for no password.
+    this.#dir ??= mkdtempSync(join(tmpdir(), 'linx-sound-'));
+    this.#card = this.#wantedCard();
+    const modules = [
+      `module-alsa-sink sink_name=speaker device=${quoted(this.#card)}`,
+      `module-native-protocol-unix auth-anonymous=1 auth-cookie-enabled=0 socket=${quoted(join(this.#dir, 'socket'))}`,
+      // So that it ends with the device, however that ends.
+      'module-cli exit_on_eof=1',
+    ];
+    return spawn('pulseaudio', [...OPTIONS, ...modules.map((module) => `--load=${module}`)], { env: this.#env() });
+  }
+
+  #launchMonitor(): ChildProcessWithoutNullStreams {
+    if (!this.#isUp) return spawn('parec', [...MONITOR, '--device=@DEFAULT_MONITOR@']);
+    return spawn('parec', [...MONITOR, '--device=speaker.monitor', `--server=${this.#address}`], { env: this.#env() });
+  }
+
+  /** It keeps PulseAudio away from the account's own settings and session. */
+  #env(): NodeJS.ProcessEnv {
+    const { PATH, ALSA_CONFIG_PATH, HOME = this.#dir } = process.env;
+    const own = this.#dir;
+    return { PATH, ALSA_CONFIG_PATH, HOME, XDG_CONFIG_HOME: own, PULSE_RUNTIME_PATH: own, PULSE_STATE_PATH: own };
+  }
+}
+
+/** A value for a module's arguments. */
+function quoted(value: string): string {
+  return `'${value.replace(/['\\]/g, '\\$&').replace(/[\r\n]/g, ' ')}'`;
+}

@@ -1,0 +1,117 @@
+import { MAX_UTTERANCE_SECONDS } from '../../../src/audio/wav.ts';
+import type { Ending } from '../../../src/linx/protocol.ts';
+import { frames, joined, type RingBuffer } from '../capture/ring-buffer.ts';
+import { endOfSpeech, withoutLongPauses } from './end-of-speech.ts';
+import { AFTER_PHRASE_SECONDS, type Listening } from './listening.ts';
+
+/** Leaves room in the recording for the wake phrase before the request. */
+const LONGEST_REQUEST = frames(MAX_UTTERANCE_SECONDS - 4);
+/** After a pause this long, the words so far are recognised. A recording ends this long after them. */
+const SHORT_PAUSE = frames(0.19);
+/** The share of `--end-silence` that ends a request, by what its words are. */
+const WAIT_SHARES = { whole: 2 / 3, open: 1, unfinished: 2 };
+
+export interface Recording {
+  samples: Int16Array;
+  /** The wake phrase that it begins with. */
+  phrase?: string;
+  /** Where the listening ended in the ring buffer. Undefined for audio from a file. */
+  to?: number;
+}
+
+export interface RecorderOptions {
+  silenceSeconds: number;
+  /** What the words so far are, if the platform can tell. It never rejects. */
+  endingOf?(recording: Recording, signal: AbortSignal): Promise<Ending | undefined>;
+  /** `recording` is undefined when nobody spoke. */
+  onListened(recording: Recording | undefined): void;
+}
+
+/**
+ * Records one request. At each short pause it has the platform recognise the words so far, which tells how long to wait
+ * for more. If none come, the very same samples are sent as the turn, and the platform already knows their words.
+ */
+export class RequestRecorder {
+  readonly #listening: Listening;
+  readonly #buffer: RingBuffer;
+  readonly #options: RecorderOptions;
+  /** By the frame at which the speech stopped, counted from `speechFrom`. */
+  readonly #endings = new Map<number, Ending>();
+  #asked: { speechEnd: number; abort: AbortController } | undefined;
+  #isOver = false;
+
+  constructor(listening: Listening, buffer: RingBuffer, options: RecorderOptions) {
+    this.#listening = listening;
+    this.#buffer = buffer;
+    this.#options = options;
+  }
+
+  /** Call it after each new frame. */
+  advance(): void {
+    const { speechFrom, seconds, phrase, phraseBy = speechFrom } = this.#listening;
+    const heard = this.#buffer.between(speechFrom);
+    const progress = endOfSpeech(heard, {
+      timeout: frames(seconds),
+      silenceAfter: (speechEnd) => this.#silenceAfter(speechEnd),
+      minLength: phraseBy - speechFrom,
+      maxLength: LONGEST_REQUEST,
+    });
+    if (progress === undefined) return;
+    if (progress === 'never') {
+      // The VAD may have missed a short request after the phrase, so that is sent all the same.
+      this.#end(phrase ? this.#recordingTo(this.#buffer.end) : undefined);
+      return;
+    }
+    const { speechEnd, end } = progress;
+    if (this.#asked?.speechEnd !== speechEnd) this.#abandon();
+    const recording = (): Recording => this.#recordingTo(speechFrom + Math.min(speechEnd + SHORT_PAUSE, heard.length));
+    if (end !== undefined) this.#end({ ...recording(), to: speechFrom + end });
+    else if (!this.#asked && heard.length - speechEnd >= SHORT_PAUSE) this.#ask(speechEnd, recording());
+  }
+
+  /** Ends it now, with whatever has been said. */
+  finish(): void {
+    const hasSpeech = this.#buffer.between(this.#listening.speechFrom).some(({ isSpeech }) => isSpeech);
+    this.#abandon();
+    this.#end(hasSpeech ? this.#recordingTo(this.#buffer.end) : undefined);
+  }
+
+  cancel(): void {
+    this.#isOver = true;
+    this.#abandon();
+  }
+
+  #silenceAfter(speechEnd: number): number {
+    const { speechFrom, phrase, phraseBy = speechFrom, isAlone } = this.#listening;
+    const ending = this.#endings.get(speechEnd) ?? (isAlone && speechFrom + speechEnd <= phraseBy ? 'empty' : 'open');
+    if (ending !== 'empty') return Math.max(SHORT_PAUSE, frames(this.#options.silenceSeconds * WAIT_SHARES[ending]));
+    return frames(Math.max(this.#options.silenceSeconds, phrase ? AFTER_PHRASE_SECONDS : 0));
+  }
+
+  #ask(speechEnd: number, recording: Recording): void {
+    const abort = new AbortController();
+    this.#asked = { speechEnd, abort };
+    void this.#options.endingOf?.(recording, abort.signal).then((ending) => {
+      if (!ending || abort.signal.aborted || this.#isOver) return;
+      this.#endings.set(speechEnd, ending);
+      this.advance();
+    });
+  }
+
+  #abandon(): void {
+    this.#asked?.abort.abort();
+    this.#asked = undefined;
+  }
+
+  #recordingTo(to: number): Recording {
+    const { from, phrase } = this.#listening;
+    return { samples: joined(withoutLongPauses(this.#buffer.between(from, to))), phrase, to };
+  }
+
+  /** A recognition that is under way is left to finish, as the turn needs it. */
+  #end(recording: Recording | undefined): void {
+    this.#asked = undefined;
+    this.#isOver = true;
+    this.#options.onListened(recording);
+  }
+}

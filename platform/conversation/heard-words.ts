@@ -1,0 +1,41 @@
+// What the rules make of a recogniser's words, before any turn is taken. It calls nothing, and knows no conversation.
+import type { Language } from '../../src/language/languages.ts';
+import { HOME } from '../../src/language/learned-types.ts';
+import { SPEECH } from '../../src/language/packs.ts';
+import type { Ending } from '../../src/linx/protocol.ts';
+import { languageOf } from '../../src/speech/writing-systems.ts';
+import type { Sense } from '../providers/speech/recogniser.ts';
+import { traitsOf } from '../services/builtins.ts';
+import { INTERPRETERS, isAnswer } from './understanding/interpreter.ts';
+import type { Reading } from './understanding/reader.ts';
+
+/** How a recogniser writes a voice that trails off. */
+const TRAILING = /(?:[,，、…—-]|\.\.)\s*$/;
+
+export const SENSE: Sense = {
+  isUnderstood: (words) => firmReadingsOf(words).length > 0 || isAnswer('yes', words) || isAnswer('no', words),
+  isHarmlessCommand(words: string): boolean {
+    const readings = firmReadingsOf(words);
+    return readings.length > 0 && readings.every(isHarmless);
+  },
+};
+
+/** Whether somebody who has paused after these words is likely to go on. */
+export function endingOf(words: string, preferred: Language): Ending {
+  if (words === '') return 'empty';
+  const isWhole = ({ service, tool, args, isLoose }: Reading): boolean =>
+    !isLoose && traitsOf(service, tool).isWholeWith?.(args) === true;
+  if (firmReadingsOf(words).some(isWhole)) return TRAILING.test(words) ? 'open' : 'whole';
+  const { unfinished } = SPEECH[languageOf(words, preferred)];
+  return TRAILING.test(words) || unfinished.test(words.replace(/[.!。！\s]+$/, '')) ? 'unfinished' : 'open';
+}
+
+function firmReadingsOf(words: string): Reading[] {
+  return INTERPRETERS.flatMap(({ reader }) => reader.readHeard(words)).filter(({ guess }) => !guess);
+}
+
+/** A second-best hearing must not take anything away, work the house, or speak in another room. */
+function isHarmless({ service, tool }: Reading): boolean {
+  const { effect, message } = traitsOf(service, tool);
+  return service !== HOME && effect !== 'destructive' && !message && !/^(cancel|remove)_/.test(tool);
+}
