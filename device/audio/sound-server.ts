@@ -31,6 +31,7 @@ export class SoundServer {
   /** The ALSA device that our own server was last started on. */
   #card: string | undefined;
   #isUp = false;
+  #isMonitoring = false;
   #hasMonitored = false;
   #isClosed = false;
 
@@ -41,10 +42,10 @@ export class SoundServer {
       name: 'pulseaudio',
       aptPackage: 'pulseaudio',
       launch: () => this.#launchServer(),
-      // Its command line greets when every module before it has loaded.
+      // Its command line answers only when the modules before it have loaded.
       onOutput: () => {
         this.#isUp = true;
-        if (this.#listener) this.#monitor.start();
+        if (this.#isMonitoring) this.#monitor.start();
       },
       onFailure: (cause) => {
         this.#isUp = false;
@@ -75,23 +76,27 @@ export class SoundServer {
     return this.#isUp ? this.#address : undefined;
   }
 
-  listen(listener: PlaybackListener): void {
-    if (this.#isClosed) return;
+  /** Starts our own server, unless the desktop's will do. `listener` gets audio only while the monitor runs. */
+  start(listener: PlaybackListener): void {
     this.#listener = listener;
-    if (this.#isUp || this.#isDesktops()) this.#monitor.start();
-    else this.#server.start();
+    if (!this.#isClosed && !this.#isDesktops()) this.#server.start();
   }
 
-  /** Our own server stays, since music may be playing through it. */
-  async stopListening(): Promise<void> {
-    this.#listener = undefined;
+  /** While it runs, the card is kept awake. */
+  startMonitor(): void {
+    this.#isMonitoring = !this.#isClosed;
+    if (this.#isMonitoring && (this.#isUp || this.#isDesktops())) this.#monitor.start();
+  }
+
+  async stopMonitor(): Promise<void> {
+    this.#isMonitoring = false;
     await this.#monitor.stop();
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#isUp = false;
-    await Promise.all([this.stopListening(), this.#server.stop()]);
+    await Promise.all([this.stopMonitor(), this.#server.stop()]);
     if (this.#dir) rmSync(this.#dir, { recursive: true, force: true });
   }
 
@@ -119,10 +124,15 @@ export class SoundServer {
     const modules = [
       `module-alsa-sink sink_name=speaker device=${quoted(this.#card)}`,
       `module-native-protocol-unix auth-anonymous=1 auth-cookie-enabled=0 socket=${quoted(join(this.#dir, 'socket'))}`,
+      'module-suspend-on-idle timeout=1',
       // So that it ends with the device, however that ends.
       'module-cli exit_on_eof=1',
     ];
-    return spawn('pulseaudio', [...OPTIONS, ...modules.map((module) => `--load=${module}`)], { env: this.#env() });
+    const server = spawn('pulseaudio', [...OPTIONS, ...modules.map((module) => `--load=${module}`)], {
+      env: this.#env(),
+    });
+    server.stdin.on('error', () => {}).write('hello\n');
+    return server;
   }
 
   #launchMonitor(): ChildProcessWithoutNullStreams {

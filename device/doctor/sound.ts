@@ -72,6 +72,7 @@ export async function checkMicrophone({ settings, voice }: SoundContext): Promis
   return level > CLIPPING ? failed(`${loudness}, which distorts`, 'lower Capture with alsamixer') : ok(loudness);
 }
 
+/** It follows the tone, since what is played is followed only around a sound. */
 export function checkEcho({ voice: { capture } }: SoundContext): CheckOutcome {
   const { echo } = capture;
   if (!echo) return skipped('it is not to be cancelled');

@@ -25,6 +25,7 @@ export interface AudioInputOptions
   soundServer: SoundServer | undefined;
   events: Events;
   log: Logger;
+  isSounding(): boolean;
   onLost(): void;
 }
 
@@ -50,9 +51,9 @@ export class AudioInput {
     const {
       settings: { mic },
       soundServer,
-      log,
     } = options;
-    this.echo = soundServer && new Echo(soundServer, log, (chunk) => this.detector?.write(chunk));
+    this.echo =
+      soundServer && new Echo({ ...options, server: soundServer, onAudio: (chunk) => this.detector?.write(chunk) });
     this.models = modelsOf(options.settings, options.profile.wakePhrases);
     this.#options = options;
     this.#microphone = mic === 'mock' ? new MockMicrophone(listener) : alsaMicrophone(mic, listener);
@@ -80,7 +81,7 @@ export class AudioInput {
     this.state = 'off';
     this.fault = null;
     this.detector?.reset();
-    await Promise.all([this.#microphone.stop(), this.echo?.stop()]);
+    await Promise.all([this.#microphone.stop(), this.echo?.reset()]);
   }
 
   /** Reloads the engines if the profile's wake phrases have changed, and gives whether they had. */
@@ -131,7 +132,6 @@ export class AudioInput {
       this.fault = null;
       if (this.#shouldLogRecovery) this.#options.log.info('The microphone works again.');
       this.#shouldLogRecovery = false;
-      this.echo?.start();
       this.#options.events.emit({ event: 'mic.up' });
     }
     (this.echo ?? this.detector)?.write(chunk);
@@ -143,7 +143,7 @@ export class AudioInput {
     const wasWorking = this.state !== 'down';
     this.state = 'down';
     this.fault = cause;
-    void this.echo?.stop();
+    void this.echo?.reset();
     this.detector?.reset();
     if (wasWorking && performance.now() - this.#warnedAt >= WARN_EVERY_MS) {
       log.warn(`No microphone: ${cause}. \`arecord -l\` lists the cards for --mic. The device keeps trying.`);

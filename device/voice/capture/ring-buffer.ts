@@ -54,5 +54,7 @@ export function joined(stretch: Frame[]): Int16Array {
 
 /** Root mean square. */
 export function levelOf(samples: Int16Array): number {
-  return Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);
+  let sum = 0;
+  for (let at = 0; at < samples.length; at++) sum += (samples[at] ?? 0) ** 2;
+  return Math.sqrt(sum / samples.length);
 }

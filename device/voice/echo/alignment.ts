@@ -2,7 +2,7 @@ import { RATE } from '../../../src/audio/wav.ts';
 import { NEAR } from './correlation.ts';
 
 /** What was played is given to the filter this many samples early, since it can take away only what follows. */
-export const HEADROOM = 160;
+const HEADROOM = 160;
 /** No two sound cards' clocks differ by more. */
 const MAX_DRIFT = 500e-6;
 /** The drift is measured over at most this long, as it changes with warmth. A known one yields only to a long measure. */
@@ -20,7 +20,7 @@ interface Sighting {
  */
 export class Alignment {
   /** Added to a position of the microphone, this gives the position of what the filter is to be given with it. */
-  offset: number;
+  offset = 0;
   #drift = 0;
   #hasDrift = false;
   #anchor: Sighting | undefined;
@@ -28,9 +28,8 @@ export class Alignment {
   /** A sighting that was not where it was expected. One more there makes it a jump. */
   #odd: Sighting | undefined;
 
-  /** `offset` is a guess, which serves until the echo has been sighted. */
-  constructor(offset: number) {
-    this.offset = offset;
+  get isFound(): boolean {
+    return this.#last !== undefined;
   }
 
   get isSettled(): boolean {
@@ -55,7 +54,7 @@ export class Alignment {
     } else this.#anchor = sighting;
     // A small error is left to the filter, which any move would disturb.
     const wanted = this.#carried(sighting, now) + HEADROOM;
-    if (Math.abs(wanted - this.offset) > (this.#anchor === sighting ? NEAR : HEADROOM / 2)) this.offset = wanted;
+    if (Math.abs(wanted - this.offset) > HEADROOM / 2 || this.#anchor === sighting) this.offset = wanted;
     this.#last = sighting;
     this.#odd = undefined;
   }

@@ -4,10 +4,11 @@ import { Correlator, SEARCHED, SOUGHT } from './correlation.ts';
 import { History, REACH } from './history.ts';
 import { BLOCK, type EchoFilter, TAIL } from './speex.ts';
 
-/** What was played may reach us this long after its echo has. The microphone is held back for it. */
+/**
+ * What was played may reach us this long after its echo has. The microphone is held back for it.
+ * The rest of the search, 0.8 s, is for an echo that comes late, as a Bluetooth speaker's does.
+ */
 const MAX_WAIT = 0.2 * RATE;
-/** Or this long before: a Bluetooth speaker is that slow. */
-const MAX_DELAY = SEARCHED - SOUGHT - MAX_WAIT;
 /** While something plays, the echo is looked for this often: at first, and once its place and drift are known. */
 const [SEEK_EVERY, CHECK_EVERY] = [0.5 * RATE, 2 * RATE];
 
@@ -16,8 +17,8 @@ export class EchoCanceller {
   readonly #filter: EchoFilter;
   readonly #heard = new History();
   readonly #played = new History();
-  #correlator: Correlator | undefined;
-  #alignment = new Alignment(0);
+  readonly #correlator = new Correlator();
+  readonly #alignment = new Alignment();
   /** The microphone has been passed on up to here. */
   #done = 0;
   #soughtAt = 0;
@@ -35,12 +36,14 @@ export class EchoCanceller {
   /** Takes the microphone, and gives as much of it as is ready. */
   heard(samples: Int16Array): Int16Array[] {
     this.#heard.add(samples);
-    const byArrival = this.#played.end - this.#heard.end;
-    const delay = byArrival - this.#alignment.offset;
-    if (delay < -MAX_WAIT || delay > MAX_DELAY) this.#alignment = new Alignment(byArrival);
     const every = this.#alignment.isSettled ? CHECK_EVERY : SEEK_EVERY;
     if (this.#heard.end - this.#soughtAt >= every && this.#played.end - this.#played.lastSound < SOUGHT) this.#seek();
     return this.#release();
+  }
+
+  /** What it still holds of the microphone, as it is. */
+  rest(): Int16Array[] {
+    return [this.#heard.read(this.#done, this.#heard.end - this.#done)];
   }
 
   #seek(): void {
@@ -48,7 +51,6 @@ export class EchoCanceller {
     const at = heardFrom + SOUGHT / 2;
     const expected = this.#alignment.expectedAt(at);
     this.#soughtAt = this.#heard.end;
-    this.#correlator ??= new Correlator();
     const lag = this.#correlator.find(
       this.#heard.read(heardFrom, SOUGHT),
       this.#played.read(playedFrom, SEARCHED),
@@ -61,7 +63,8 @@ export class EchoCanceller {
     const blocks: Int16Array[] = [];
     for (; this.#done + BLOCK <= this.#heard.end; this.#done += BLOCK) {
       const from = this.#done + this.#alignment.offset;
-      const hasEcho = from - this.#played.lastSound < TAIL;
+      // Until the echo has been sighted, the filter would only unlearn the room.
+      const hasEcho = this.#alignment.isFound && from - this.#played.lastSound < TAIL;
       if (hasEcho && from + BLOCK + REACH > this.#played.end && this.#heard.end - this.#done < MAX_WAIT) break;
       const heard = this.#heard.read(this.#done, BLOCK);
       blocks.push(hasEcho ? this.#filter(heard, this.#played.readBetween(from, BLOCK)) : heard);

@@ -5,74 +5,93 @@ import type { SoundServer } from '../../audio/sound-server.ts';
 import { EchoCanceller } from './canceller.ts';
 import { type EchoFilter, openSpeex } from './speex.ts';
 
-/** The stage between the microphone and the speech detector. While echo cannot be cancelled, audio passes as it is. */
-export class Echo {
-  /** Why echo is not being cancelled, if that is known. */
-  fault: string | undefined;
-  readonly #server: SoundServer;
-  readonly #log: Logger;
-  readonly #onAudio: (chunk: Buffer) => void;
-  readonly #heard = new SampleReader();
-  readonly #logged = new Set<string>();
-  #filter: Promise<EchoFilter> | undefined;
-  #canceller: EchoCanceller | undefined;
-  #isWanted = false;
+/** What is played is followed for this long after the last sound, so that a conversation keeps its alignment. */
+const LINGER_MS = 8000;
 
-  constructor(server: SoundServer, log: Logger, onAudio: (chunk: Buffer) => void) {
-    this.#server = server;
-    this.#log = log;
-    this.#onAudio = onAudio;
+export interface EchoOptions {
+  server: SoundServer;
+  log: Logger;
+  isSounding(): boolean;
+  onAudio(chunk: Buffer): void;
+}
+
+/** The stage between the microphone and the speech detector. While there is no echo to cancel, audio passes as it is. */
+export class Echo {
+  /** Why echo cannot be cancelled, if that is known. */
+  fault: string | undefined;
+  readonly #options: EchoOptions;
+  readonly #heard = new SampleReader();
+  readonly #played = new SampleReader();
+  readonly #logged = new Set<string>();
+  #loading: Promise<void> | undefined;
+  #filter: EchoFilter | undefined;
+  #canceller: EchoCanceller | undefined;
+  /** Undefined while what is played is not being followed. */
+  #soundedAt: number | undefined;
+
+  constructor(options: EchoOptions) {
+    this.#options = options;
   }
 
   get isCancelling(): boolean {
     return this.#canceller !== undefined;
   }
 
-  /** Call it when the microphone begins to send. */
-  start(): void {
-    this.#isWanted = true;
-    this.#filter ??= openSpeex();
-    this.#filter
-      .then((filter) => this.#isWanted && this.#listen(filter))
-      .catch((error) => this.#fail(messageOf(error)));
-  }
-
-  /** Forgets all the audio that it holds. */
-  async stop(): Promise<void> {
-    this.#isWanted = false;
-    this.#canceller = undefined;
-    this.#heard.reset();
-    await this.#server.stopListening();
-  }
-
+  /** Takes the microphone's audio. */
   write(chunk: Buffer): void {
+    this.#loading ??= this.#load();
+    if (this.#filter && this.#options.isSounding()) {
+      if (this.#soundedAt === undefined) this.#options.server.startMonitor();
+      this.#soundedAt = performance.now();
+    } else if (this.#soundedAt !== undefined && performance.now() - this.#soundedAt > LINGER_MS) {
+      this.#pass(this.#canceller?.rest() ?? []);
+      void this.#stopFollowing();
+    }
     const samples = this.#heard.read(chunk);
     this.#pass(this.#canceller?.heard(samples) ?? [samples]);
   }
 
-  #listen(filter: EchoFilter): void {
-    const played = new SampleReader();
-    this.#server.listen({
-      onAudio: (chunk) => {
-        this.fault = undefined;
-        this.#canceller ??= new EchoCanceller(filter);
-        this.#pass(this.#canceller.played(played.read(chunk)));
-      },
-      onFailure: (cause) => {
-        played.reset();
-        this.#fail(cause);
-      },
-    });
+  /** Forgets all the audio that it holds. Call it when the microphone stops. */
+  reset(): Promise<void> {
+    this.#heard.reset();
+    return this.#stopFollowing();
+  }
+
+  async #load(): Promise<void> {
+    try {
+      const filter = await openSpeex();
+      this.#filter = filter;
+      this.#options.server.start({
+        onAudio: (chunk) => {
+          this.fault = undefined;
+          this.#canceller ??= new EchoCanceller(filter);
+          this.#pass(this.#canceller.played(this.#played.read(chunk)));
+        },
+        onFailure: (cause) => this.#fail(cause),
+      });
+    } catch (error) {
+      this.#fail(messageOf(error));
+    }
+  }
+
+  #stopFollowing(): Promise<void> {
+    this.#soundedAt = undefined;
+    this.#canceller = undefined;
+    this.#played.reset();
+    return this.#options.server.stopMonitor();
   }
 
   #pass(blocks: Int16Array[]): void {
-    if (blocks.length > 0) this.#onAudio(Buffer.concat(blocks.map(({ buffer }) => new Uint8Array(buffer))));
+    if (blocks.length > 0) this.#options.onAudio(Buffer.concat(blocks.map(({ buffer }) => new Uint8Array(buffer))));
   }
 
   #fail(cause: string): void {
+    this.#pass(this.#canceller?.rest() ?? []);
     this.#canceller = undefined;
+    this.#played.reset();
     this.fault = cause;
-    if (!this.#logged.has(cause)) this.#log.warn(`Echo is not cancelled, so loud music may drown you out: ${cause}.`);
+    if (!this.#logged.has(cause))
+      this.#options.log.warn(`Echo is not cancelled, so loud music may drown you out: ${cause}.`);
     this.#logged.add(cause);
   }
 }

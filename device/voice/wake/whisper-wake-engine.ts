@@ -21,7 +21,7 @@ const SECOND_LOOK = { skip: 0, minSeconds: 6, padding: 2 };
 
 // These are in evidence, and were tuned on people's recordings. docs/performance.md names them.
 /** A phrase whose first token has less than this is given up. Even a true "Hey" or "Okay" may have none. */
-const MIN_FIRST_TOKEN = -0.1;
+const MIN_FIRST_TOKEN = { atOnset: -0.1, inTalk: 0.1 };
 /** A first look between these gets a second. */
 const [HOPELESS, CERTAIN] = [0.15, 0.85];
 const SECOND_LOOK_SHARE = 0.75;
@@ -86,7 +86,7 @@ export class WhisperWakeEngine implements WakeEngine {
     let best: WakeMatch | undefined;
     for (const phrase of this.#phrases) {
       const opening = await first.open(phrase);
-      if (1 - firstTokenScore(opening, phrase) / phrase.firstPrior < MIN_FIRST_TOKEN) continue;
+      if (1 - firstTokenScore(opening, phrase) / phrase.firstPrior < MIN_FIRST_TOKEN[isOnset ? 'atOnset' : 'inTalk']) continue;
       let { logProbability, ending } = await likelihoodOf(opening, phrase);
       const evidence = (): number => 1 - logProbability / phrase.prior - (isOnset ? 0 : MID_TALK_PENALTY);
       if (evidence() < HOPELESS) continue;
