@@ -58,6 +58,7 @@ export class Device {
   readonly calls: Calls;
   readonly voice: Voice;
   readonly controls: Controls;
+  readonly soundServer: SoundServer;
   readonly #settings: DeviceSettings;
   readonly #access: ServerAccess;
   readonly #relay: MediaRelay;
@@ -65,7 +66,6 @@ export class Device {
   readonly #conversation = new Conversation();
   readonly #state: StateFile;
   readonly #speaker: Speaker;
-  readonly #soundServer: SoundServer;
   readonly #profile: Profile;
   readonly #alarms: Alarms;
   readonly #doNotDisturb: DoNotDisturb;
@@ -134,7 +134,7 @@ export class Device {
     this.#access = access;
     this.#relay = relay;
     this.#speaker = speaker;
-    this.#soundServer = soundServer;
+    this.soundServer = soundServer;
     this.#alarms = new Alarms({ ...shared, ringer: speaker.ringer });
     this.#doNotDisturb = new DoNotDisturb({ ...shared, speech: speaker.speech });
     this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms, doNotDisturb: this.#doNotDisturb });
@@ -257,7 +257,7 @@ export class Device {
     await Promise.all([
       this.voice.close(),
       this.controls.close(),
-      this.#speaker.close().then(() => this.#soundServer.close()),
+      this.#speaker.close().then(() => this.soundServer.close()),
       this.#control.close(),
       this.#stopOfferingServers(),
     ]);

@@ -46,7 +46,7 @@ export function commandOptions(name) {
     sourcesContent: false,
     define: { __filename: 'import.meta.filename' },
     plugins: [rawText],
-    external: ['better-sqlite3', 'koffi', 'node-record-lpcm16', 'onnxruntime-node'],
+    external: ['better-sqlite3', 'node-record-lpcm16', 'onnxruntime-node'],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

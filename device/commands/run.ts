@@ -15,6 +15,7 @@ import { printEvents } from './event-text.ts';
 export async function run({ settings, unused }: Resolved<typeof deviceSettings>): Promise<void> {
   // The microphone's steady garbage would grow V8's nursery to megabytes that a small Pi needs.
   setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--optimize-for-size');
   const log = createServiceLogger(settings.logLevel);
   for (const warning of unused) log.warn(warning);
 

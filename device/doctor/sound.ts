@@ -77,6 +77,6 @@ export function checkEcho({ voice: { capture } }: SoundContext): CheckOutcome {
   const { echo } = capture;
   if (!echo) return skipped('it is not to be cancelled');
   if (echo.isCancelling) return ok("the speaker's own sound is taken out of the microphone's");
-  if (!echo.fault) return skipped('the microphone is not listening');
+  if (!echo.fault) return skipped('the microphone did not listen during the tone');
   return failed(echo.fault, 'run `sudo apt install pulseaudio libspeexdsp1`, or do without: --echo keep (LINX_ECHO)');
 }

@@ -5,6 +5,8 @@ import { MAX_WAKE_PHRASE } from '../../src/linx/protocol.ts';
 export const NO_PHRASE = 'off';
 
 const [MIN_SYLLABLES, MAX_SYLLABLES] = [2, 8];
+/** Any two characters sound like some everyday word. */
+const MIN_CHINESE_SYLLABLES = 3;
 
 /** A guess from the spelling. Maya, Mia, Leo and Zoe have two each. */
 export function syllablesIn(phrase: string): number {
@@ -31,9 +33,10 @@ export function parseWakePhrase(text: string): string {
     throw new UserError('write it in English or Chinese words, with numbers spelt out');
   }
   const syllables = syllablesIn(phrase);
-  if (syllables < MIN_SYLLABLES || syllables > MAX_SYLLABLES || phrase.length > MAX_WAKE_PHRASE) {
+  const fewest = /\p{Script=Han}/u.test(phrase) ? MIN_CHINESE_SYLLABLES : MIN_SYLLABLES;
+  if (syllables < fewest || syllables > MAX_SYLLABLES || phrase.length > MAX_WAKE_PHRASE) {
     throw new UserError(
-      `use ${MIN_SYLLABLES} to ${MAX_SYLLABLES} syllables, such as "${DEVICE_TEXT.en.wakePhrase}", or ${NO_PHRASE}`,
+      `use ${fewest} to ${MAX_SYLLABLES} syllables, such as "${DEVICE_TEXT.en.wakePhrase}", or ${NO_PHRASE}`,
     );
   }
   return phrase;

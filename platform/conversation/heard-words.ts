@@ -27,15 +27,16 @@ export function endingOf(words: string, preferred: Language): Ending {
     !isLoose && traitsOf(service, tool).isWholeWith?.(args) === true;
   if (firmReadingsOf(words).some(isWhole)) return TRAILING.test(words) ? 'open' : 'whole';
   const { unfinished } = SPEECH[languageOf(words, preferred)];
-  return TRAILING.test(words) || unfinished.test(words.replace(/[.!。！\s]+$/, '')) ? 'unfinished' : 'open';
+  return TRAILING.test(words) || unfinished.test(words.replace(/[.!。！ ]+$/, '')) ? 'unfinished' : 'open';
 }
 
 function firmReadingsOf(words: string): Reading[] {
   return INTERPRETERS.flatMap(({ reader }) => reader.readHeard(words)).filter(({ guess }) => !guess);
 }
 
-/** A second-best hearing must not take anything away, work the house, or speak in another room. */
+/** A second-best hearing may read, play or give a plain command. It takes nothing away, and stays in its own room. */
 function isHarmless({ service, tool }: Reading): boolean {
-  const { effect, message } = traitsOf(service, tool);
-  return service !== HOME && effect !== 'destructive' && !message && !/^(cancel|remove)_/.test(tool);
+  const { effect, isPlainCommand } = traitsOf(service, tool);
+  if (service === HOME || /^(cancel|remove)_|_on_speaker$/.test(tool)) return false;
+  return effect === 'none' || (effect !== 'destructive' && (isPlainCommand === true || tool.startsWith('play_')));
 }

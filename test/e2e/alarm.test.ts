@@ -20,7 +20,7 @@ test('a timer is heard on a muted speaker, with the platform killed and the devi
   const first = start('linx-device', ['run'], { env });
   await cli('wait', 'link.up');
   await cli('ask', 'mute');
-  expect(await cli('ask', 'tea timer for five seconds')).toContain('I have set your timer for 5 seconds, tea.');
+  expect(await cli('ask', 'tea timer for five seconds')).toContain('Okay, I have set your timer for 5 seconds, tea.');
   await Promise.all([platform.kill('SIGKILL'), first.kill('SIGKILL')]);
 
   const second = start('linx-device', ['run'], { env });

@@ -1,57 +1,28 @@
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { minScoreOf } from '../../device/voice/wake/wake-engine.ts';
-import { WhisperWakeEngine } from '../../device/voice/wake/whisper-wake-engine.ts';
-import { concatenated, silence } from '../../scripts/bench/voice/room.ts';
+import { expect, test } from 'vitest';
 import { MODELS } from '../../scripts/bench/voice/speakers.ts';
-import { samplesOf } from '../../src/audio/read-wav.ts';
-import { RATE, toFloats, toIntegers } from '../../src/audio/wav.ts';
+import { toFloats, toIntegers } from '../../src/audio/wav.ts';
 import { modelPath } from '../../src/speech/catalog.ts';
-import { Helper } from '../../src/speech/helper.ts';
 import { transcribe } from '../../src/speech/whisper/transcribe.ts';
 import { tokenizerIn, Whisper } from '../../src/speech/whisper/whisper.ts';
-import { languageOf } from '../../src/speech/writing-systems.ts';
 import { toneWav, writeFile } from '../support/audio.ts';
 import { startAudioRig } from '../support/audio-rig.ts';
 import { scriptedModel } from '../support/model.ts';
+import { useMouths } from '../support/mouths.ts';
 import { startPlatform } from '../support/platform.ts';
 import { childrenOf, needs, tempDir } from '../support/system.ts';
 
 const LONG = { timeout: 180_000 };
 const options = { threads: availableParallelism() };
 const { modelsDir } = MODELS;
-const mouths = { en: new Helper('#speech'), zh: new Helper('#speech') };
-const files = { en: join(modelsDir, 'steady.onnx'), zh: modelPath('kokoro-xiaoxiao', MODELS) };
-afterAll(() => Promise.all(Object.values(mouths).map((mouth) => mouth.end('done'))));
-
-// The user's voices say a text the same way every time. Piper does so only with its noise turned off.
-beforeAll(async () => {
-  const piper = modelPath('piper-ljspeech', MODELS);
-  const steady = files.en;
-  const config = JSON.parse(readFileSync(`${piper}.json`, 'utf8'));
-  copyFileSync(piper, steady);
-  writeFileSync(
-    `${steady}.json`,
-    JSON.stringify({ ...config, inference: { noise_scale: 0, noise_w: 0, length_scale: 1 } }),
-  );
-  await mouths.en.call(LONG.timeout, 'openVoice', steady);
-  await mouths.zh.call(LONG.timeout, 'openVoice', files.zh);
-  rmSync(steady);
-  rmSync(`${steady}.json`);
-});
-
-async function spoken(text) {
-  const language = languageOf(text, 'en');
-  return samplesOf(await mouths[language].call(LONG.timeout, 'synthesise', files[language], text));
-}
+const spoken = useMouths();
 
 async function wordsIn(samples, language) {
   const dir = modelPath('whisper-base', MODELS);
   const speech = { samples: toFloats(samples), language, hints: { en: '', zh: '简体中文。' } };
-  return transcribe(await Whisper.open(dir, options), tokenizerIn(dir), speech);
+  return (await transcribe(await Whisper.open(dir, options), tokenizerIn(dir), speech)).text;
 }
 
 /** Real models, mpv and arecord, on the rig. */
@@ -68,11 +39,7 @@ async function room(context, deviceFlags = {}, platformFlags = {}) {
   const user = await platform.addUser('ann');
   const speaker = await user.speaker('kitchen', { audio: 'mpv', modelsDir, ...deviceFlags });
   await Promise.all([speaker.wait('wake.ready'), speaker.wait('mic.up')]);
-  const say = async (...parts) => {
-    const sounds = [];
-    for (const part of parts) sounds.push(typeof part === 'string' ? await spoken(part) : silence(part));
-    await ear.rig.speak(toIntegers(concatenated(sounds)));
-  };
+  const say = async (...parts) => ear.rig.speak(toIntegers(await spoken(...parts)));
   const rests = () => expect.poll(() => speaker.device.voice.state).toBe('idle');
   return { ...speaker, ear, say, rests, user, platform };
 }
@@ -141,21 +108,6 @@ test(
     expect(named('wake').map(({ phrase }) => phrase)).toEqual(['Okay Computer', '小爱同学']);
   },
 );
-
-test('English talk is no Chinese phrase, wherever a window cuts it', LONG, async () => {
-  const dir = modelPath('whisper-tiny', MODELS);
-  const engine = new WhisperWakeEngine(await Whisper.open(dir, options), dir, ['小爱同学', '你好小灵']);
-  const best = async (text) => {
-    const [sound, scores] = [concatenated([silence(0.3), await spoken(text), silence(1)]), []];
-    for (let from = 0; from < sound.length - 1.6 * RATE; from += 1024)
-      for (const seconds of [1, 2])
-        scores.push((await engine.detect(toIntegers(sound.slice(from, from + seconds * RATE)))).score);
-    return Math.max(...scores);
-  };
-  expect(await best('What shall we have for dinner?')).toBeLessThan(minScoreOf(5));
-  expect(await best('Hello Linxbox, play Yesterday.')).toBeLessThan(minScoreOf(5));
-  expect(await best('小爱同学，音量调到八十。')).toBeGreaterThan(minScoreOf(1));
-});
 
 test('it does not answer its own reply, though that very sound wakes it from another mouth', LONG, async (context) => {
   const { ear, user, rests, wait, named } = await room(context);

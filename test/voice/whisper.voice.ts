@@ -1,8 +1,7 @@
 // Compares our conversion of whisper-tiny with the original. whisper-reference/generate.py computed the original's side.
 //
 // The networks are compared twice. With 32-bit matrix products they must give the original's numbers. In 8 bits, as they
-// are used, they must give its words: their numbers differ widely, mostly because the input of each `fc2` layer has a
-// few very large values, which leave few of the 256 levels for the rest.
+// are used, they must come near them, and give its words.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -26,8 +25,8 @@ const MAX_SPECTROGRAM_ERROR = 0.001;
 const MAX_ENCODER_ERROR = 0.002;
 /** In nats. */
 const MAX_DECODER_ERROR = 0.01;
-/** In nats, the mean over the transcript's tokens. It is 0.96 on an x64 processor with VNNI. */
-const MAX_QUANTISED_ERROR = 2;
+/** In nats, the mean over the transcript's tokens. Without row-scaling.ts it is about 1. */
+const MAX_QUANTISED_ERROR = 0.15;
 
 /** The original takes 30 s, whatever the audio's length. */
 const [SECONDS, BANDS] = [30, 80];
@@ -149,7 +148,7 @@ test("in 8 bits, the original's transcript stays likely", async () => {
 
 test("in 8 bits, and on less than 30 s, the transcript has the original's words", async () => {
   const wordsOf = (text) => text.toLowerCase().match(/\w+/g);
-  const text = await transcribe(whispers.quantised, tokenizerIn(dirs.quantised), {
+  const { text } = await transcribe(whispers.quantised, tokenizerIn(dirs.quantised), {
     samples,
     language: 'en',
     hints: { en: '', zh: '' },

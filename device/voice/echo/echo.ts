@@ -23,7 +23,7 @@ export class Echo {
   readonly #heard = new SampleReader();
   readonly #played = new SampleReader();
   readonly #logged = new Set<string>();
-  #loading: Promise<void> | undefined;
+  #hasStarted = false;
   #filter: EchoFilter | undefined;
   #canceller: EchoCanceller | undefined;
   /** Undefined while what is played is not being followed. */
@@ -39,7 +39,7 @@ export class Echo {
 
   /** Takes the microphone's audio. */
   write(chunk: Buffer): void {
-    this.#loading ??= this.#load();
+    if (!this.#hasStarted) this.#start();
     if (this.#filter && this.#options.isSounding()) {
       if (this.#soundedAt === undefined) this.#options.server.startMonitor();
       this.#soundedAt = performance.now();
@@ -57,9 +57,10 @@ export class Echo {
     return this.#stopFollowing();
   }
 
-  async #load(): Promise<void> {
+  #start(): void {
+    this.#hasStarted = true;
     try {
-      const filter = await openSpeex();
+      const filter = openSpeex();
       this.#filter = filter;
       this.#options.server.start({
         onAudio: (chunk) => {

@@ -1,5 +1,7 @@
+import type { IKoffiLib } from 'koffi';
 import { RATE } from '../../../src/audio/wav.ts';
 import { messageOf, UserError } from '../../../src/base/errors.ts';
+import { systemLibrary } from '../system-library.ts';
 
 /** Speex takes this many samples at a time. */
 export const BLOCK = 256;
@@ -15,14 +17,8 @@ export type EchoFilter = (heard: Int16Array, played: Int16Array) => Int16Array;
  * Speex's canceller, from the system's library. It only subtracts. WebRTC's also mutes the microphone while the echo is
  * the louder, which is just when somebody says "stop".
  */
-export async function openSpeex(): Promise<EchoFilter> {
-  const library = await import('koffi')
-    .then(({ default: koffi }) => koffi.load('libspeexdsp.so.1'))
-    .catch((error) => {
-      throw new UserError(
-        `Speex cannot be loaded (${messageOf(error).split('\n')[0]}): run \`sudo apt install libspeexdsp1\`, and install Linxbox with optional packages`,
-      );
-    });
+export function openSpeex(): EchoFilter {
+  const library = speexLibrary();
   const state: unknown = library.func('void *speex_echo_state_init(int, int)')(BLOCK, TAIL);
   library.func('int speex_echo_ctl(void *, int, int *)')(state, SET_RATE, Int32Array.of(RATE));
   const cancel = library.func('void speex_echo_cancellation(void *, int16_t *, int16_t *, _Out_ int16_t *)');
@@ -31,4 +27,13 @@ export async function openSpeex(): Promise<EchoFilter> {
     cancel(state, heard, played, clean);
     return clean;
   };
+}
+
+function speexLibrary(): IKoffiLib {
+  try {
+    return systemLibrary('libspeexdsp.so.1');
+  } catch (error) {
+    const fix = 'It needs `sudo apt install libspeexdsp1`, and an install with optional packages';
+    throw new UserError(`Speex cannot be loaded (${messageOf(error).split('\n')[0]}). ${fix}`);
+  }
 }

@@ -16,7 +16,7 @@ const MAX_RETRY_MS = 60_000;
 /** Makes V8 and glibc give freed memory back, at some cost in speed. */
 const LEAN = {
   execArgv: ['--expose-gc', '--max-semi-space-size=1', '--optimize-for-size'],
-  env: { MALLOC_MMAP_THRESHOLD_: '1048576', MALLOC_TRIM_THRESHOLD_: '2097152', MALLOC_ARENA_MAX: '1' },
+  env: { MALLOC_MMAP_THRESHOLD_: '1048576', MALLOC_TRIM_THRESHOLD_: '8388608', MALLOC_ARENA_MAX: '1' },
 };
 
 export interface EngineModels {

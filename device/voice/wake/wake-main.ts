@@ -1,6 +1,7 @@
 // The entry of the device's helper process. The engines that need a model are chosen here, and nowhere else.
 import type { Language } from '../../../src/language/languages.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
+import { systemLibrary } from '../system-library.ts';
 import { openSileroVad } from '../vad/silero-vad.ts';
 import type { VadEngine } from '../vad/vad-engine.ts';
 import type { WakeEngine, WakeMatch } from './wake-engine.ts';
@@ -10,6 +11,7 @@ import { WhisperWakeEngine } from './whisper-wake-engine.ts';
 const COLLECT_AFTER_MS = 3000;
 
 let isCollectionDue = false;
+let trim: ((keptBytes: number) => unknown) | undefined;
 let vad: VadEngine;
 let wake: WakeEngine;
 let lastFrame: Promise<unknown> = Promise.resolve();
@@ -43,7 +45,19 @@ function collectGarbage(): void {
   setTimeout(() => {
     isCollectionDue = false;
     globalThis.gc?.();
+    // A tensor's own memory is freed just after its collection.
+    setImmediate(returnFreePages);
   }, COLLECT_AFTER_MS);
+}
+
+/** glibc keeps freed pages that lie between others, and loading a model leaves many. */
+function returnFreePages(): void {
+  try {
+    trim ??= systemLibrary('libc.so.6').func('int malloc_trim(size_t)');
+    trim(0);
+  } catch {
+    // Another C library has no such call, and waking works without it.
+  }
 }
 
 serveParent(methods);

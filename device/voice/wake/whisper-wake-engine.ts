@@ -86,7 +86,8 @@ export class WhisperWakeEngine implements WakeEngine {
     let best: WakeMatch | undefined;
     for (const phrase of this.#phrases) {
       const opening = await first.open(phrase);
-      if (1 - firstTokenScore(opening, phrase) / phrase.firstPrior < MIN_FIRST_TOKEN[isOnset ? 'atOnset' : 'inTalk']) continue;
+      if (1 - firstTokenScore(opening, phrase) / phrase.firstPrior < MIN_FIRST_TOKEN[isOnset ? 'atOnset' : 'inTalk'])
+        continue;
       let { logProbability, ending } = await likelihoodOf(opening, phrase);
       const evidence = (): number => 1 - logProbability / phrase.prior - (isOnset ? 0 : MID_TALK_PENALTY);
       if (evidence() < HOPELESS) continue;

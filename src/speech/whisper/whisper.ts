@@ -53,15 +53,17 @@ export interface Decoding {
 export class Whisper {
   readonly #encoder: Network;
   readonly #decoder: Network;
-  #silence: Promise<() => Decoding> | undefined;
+  readonly #isLean: boolean;
+  #silence: (() => Decoding) | undefined;
 
   static async open(dir: string, options: NetworkOptions): Promise<Whisper> {
     const open = (file: string): Promise<Network> =>
       openNetwork(withRowScaling(readFileSync(join(dir, file))), options);
-    return new Whisper(await open(ENCODER_FILE), await open(DECODER_FILE));
+    return new Whisper(await open(ENCODER_FILE), await open(DECODER_FILE), options.lean === true);
   }
 
-  private constructor(encoder: Network, decoder: Network) {
+  private constructor(encoder: Network, decoder: Network, isLean: boolean) {
+    this.#isLean = isLean;
     this.#encoder = encoder;
     this.#decoder = decoder;
   }
@@ -81,8 +83,9 @@ export class Whisper {
 
   /** A decoder run over silence, which tells what Whisper expects before it has heard anything. */
   async silence(): Promise<Decoding> {
-    this.#silence ??= this.encode(new Float32Array(0), SILENCE_SECONDS);
-    return (await this.#silence)();
+    const write = this.#silence ?? (await this.encode(new Float32Array(0), SILENCE_SECONDS));
+    if (!this.#isLean) this.#silence = write;
+    return write();
   }
 
   #decoding(heard: Feeds, last: Feeds = {}, written: number = 0): Decoding {

@@ -10,7 +10,10 @@ import { startScriptedVoice } from '../../support/voice.ts';
 
 test.for([
   ['It is 3.5 degrees. Wear a coat!', ['It is 3.5 degrees.', 'Wear a coat!']],
-  ['好的，正在播放。', ['好的，正在播放。']],
+  ['是的，在播放。', ['是的，在播放。']],
+  ['已设好10分钟的计时。', ['已设好', '10分钟的计时。']],
+  ['Okay, I have set it. Well, that is all for now.', ['Okay,', 'I have set it.', 'Well, that is all for now.']],
+  ['In London, it is raining and 1,000 people are wet.', ['In London,', 'it is raining and 1,000 people are wet.']],
   ['北京明天多云转晴，最高气温十二度，有风。', ['北京明天多云转晴，', '最高气温十二度，有风。']],
   ['… !', []],
 ])('%j is synthesised as %j', ([text, pieces]) => {

@@ -18,7 +18,7 @@ test("through the API, a speaker's tone is heard, and a silent microphone is tol
   const fine = Object.fromEntries(
     ['node', 'mpv', 'cards', 'tone', 'espeak', 'clock', 'platform', 'token'].map((name) => [name, 'ok']),
   );
-  expect(byCheck(await examined)).toEqual({ ...fine, microphone: 'failed', models: 'failed' });
+  expect(byCheck(await examined)).toEqual({ ...fine, microphone: 'failed', echo: 'skipped', models: 'failed' });
   void ear.rig.speak(hum(30));
   expect(byCheck(await ann.ok('POST', '/v1/devices/pi/doctor')).microphone).toBe('ok');
 });

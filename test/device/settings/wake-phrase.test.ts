@@ -11,9 +11,9 @@ test.for([
 });
 
 test.for([
-  ['hey', /3 to 8 syllables/],
+  ['hey', /2 to 8 syllables/],
   ['小智', /3 to 8 syllables/],
-  ['hello '.repeat(5), /3 to 8 syllables/],
+  ['hello '.repeat(5), /2 to 8 syllables/],
   ['hello r2d2', /numbers spelt out/],
   ['привет друг', /English or Chinese/],
 ])('the wake phrase %j is refused', ([typed, cause]) => {
@@ -31,6 +31,6 @@ test("a reply that holds the speaker's name is known as such", () => {
   ]);
 });
 
-test.for(['Hey Maya', 'Hi Leo', 'Hey Mia', 'Hey Zoe'])('%s is long enough', (phrase) => {
+test.for(['Jarvis', 'Hey Maya', 'Hi Leo', 'Hey Mia', 'Hey Zoe'])('%s is long enough', (phrase) => {
   expect(parseWakePhrase(phrase)).toBe(phrase);
 });

@@ -24,7 +24,7 @@ test('a choice takes effect at once and outlasts a restart, until its flag is ch
 });
 
 test.for([
-  [{ wake_phrases: ['hi'] }, /"hi" cannot be a wake phrase: use 3 to 8/],
+  [{ wake_phrases: ['hi'] }, /"hi" cannot be a wake phrase: use 2 to 8/],
   [{ time_zone: 'Mars/Olympus' }, /time_zone: use a name/],
 ])('%j changes nothing, and says why', async ([bad, reason]) => {
   const speaker = await deviceWithEcho({ timeZone: 'UTC' });

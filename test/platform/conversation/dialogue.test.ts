@@ -30,13 +30,13 @@ test.for(
       undo → I have undone that.
       read my camping list → …no…`,
     'a length is asked for': `set a timer → For how long?
-      ten minutes → I have set your timer for 10 minutes.
+      ten minutes → Okay, I have set your timer for 10 minutes.
       set a timer → For how long?
-      five → I have set your timer for 5 minutes.`,
+      five → Okay, I have set your timer for 5 minutes.`,
     'a time is asked for': `定个闹钟 → 定在几点？
       七点 → 已设好今天晚上7点的闹钟。
       set an alarm for tomorrow → For what time?
-      half past six → I have set your alarm for 6:30 AM tomorrow.`,
+      half past six → Okay, I have set your alarm for 6:30 AM tomorrow.`,
     'one of several is chosen by its time, its place or "all"': `wake me at 7 → …
       wake me at 8 → …
       wake me at 9 → …
@@ -62,10 +62,10 @@ test.for(
     '"say that again" repeats, and keeps a question open': `say that again → I have not said anything yet.
       set a timer → For how long?
       say that again → For how long?
-      a minute → I have set your timer for 1 minute.
-      再说一遍 → I have set your timer for 1 minute.`,
+      a minute → Okay, I have set your timer for 1 minute.
+      再说一遍 → Okay, I have set your timer for 1 minute.`,
     'a reminder with no time waits on the list until it gets one': `remind me to phone Bob → I put "phone Bob" on your list. …When shall I remind you?
-      tomorrow at 3 → I have set your reminder for 3 PM tomorrow, phone Bob.
+      tomorrow at 3 → Okay, I have set your reminder for 3 PM tomorrow, phone Bob.
       read my list → Your list is empty.`,
     'a follow-up changes the day or the place': `what's the weather in Austin Texas → Now in Austin…
       and tomorrow? → Tomorrow in Austin: light rain…
@@ -76,11 +76,11 @@ test.for(
       上海呢 → 上海明天小雨…
       那周六北京呢 → 北京市周六晴…`,
     'a correction replaces what was set': `set an alarm for 8 am → …8 AM tomorrow.
-      no, 7 not 8 → I have set your alarm for 7 AM tomorrow.
+      no, 7 not 8 → Okay, I have set your alarm for 7 AM tomorrow.
       不对，是六点半 → 已设好明天早上6点30分的闹钟。
       list my alarms → You have one: alarm for 6:30 AM tomorrow.
       timer for ten minutes → …
-      no, 15 → I have set your timer for 15 minutes.
+      no, 15 → Okay, I have set your timer for 15 minutes.
       list my timers → You have one: timer for 15 minutes…`,
     'a correction that fails takes nothing back': `set an alarm for 11 am today → …11 AM today.
       no, 9 am → That time has passed.
@@ -106,7 +106,7 @@ test.for(
       yes → Your shopping list is empty.
       undo → I have undone that.
       read my shopping list → On your shopping list: tea; jam.`,
-    "a calendar's event becomes a reminder": `schedule a meeting with Tom tomorrow at 3 → I have set your reminder for 3 PM tomorrow, a meeting with Tom.`,
+    "a calendar's event becomes a reminder": `schedule a meeting with Tom tomorrow at 3 → Okay, I have set your reminder for 3 PM tomorrow, a meeting with Tom.`,
     'what cannot be served names what would serve it': `be a storyteller → I am your storyteller now.
       tell me a story → That needs a chat model. An admin can set one in the console, under Settings.
       send an email to Ann → I cannot call, or send or read messages…

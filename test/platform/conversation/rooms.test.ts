@@ -35,8 +35,8 @@ test('questions and corrections stay with the room', async () => {
   await expectTalk(
     home,
     `set an alarm in the kitchen → Kitchen speaker: For what time?
-    7 am → Kitchen speaker: I have set your alarm for 7 AM tomorrow.
-    no, 8 → Kitchen speaker: I have set your alarm for 8 AM tomorrow.`,
+    7 am → Kitchen speaker: Okay, I have set your alarm for 7 AM tomorrow.
+    no, 8 → Kitchen speaker: Okay, I have set your alarm for 8 AM tomorrow.`,
   );
   expect([home.device.status().alarms, home.kitchen.device.status().alarms]).toMatchObject([
     [],
@@ -47,9 +47,9 @@ test('questions and corrections stay with the room', async () => {
 test("this speaker's own room, a room in a message and a label are no other speaker", async () => {
   await expectTalk(
     await threeRooms(),
-    `set an alarm for 7 in the bedroom → I have set your alarm for 7 PM today.
-    remind me at 5 to water the plants in the kitchen → I have set your reminder for 5 PM today, water the plants in the kitchen.
-    set a garden timer for 3 minutes → I have set your timer for 3 minutes, garden.`,
+    `set an alarm for 7 in the bedroom → Okay, I have set your alarm for 7 PM today.
+    remind me at 5 to water the plants in the kitchen → Okay, I have set your reminder for 5 PM today, water the plants in the kitchen.
+    set a garden timer for 3 minutes → Okay, I have set your timer for 3 minutes, garden.`,
   );
 });
 

@@ -15,7 +15,8 @@ test.for([
   ['ssss....', 8],
   ['S'.repeat(40), 30],
 ])('%s ends at %s', ([text, end]) => {
-  expect(endOfSpeech(framesOf(text), { timeout: 8, silence: 4, maxLength: 30 })).toBe(end);
+  const progress = endOfSpeech(framesOf(text), { timeout: 8, silenceAfter: () => 4, maxLength: 30 });
+  expect(progress === 'never' ? progress : progress.end).toBe(end);
 });
 
 const WITH_PAUSES = framesOf(`SSS${'.'.repeat(100)}SSS${'.'.repeat(100)}`);

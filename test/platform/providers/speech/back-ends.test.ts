@@ -103,3 +103,9 @@ test.for([
   expect(wordsOf(await (await connect(api.asr)).chat(args))).toMatch(cause);
   expect(api.heard).toEqual([]);
 });
+
+test('an API is not asked while the user may still be speaking', async () => {
+  const api = await scriptedAudioApi();
+  const client = await (await (await startPlatform(api.asr)).addUser('ann')).client();
+  expect([await client.request({ method: 'linx/hear', params: { audio } }, anyResult), api.heard]).toEqual([{}, []]);
+});

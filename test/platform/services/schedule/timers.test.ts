@@ -89,8 +89,8 @@ test('an alarm that is changed keeps its half of the day and its repeat', async 
 test('reminders are set in the ways that people and recognisers write, and listed by day', async () => {
   await expectTalk(
     await house(),
-    `remind me at 615 to water the plants → I have set your reminder for 6:15 PM today, water the plants.
-    remind me on the twenty second of May to book → I have set your reminder for 9 AM on Wednesday, May 22, book.
+    `remind me at 615 to water the plants → Okay, I have set your reminder for 6:15 PM today, water the plants.
+    remind me on the twenty second of May to book → Okay, I have set your reminder for 9 AM on Wednesday, May 22, book.
     每月一号提醒我交房租 → 已设好每月1号上午9点的提醒“交房租”。
     are any reminders set? → You have 3: …
     what are my reminders today → You have one: reminder for 6:15 PM today, water the plants.

@@ -1,0 +1,63 @@
+import { setImmediate as tick } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { RingBuffer } from '../../../../device/voice/capture/ring-buffer.ts';
+import { RequestRecorder } from '../../../../device/voice/turn/request-recorder.ts';
+
+/** Each mark is a frame: S is speech, and a dot silence. `--end-silence` is 19 of them. The platform takes `delay`. */
+async function record(marks, endings, { delay = 2, ...listening } = {}) {
+  const [buffer, asked] = [new RingBuffer(), []];
+  let outcome: unknown;
+  const recorder = new RequestRecorder({ from: 0, speechFrom: 0, seconds: 6, ...listening }, buffer, {
+    silenceSeconds: 0.6,
+    endingOf: (recording, signal) =>
+      new Promise((answer) => asked.push({ recording, signal, answer, due: buffer.end + delay })),
+    onListened: (recording) => (outcome = { recording, at: buffer.end }),
+  });
+  for (const mark of marks + '.'.repeat(200)) {
+    if (outcome) break;
+    buffer.add({ samples: Int16Array.of(buffer.end), level: 1000, isSpeech: mark === 'S' });
+    recorder.advance();
+    for (const [index, { answer, due }] of asked.entries()) if (due === buffer.end) answer(endings[index]);
+    await tick();
+  }
+  return { ...outcome, asked };
+}
+
+const WORD = 'S'.repeat(10);
+
+test.for([
+  ['whole', 12],
+  ['open', 19],
+  [undefined, 19],
+  ['unfinished', 38],
+])('after words that are %s, a pause of %s frames ends the request', async ([ending, pause]) => {
+  expect((await record(WORD, [ending])).at).toBe(10 + pause);
+});
+
+test('a slow platform changes nothing, and its recognition is left to finish', async () => {
+  const { at, asked } = await record(WORD, ['whole'], { delay: 50 });
+  expect([at, asked[0].signal.aborted]).toEqual([29, false]);
+});
+
+test('the turn is sent the very samples that were recognised early', async () => {
+  const { recording, asked } = await record(WORD, ['open']);
+  expect(asked.map((each) => each.recording.samples)).toEqual([recording.samples]);
+});
+
+test('when the user goes on, the early recognition is given up, and its late answer ends nothing', async () => {
+  const { at, asked } = await record(`${WORD}${'.'.repeat(15)}${WORD}`, ['whole', 'open'], { delay: 12 });
+  expect([at, asked.map(({ signal }) => signal.aborted)]).toEqual([35 + 19, [true, false]]);
+});
+
+test('a long pause in an unfinished request is waited out, and the rest is in the recording', async () => {
+  const { at, recording } = await record(`${WORD}${'.'.repeat(30)}${WORD}`, ['unfinished', 'open']);
+  expect([at, recording.samples.includes(49)]).toEqual([50 + 19, true]);
+});
+
+test.for([
+  ['the wake engine', true, undefined, 94],
+  ['the platform', false, 'empty', 94],
+  ['the wake engine, wrongly,', true, 'whole', 12],
+])('when %s hears the phrase alone, the wait suits the words', async ([, isAlone, ending, pause]) => {
+  expect((await record(WORD, [ending], { phrase: 'Alexa', phraseBy: 16, isAlone })).at).toBe(10 + pause);
+});
