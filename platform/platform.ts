@@ -242,7 +242,7 @@ export class Platform {
     const auth = new McpAuth({
       ...{ settings, tokens, sessions, calls, memory, roles, connections, inFlight },
       agents: withSpeakMethod(
-        withHearMethod(withChatTool(gateway.agents, engine, recogniser), recogniser),
+        withHearMethod(withChatTool(gateway.agents, engine, recogniser), engine, recogniser),
         agents,
         synthesiser,
       ),

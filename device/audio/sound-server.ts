@@ -11,6 +11,7 @@ const OPTIONS = [
   ...['--disable-shm=yes', '--realtime=no', '--high-priority=no', '--resample-method=speex-float-3'],
 ];
 const MONITOR = ['--raw', '--format=s16le', '--channels=1', `--rate=${RATE}`, '--latency-msec=64'];
+const CHECK_MS = 3000;
 
 export interface PlaybackListener {
   /** All that is being played, as mono 16-bit samples, cut anywhere. It flows in silence too. */
@@ -32,7 +33,8 @@ export class SoundServer {
   #card: string | undefined;
   #isUp = false;
   #isMonitoring = false;
-  #hasMonitored = false;
+  /** Another card is now the better one. */
+  #isOutdated = false;
   #isClosed = false;
 
   /** `speaker` is `--speaker`. */
@@ -41,12 +43,9 @@ export class SoundServer {
     this.#server = new SupervisedProcess({
       name: 'pulseaudio',
       aptPackage: 'pulseaudio',
+      quietMs: 5 * CHECK_MS,
       launch: () => this.#launchServer(),
-      // Its command line answers only when the modules before it have loaded.
-      onOutput: () => {
-        this.#isUp = true;
-        if (this.#isMonitoring) this.#monitor.start();
-      },
+      onOutput: (chunk) => this.#onAnswer(chunk.toString()),
       onFailure: (cause) => {
         this.#isUp = false;
         void this.#monitor.stop();
@@ -58,22 +57,15 @@ export class SoundServer {
       aptPackage: 'pulseaudio-utils',
       quietMs: 5000,
       launch: () => this.#launchMonitor(),
-      onOutput: (chunk) => {
-        this.#hasMonitored = true;
-        this.#listener?.onAudio(chunk);
-      },
-      onFailure: (cause) => {
-        this.#listener?.onFailure(cause);
-        // The server outlives a card that was unplugged, but never opens it again.
-        if (this.#isUp && this.#hasMonitored) this.#restart();
-      },
+      onOutput: (chunk) => this.#listener?.onAudio(chunk),
+      onFailure: (cause) => this.#listener?.onFailure(cause),
     });
   }
 
   /** The address of our own server, if a player is to play through it now. Otherwise it plays as if there were none. */
   address(): string | undefined {
-    if (this.#isUp && this.#card !== this.#wantedCard()) this.#restart();
-    return this.#isUp ? this.#address : undefined;
+    this.#isOutdated = this.#isUp && this.#card !== this.#wantedCard();
+    return this.#isUp && !this.#isOutdated ? this.#address : undefined;
   }
 
   /** Starts our own server, unless the desktop's will do. `listener` gets audio only while the monitor runs. */
@@ -112,8 +104,20 @@ export class SoundServer {
     return outputOf(this.#speaker) ?? 'default';
   }
 
+  /** Its command line answers `list-sinks` only once the modules before it have loaded. */
+  #onAnswer(text: string): void {
+    // The server outlives a card that was unplugged, but never opens it again. A better card waits for silence.
+    if (/^0 sink/m.test(text) || (this.#isOutdated && text.includes('state: SUSPENDED'))) {
+      this.#restart();
+      return;
+    }
+    if (!this.#isUp && this.#isMonitoring) this.#monitor.start();
+    this.#isUp = true;
+  }
+
   #restart(): void {
     this.#isUp = false;
+    this.#isOutdated = false;
     void Promise.all([this.#monitor.stop(), this.#server.stop()]).then(() => this.#isClosed || this.#server.start());
   }
 
@@ -131,7 +135,11 @@ export class SoundServer {
     const server = spawn('pulseaudio', [...OPTIONS, ...modules.map((module) => `--load=${module}`)], {
       env: this.#env(),
     });
-    server.stdin.on('error', () => {}).write('hello\n');
+    const ask = (): boolean => server.stdin.write('list-sinks\n');
+    const timer = setInterval(ask, CHECK_MS);
+    server.stdin.on('error', () => {});
+    server.on('close', () => clearInterval(timer));
+    ask();
     return server;
   }
 

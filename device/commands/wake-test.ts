@@ -13,7 +13,8 @@ import { minScoreOf } from '../voice/wake/wake-engine.ts';
 import { print } from './output.ts';
 import type { WakeTestSettings } from './wake-test-settings.ts';
 
-const MAX_SECONDS = 3 * 3600;
+/** A file is held in memory whole. */
+const MAX_SECONDS = 2 * 3600;
 
 export interface FileWakes {
   file: string;

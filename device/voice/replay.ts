@@ -52,7 +52,7 @@ export class Replay {
   }
 
   async #checkEngines(): Promise<void> {
-    const { fault } = this.#engines;
+    const fault = this.#engines.lastFault;
     if (!fault) return;
     await this.close();
     throw new UserError(`The listening models failed: ${fault}.`);

@@ -101,6 +101,10 @@ export class Conversations<Question> {
     this.#bytesPerAccount = bytesPerAccount;
   }
 
+  isAsking(caller: Caller): boolean {
+    return this.#byAccount.get(caller.accountId)?.get(conversationKey(caller))?.isAsking === true;
+  }
+
   of(caller: Caller): Conversation<Question> {
     const conversation =
       this.#byAccount.get(caller.accountId)?.get(conversationKey(caller)) ?? new Conversation<Question>();

@@ -130,6 +130,11 @@ export class Engine {
     return { result, reply, calls: turn.calls, asked, ...(turn.pending && { pending: { name: turn.pending } }) };
   }
 
+  /** Whether this caller's next turn may be the answer to a question. */
+  isAsking(caller: Call['caller']): boolean {
+    return this.#conversations.isAsking(caller);
+  }
+
   close(): void {
     this.#conversations.close();
   }

@@ -34,9 +34,9 @@ function firmReadingsOf(words: string): Reading[] {
   return INTERPRETERS.flatMap(({ reader }) => reader.readHeard(words)).filter(({ guess }) => !guess);
 }
 
-/** A second-best hearing may read, play or give a plain command. It takes nothing away, and stays in its own room. */
+/** A second-best hearing may read, play or give a plain command. It deletes nothing saved, and stays in its room. */
 function isHarmless({ service, tool }: Reading): boolean {
   const { effect, isPlainCommand } = traitsOf(service, tool);
-  if (service === HOME || /^(cancel|remove)_|_on_speaker$/.test(tool)) return false;
+  if (service === HOME || /^(cancel|remove|reset)_|_on_speaker$/.test(tool)) return false;
   return effect === 'none' || (effect !== 'destructive' && (isPlainCommand === true || tool.startsWith('play_')));
 }

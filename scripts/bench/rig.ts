@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RATE } from '../../src/audio/wav.ts';
 
 const RAW = ['--raw', '--format=s16le', `--rate=${RATE}`, '--channels=1'];
+const AHEAD_MS = 100;
 
 /** A loudspeaker and a microphone with no sound card: a private PulseAudio with two null sinks, `spk` and `mic`. */
 export class Rig {
@@ -35,6 +36,7 @@ export class Rig {
     writeFileSync(join(this.#dir, 'rig.pa'), `${script.join('\n')}\n`);
     const flags = ['-n', '--daemonize=no', '--exit-idle-time=-1', '--disable-shm=yes', '-F', join(this.#dir, 'rig.pa')];
     const daemon = this.#run('pulseaudio', flags);
+    process.once('exit', this.#kill);
     while (!existsSync(socket)) {
       if (!this.#children.has(daemon)) throw new Error('pulseaudio did not start');
       await sleep(10);
@@ -56,9 +58,16 @@ export class Rig {
   /** Gives a function that feeds the microphone without a break, as long as it is called in real time. */
   microphone(): (samples: Int16Array) => void {
     const input = this.#run('pacat', ['-d', 'mic', ...RAW, '--latency-msec=60']).stdin?.on('error', () => {});
-    // So that a late call finds some still waiting.
-    input?.write(Buffer.alloc(0.1 * RATE * 2));
-    return (samples) => void input?.write(new Uint8Array(samples.buffer));
+    let dueAt = 0;
+    return (samples) => {
+      const now = performance.now();
+      // After a stall, what has piled up is dropped, or the microphone would lag for ever.
+      if (dueAt > now + 2 * AHEAD_MS) return;
+      // Some silence goes ahead, so that a late call finds the microphone still supplied.
+      const ahead = new Int16Array(dueAt < now ? (AHEAD_MS * RATE) / 1000 : 0);
+      dueAt = Math.max(dueAt, now) + ((ahead.length + samples.length) * 1000) / RATE;
+      input?.write(Buffer.concat([ahead, samples].map(({ buffer }) => new Uint8Array(buffer))));
+    };
   }
 
   /** Lets the microphone hear the loudspeaker, as it does in a room. */
@@ -68,8 +77,13 @@ export class Rig {
   }
 
   async close(): Promise<void> {
+    process.off('exit', this.#kill);
     await Promise.all([...this.#children].map((child) => child.kill('SIGKILL') && once(child, 'close')));
   }
+
+  readonly #kill = (): void => {
+    for (const child of this.#children) child.kill('SIGKILL');
+  };
 
   #run(program: string, args: string[]): ChildProcess {
     const env = { PATH: process.env.PATH, HOME: this.#dir, XDG_RUNTIME_DIR: this.#dir, ...this.env };

@@ -62,11 +62,11 @@ export function checkWav(bytes: Uint8Array, maxSeconds: number = MAX_UTTERANCE_S
 export function samplesOf(bytes: Uint8Array, maxSeconds?: number): Float32Array {
   const sound = checkWav(bytes, maxSeconds);
   // Mixing comes first, so that resampling, which is slow, is done once, however many channels there are.
-  const mono = mixed(sound);
+  const mono = monoOf(sound);
   return toFloats(sound.rate === RATE ? mono : resampled(mono, sound.rate));
 }
 
-function mixed({ channels, frames, sampleAt }: Sound): Int16Array {
+export function monoOf({ channels, frames, sampleAt }: Sound): Int16Array {
   return new Int16Array(frames).map((_, frame) => {
     let sum = 0;
     for (let channel = 0; channel < channels; channel++) sum += sampleAt(frame, channel);

@@ -21,13 +21,13 @@ async function connect(flagsFor) {
   };
 }
 
-test('a Wyoming server hears a turn, at 16 kHz whatever the file had', async () => {
+test("a Wyoming server hears a turn, at the file's own rate", async () => {
   const { client, told } = await connect((asrUrl) => ({ asrUrl }));
   const audio = wavOf(new Int16Array(44_100).fill(1000), 44_100).toString('base64');
   expect(await client.callTool({ name: 'linx_chat', arguments: { audio } })).toMatchObject({
     structuredContent: { funcs: [{ name: 'linx_volume', arguments: { level: 30 } }] },
   });
-  await expect.poll(told).toEqual([{ model: null, language: 'en', rate: 16_000, seconds: 1 }]);
+  await expect.poll(told).toEqual([{ model: null, language: 'en', rate: 44_100, seconds: 1 }]);
 });
 
 test('a Wyoming server speaks, and every sample arrives in order', async () => {
@@ -36,7 +36,7 @@ test('a Wyoming server speaks, and every sample arrives in order', async () => {
   const sound = checkWav(Buffer.from(said.audio, 'base64'));
   expect([said.voice, sound.rate, sound.frames]).toEqual(['wyoming', 22_050, 22_050]);
   expect([0, 2205, 22_049].map((frame) => sound.sampleAt(frame, 0))).toEqual([10, 266, 2314]);
-  await expect.poll(told).toEqual([{ text: '你好\n"世界"', voice: null, language: 'zh' }]);
+  await expect.poll(told).toEqual([{ text: '你好\n"世界"', voice: null }]);
 });
 
 test("a Piper voice is not given another language's sentence", async () => {

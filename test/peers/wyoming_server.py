@@ -34,8 +34,9 @@ class Handler(AsyncEventHandler):
         return True
 
     async def speak(self, request):
-        tell(text=request.text, voice=request.voice.name, language=request.voice.language)
-        if request.voice.name == "nobody":
+        voice = request.voice and request.voice.name
+        tell(text=request.text, voice=voice)
+        if voice == "nobody":
             return await self.write_event(Error(text="no such voice").event())
         form = dict(rate=22050, width=2, channels=1)
         chunks = [AudioChunk(**form, audio=bytes([10, index]) * 2205) for index in range(10)]

@@ -16,6 +16,8 @@ export interface Limits {
   maxLength: number;
   /** A pause within this many frames ends nothing. */
   minLength?: number;
+  /** What came before this frame may have been shouted over music, so what follows is not measured against it. */
+  freshFrom?: number;
 }
 
 export interface Progress {
@@ -28,11 +30,12 @@ export interface Progress {
 /** How far the user has come in these frames: `never` if they did not begin, or undefined if they still may. */
 export function endOfSpeech(
   heard: Frame[],
-  { timeout, silenceAfter, maxLength, minLength = 0 }: Limits,
+  { timeout, silenceAfter, maxLength, minLength = 0, freshFrom }: Limits,
 ): Progress | 'never' | undefined {
   let [spoken, speechEnd, loudest] = [0, 0, 0];
   for (const [at, { isSpeech, level }] of heard.entries()) {
     const end = at + 1;
+    if (at === freshFrom) loudest = 0;
     if (isSpeech && level >= loudest * BACKGROUND)
       [spoken, speechEnd, loudest] = [spoken + 1, end, Math.max(loudest, level)];
     const hasPaused = end - speechEnd >= silenceAfter(speechEnd);

@@ -38,6 +38,8 @@ export class RequestRecorder {
   /** By the frame at which the speech stopped, counted from `speechFrom`. */
   readonly #endings = new Map<number, Ending>();
   #asked: { speechEnd: number; abort: AbortController } | undefined;
+  /** A platform that cannot tell once is not sent the rest twice. */
+  #canAsk = true;
   #isOver = false;
 
   constructor(listening: Listening, buffer: RingBuffer, options: RecorderOptions) {
@@ -48,12 +50,13 @@ export class RequestRecorder {
 
   /** Call it after each new frame. */
   advance(): void {
-    const { speechFrom, seconds, phrase, phraseBy = speechFrom } = this.#listening;
+    const { speechFrom, seconds, phrase, phraseBy = speechFrom, isAlone } = this.#listening;
     const heard = this.#buffer.between(speechFrom);
     const progress = endOfSpeech(heard, {
       timeout: frames(seconds),
       silenceAfter: (speechEnd) => this.#silenceAfter(speechEnd),
       minLength: phraseBy - speechFrom,
+      freshFrom: isAlone || [...this.#endings.values()][0] === 'empty' ? phraseBy - speechFrom : undefined,
       maxLength: LONGEST_REQUEST,
     });
     if (progress === undefined) return;
@@ -66,7 +69,7 @@ export class RequestRecorder {
     if (this.#asked?.speechEnd !== speechEnd) this.#abandon();
     const recording = (): Recording => this.#recordingTo(speechFrom + Math.min(speechEnd + SHORT_PAUSE, heard.length));
     if (end !== undefined) this.#end({ ...recording(), to: speechFrom + end });
-    else if (!this.#asked && heard.length - speechEnd >= SHORT_PAUSE) this.#ask(speechEnd, recording());
+    else if (this.#canAsk && !this.#asked && heard.length - speechEnd >= SHORT_PAUSE) this.#ask(speechEnd, recording());
   }
 
   /** Ends it now, with whatever has been said. */
@@ -92,7 +95,9 @@ export class RequestRecorder {
     const abort = new AbortController();
     this.#asked = { speechEnd, abort };
     void this.#options.endingOf?.(recording, abort.signal).then((ending) => {
-      if (!ending || abort.signal.aborted || this.#isOver) return;
+      if (abort.signal.aborted || this.#isOver) return;
+      this.#canAsk = ending !== undefined;
+      if (!ending) return;
       this.#endings.set(speechEnd, ending);
       this.advance();
     });

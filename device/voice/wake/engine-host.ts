@@ -60,6 +60,11 @@ export class EngineHost implements VadEngine {
     return this.#isLoaded ? undefined : this.#fault;
   }
 
+  /** The latest failure, even of a single frame or check. */
+  get lastFault(): string | undefined {
+    return this.#fault;
+  }
+
   get canWake(): boolean {
     return this.#loaded.wake;
   }

@@ -4,6 +4,7 @@ import { describeIssues } from '../../../src/base/errors.ts';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { HEAR_METHOD, MAX_WAKE_PHRASE } from '../../../src/linx/protocol.ts';
 import { abortSignalOf } from '../../../src/mcp/wire/cancellation.ts';
+import type { Engine } from '../../conversation/engine.ts';
 import { endingOf } from '../../conversation/heard-words.ts';
 import { recogniseAudio } from '../../conversation/speech-input.ts';
 import { RpcError } from '../../gateway/core/errors.ts';
@@ -17,12 +18,19 @@ export const wakeFields = {
 const hearParams = z.object({ audio: z.string(), ...wakeFields });
 
 /** Lets a device ask whether a request is over, while it still listens. It takes no turn, and records nothing. */
-export function withHearMethod(source: Source, recogniser: Recogniser): Source {
-  const hear = async (params: JsonObject, { caller: { language }, signal }: Call): Promise<JsonObject> => {
+export function withHearMethod(source: Source, engine: Engine, recogniser: Recogniser): Source {
+  const hear = async (params: JsonObject, { caller, signal }: Call): Promise<JsonObject> => {
+    const { language } = caller;
     const { data: input, error } = hearParams.safeParse(params);
     if (error) throw new RpcError(ErrorCode.InvalidParams, describeIssues(error));
     if (!recogniser.hearsEarly) return {};
-    const about = { language, wakePhrase: input.wake_phrase, woken: input.woken, isEarly: true };
+    const about = {
+      language,
+      wakePhrase: input.wake_phrase,
+      woken: input.woken,
+      isAnswer: engine.isAsking(caller),
+      isEarly: true,
+    };
     const recognition = await recogniseAudio(input.audio, about, recogniser, abortSignalOf(signal));
     if (recognition.fault === 'invalid') throw new RpcError(ErrorCode.InvalidParams, recognition.cause);
     return recognition.fault ? {} : { ending: endingOf(recognition.words, language) };

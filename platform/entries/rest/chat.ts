@@ -46,17 +46,16 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
       const agent = await agents.get(account.id, params.agent_id);
       limit.take(account.id);
       const language = state?.language ?? 'en';
-      const heard =
-        audio === undefined ? undefined : wordsOrRefusal(await recogniseAudio(audio, { language }, recogniser, signal));
-      if (heard === '') return { session_id, heard, reply: '', funcs: [], clips: [], calls: [] };
       const who = { accountId: account.id, agentId: agent.id, deviceId: session_id, sessionId: session_id };
+      const caller = { ...who, baseUrl, language, state };
+      const about = { language, isAnswer: engine.isAsking(caller) };
+      const heard =
+        audio === undefined ? undefined : wordsOrRefusal(await recogniseAudio(audio, about, recogniser, signal));
+      if (heard === '') return { session_id, heard, reply: '', funcs: [], clips: [], calls: [] };
       const cancelled = (): Error =>
         new ApiError(409, 'turn cancelled', 'a newer turn of this conversation took its place');
       const { result, reply, calls, pending } = await engine
-        .turn(
-          { text: heard ?? text ?? '', isSpoken: heard !== undefined },
-          { caller: { ...who, baseUrl, language, state }, signal },
-        )
+        .turn({ text: heard ?? text ?? '', isSpoken: heard !== undefined }, { caller, signal })
         .catch(refuseIf((error) => error instanceof TurnCancelled, cancelled));
       const clips = blocksOf(result).filter((block) => isObject(block) && block.type === 'audio');
       return { session_id, heard, reply, funcs: refusalOf(result) ? [] : funcsOf(result), clips, calls, pending };

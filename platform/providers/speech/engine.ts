@@ -22,6 +22,8 @@ export interface Utterance {
   woken?: boolean;
   /** The user may yet go on. If they do not, the same utterance comes again without this. */
   isEarly?: boolean;
+  /** A question is open, so any words may make sense. */
+  isAnswer?: boolean;
   /** Set on a second try, after an answer that `isDoubtful`. */
   wantsAlternatives?: boolean;
 }

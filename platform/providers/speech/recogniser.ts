@@ -64,18 +64,20 @@ export class Recogniser {
    * `sense` helps it: words that mean nothing give way to a command that is nearly as likely.
    */
   async recognise(utterance: Utterance, sense: Sense, signal?: AbortSignal): Promise<string> {
-    const { wav, language, wakePhrase, woken, isEarly } = utterance;
+    const { wav, language, wakePhrase, woken, isEarly, isAnswer } = utterance;
     const request = (text: string): string => simplified(afterWakePhrase(text.trim(), wakePhrase));
     const hear = async (model: SpeechModel<Utterance, Words>): Promise<string> => {
       const { text, isDoubtful } = await model.run(utterance, signal);
       const likeliest = request(text);
-      if (!isDoubtful || likeliest === '' || sense.isUnderstood(likeliest)) return likeliest;
-      const { alternatives = [] } = await model.run({ ...utterance, wantsAlternatives: true }, signal);
-      return alternatives.map(request).find(sense.isHarmlessCommand) ?? likeliest;
+      if (!isDoubtful || isAnswer || likeliest === '' || sense.isUnderstood(likeliest)) return likeliest;
+      const again = await model
+        .run({ ...utterance, wantsAlternatives: true }, signal)
+        .catch(() => signal?.throwIfAborted());
+      return again?.alternatives?.map(request).find(sense.isHarmlessCommand) ?? likeliest;
     };
     const run = (): Promise<string> => this.#fallback.first(this.#models(), hear, signal);
     const key = createHash('sha256')
-      .update(JSON.stringify([language, wakePhrase, woken]))
+      .update(JSON.stringify([language, wakePhrase, woken, isAnswer]))
       .update(wav)
       .digest('hex');
     const words = this.#early.get(key)?.catch(run) ?? run();

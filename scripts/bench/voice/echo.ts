@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sendCommand } from '../../../device/control/client.ts';
+import { syllablesIn } from '../../../device/settings/wake-phrase.ts';
 import { RATE } from '../../../src/audio/wav.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { Rig } from '../rig.ts';
@@ -10,7 +11,7 @@ import { concatenated, levelOf, silence, speechLevelOf, trimmed } from './room.t
 import { type Build, share, soundOf, type VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
-const TAKES_OF_EACH_PHRASE = 14;
+const TAKES_OF_EACH_PHRASE = 20;
 const MUSIC_DECIBELS = 10;
 /** Each take has another stretch of the music, which has played this long when the voice begins. */
 const [STRETCH_SECONDS, LEAD_SECONDS] = [12, 3];
@@ -24,7 +25,7 @@ interface Take {
 
 /** People's wake phrases, each followed by a synthetic "stop", under the speaker's own music. The builds run at once. */
 export async function benchEcho(setup: VoiceSetup): Promise<void> {
-  const phrases = readdirSync(setup.path('wake'));
+  const phrases = readdirSync(setup.path('wake')).filter((phrase) => syllablesIn(phrase) >= 3);
   const said = phrases.flatMap((phrase) => setup.files(`wake/${phrase}`, TAKES_OF_EACH_PHRASE)).map(soundOf);
   const stops = await recite('en', Array(20).fill('stop.'));
   const songs = setup.files('music').map(soundOf);

@@ -96,7 +96,12 @@ function cleaned(text: string, hitTokenLimit: boolean, phrase: string | undefine
   // After a short request it often starts again, from the phrase or from the request.
   const [sentence = '', ...more] = words.split(/(?<=[。！？]|[.!?] )/);
   const repeats = [lettersOf(sentence), lettersOf(`${phrase}${sentence}`)];
-  return more.every((next) => repeats.some((whole) => whole.startsWith(lettersOf(next)))) ? sentence.trim() : words;
+  // A repeat that has no mark at its end was cut off.
+  const isRepeat = (next: string): boolean =>
+    repeats.some(
+      (whole) => whole === lettersOf(next) || (!/\p{P}\s*$/u.test(next) && whole.startsWith(lettersOf(next))),
+    );
+  return more.every(isRepeat) ? sentence.trim() : words;
 }
 
 function lettersOf(text: string): string {

@@ -26,6 +26,7 @@ test.for([
   ['what song is this', true],
   ['force', false],
   ['yes', false],
+  ['be yourself again', false],
   ['cancel all my alarms', false],
   ['delete the playlist jazz', false],
   ['open the garage door', false],

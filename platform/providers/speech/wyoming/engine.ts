@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { samplesOf } from '../../../../src/audio/read-wav.ts';
-import { RATE, toIntegers, toSamples, wavOf } from '../../../../src/audio/wav.ts';
+import { checkWav, monoOf } from '../../../../src/audio/read-wav.ts';
+import { RATE, toSamples, wavOf } from '../../../../src/audio/wav.ts';
 import { messageOf } from '../../../../src/base/errors.ts';
 import type { Language } from '../../../../src/language/languages.ts';
 import { isWyoming } from '../../../base/base-url.ts';
@@ -17,7 +17,6 @@ import type {
 import { checkAudioSize, RECOGNITION_MS, SYNTHESIS_MS, withDeadline } from '../remote.ts';
 import { exchange, type WyomingEvent } from './protocol.ts';
 
-const FORMAT = { rate: RATE, width: 2, channels: 1 };
 const CHUNK_BYTES = 8192;
 const speechFormat = z.object({ rate: z.int().min(8000).max(192_000), width: z.literal(2), channels: z.literal(1) });
 
@@ -57,7 +56,7 @@ export class WyomingSynthesis implements SynthesisEngine {
       variant: api.url,
       run: (text, signal) =>
         withDeadline(SYNTHESIS_MS, signal, messageOf, (deadline) =>
-          synthesise(api.url, { text, voice: { name, language } }, deadline),
+          synthesise(api.url, { text, voice: name ? { name } : undefined }, deadline),
         ),
     }));
   }
@@ -69,17 +68,19 @@ function speaks(voice: string | undefined, language: Language): boolean {
 }
 
 async function recognise({ url, model }: ApiConfig, { wav, language }: Utterance, signal: AbortSignal): Promise<Words> {
-  const audio = new Uint8Array(toIntegers(samplesOf(wav)).buffer);
+  // The server resamples. Here that would hold up every connection.
+  const sound = checkWav(wav);
+  const [audio, format] = [new Uint8Array(monoOf(sound).buffer), { rate: sound.rate, width: 2, channels: 1 }];
   const chunks = Array.from({ length: Math.ceil(audio.length / CHUNK_BYTES) }, (_, index): WyomingEvent => {
     return {
       type: 'audio-chunk',
-      data: FORMAT,
+      data: format,
       payload: audio.subarray(index * CHUNK_BYTES, (index + 1) * CHUNK_BYTES),
     };
   });
   const request = [
     { type: 'transcribe', data: { name: model || undefined, language } },
-    { type: 'audio-start', data: FORMAT },
+    { type: 'audio-start', data: format },
     ...chunks,
     { type: 'audio-stop', data: {} },
   ];

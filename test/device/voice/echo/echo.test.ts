@@ -81,3 +81,14 @@ test('--echo keep starts nothing', async (context) => {
   await ear.hears(440);
   expect([servers(), childrenOf(process.pid, 'parec')]).toEqual([[], monitors]);
 });
+
+test('a card that drops out is opened again, even while the microphone is muted', async (context) => {
+  const { ear, run, servers, soundServer, device } = await listening(context, AS_SERVICE);
+  await expect.poll(() => soundServer.address()).toBeDefined();
+  const [first] = servers();
+  await device.controls.setMuted(true);
+  execFileSync('pactl', ['--server', soundServer.address(), 'unload-module', 'module-alsa-sink']);
+  await expect.poll(() => servers().some((pid) => pid !== first) && soundServer.address()).toBeTruthy();
+  await run(play((await toneServer()).url));
+  await ear.hears(440);
+});

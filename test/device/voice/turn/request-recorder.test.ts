@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { RingBuffer } from '../../../../device/voice/capture/ring-buffer.ts';
 import { RequestRecorder } from '../../../../device/voice/turn/request-recorder.ts';
 
-/** Each mark is a frame: S is speech, and a dot silence. `--end-silence` is 19 of them. The platform takes `delay`. */
+/** Each mark is a frame: S is speech, s soft speech, and a dot silence. `--end-silence` is 19 of them. The platform takes `delay`. */
 async function record(marks, endings, { delay = 2, ...listening } = {}) {
   const [buffer, asked] = [new RingBuffer(), []];
   let outcome: unknown;
@@ -15,7 +15,7 @@ async function record(marks, endings, { delay = 2, ...listening } = {}) {
   });
   for (const mark of marks + '.'.repeat(200)) {
     if (outcome) break;
-    buffer.add({ samples: Int16Array.of(buffer.end), level: 1000, isSpeech: mark === 'S' });
+    buffer.add({ samples: Int16Array.of(buffer.end), level: mark === 'S' ? 8000 : 400, isSpeech: mark !== '.' });
     recorder.advance();
     for (const [index, { answer, due }] of asked.entries()) if (due === buffer.end) answer(endings[index]);
     await tick();
@@ -60,4 +60,17 @@ test.for([
   ['the wake engine, wrongly,', true, 'whole', 12],
 ])('when %s hears the phrase alone, the wait suits the words', async ([, isAlone, ending, pause]) => {
   expect((await record(WORD, [ending], { phrase: 'Alexa', phraseBy: 16, isAlone })).at).toBe(10 + pause);
+});
+
+test.for([
+  [true, undefined],
+  [false, 'empty'],
+])('a soft request counts after a phrase that was shouted alone (%#)', async ([isAlone, ending]) => {
+  const marks = `${WORD}${'.'.repeat(30)}${'s'.repeat(20)}`;
+  const { at, recording } = await record(marks, [ending, 'open'], { phrase: 'Alexa', phraseBy: 16, isAlone });
+  expect([at, recording.samples.includes(59)]).toEqual([60 + 19, true]);
+});
+
+test('a platform that cannot tell is asked only once in a request', async () => {
+  expect((await record(`${WORD}${'.'.repeat(15)}`.repeat(3), [])).asked).toHaveLength(1);
 });
