@@ -3,7 +3,7 @@ import { LEAD_SECONDS } from './wake-engine.ts';
 
 export const LEAD = frames(LEAD_SECONDS);
 /** The longest that a phrase may take is a slow speaker's time for each syllable, plus a breath. */
-const [SLOW_SYLLABLE, SLACK_SECONDS, QUICK_SYLLABLE] = [0.3, 0.5, 0.1];
+const [SLOW_SYLLABLE, SLACK_SECONDS, QUICK_SYLLABLE] = [0.3, 0.5, 0.06];
 /** A break this long makes the next word a possible beginning. */
 const BREAK = frames(0.1);
 /** So does a voice this many times as loud as all of the last `RECENT` frames: somebody speaks over a television. */

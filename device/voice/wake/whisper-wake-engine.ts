@@ -15,22 +15,27 @@ import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
 import { type Decoding, tokenizerIn, Whisper } from '../../../src/speech/whisper/whisper.ts';
 import { LEAD_SECONDS, type WakeEngine, type WakeMatch } from './wake-engine.ts';
 
-/** The first look skips half of the lead, and pads little. The second has all of it, and the silence that Whisper likes. */
-const FIRST_LOOK = { skip: (LEAD_SECONDS / 2) * RATE, minSeconds: 2, padding: 0.25 };
-const SECOND_LOOK = { skip: 0, minSeconds: 6, padding: 2 };
+/** Each is in seconds: how much of the lead it takes, and the silence that is added, which Whisper likes. */
+const LOOKS = {
+  atOnset: { lead: 0.4, minSeconds: 2, padding: 0.25 },
+  inTalk: { lead: 0.25, minSeconds: 2, padding: 0.25 },
+  second: { lead: LEAD_SECONDS, minSeconds: 6, padding: 2 },
+};
 
 // These are in evidence, and were tuned on people's recordings. docs/performance.md names them.
 /** A phrase whose first token has less than this is given up. Even a true "Hey" or "Okay" may have none. */
-const MIN_FIRST_TOKEN = { atOnset: -0.1, inTalk: 0.1 };
+const MIN_FIRST_TOKEN = { atOnset: -0.3, inTalk: 0.1 };
 /** A first look between these gets a second. */
-const [HOPELESS, CERTAIN] = [0.15, 0.85];
-const SECOND_LOOK_SHARE = 0.75;
+const [HOPELESS, CERTAIN] = [0.1, 0.85];
+const SECOND_LOOK_SHARE = 0.6;
 /** In the middle of talk, a window cuts words in two, and their halves can sound like anything. */
-const MID_TALK_PENALTY = 0.05;
+const MID_TALK_PENALTY = 0.2;
 /** Told the phrase beforehand, Whisper writes it when in doubt. So this log probability counts for little. */
-const PRIMED = { weight: 0.3, usual: -1.5 };
-/** Evidence of 0.36 scores -7, which wakes at the default sensitivity. */
-const scoreOf = (evidence: number): number => 25 * evidence - 16;
+const PRIMED = { weight: 0.2, usual: -1.5 };
+/** Talk seldom brings a common word much above its prior, so one that is above this counts as up to this much rarer. */
+const COMMON = { prior: -12.5, factor: 1.25 };
+/** Evidence of 0.4 scores -7, which wakes at the default sensitivity. */
+const scoreOf = (evidence: number): number => 25 * evidence - 17;
 
 const STOP_HINTS = Object.fromEntries(
   LANGUAGES.map((language) => [language, DEVICE_TEXT[language].stopHint]),
@@ -68,7 +73,8 @@ export class WhisperWakeEngine implements WakeEngine {
     const phrases: Calibrated[] = [];
     for (const phrase of texts.map((text) => phraseOf(tokenizer, text))) {
       const opening = await openingOf(await whisper.silence(), phrase.plainPrompt);
-      const { logProbability: prior } = await likelihoodOf(opening, phrase);
+      const { logProbability } = await likelihoodOf(opening, phrase);
+      const prior = Math.max(COMMON.factor * logProbability, Math.min(logProbability, COMMON.prior));
       phrases.push({ ...phrase, prior, firstPrior: firstTokenScore(opening, phrase) });
     }
     return new WhisperWakeEngine(dir, whisper, phrases);
@@ -81,18 +87,18 @@ export class WhisperWakeEngine implements WakeEngine {
   }
 
   async detect(samples: Int16Array, isOnset: boolean): Promise<WakeMatch | undefined> {
-    const first = await this.#look(samples, FIRST_LOOK);
+    const where = isOnset ? 'atOnset' : 'inTalk';
+    const first = await this.#look(samples, LOOKS[where]);
     let second: Look | undefined;
     let best: WakeMatch | undefined;
     for (const phrase of this.#phrases) {
       const opening = await first.open(phrase);
-      if (1 - firstTokenScore(opening, phrase) / phrase.firstPrior < MIN_FIRST_TOKEN[isOnset ? 'atOnset' : 'inTalk'])
-        continue;
+      if (1 - firstTokenScore(opening, phrase) / phrase.firstPrior < MIN_FIRST_TOKEN[where]) continue;
       let { logProbability, ending } = await likelihoodOf(opening, phrase);
       const evidence = (): number => 1 - logProbability / phrase.prior - (isOnset ? 0 : MID_TALK_PENALTY);
       if (evidence() < HOPELESS) continue;
       if (evidence() < CERTAIN) {
-        second ??= await this.#look(samples, SECOND_LOOK);
+        second ??= await this.#look(samples, LOOKS.second);
         const plain = await likelihoodOf(await second.open(phrase), phrase);
         const usual = { ...phrase, spellings: phrase.spellings.slice(0, 1) };
         const primed = await likelihoodOf(await openingOf(second.write(), phrase.primedPrompt), usual);
@@ -112,8 +118,8 @@ export class WhisperWakeEngine implements WakeEngine {
     return (await transcribe(this.#whisper, tokenizerIn(this.#dir), speech)).text;
   }
 
-  async #look(samples: Int16Array, { skip, minSeconds, padding }: typeof FIRST_LOOK): Promise<Look> {
-    const audio = atUsualLevel(toFloats(samples.subarray(skip)));
+  async #look(samples: Int16Array, { lead, minSeconds, padding }: typeof LOOKS.second): Promise<Look> {
+    const audio = atUsualLevel(toFloats(samples.subarray(Math.round((LEAD_SECONDS - lead) * RATE))));
     return lookOf(await this.#whisper.encode(audio, Math.max(minSeconds, audio.length / RATE + padding)));
   }
 }
