@@ -1,5 +1,4 @@
-// How likely it is that audio begins with a known phrase. The device wakes by this, and the platform finds by it where
-// the request begins.
+// How likely it is that audio begins with a known phrase, and that it holds no more.
 import type { Tokenizer } from '@huggingface/tokenizers';
 import type { Language } from '../../language/languages.ts';
 import { SPEECH } from '../../language/packs.ts';
@@ -39,8 +38,7 @@ export interface Likelihood {
 export function phraseOf(tokenizer: Tokenizer, text: string): Phrase {
   const language = languageOf(text, 'en');
   const { hasSpacesBetweenWords, fullStop, primer } = SPEECH[language];
-  // Whisper is surer of real words.
-  const words = text.replace('Linxbox', 'Links Box');
+  const words = inRealWords(text);
   const [usual = [], ...others] = spellingsOf(words).map((each) => tokensOf(tokenizer, withLeadingSpace(each)));
   const end = specialToken(tokenizer, 'endoftext');
   const isPiece = (id: number): boolean => hasSpacesBetweenWords && /^[a-z]/i.test(tokenizer.id_to_token(id) ?? '');
@@ -91,13 +89,31 @@ export async function likelihoodOf(
     const goesOn = wordPieces.reduce((sum, id) => sum + Math.exp(afterWords[id] ?? 0), 0);
     each.push({
       logProbability: tokens.reduce((sum, id, at) => sum + (rows[at]?.[id] ?? 0), Math.log(Math.max(1e-6, 1 - goesOn))),
-      // With little audio, Whisper often starts again where it should end.
-      ending: Math.exp(afterStop[end] ?? 0) + Math.exp(afterStop[start] ?? 0),
+      ending: endingIn(afterStop, end, start),
     });
   }
   const logProbability = logOfSum(each.map((one) => one.logProbability));
   const ending = each.reduce((sum, one) => sum + one.ending * Math.exp(one.logProbability - logProbability), 0);
   return { logProbability, ending };
+}
+
+/** The probability that a transcript which begins with this phrase ends with it. It takes one step. */
+export async function endingAfter(text: string, decoding: Decoding, tokenizer: Tokenizer): Promise<number> {
+  const [language, words] = [languageOf(text, 'en'), inRealWords(text)];
+  const { primer, fullStop } = SPEECH[language];
+  const tokens = tokensOf(tokenizer, withLeadingSpace(words) + fullStop);
+  const { first } = await openingOf(decoding, [...promptTokens(tokenizer, language, primer(words)), ...tokens]);
+  return endingIn(first, specialToken(tokenizer, 'endoftext'), tokens[0] ?? 0);
+}
+
+/** With little audio, Whisper often starts again where it should end. */
+function endingIn(scores: Float32Array, end: number, start: number): number {
+  return Math.exp(scores[end] ?? 0) + Math.exp(scores[start] ?? 0);
+}
+
+/** Whisper is surer of those. */
+function inRealWords(text: string): string {
+  return text.replace('Linxbox', 'Links Box');
 }
 
 function logOfSum(logs: number[]): number {

@@ -2,6 +2,7 @@ import type { Tokenizer } from '@huggingface/tokenizers';
 import { atUsualLevel, RATE } from '../../audio/wav.ts';
 import { LANGUAGES, type Language } from '../../language/languages.ts';
 import { SPEECH } from '../../language/packs.ts';
+import { endingAfter } from './phrase.ts';
 import { MAX_BRANCHING, MAX_GAP, type Path, pathsOf } from './search.ts';
 import { type Decoding, promptTokens, specialToken, tokensOf, type Whisper, withLeadingSpace } from './whisper.ts';
 
@@ -15,6 +16,9 @@ const OWN_LANGUAGE_LEAD = 2;
 const MAX_ALTERNATIVES = 9;
 /** A transcript with less evidence is invented. More is needed when the no-speech token scores above `NO_SPEECH`. */
 const [MIN_EVIDENCE, MIN_EVIDENCE_IN_NOISE, NO_SPEECH] = [0.4, 0.65, Math.log(0.5)];
+/** Short audio with an unsure transcript is the phrase alone, if that is this likely to end with the phrase. */
+const PHRASE_ALONE = { seconds: 3, logProbability: -3, ending: 0.7 };
+const NO_WORDS: Transcript = { text: '', isDoubtful: false, alternatives: [] };
 
 export interface Speech {
   samples: Float32Array;
@@ -65,8 +69,12 @@ export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech:
   const text = textOf(first);
   const unhinted = [...promptTokens(tokenizer, language, ''), ...known];
   const needed = scoreOf('nocaptions') > NO_SPEECH ? MIN_EVIDENCE_IN_NOISE : MIN_EVIDENCE;
-  if (!/[\p{L}\p{N}]/u.test(text) || (await evidenceFor(first.ids, unhinted, write(), whisper)) < needed)
-    return { text: '', isDoubtful: false, alternatives: [] };
+  if (!/[\p{L}\p{N}]/u.test(text)) return NO_WORDS;
+  const { evidence, logProbability } = await supportFor(first.ids, unhinted, write(), whisper);
+  if (evidence < needed) return NO_WORDS;
+  // Made to go on after the phrase, Whisper may write the phrase's own sound again, as other words.
+  const mayBePhrase = phrase && seconds < PHRASE_ALONE.seconds && logProbability < PHRASE_ALONE.logProbability;
+  if (mayBePhrase && (await endingAfter(phrase, write(), tokenizer)) > PHRASE_ALONE.ending) return NO_WORDS;
   const others: Path[] = [];
   for await (const path of wantsAlternatives ? paths : []) if (others.push(path) === MAX_ALTERNATIVES) break;
   const alternatives = others
@@ -78,15 +86,21 @@ export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech:
 
 /**
  * Given noise, Whisper writes one of its hints, or a subtitle's "Thank you". So a transcript's first tokens are scored
- * again with no hints: 0 if they are as likely in silence as in this audio, and 1 if here they are certain.
+ * again with no hints. The evidence is 0 if they are as likely in silence as in this audio, and 1 if here they are certain.
  */
-async function evidenceFor(ids: number[], prompt: number[], heard: Decoding, whisper: Whisper): Promise<number> {
+async function supportFor(
+  ids: number[],
+  prompt: number[],
+  heard: Decoding,
+  whisper: Whisper,
+): Promise<{ evidence: number; logProbability: number }> {
   const scored = ids.slice(0, MAX_BRANCHING);
-  const logProbability = async (decoding: Decoding): Promise<number> => {
+  const scoreIn = async (decoding: Decoding): Promise<number> => {
     const rows = await decoding.add([...prompt, ...scored.slice(0, -1)], scored.length);
     return scored.reduce((sum, id, at) => sum + (rows[at]?.[id] ?? 0), 0);
   };
-  return 1 - (await logProbability(heard)) / (await logProbability(await whisper.silence()));
+  const logProbability = await scoreIn(heard);
+  return { logProbability, evidence: 1 - logProbability / (await scoreIn(await whisper.silence())) };
 }
 
 function cleaned(text: string, hitTokenLimit: boolean, phrase: string | undefined): string {
