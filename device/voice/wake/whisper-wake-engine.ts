@@ -13,6 +13,7 @@ import {
 } from '../../../src/speech/whisper/phrase.ts';
 import { transcribe } from '../../../src/speech/whisper/transcribe.ts';
 import { type Decoding, tokenizerIn, Whisper } from '../../../src/speech/whisper/whisper.ts';
+import { evidenceOf, type Odds, scoreOf } from './evidence.ts';
 import { LEAD_SECONDS, type WakeEngine, type WakeMatch } from './wake-engine.ts';
 
 /** Each is in seconds: how much of the lead it takes, and the silence that is added, which Whisper likes. */
@@ -22,30 +23,25 @@ const LOOKS = {
   second: { lead: LEAD_SECONDS, minSeconds: 6, padding: 2 },
 };
 
-// These are in evidence, and were tuned on people's recordings. docs/performance.md names them.
-/** A phrase whose first token has less than this is given up. Even a true "Hey" or "Okay" may have none. */
+/** A phrase is given up unless its first token has lost this share of its prior. Even a true "Hey" may lose none. */
 const MIN_FIRST_TOKEN = { atOnset: -0.3, inTalk: 0.1 };
-/** A first look between these gets a second. */
-const [HOPELESS, CERTAIN] = [0.1, 0.85];
+/** A first look gets a second if it has this much evidence, unless the phrase has this log probability already. */
+const [HOPELESS, CERTAIN] = [0.1, -2];
 const SECOND_LOOK_SHARE = 0.6;
-/** In the middle of talk, a window cuts words in two, and their halves can sound like anything. */
-const MID_TALK_PENALTY = 0.2;
 /** Told the phrase beforehand, Whisper writes it when in doubt. So this log probability counts for little. */
-const PRIMED = { weight: 0.2, usual: -1.5 };
-/** Talk seldom brings a common word much above its prior, so one that is above this counts as up to this much rarer. */
-const COMMON = { prior: -12.5, factor: 1.25 };
-/** Evidence of 0.4 scores -7, which wakes at the default sensitivity. */
-const scoreOf = (evidence: number): number => 25 * evidence - 17;
+const PRIMED = { weight: 0.25, usual: -1.5 };
 
 const STOP_HINTS = Object.fromEntries(
   LANGUAGES.map((language) => [language, DEVICE_TEXT[language].stopHint]),
 ) as Record<Language, string>;
 
-/** With the log probabilities that Whisper gives it, and its first token, in silence. */
+/** With the odds that Whisper gives it in silence. */
 interface Calibrated extends Phrase {
-  prior: number;
-  firstPrior: number;
+  prior: Odds;
 }
+
+/** `ending` is the probability that nothing follows the phrase. */
+type Hearing = Odds & { ending: number };
 
 /** A window, encoded. Phrases of one language share the decoder's first step. */
 interface Look {
@@ -53,11 +49,7 @@ interface Look {
   write(): Decoding;
 }
 
-/**
- * Spots a typed phrase with no training, by how likely Whisper finds it that the audio begins so. A rare phrase is
- * unlikely even when it is said, so what counts is the evidence: 0 if it is as unlikely as in silence, and 1 if it is
- * certain. One threshold then suits every phrase.
- */
+/** Spots a typed phrase with no training, by how likely Whisper finds it that the audio begins so. */
 export class WhisperWakeEngine implements WakeEngine {
   readonly #dir: string;
   readonly #whisper: Whisper;
@@ -73,9 +65,8 @@ export class WhisperWakeEngine implements WakeEngine {
     const phrases: Calibrated[] = [];
     for (const phrase of texts.map((text) => phraseOf(tokenizer, text))) {
       const opening = await openingOf(await whisper.silence(), phrase.plainPrompt);
-      const { logProbability } = await likelihoodOf(opening, phrase);
-      const prior = Math.max(COMMON.factor * logProbability, Math.min(logProbability, COMMON.prior));
-      phrases.push({ ...phrase, prior, firstPrior: firstTokenScore(opening, phrase) });
+      const { logProbability: whole } = await likelihoodOf(opening, phrase);
+      phrases.push({ ...phrase, prior: { whole, first: firstTokenScore(opening, phrase) } });
     }
     return new WhisperWakeEngine(dir, whisper, phrases);
   }
@@ -93,21 +84,15 @@ export class WhisperWakeEngine implements WakeEngine {
     let best: WakeMatch | undefined;
     for (const phrase of this.#phrases) {
       const opening = await first.open(phrase);
-      if (1 - firstTokenScore(opening, phrase) / phrase.firstPrior < MIN_FIRST_TOKEN[where]) continue;
-      let { logProbability, ending } = await likelihoodOf(opening, phrase);
-      const evidence = (): number => 1 - logProbability / phrase.prior - (isOnset ? 0 : MID_TALK_PENALTY);
-      if (evidence() < HOPELESS) continue;
-      if (evidence() < CERTAIN) {
+      if (1 - firstTokenScore(opening, phrase) / phrase.prior.first < MIN_FIRST_TOKEN[where]) continue;
+      let heard = await hearingOf(opening, phrase);
+      if (evidenceOf(heard, phrase.prior, isOnset) < HOPELESS) continue;
+      if (heard.whole < CERTAIN) {
         second ??= await this.#look(samples, LOOKS.second);
-        const plain = await likelihoodOf(await second.open(phrase), phrase);
-        const usual = { ...phrase, spellings: phrase.spellings.slice(0, 1) };
-        const primed = await likelihoodOf(await openingOf(second.write(), phrase.primedPrompt), usual);
-        logProbability += SECOND_LOOK_SHARE * (plain.logProbability - logProbability);
-        logProbability += PRIMED.weight * (primed.logProbability - PRIMED.usual);
-        ending = primed.ending;
+        heard = await reconsidered(heard, second, phrase);
       }
-      const score = scoreOf(evidence());
-      if (!best || score > best.score) best = { phrase: phrase.text, score, isAlone: ending > 0.5 };
+      const score = scoreOf(evidenceOf(heard, phrase.prior, isOnset));
+      if (!best || score > best.score) best = { phrase: phrase.text, score, isAlone: heard.ending > 0.5 };
     }
     return best;
   }
@@ -127,4 +112,17 @@ export class WhisperWakeEngine implements WakeEngine {
 function lookOf(write: () => Decoding): Look {
   const openings: Partial<Record<Language, Promise<Opening>>> = {};
   return { write, open: ({ language, plainPrompt }) => (openings[language] ??= openingOf(write(), plainPrompt)) };
+}
+
+async function hearingOf(opening: Opening, phrase: Phrase): Promise<Hearing> {
+  const { logProbability: whole, ending } = await likelihoodOf(opening, phrase);
+  return { whole, first: firstTokenScore(opening, phrase), ending };
+}
+
+async function reconsidered(before: Hearing, look: Look, phrase: Phrase): Promise<Hearing> {
+  const now = await hearingOf(await look.open(phrase), phrase);
+  const usual = { ...phrase, spellings: phrase.spellings.slice(0, 1) };
+  const { whole: primed, ending } = await hearingOf(await openingOf(look.write(), phrase.primedPrompt), usual);
+  const mixed = (part: keyof Odds): number => before[part] + SECOND_LOOK_SHARE * (now[part] - before[part]);
+  return { whole: mixed('whole') + PRIMED.weight * (primed - PRIMED.usual), first: mixed('first'), ending };
 }

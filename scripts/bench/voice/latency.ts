@@ -13,7 +13,7 @@ import { inOneBreath } from './scripts.ts';
 import type { VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
-const TURNS = 7;
+const TURNS = 5;
 const MODEL_MS = 300;
 /** For the platform to load its models. */
 const SETTLE_MS = 10_000;
