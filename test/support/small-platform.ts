@@ -1,4 +1,4 @@
-import { vi } from 'vitest';
+import { onTestFailed, vi } from 'vitest';
 import { servePlatform } from './binaries.ts';
 import { apiClient, startPlatform } from './platform.ts';
 
@@ -8,7 +8,8 @@ export async function smallPlatform(...args) {
   const users = [await setUp.addUser('ann', true), await setUp.addUser('bob')];
   await setUp.close();
   vi.stubEnv('NODE_OPTIONS', '--max-old-space-size=192');
-  const { url } = await servePlatform(['--data-dir', setUp.dataDir, '--daily-backups', '0', ...args]);
+  const { url, output } = await servePlatform(['--data-dir', setUp.dataDir, '--daily-backups', '0', ...args]);
+  onTestFailed(() => console.error(output.stderr.slice(-5000)));
   return users.map(({ token, agent }) => {
     const api = apiClient(url, token);
     return { ...api, url, agent, chat: (body) => api.send('POST', `/v1/agents/${agent.id}/chat`, body) };

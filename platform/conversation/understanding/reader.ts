@@ -60,12 +60,14 @@ export class Reader {
     this.#answers = Object.fromEntries(answers);
   }
 
-  /** Compiles every rule ahead of the first turn. V8 does its share on use, once for Latin text and once for other. */
+  /** Compiles every rule ahead of the first turn. V8 does its share on use, apart for Latin text and for other. */
   async warmUp(): Promise<void> {
+    // Each costs megabytes of code, so only the kind of text that this language is written in is prepared.
+    const sample = this.grammar.script.test('a') ? 'a' : '啊';
     for (const { patterns } of this.#rules) {
       // An unreferenced immediate would not wake an idle process.
       await sleep(0, undefined, { ref: false });
-      for (const pattern of patterns()) for (const text of ['a', 'a', '啊']) pattern.test(text);
+      for (const pattern of patterns()) for (const text of [sample, sample]) pattern.test(text);
     }
   }
 
@@ -79,6 +81,7 @@ export class Reader {
 
   /** What the phrase may mean, likeliest first. */
   read(text: string): Reading[] {
+    if (/\p{L}/u.test(text) && !this.grammar.script.test(text.normalize('NFKC'))) return [];
     const asOne = this.#readClause(text);
     if (asOne.some(({ guess }) => !guess)) return asOne;
     // People add a reason, or say the same thing twice. Two different requests are a model's work.

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { eventOf, HEARTBEAT, startEvents } from '../wire/event-stream.ts';
+import { eventOf, HEARTBEAT, startEvents, writable } from '../wire/event-stream.ts';
 import { repliesTo } from '../wire/messages.ts';
 
 export interface ReplyOptions {
@@ -52,7 +52,7 @@ export class StreamableReply {
     response.setTimeout(2 * heartbeatMs);
     if (this.#held.length > 0) {
       const body = JSON.stringify(isBatch ? this.#held : this.#held[0]);
-      response.writeHead(200, { 'Content-Type': 'application/json', ...headers }).end(body);
+      response.writeHead(200, { 'Content-Type': 'application/json', ...headers }).end(writable(body));
       return;
     }
     if (!response.headersSent) startEvents(response, headers);
@@ -62,7 +62,7 @@ export class StreamableReply {
   #stream(text: string): boolean {
     if (!this.#options.takesEvents || this.response.destroyed) return false;
     if (!this.response.headersSent) startEvents(this.response, this.#options.headers);
-    this.response.write(`${this.#held.splice(0).map(eventOf).join('')}${text}`);
+    this.response.write(writable(`${this.#held.splice(0).map(eventOf).join('')}${text}`));
     return true;
   }
 }

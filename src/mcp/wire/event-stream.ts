@@ -59,7 +59,7 @@ export class EventStream {
   /** Returns whether the client is still there. */
   write(message: JSONRPCMessage): boolean {
     if (this.#response.writableLength > MAX_UNREAD_BYTES) this.close();
-    if (!this.#closed) this.#response.write(eventOf(message));
+    if (!this.#closed) this.#response.write(writable(eventOf(message)));
     return !this.#closed;
   }
 
@@ -82,4 +82,9 @@ export class EventStream {
     this.#response.write(HEARTBEAT);
     if (this.#silentBeats === 2) this.write({ jsonrpc: '2.0', id: PING_ID, method: 'ping' });
   }
+}
+
+/** A string that waits for a slow client is held twice, on the heap and as bytes. So a long one is given as bytes alone. */
+export function writable(text: string): string | Buffer {
+  return text.length > 64 * 1024 ? Buffer.from(text) : text;
 }
