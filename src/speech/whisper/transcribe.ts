@@ -14,6 +14,8 @@ const MAX_TOKENS = 300;
 /** In nats: how much likelier another language must be than the speaker's own. */
 const OWN_LANGUAGE_LEAD = 2;
 const MAX_ALTERNATIVES = 9;
+/** A transcript with this log probability is not worth the time that alternatives take. */
+const SURE = -0.75;
 /** A transcript with less evidence is invented. More is needed when the no-speech token scores above `NO_SPEECH`. */
 const [MIN_EVIDENCE, MIN_EVIDENCE_IN_NOISE, NO_SPEECH] = [0.4, 0.65, Math.log(0.5)];
 /** Short audio with an unsure transcript is the phrase alone, if that is this likely to end with the phrase. */
@@ -81,7 +83,8 @@ export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech:
     .filter(({ logProbability }) => logProbability > first.logProbability - MAX_GAP)
     .sort((a, b) => b.logProbability - a.logProbability)
     .map(textOf);
-  return { text, isDoubtful: first.hasRivals && first.ids.length < MAX_BRANCHING, alternatives };
+  const isDoubtful = first.hasRivals && first.ids.length < MAX_BRANCHING && first.logProbability < SURE;
+  return { text, isDoubtful, alternatives };
 }
 
 /**
