@@ -44,6 +44,23 @@ linx-device listen
 linx-device wait wake.ready --timeout 60 >/dev/null
 linx-device doctor || true
 
+echo '== It cancels echo with a PulseAudio of its own. Another one stands in for the sound card'
+apt-get install -y -qq pulseaudio libasound2-plugins >/dev/null
+systemd-run -q -u card -E HOME=/root pulseaudio -n --exit-idle-time=-1 --disable-shm=yes -L module-null-sink \
+  -L 'module-native-protocol-unix auth-anonymous=1 socket=/run/card'
+within 20 '[ -S /run/card ]'
+echo 'pcm.card { type pulse server "unix:/run/card" }' >>/etc/asound.conf
+cp /boot/firmware/linx.env /tmp/linx.env
+sed -i 's/linx_mic = mock/LINX_MIC=card\nLINX_SPEAKER=card/' /boot/firmware/linx.env
+systemctl restart linx-device
+linx-device wait mic.up --timeout 60 >/dev/null
+within 20 'pgrep -u linx-device -x pulseaudio'
+plays
+within 60 'linx-device doctor | grep "own sound is taken out"'
+cp /tmp/linx.env /boot/firmware/linx.env
+systemctl restart linx-device
+systemctl stop card
+
 echo '== kill -9'
 for unit in linx-device linx-platform; do
   pid=$(pid_of $unit)

@@ -17,7 +17,7 @@ if [ ! -e "$base/downloaded" ]; then
     export DEBIAN_FRONTEND=noninteractive
     apt-get update
     apt-get install -y cloud-init
-    apt-get install -y --download-only nodejs mpv alsa-utils espeak-ng'
+    apt-get install -y --download-only nodejs mpv alsa-utils espeak-ng libspeexdsp1 pulseaudio-utils pulseaudio libasound2-plugins'
   touch "$base/downloaded"
 fi
 
