@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build as bundle } from 'esbuild';
+import { sendCommand } from '../../../device/control/client.ts';
 import { RATE, toIntegers, wavOf } from '../../../src/audio/wav.ts';
 import { LiveDevice, ownNode } from '../device.ts';
 import { benchDir } from '../harness.ts';
@@ -56,5 +57,8 @@ export async function liveDevice(
 ): Promise<LiveDevice> {
   const all = { 'models-dir': MODELS.modelsDir, audio: rig ? 'mpv' : 'mock', ...flags };
   const options = { command: ownNode(), env: rig?.env, cwd: root };
-  return new LiveDevice(platform.url, await platform.pair(), all, options).told('link.up', 'mic.up', 'wake.ready');
+  const device = await new LiveDevice(platform.url, await platform.pair(), all, options).told('link.up');
+  // A mock microphone starts only when it is needed.
+  if (!rig) for (const command of ['listen', 'stop'] as const) await sendCommand(device.stateDir, { command });
+  return device.told('mic.up', 'wake.ready');
 }
