@@ -8,8 +8,8 @@ const [SLOW_SYLLABLE, SLACK_SECONDS, QUICK_SYLLABLE] = [0.3, 0.5, 0.06];
 const BREAK = frames(0.1);
 /** So does a voice this many times as loud as all of the last `RECENT` frames: somebody speaks over a television. */
 const [LOUDER, RECENT] = [2, frames(0.8)];
-/** Where there is neither, windows open this often. */
-const HOP = frames(0.8);
+/** Where there is neither, windows open this often. They seldom fit the phrase, and are most of what talk costs. */
+const HOP = frames(1.5);
 /** So that the phrase alone is answered at once, a window is also checked at a pause. */
 const PAUSE = frames(0.2);
 /** No phrase has a gap this long in it. A window across one would take the talk before the phrase for the request. */

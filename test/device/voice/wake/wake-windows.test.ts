@@ -23,8 +23,8 @@ test('a phrase alone is checked as soon as it ends', () => {
 
 const MINUTE_OF_TALK = 'S'.repeat(1875);
 
-test('unbroken talk is checked little more than once a second', () => {
-  expect(windowsFor(MINUTE_OF_TALK).length / 60).toBeCloseTo(1.25, 1);
+test('unbroken talk is checked less than once a second', () => {
+  expect(windowsFor(MINUTE_OF_TALK).length / 60).toBeCloseTo(0.65, 1);
 });
 
 test('a slow machine drops the checks that it is late for', () => {
