@@ -13,7 +13,7 @@ import type { Reading } from './understanding/reader.ts';
 const TRAILING = /(?:[,，、…—-]|\.\.)\s*$/;
 
 export const SENSE: Sense = {
-  isUnderstood: (words) => firmReadingsOf(words).length > 0 || isAnswer('yes', words) || isAnswer('no', words),
+  isUnderstood: (words) => firmReadingsOf(words).length > 0 || isAnswer('yes', words) || isAnswer('no', words) || breaksOff(words, 'en'),
   isHarmlessCommand(words: string): boolean {
     const readings = firmReadingsOf(words);
     return readings.length > 0 && readings.every(isHarmless);
@@ -26,8 +26,11 @@ export function endingOf(words: string, preferred: Language): Ending {
   const isWhole = ({ service, tool, args, isLoose }: Reading): boolean =>
     !isLoose && traitsOf(service, tool).isWholeWith?.(args) === true;
   if (firmReadingsOf(words).some(isWhole)) return TRAILING.test(words) ? 'open' : 'whole';
-  const { unfinished } = SPEECH[languageOf(words, preferred)];
-  return TRAILING.test(words) || unfinished.test(words.replace(/[.!。！ ]+$/, '')) ? 'unfinished' : 'open';
+  return breaksOff(words, preferred) ? 'unfinished' : 'open';
+}
+
+function breaksOff(words: string, preferred: Language): boolean {
+  return TRAILING.test(words) || SPEECH[languageOf(words, preferred)].unfinished.test(words.replace(/[.!。！ ]+$/, ''));
 }
 
 function firmReadingsOf(words: string): Reading[] {

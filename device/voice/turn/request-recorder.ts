@@ -84,21 +84,27 @@ export class RequestRecorder {
     this.#abandon();
   }
 
+  #endingAt(speechEnd: number): Ending {
+    const { speechFrom, phraseBy = speechFrom, isAlone } = this.#listening;
+    return this.#endings.get(speechEnd) ?? (isAlone && speechFrom + speechEnd <= phraseBy ? 'empty' : 'open');
+  }
+
   #silenceAfter(speechEnd: number): number {
-    const { speechFrom, phrase, phraseBy = speechFrom, isAlone } = this.#listening;
-    const ending = this.#endings.get(speechEnd) ?? (isAlone && speechFrom + speechEnd <= phraseBy ? 'empty' : 'open');
-    if (ending !== 'empty') return Math.max(SHORT_PAUSE, frames(this.#options.silenceSeconds * WAIT_SHARES[ending]));
-    return frames(Math.max(this.#options.silenceSeconds, phrase ? AFTER_PHRASE_SECONDS : 0));
+    const [ending, { silenceSeconds }] = [this.#endingAt(speechEnd), this.#options];
+    if (ending !== 'empty') return Math.max(SHORT_PAUSE, frames(silenceSeconds * WAIT_SHARES[ending]));
+    return frames(Math.max(silenceSeconds, this.#listening.phrase ? AFTER_PHRASE_SECONDS : 0));
   }
 
   #ask(speechEnd: number, recording: Recording): void {
-    const abort = new AbortController();
+    const [abort, usual] = [new AbortController(), this.#endingAt(speechEnd)];
+    const asking = this.#options.endingOf?.(recording, abort.signal);
     this.#asked = { speechEnd, abort };
-    void this.#options.endingOf?.(recording, abort.signal).then((ending) => {
+    // The turn must wait for this recognition anyway, so until it is over, listening on costs no time.
+    if (asking && usual === 'open') this.#endings.set(speechEnd, 'unfinished');
+    void asking?.then((ending) => {
       if (abort.signal.aborted || this.#isOver) return;
       this.#canAsk = ending !== undefined;
-      if (!ending) return;
-      this.#endings.set(speechEnd, ending);
+      this.#endings.set(speechEnd, ending ?? usual);
       this.advance();
     });
   }

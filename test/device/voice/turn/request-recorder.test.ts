@@ -34,9 +34,9 @@ test.for([
   expect((await record(WORD, [ending])).at).toBe(10 + pause);
 });
 
-test('a slow platform changes nothing, and its recognition is left to finish', async () => {
+test('it listens on for a slow platform, up to the longest pause, and the recognition is left to finish', async () => {
   const { at, asked } = await record(WORD, ['whole'], { delay: 50 });
-  expect([at, asked[0].signal.aborted]).toEqual([29, false]);
+  expect([at, asked[0].signal.aborted]).toEqual([48, false]);
 });
 
 test('the turn is sent the very samples that were recognised early', async () => {
@@ -45,8 +45,8 @@ test('the turn is sent the very samples that were recognised early', async () =>
 });
 
 test('when the user goes on, the early recognition is given up, and its late answer ends nothing', async () => {
-  const { at, asked } = await record(`${WORD}${'.'.repeat(15)}${WORD}`, ['whole', 'open'], { delay: 12 });
-  expect([at, asked.map(({ signal }) => signal.aborted)]).toEqual([35 + 19, [true, false]]);
+  const { at, asked } = await record(`${WORD}${'.'.repeat(25)}${WORD}`, ['whole', 'open'], { delay: 22 });
+  expect([at, asked.map(({ signal }) => signal.aborted)]).toEqual([45 + 28, [true, false]]);
 });
 
 test('a long pause in an unfinished request is waited out, and the rest is in the recording', async () => {

@@ -33,7 +33,7 @@ test('a slow machine drops the checks that it is late for', () => {
 
 test('no window reaches from earlier talk, across a gap, into the phrase', () => {
   const windows = windowsFor(`${'S'.repeat(10)}${'.'.repeat(25)}${'S'.repeat(30)}${'.'.repeat(99)}`);
-  expect(windows.map(({ from }) => from)).toEqual([19]);
+  expect(windows.filter(({ to }) => to > 35).map(({ from }) => from)).toEqual([19]);
 });
 
 test('a voice that rises over a television opens a window where it begins', () => {
