@@ -13,7 +13,8 @@ import type { Reading } from './understanding/reader.ts';
 const TRAILING = /(?:[,，、…—-]|\.\.)\s*$/;
 
 export const SENSE: Sense = {
-  isUnderstood: (words) => firmReadingsOf(words).length > 0 || isAnswer('yes', words) || isAnswer('no', words) || breaksOff(words, 'en'),
+  isUnderstood: (words) =>
+    firmReadingsOf(words).length > 0 || isAnswer('yes', words) || isAnswer('no', words) || breaksOff(words, 'en'),
   isHarmlessCommand(words: string): boolean {
     const readings = firmReadingsOf(words);
     return readings.length > 0 && readings.every(isHarmless);
