@@ -48,7 +48,7 @@ const LAYERS = {
     ['state'],
     ['settings'],
   ],
-  'device/voice': [['controls'], ['.'], ['turn'], ['wake'], ['vad'], ['capture']],
+  'device/voice': [['controls'], ['.'], ['turn'], ['echo', 'wake'], ['vad'], ['capture', 'native']],
   src: [['speech', 'playback'], ['mcp'], ['linx'], ['audio', 'language', 'cli'], ['base']],
   'src/mcp': [['client', 'server'], ['wire']],
 };

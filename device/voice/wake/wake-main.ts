@@ -1,7 +1,7 @@
 // The entry of the device's helper process. The engines that need a model are chosen here, and nowhere else.
 import type { Language } from '../../../src/language/languages.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
-import { systemLibrary } from '../system-library.ts';
+import { systemLibrary } from '../native/system-library.ts';
 import { openSileroVad } from '../vad/silero-vad.ts';
 import type { VadEngine } from '../vad/vad-engine.ts';
 import type { WakeEngine, WakeMatch } from './wake-engine.ts';
