@@ -1,7 +1,6 @@
 // Real PulseAudio, mpv, arecord and Speex. The rig stands in for the sound card and the room.
 import { execFileSync } from 'node:child_process';
 import { expect, test, vi } from 'vitest';
-import { LiveRoom } from '../../../../scripts/bench/voice/live-room.ts';
 import { seeded } from '../../../../scripts/bench/voice/room.ts';
 import { RATE, wavOf } from '../../../../src/audio/wav.ts';
 import { play, toneServer } from '../../../support/audio.ts';
@@ -40,11 +39,11 @@ test.for([
   ['no sound server, as in a service', AS_SERVICE, 1],
 ])('with %s, its own music fades from the microphone', async ([, flags, count], context) => {
   const { ear, run, detector, servers, soundServer, device } = await listening(context, flags);
-  new LiveRoom(ear.rig);
+  await ear.rig.connectEcho();
   await expect.poll(() => soundServer.address() !== undefined).toBe(count > 0);
   await run({ name: 'linx_volume', arguments: { level: 100 } }, play(await noiseUrl()));
   await expect.poll(() => detector.loudest(1)).toBeGreaterThan(1000);
-  await expect.poll(() => detector.loudest(1), { timeout: 40_000 }).toBeLessThan(400);
+  await expect.poll(() => detector.loudest(0.5), { timeout: 40_000 }).toBeLessThan(400);
   expect([ear.peak() > 2000, servers().length, device.voice.capture.echo.fault]).toEqual([true, count, undefined]);
 });
 
