@@ -111,8 +111,9 @@ export class SoundServer {
       this.#restart();
       return;
     }
-    if (!this.#isUp && this.#isMonitoring) this.#monitor.start();
+    if (this.#isUp) return;
     this.#isUp = true;
+    if (this.#isMonitoring) this.#monitor.start();
   }
 
   #restart(): void {

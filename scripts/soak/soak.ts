@@ -99,8 +99,16 @@ export class Soak {
     ];
     await work().finally(() => busy.abort());
     await Promise.all(traffic);
+    return this.#measureAtRest();
+  }
+
+  /** A device follows its own sound with `parec` for some seconds after that has ended. */
+  async #measureAtRest(): Promise<Resources> {
     await sleep(REST_MS);
-    return measure(this.#world);
+    for (const since = performance.now(); ; await sleep(1000)) {
+      const resources = await measure(this.#world);
+      if (!resources.commands.includes('parec') || performance.now() - since > GIVE_UP_MS) return resources;
+    }
   }
 
   /** Each device is examined from the end of the last fault that could disturb it. */

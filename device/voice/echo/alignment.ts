@@ -47,7 +47,7 @@ export class Alignment {
   /** `now` is the position of the microphone that `offset` is for. */
   sighted(sighting: Sighting, now: number): void {
     const isNear = (other: Sighting): boolean => Math.abs(sighting.offset - this.#carried(other, sighting.at)) <= NEAR;
-    if (this.#last && isNear(this.#last)) this.#follow(sighting, this.#anchor ?? this.#last);
+    if (this.#anchor && this.#last && isNear(this.#last)) this.#follow(sighting, this.#anchor);
     else if (this.#last && !(this.#odd && isNear(this.#odd))) {
       this.#odd = sighting;
       return;

@@ -9,8 +9,9 @@ const [LOW, HIGH] = [150, 6000];
 const FAINT = 0.001;
 /** Chance alone gives peaks of about five times the root mean square. */
 const CLEAR_PEAK = 9;
-/** A peak this many samples from the expected one is taken for it, if it has this share of the highest. */
-export const [NEAR, NEAR_SHARE] = [12, 0.5];
+/** A peak this many samples from the expected one is taken for it, if it has `NEAR_SHARE` of the highest. */
+export const NEAR = 12;
+const NEAR_SHARE = 0.5;
 
 /** Finds an echo by cross-correlation, with every frequency given the same weight, so that bass does not blur the peak. */
 export class Correlator {

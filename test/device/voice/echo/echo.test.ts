@@ -1,6 +1,7 @@
 // Real PulseAudio, mpv, arecord and Speex. The rig stands in for the sound card and the room.
 import { execFileSync } from 'node:child_process';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { SoundServer } from '../../../../device/audio/sound-server.ts';
 import { seeded } from '../../../../scripts/bench/voice/room.ts';
 import { RATE, wavOf } from '../../../../src/audio/wav.ts';
 import { play, toneServer } from '../../../support/audio.ts';
@@ -60,6 +61,19 @@ test('its own server is started again when it is killed, and ends with the devic
   expect(streams.toString().trim().split('\n')).toHaveLength(1);
   await close();
   expect(servers()).toEqual([]);
+});
+
+test('a monitor that was wanted before its own server was up listens to that server', async (context) => {
+  needs(context, 'parec');
+  await startAudioRig(context);
+  vi.stubEnv('PULSE_SERVER', '');
+  const server = new SoundServer('card');
+  onTestFinished(() => server.close());
+  const told = [];
+  server.startMonitor();
+  server.start({ onAudio: () => told.push('audio'), onFailure: (cause) => told.push(cause) });
+  await expect.poll(() => told[0]).toBeDefined();
+  expect(told[0]).toBe('audio');
 });
 
 test('with a PulseAudio that fails, music still plays, and the log and the doctor say why', async (context) => {
