@@ -4,13 +4,14 @@ import type { Logger } from '../src/base/log.ts';
 import { VERSION } from '../src/base/version.ts';
 import type { Language } from '../src/language/languages.ts';
 import type { Diagnosis } from '../src/linx/doctor.ts';
-import { funcsOf, funcsResult, textResult, wordsOf } from '../src/linx/funcs.ts';
+import { funcsOf, funcsResult, MAX_FUNCS, textResult, wordsOf } from '../src/linx/funcs.ts';
 import { type DeviceState, ownerIn, type Report } from '../src/linx/protocol.ts';
 import type { Link } from '../src/mcp/client/link.ts';
 import { tracksIn } from '../src/playback/plan.ts';
 import type { Player } from '../src/playback/player.ts';
 import { Alarms } from './alarms/alarms.ts';
 import { DoNotDisturb } from './alarms/do-not-disturb.ts';
+import { GroupMember } from './audio/group/member.ts';
 import { MediaRelay } from './audio/media-relay.ts';
 import { MockPlayer } from './audio/mock.ts';
 import { MpvPlayer } from './audio/mpv.ts';
@@ -110,6 +111,7 @@ export class Device {
       events,
       log,
       onDoctor: () => this.diagnose(),
+      onQueue: () => this.#speaker.queue.rest.slice(0, MAX_FUNCS),
       onPush: (result, turnId) => this.#push(result, turnId),
     });
     // The status has the latest attempt's fault, though the events give each kind only once. These listeners go
@@ -118,12 +120,15 @@ export class Device {
     link.prependListener('down', (error) => (this.#linkError = causeOf(error, access)));
     const { volume, muted } = this.#state.saved;
     const render = settings.audio === 'mpv' ? renderer(link, profile, log) : undefined;
+    const output = settings.audio === 'mpv' ? { speaker: settings.speaker, soundServer } : undefined;
     const relay = new MediaRelay(access);
     link.prependListener('up', () => relay.open());
     const speaker = new Speaker({
       createPlayer,
       render,
       urlFor: (url) => relay.urlFor(url),
+      onPlace: (place) => this.#reporter.notePlace(place),
+      group: new GroupMember({ access, output, events, log }),
       findMusic: (query) => this.calls.call('play_music', { query }).then(tracksIn),
       events,
       volume,
@@ -138,7 +143,12 @@ export class Device {
     this.#alarms = new Alarms({ ...shared, ringer: speaker.ringer });
     this.#doNotDisturb = new DoNotDisturb({ ...shared, speech: speaker.speech });
     this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms, doNotDisturb: this.#doNotDisturb });
-    const owner = new Owner({ ...shared, speaker, alarms: this.#alarms });
+    const owner = new Owner({
+      ...shared,
+      speaker,
+      alarms: this.#alarms,
+      forgetUntold: () => this.#reporter.forgetPlaces(),
+    });
     link.prependListener('up', () => {
       const account = ownerIn(link.capabilities);
       if (account) owner.linked(account);
@@ -281,13 +291,13 @@ export class Device {
 
   /** Executes a result. Then waits for any track that it, or a push before it, started to begin or fail. */
   async #apply(answer: JsonObject | Promise<JsonObject>, signal?: AbortSignal): Promise<JsonObject> {
-    const before = this.#speaker.queue.playing?.url;
+    const before = this.#speaker.music.playing?.url;
     const result = await answer;
     if (signal?.aborted) throw new UserError('The turn was cancelled.');
     if (signal) this.voice.noteTranscript(result);
     const { funcs } = this.#executor.execute(result);
-    if (funcs.length > 0 || this.#speaker.queue.playing?.url !== before)
-      await this.events.until(() => this.#speaker.queue.playing?.state !== 'loading', SETTLE_MS);
+    if (funcs.length > 0 || this.#speaker.music.playing?.url !== before)
+      await this.events.until(() => this.#speaker.music.playing?.state !== 'loading', SETTLE_MS);
     await this.#reporter.flush();
     return result;
   }
@@ -304,13 +314,11 @@ export class Device {
   }
 
   #liveState(): DeviceState {
-    const { queue, volume, ringer } = this.#speaker;
+    const { music, group, volume, ringer } = this.#speaker;
     const { role_prompt } = this.#state.saved;
     return {
-      playing: queue.playing,
-      queued: queue.queued,
-      ...(queue.repeat !== 'off' && { repeat: queue.repeat }),
-      ...(queue.sleepAt && { sleep_at: queue.sleepAt }),
+      ...music,
+      ...(group.state && { in_group: true }),
       ...(this.#doNotDisturb.isOn && { do_not_disturb: true }),
       volume,
       role_prompt,

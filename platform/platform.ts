@@ -18,6 +18,7 @@ import type { Db } from './db/schema.ts';
 import { secretKey } from './db/secret.ts';
 import { Upkeep } from './db/upkeep.ts';
 import { Vault } from './db/vault.ts';
+import { addMemberRoute } from './entries/groups/member-route.ts';
 import { McpAuth } from './entries/mcp/auth.ts';
 import { withChatTool } from './entries/mcp/chat-tool.ts';
 import { withHearMethod } from './entries/mcp/hear-method.ts';
@@ -38,7 +39,9 @@ import { createApp } from './http/app.ts';
 import { InFlight } from './http/in-flight.ts';
 import { listen, localUrl, urlForPeople } from './http/listen.ts';
 import { Outbound } from './http/outbound.ts';
+import { SignedUrls } from './http/signed-urls.ts';
 import { TlsListener } from './http/tls.ts';
+import { routeUpgrades } from './http/upgrades.ts';
 import { meterUploads } from './http/uploads.ts';
 import { Models } from './providers/chat/models.ts';
 import { Recogniser } from './providers/speech/recogniser.ts';
@@ -52,7 +55,9 @@ import { ActivityLog } from './registry/activity/log.ts';
 import { Agents } from './registry/agents/agents.ts';
 import { Bindings } from './registry/agents/bindings.ts';
 import { Devices } from './registry/devices/devices.ts';
+import { SpeakerGroups } from './registry/devices/groups.ts';
 import { Pairings } from './registry/devices/pairings.ts';
+import { Places } from './registry/devices/places.ts';
 import { RoleSources } from './registry/devices/role-sources.ts';
 import { Instances } from './registry/instances/instances.ts';
 import { Caps } from './registry/limits/caps.ts';
@@ -62,12 +67,15 @@ import { Routines } from './registry/routines/routines.ts';
 import { type Builtin, LOCAL, listOwnEntries } from './registry/store/builtins.ts';
 import { Servers } from './registry/store/servers.ts';
 import { setUpServices } from './services/builtins.ts';
+import { GroupSessions } from './services/groups/sessions.ts';
 import { Jukebox } from './services/music/jukebox.ts';
 import { Library } from './services/music/library.ts';
 import { Media } from './services/music/media.ts';
 import { Playlists } from './services/music/playlists.ts';
+import { RadioDirectory } from './services/music/radio-directory.ts';
 import { Radios } from './services/music/radios.ts';
 import { writeDemoTunes } from './services/music/tunes.ts';
+import { EpisodeUrls } from './services/news/episode-urls.ts';
 import { Feeds } from './services/news/feeds.ts';
 import { Lists } from './services/schedule/lists.ts';
 
@@ -102,6 +110,7 @@ export class Platform {
   readonly #recogniser: Recogniser;
   readonly #synthesiser: Synthesiser;
   readonly #services: readonly Builtin[];
+  readonly #groupSessions: GroupSessions;
   readonly #gateway: Gateway;
   readonly #engine: Engine;
   readonly #routineClock: RoutineClock;
@@ -160,6 +169,7 @@ export class Platform {
     const caps = new Caps(Object.assign({}, ...settings.cap));
     const roles = new RoleSources(db, connections, changes, log);
     const devices = new Devices({ db, connections, changes, roles, caps });
+    const places = new Places(db, log);
     const activity = new ActivityLog(callLog);
     const registry = {
       accounts: new Accounts(db, caps, changes),
@@ -176,8 +186,9 @@ export class Platform {
       apis,
       usage: new Usage(db),
       routines: new Routines(db, caps),
+      groups: new SpeakerGroups(db, caps),
     };
-    const { tokens, agents, routines } = registry;
+    const { tokens, agents, routines, groups } = registry;
     this.accounts = registry.accounts;
     this.keys = registry.keys;
     this.agents = agents;
@@ -192,30 +203,34 @@ export class Platform {
     this.#synthesiser = synthesiser;
 
     // The built-in services, which `services/builtins.ts` lists. The REST API shares their music, feeds and lists.
-    const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes } = settings;
+    const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes, radioDirectoryUrl } = settings;
     const library = new Library(db, { root: musicDir, isDemo: !settings.musicDir, tagEncoding, rescanMinutes }, log);
-    const media = new Media(library, secretKey(dataDir, 'media'));
+    const urls = new SignedUrls(secretKey(dataDir, 'media'));
+    const media = new Media(library, urls);
     const music = {
-      jukebox: new Jukebox(library, media),
-      playlists: new Playlists(db, caps),
+      jukebox: new Jukebox(library, media, places),
+      playlists: new Playlists(db, caps, library),
       radios: new Radios(db, caps),
+      directory: new RadioDirectory(radioDirectoryUrl === 'off' ? undefined : radioDirectoryUrl, outbound),
     };
     const feeds = new Feeds(db, vault, outbound, caps);
+    const episodeUrls = new EpisodeUrls(feeds, urls, outbound);
+    const groupSessions = new GroupSessions({
+      connections,
+      places,
+      outbound,
+      log,
+      ownUrl: (url) => urls.at(this.url, url),
+    });
     const lists = new Lists(db, caps);
     const services = setUpServices({
-      settings,
-      log,
-      db,
-      caps,
-      outbound,
-      devices,
-      music,
-      feeds,
-      lists,
+      ...{ settings, log, db, caps, outbound, devices, places, urls },
+      ...{ music, feeds, episodeUrls, lists, groups, groupSessions },
       gateway: () => this.#gateway,
     });
     this.library = library;
     this.#services = services;
+    this.#groupSessions = groupSessions;
 
     // The gateway, which serves the built-in services as it does any other server, and the conversation over it.
     const pipes = new Pipes(db, connections, changes, memory.names);
@@ -240,7 +255,7 @@ export class Platform {
     // The entries: MCP, REST and the web pages, on one HTTP server.
     const sessions = new Sessions(connections, settings.streamsPerToken);
     const auth = new McpAuth({
-      ...{ settings, tokens, sessions, calls, memory, roles, connections, inFlight },
+      ...{ settings, tokens, sessions, calls, memory, roles, places, connections, inFlight },
       agents: withSpeakMethod(
         withHearMethod(withChatTool(gateway.agents, engine, recogniser), engine, recogniser),
         agents,
@@ -251,7 +266,7 @@ export class Platform {
     this.routes = apiRoutes({
       ...registry,
       ...{ db, callLog, transcripts, tls, calls, models, recogniser, synthesiser },
-      ...{ music, feeds, lists, gateway, pipes, toolConfigs, engine },
+      ...{ music, feeds, lists, groupSessions, gateway, pipes, toolConfigs, engine },
       defaultCap: settings.llmDailyTokens,
     });
     const app = createApp(settings, log);
@@ -265,8 +280,11 @@ export class Platform {
     addDocsRoutes(app, this.routes, settings);
     addConsoleRoutes(app, settings, tls);
     addMcpRoutes(app, auth);
+    routeUpgrades(app);
     addConnectRoute(app, auth, pipes);
+    addMemberRoute(app, auth, groupSessions);
     media.addRoute(app);
+    episodeUrls.addRoute(app);
     this.#app = app;
     this.#measured = { activity, sessions, connections, library };
   }
@@ -338,6 +356,7 @@ export class Platform {
     this.#stopAdvertising?.();
     await this.#inFlight.drain(drainMs);
     this.#routineClock.stop();
+    await this.#groupSessions.close();
     this.#connections.close();
     this.#engine.close();
     this.#tls.close();

@@ -1,9 +1,12 @@
 import { messageOf } from '../../src/base/errors.ts';
+import { withLoginInHeader } from '../../src/base/login.ts';
+import type { TrackOptions } from '../../src/linx/funcs.ts';
 import {
   NO_SOUND,
   NOT_AUDIO,
   type Player,
   type PlayListener,
+  PROGRESS_MS,
   type SeekMode,
   START_MS,
 } from '../../src/playback/player.ts';
@@ -11,6 +14,7 @@ import {
 interface Track {
   listener: PlayListener;
   request: AbortController;
+  speed: number;
   /** Undefined until the audio has arrived. */
   leftMs?: number;
   runningSince?: number;
@@ -29,14 +33,14 @@ export class MockPlayer implements Player {
     this.#startMs = startMs;
   }
 
-  play(url: string, listener: PlayListener): void {
+  play(url: string, listener: PlayListener, { resume_at = 0, speed = 1 }: TrackOptions = {}): void {
     this.stop();
-    const track: Track = { listener, request: new AbortController() };
+    const track: Track = { listener, request: new AbortController(), speed };
     this.#track = track;
     this.#paused = false;
     track.timer = setTimeout(() => this.#end(track, NO_SOUND), this.#startMs);
     firstBytes(url, track.request.signal).then(
-      () => this.#begin(track),
+      () => this.#begin(track, resume_at),
       (error) => this.#end(track, messageOf(error.cause ?? error)),
     );
   }
@@ -60,6 +64,14 @@ export class MockPlayer implements Player {
     this.#setClock(track);
   }
 
+  setSpeed(speed: number): void {
+    const track = this.#track;
+    if (!track) return;
+    this.#setClock(track);
+    track.speed = speed;
+    this.#setClock(track);
+  }
+
   setVolume(): void {
     // There is no sound to scale.
   }
@@ -68,10 +80,10 @@ export class MockPlayer implements Player {
     this.stop();
   }
 
-  #begin(track: Track): void {
+  #begin(track: Track, seconds: number): void {
     if (this.#track !== track) return;
     track.request.abort();
-    track.leftMs = this.#trackMs;
+    track.leftMs = this.#trackMs - seconds * 1000;
     this.#setClock(track);
     track.listener.started();
   }
@@ -80,9 +92,13 @@ export class MockPlayer implements Player {
     if (track.leftMs === undefined) return;
     const now = performance.now();
     clearTimeout(track.timer);
-    track.leftMs -= now - (track.runningSince ?? now);
+    track.leftMs -= (now - (track.runningSince ?? now)) * track.speed;
     track.runningSince = this.#paused ? undefined : now;
-    if (!this.#paused) track.timer = setTimeout(() => this.#end(track), Math.max(0, track.leftMs));
+    track.listener.progressed?.((this.#trackMs - Math.max(0, track.leftMs)) / 1000, this.#trackMs / 1000);
+    if (this.#paused) return;
+    const waitMs = Math.max(0, track.leftMs / track.speed);
+    const tick = (): void => (waitMs > PROGRESS_MS ? this.#setClock(track) : this.#end(track));
+    track.timer = setTimeout(tick, Math.min(waitMs, PROGRESS_MS));
   }
 
   #end(track: Track, failure?: string): void {
@@ -94,12 +110,7 @@ export class MockPlayer implements Player {
 
 /** Throws unless the URL begins to give something that could be audio. */
 async function firstBytes(written: string, signal: AbortSignal): Promise<void> {
-  // mpv logs in with a URL's user and password, which fetch refuses to take there.
-  const url = new URL(written);
-  const login = decodeURIComponent(`${url.username}:${url.password}`);
-  const headers = login === ':' ? undefined : { Authorization: `Basic ${Buffer.from(login).toString('base64')}` };
-  url.username = url.password = '';
-
+  const { url, headers } = withLoginInHeader(written);
   const response = await fetch(url, { signal, headers });
   if (!response.ok) throw new Error(`HTTP error ${response.status} ${response.statusText}`.trim());
   const first = await response.body?.getReader().read();

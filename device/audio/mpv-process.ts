@@ -27,6 +27,9 @@ const OPTIONS = [
   // Holds a whole song, so that it outlasts a restart of the platform, and still suits a 512 MB board.
   '--demuxer-max-bytes=16MiB',
   '--demuxer-max-back-bytes=1MiB',
+  '--prefetch-playlist=yes',
+  // Stations name their songs in any encoding.
+  '--metadata-codepage=auto',
 ];
 
 /** Asked for each track, since a card may have been plugged in since the last. */
@@ -85,7 +88,7 @@ export class MpvProcess {
   }
 
   /** `onAnswer` is a callback so that it runs in order with the events around it. */
-  send(command: (string | number | boolean)[], onAnswer?: (answer: JsonObject) => void): void {
+  send(command: (string | number | boolean)[] | JsonObject, onAnswer?: (answer: JsonObject) => void): void {
     const id = this.#nextId++;
     const deadline = setTimeout(
       () => this.kill('mpv stopped answering'),

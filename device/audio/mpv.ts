@@ -2,16 +2,22 @@ import { backoffMs } from '../../src/base/backoff.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { isObject, type JsonObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
+import type { TrackOptions } from '../../src/linx/funcs.ts';
 import {
   NO_SOUND,
   NOT_AUDIO,
   type Player,
   type PlayListener,
+  PROGRESS_MS,
   type SeekMode,
   START_MS,
 } from '../../src/playback/player.ts';
 import { audioDevice, MpvProcess } from './mpv-process.ts';
 import type { SoundServer } from './sound-server.ts';
+
+/** The next track is opened this long before it is due. Any earlier, and both would fill their caches. */
+const PRELOAD_SECONDS = 3;
+const SONG = 'metadata/by-key/icy-title';
 
 export interface MpvOptions {
   speaker?: string;
@@ -21,7 +27,15 @@ export interface MpvOptions {
 
 interface Track {
   listener: PlayListener;
-  deadline: NodeJS.Timeout;
+  options: TrackOptions;
+  /** Until it has started, its deadline. Then the next look at its position. */
+  timer: NodeJS.Timeout;
+  /** Seconds, as the last look gave them. */
+  position?: number;
+  length?: number;
+  isList?: boolean;
+  /** The track that mpv will go on with by itself. `load` is the command that added it. */
+  next?: { load: string; entry?: number };
   /** mpv's id for our entry. Ids only grow, so events with a lower one are about a track that we replaced. */
   entry?: number;
   /** Entries yet to end. A URL that turns out to be an m3u list becomes several. */
@@ -39,6 +53,8 @@ export class MpvPlayer implements Player {
   readonly #soundServer: SoundServer | undefined;
   #mpv: MpvProcess | undefined;
   #track: Track | undefined;
+  /** Set only while the listener hears of a track's end, at which mpv has begun this one. */
+  #begun: Track['next'];
   #openEntry = 0;
   #volume = 100;
   #deaths = 0;
@@ -53,14 +69,17 @@ export class MpvPlayer implements Player {
     this.#running();
   }
 
-  play(url: string, listener: PlayListener): void {
+  play(url: string, listener: PlayListener, options: TrackOptions = {}): void {
     this.#forgetTrack();
-    const deadline = setTimeout(() => {
+    const timer = setTimeout(() => {
       this.stop();
       listener.ended(NO_SOUND);
     }, this.#startMs);
-    const track: Track = { listener, deadline, entriesLeft: 1, started: false };
+    const track: Track = { listener, options, timer, entriesLeft: 1, started: false };
     this.#track = track;
+    const load = loadCommand(url, options);
+    if (this.#begun?.load === JSON.stringify(load)) track.entry = this.#begun.entry;
+    if (track.entry !== undefined) return;
     try {
       const server = this.#soundServer?.address();
       if (server) this.#running().send(['set_property', 'pulse-host', server]);
@@ -70,7 +89,7 @@ export class MpvPlayer implements Player {
       queueMicrotask(() => this.#end(track, `the sound cards cannot be listed (${messageOf(error)})`));
       return;
     }
-    this.#running().send(['loadfile', url], ({ data, error }) => {
+    this.#running().send(load, ({ data, error }) => {
       if (isObject(data)) track.entry = Number(data.playlist_entry_id);
       else this.#end(track, `mpv refused the URL: ${error}`);
     });
@@ -87,7 +106,17 @@ export class MpvPlayer implements Player {
   }
 
   seek(seconds: number, mode: SeekMode): void {
-    this.#mpv?.send(['seek', seconds, `${mode}+exact`]);
+    const { options: { start_at } = {}, position = 0 } = this.#track ?? {};
+    // A stretch of a file must not be left at its start.
+    if (start_at === undefined) this.#mpv?.send(['seek', seconds, `${mode}+exact`]);
+    else {
+      const within = Math.max(0, mode === 'absolute' ? seconds : position + seconds);
+      this.#mpv?.send(['seek', start_at + within, 'absolute+exact']);
+    }
+  }
+
+  setSpeed(speed: number): void {
+    this.#mpv?.send(['set_property', 'speed', speed]);
   }
 
   setVolume(level: number): void {
@@ -115,6 +144,7 @@ export class MpvPlayer implements Player {
     this.#openEntry = 0;
     this.#mpv = new MpvProcess({ event: (event) => this.#onEvent(event), exited: (cause) => this.#onExit(cause) });
     this.#mpv.send(['request_log_messages', 'warn']);
+    this.#mpv.send(['observe_property', 1, SONG]);
     this.setVolume(this.#volume);
     return this.#mpv;
   }
@@ -139,6 +169,8 @@ export class MpvPlayer implements Player {
     } else if (event.event === 'playback-restart' && !track.started) {
       // mpv sends this even while it is failing to open the sound card, so ask whether it has one.
       this.#mpv?.send(['get_property', 'current-ao'], ({ data }) => data && this.#begin(track));
+    } else if (event.event === 'property-change' && typeof event.data === 'string') {
+      track.listener.titled?.(event.data);
     } else if (event.event === 'end-file') {
       this.#onEntryEnd(track, event);
     }
@@ -146,6 +178,7 @@ export class MpvPlayer implements Player {
 
   #onEntryEnd(track: Track, { reason, file_error, playlist_insert_num_entries }: JsonObject): void {
     track.entriesLeft += Number(playlist_insert_num_entries ?? 0) - 1;
+    track.isList ||= playlist_insert_num_entries !== undefined;
     // A very short sound can be over before mpv has answered the question above.
     if (reason === 'eof') this.#begin(track);
     if (track.entriesLeft > 0) return;
@@ -159,18 +192,70 @@ export class MpvPlayer implements Player {
     if (this.#track !== track || track.started) return;
     track.started = true;
     this.#deaths = 0;
-    clearTimeout(track.deadline);
+    clearTimeout(track.timer);
+    if (track.listener.progressed) {
+      track.timer = setInterval(() => this.#look(track), PROGRESS_MS);
+      this.#look(track);
+    }
     track.listener.started();
+  }
+
+  #look(track: Track): void {
+    const { start_at = 0, end_at, live } = track.options;
+    if (live) return;
+    this.#mpv?.send(['get_property', 'duration'], ({ data }) => {
+      const end = end_at ?? data;
+      if (typeof end === 'number') track.length = end - start_at;
+    });
+    this.#mpv?.send(['get_property', 'time-pos'], ({ data }) => {
+      if (this.#track !== track || typeof data !== 'number') return;
+      track.position = data - start_at;
+      track.listener.progressed?.(track.position, track.length);
+      const isNearEnd =
+        (track.length ?? Number.POSITIVE_INFINITY) - track.position < PRELOAD_SECONDS * (track.options.speed ?? 1);
+      if (isNearEnd && !track.isList) this.#preload(track);
+    });
+  }
+
+  #preload(track: Track): void {
+    const upcoming = track.listener.upcoming?.();
+    const load = upcoming && loadCommand(upcoming.url, upcoming.options);
+    if (JSON.stringify(load) === track.next?.load) return;
+    const next: Track['next'] = load && { load: JSON.stringify(load) };
+    track.next = next;
+    this.#mpv?.send(['playlist-clear']);
+    if (!next) return;
+    this.#mpv?.send({ ...load, flags: 'append' }, ({ data }) => {
+      if (isObject(data)) next.entry = Number(data.playlist_entry_id);
+    });
   }
 
   #end(track: Track, failure?: string): void {
     if (this.#track !== track) return;
     this.#forgetTrack();
+    this.#begun = failure ? undefined : track.next;
     track.listener.ended(failure);
+    this.#begun = undefined;
+    if (track.next && !this.#track) this.#mpv?.send(['stop']);
   }
 
   #forgetTrack(): void {
-    clearTimeout(this.#track?.deadline);
+    clearTimeout(this.#track?.timer);
     this.#track = undefined;
   }
+}
+
+/** With named arguments, since newer versions have moved the options' place. They hold for this file alone. */
+function loadCommand(
+  url: string,
+  { start_at = 0, end_at, resume_at = 0, gain_db, speed = 1 }: TrackOptions,
+): JsonObject {
+  const start = start_at + resume_at;
+  const options = {
+    speed: String(speed),
+    ...(start > 0 && { start: start.toFixed(6) }),
+    ...(end_at !== undefined && { end: end_at.toFixed(6) }),
+    ...(gain_db && { 'replaygain-fallback': gain_db.toFixed(2) }),
+  };
+  return { name: 'loadfile', url, options };
 }

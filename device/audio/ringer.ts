@@ -3,7 +3,8 @@ import type { Language } from '../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import { repeats } from '../../src/language/weekdays.ts';
 import type { RungAlarm } from '../../src/linx/alarms.ts';
-import type { Queue, QueueItem } from '../../src/playback/queue.ts';
+import type { Playable } from '../../src/linx/funcs.ts';
+import type { Queue } from '../../src/playback/queue.ts';
 import type { Events } from '../state/events.ts';
 import type { SavedAlarm } from '../state/saved-alarm.ts';
 import type { Speech } from './speech.ts';
@@ -14,11 +15,11 @@ const CHIME_EVERY_MS = 2500;
 
 export interface RingerOptions {
   speech: Speech;
-  queue: Queue;
+  speaker: { queue: Queue; play(...tracks: Playable[]): void };
   events: Events;
   profile: { language: Language };
   /** The tracks for an alarm's `music`. It may reject, or give none. */
-  findMusic(query: string): Promise<QueueItem[]>;
+  findMusic(query: string): Promise<Playable[]>;
   /** An alarm has begun or ceased to need full attention, and so a volume that can be heard. */
   onUrgent(isUrgent: boolean): void;
 }
@@ -37,12 +38,12 @@ export class Ringer {
   }
 
   ring(alarm: SavedAlarm): void {
-    const [{ id, label, music }, { speech, queue, events, onUrgent }] = [alarm, this.#options];
+    const [{ id, label, music }, { speech, speaker, events, onUrgent }] = [alarm, this.#options];
     this.silence();
     this.last = { id, label, ringing: true, ...(music !== undefined && { music }) };
     const clip = alarmChime();
     // The chime fills in whenever the music is late, fails or runs out.
-    const isHeard = (): boolean => !speech.isQuiet || (this.hasMusic && queue.playing?.state === 'playing');
+    const isHeard = (): boolean => !speech.isQuiet || (this.hasMusic && speaker.queue.playing?.state === 'playing');
     this.#timers = [
       setInterval(() => isHeard() || speech.add(clip), CHIME_EVERY_MS),
       setTimeout(() => this.silence(), RING_MS),
@@ -81,14 +82,13 @@ export class Ringer {
   }
 
   async #play(query: string): Promise<void> {
-    const [{ queue, findMusic, onUrgent }, ring] = [this.#options, this.last];
-    const [first, ...rest] = await findMusic(query).catch(() => []);
-    if (!first || this.last !== ring) return;
+    const [{ speaker, findMusic, onUrgent }, ring] = [this.#options, this.last];
+    const tracks = await findMusic(query).catch(() => []);
+    if (tracks.length === 0 || this.last !== ring) return;
     this.hasMusic = true;
     onUrgent(true);
-    queue.stop();
-    queue.replace(first);
-    for (const track of rest) queue.append(track);
+    speaker.queue.stop();
+    speaker.play(...tracks);
   }
 
   get #words(): DeviceText['alarms'] {

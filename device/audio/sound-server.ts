@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RATE } from '../../src/audio/wav.ts';
+import { SupervisedProcess } from '../../src/base/supervised-process.ts';
 import { hasSoundServer, outputOf } from './cards.ts';
-import { SupervisedProcess } from './supervised-process.ts';
 
 const OPTIONS = [
   ...['-n', '--daemonize=no', '--use-pid-file=no', '--exit-idle-time=-1', '--log-level=error', '--log-target=stderr'],

@@ -1,7 +1,11 @@
 import type { Language } from '../../src/language/languages.ts';
+import type { Playable } from '../../src/linx/funcs.ts';
+import type { MusicState } from '../../src/linx/protocol.ts';
+import { type Control, control } from '../../src/playback/controls.ts';
 import type { Player } from '../../src/playback/player.ts';
-import { Queue } from '../../src/playback/queue.ts';
+import { Queue, type QueueOptions } from '../../src/playback/queue.ts';
 import type { Events } from '../state/events.ts';
+import type { GroupMember } from './group/member.ts';
 import { Ringer, type RingerOptions } from './ringer.ts';
 import { Speech, URGENT_VOLUME } from './speech.ts';
 import type { Render } from './voices.ts';
@@ -9,11 +13,10 @@ import type { Render } from './voices.ts';
 /** Music's share of the volume. mpv's scale is cubic, so these are 18 and 27 dB down. */
 const [UNDER_SPEECH, UNDER_LISTENING] = [0.5, 0.35];
 
-export interface SpeakerOptions {
+export interface SpeakerOptions extends Omit<QueueOptions, 'onEvent'> {
   createPlayer(use: 'music' | 'speech'): Player;
   render: Render | undefined;
-  /** What the player should fetch for a track's URL, if not that URL. */
-  urlFor?(url: string): string;
+  group: GroupMember;
   findMusic: RingerOptions['findMusic'];
   events: Events;
   volume: number;
@@ -23,6 +26,7 @@ export interface SpeakerOptions {
 /** Everything that sounds: music, speech and alarms over it, and the one volume of both. */
 export class Speaker {
   readonly queue: Queue;
+  readonly group: GroupMember;
   readonly speech: Speech;
   readonly ringer: Ringer;
   readonly #music: Player;
@@ -31,9 +35,10 @@ export class Speaker {
   #isSounding = false;
   #conversing: string | undefined;
 
-  constructor({ createPlayer, render, urlFor, findMusic, events, volume, profile }: SpeakerOptions) {
+  constructor({ createPlayer, render, urlFor, onPlace, group, findMusic, events, volume, profile }: SpeakerOptions) {
     this.#music = createPlayer('music');
-    this.queue = new Queue(this.#music, (event) => events.emit(event), urlFor);
+    this.queue = new Queue(this.#music, { onEvent: (event) => events.emit(event), onPlace, urlFor });
+    this.group = group;
     this.speech = new Speech({
       createPlayer: () => createPlayer('speech'),
       render,
@@ -47,12 +52,39 @@ export class Speaker {
       this.speech.setUrgent(isUrgent);
       this.#duck();
     };
-    this.ringer = new Ringer({ speech: this.speech, queue: this.queue, events, profile, findMusic, onUrgent });
+    this.ringer = new Ringer({ speech: this.speech, speaker: this, events, profile, findMusic, onUrgent });
     this.setVolume(volume);
   }
 
   get volume(): number {
     return this.#volume;
+  }
+
+  /** Its group's music, or else its own. */
+  get music(): MusicState {
+    return this.group.state ?? this.queue.state;
+  }
+
+  /** What it is told to play, it plays alone. */
+  play(...tracks: Playable[]): void {
+    this.group.leave();
+    this.queue.replace(...tracks);
+  }
+
+  /** Gives the reason if it was not done. In a group it is done for all. */
+  control(func: Control, ahead?: number): string | undefined {
+    if (!this.group.state) return control(this.queue, func, ahead);
+    this.group.send({ func, ahead });
+    return undefined;
+  }
+
+  /** Gives the reason if it does not. A member that is asked back may have begun other music meanwhile. */
+  join(id: string, isRejoin: boolean): string | undefined {
+    const refusal = isRejoin && this.queue.playing ? 'it plays something else' : this.group.refusal(id);
+    if (refusal) return refusal;
+    this.queue.stop();
+    this.group.join(id);
+    return undefined;
   }
 
   setVolume(level: number): void {
@@ -75,7 +107,10 @@ export class Speaker {
     this.speech.stop();
   }
 
+  /** It stops a group in every room, unless it is the answer to an alarm. */
   stop(): void {
+    if (this.ringer.last?.ringing) this.group.leave();
+    else this.group.stopAll();
     this.ringer.silence();
     this.queue.stop();
     this.speech.stop();
@@ -86,8 +121,9 @@ export class Speaker {
   }
 
   async close(): Promise<void> {
+    const groupClosed = this.group.close();
     this.stop();
-    await Promise.all([this.#music.close(), this.speech.close()]);
+    await Promise.all([groupClosed, this.#music.close(), this.speech.close()]);
   }
 
   #duck(): void {
@@ -96,6 +132,7 @@ export class Speaker {
     const level = Math.max(this.#volume, this.ringer.hasMusic ? URGENT_VOLUME : 0) * share;
     if (level === this.#musicVolume) return;
     this.#musicVolume = level;
-    this.#music.setVolume(this.#musicVolume);
+    this.#music.setVolume(level);
+    this.group.setVolume(level);
   }
 }

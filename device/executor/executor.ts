@@ -4,15 +4,14 @@ import type { Logger } from '../../src/base/log.ts';
 import { ALARM_FAILED } from '../../src/language/packs.ts';
 import { type Func, type FuncArguments, isAlarmFunc, refusalOf } from '../../src/linx/funcs.ts';
 import type { FuncOutcome, Report } from '../../src/linx/protocol.ts';
-import { type FuncStep, label, planResult } from '../../src/playback/plan.ts';
+import { isControl } from '../../src/playback/controls.ts';
+import { type FuncStep, planResult } from '../../src/playback/plan.ts';
 import type { Alarms } from '../alarms/alarms.ts';
 import type { DoNotDisturb } from '../alarms/do-not-disturb.ts';
 import type { Speaker } from '../audio/speaker.ts';
 import type { Events } from '../state/events.ts';
 import type { Profile } from '../state/profile.ts';
 import type { StateFile } from '../state/state.ts';
-
-const NOTHING_PLAYING = 'nothing is playing';
 
 export interface ExecutorOptions {
   speaker: Speaker;
@@ -104,41 +103,24 @@ export class Executor {
 
   /** Makes the func's changes to the stored state. Throws the reason if it cannot. */
   #store(func: Func, progress: Progress): Action {
-    const { queue } = this.#speaker;
+    const speaker = this.#speaker;
+    if (isControl(func)) {
+      const isNext = func.name === 'linx_enqueue' && func.arguments.next;
+      return () => speaker.control(func, isNext && speaker.music.playing ? progress.putNext++ : undefined);
+    }
     switch (func.name) {
       case 'linx_play':
         return () => {
-          const item = { url: func.arguments.audio_url, title: label(func.arguments.title) ?? '' };
-          if (progress.hasPlayed) queue.append(item);
-          else queue.replace(item);
+          if (progress.hasPlayed) speaker.queue.append(func.arguments);
+          else speaker.play(func.arguments);
           progress.hasPlayed = true;
         };
-      case 'linx_enqueue':
-        return () => {
-          const item = { url: func.arguments.audio_url, title: label(func.arguments.title) ?? '' };
-          const ahead = func.arguments.next && queue.playing ? progress.putNext++ : undefined;
-          return queue.enqueue(item, ahead) ? undefined : 'the queue is full';
-        };
       case 'linx_stop':
-        return () => void this.#speaker.stop();
-      case 'linx_pause':
-      case 'linx_resume':
-        return () => (queue.setPaused(func.name === 'linx_pause') ? undefined : NOTHING_PLAYING);
-      case 'linx_next':
-        return () => (queue.next() ? undefined : NOTHING_PLAYING);
-      case 'linx_previous':
-        return () => (queue.previous() ? undefined : NOTHING_PLAYING);
-      case 'linx_seek': {
-        const { seconds, position = 0 } = func.arguments;
-        const mode = seconds === undefined ? 'absolute' : 'relative';
-        return () => (queue.seek(seconds ?? position, mode) ? undefined : NOTHING_PLAYING);
+        return () => void speaker.stop();
+      case 'linx_group': {
+        const { id, rejoin = false } = func.arguments;
+        return () => (id === null ? void speaker.group.leave() : speaker.join(id, rejoin));
       }
-      case 'linx_repeat':
-        return () => (queue.setRepeat(func.arguments.mode) ? undefined : NOTHING_PLAYING);
-      case 'linx_shuffle':
-        return () => (queue.shuffle() ? undefined : NOTHING_PLAYING);
-      case 'linx_sleep':
-        return () => void queue.sleepIn(func.arguments.seconds);
       case 'linx_do_not_disturb':
         this.#doNotDisturb.set(func.arguments.on, func.arguments.seconds);
         return DONE;

@@ -8,6 +8,8 @@ export interface OwnerOptions {
   alarms: Alarms;
   speaker: Speaker;
   events: Events;
+  /** Drops what waits to be told to the platform. */
+  forgetUntold(): void;
 }
 
 /** Keeps what one account left on this speaker from reaching the next. A refused token alone erases nothing. */
@@ -34,13 +36,14 @@ export class Owner {
   }
 
   #erase(owner: string | undefined): void {
-    const { state, alarms, speaker, events } = this.#options;
+    const { state, alarms, speaker, events, forgetUntold } = this.#options;
     const hadRole = state.saved.role_prompt !== '';
     state.batch(() => {
       state.apply({ owner, role_prompt: '', do_not_disturb: undefined });
       alarms.clear();
     });
     speaker.stop();
+    forgetUntold();
     if (hadRole) events.emit({ event: 'role.changed', role_prompt: '' });
   }
 }

@@ -1,15 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type DeviceState, declaresLinx, STATE_METHOD } from '../../src/linx/protocol.ts';
+import { type DeviceState, declaresLinx, PLACE_METHOD, type Place, STATE_METHOD } from '../../src/linx/protocol.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 
 const RETRY_MS = 2000;
 /** A slow report may hold up what follows it for this long. */
 const MAX_WAIT_MS = 1000;
+const MAX_UNTOLD_PLACES = 100;
 
-/** Keeps the platform's copy of this device's state current. One report is under way at a time, so none overtakes another. */
+/**
+ * Keeps the platform's copy of this device's state current, and the listener's places in podcasts and books. One report
+ * is under way at a time, so none overtakes another.
+ */
 export class Reporter {
   readonly #link: Link;
   readonly #read: () => DeviceState;
+  /** By bookmark, the oldest first. They wait here while there is no link. */
+  readonly #places = new Map<string, { place: Place; at: number }>();
   #known = '';
   #sending: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -27,6 +33,19 @@ export class Reporter {
     this.#sending ??= Promise.resolve().then(() => this.#send());
   }
 
+  notePlace(place: Place): void {
+    this.#places.delete(place.bookmark);
+    this.#places.set(place.bookmark, { place, at: performance.now() });
+    const [oldest = ''] = this.#places.keys();
+    if (this.#places.size > MAX_UNTOLD_PLACES) this.#places.delete(oldest);
+    this.report();
+  }
+
+  /** What one account has heard is not for the next. */
+  forgetPlaces(): void {
+    this.#places.clear();
+  }
+
   /** Resolves when the platform knows the present state, so that "what is playing" and "like this" mean this track. */
   async flush(): Promise<void> {
     this.report();
@@ -38,10 +57,15 @@ export class Reporter {
     try {
       // A third-party server is sent nothing that the cloud guide does not have.
       while (declaresLinx(this.#link.capabilities)) {
-        const state = this.#read();
-        if (JSON.stringify(state) === this.#known) break;
-        this.#known = JSON.stringify(state);
-        await this.#link.notify(STATE_METHOD, state);
+        const [state, [untold]] = [this.#read(), this.#places.values()];
+        if (JSON.stringify(state) !== this.#known) {
+          this.#known = JSON.stringify(state);
+          await this.#link.notify(STATE_METHOD, state);
+        } else if (untold) {
+          const { place, at } = untold;
+          await this.#link.notify(PLACE_METHOD, { ...place, age_ms: performance.now() - at });
+          if (this.#places.get(place.bookmark) === untold) this.#places.delete(place.bookmark);
+        } else break;
       }
     } catch {
       this.#known = '';

@@ -4,7 +4,15 @@ import type { JsonObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { VERSION } from '../../src/base/version.ts';
 import { type Diagnosis, DOCTOR_METHOD } from '../../src/linx/doctor.ts';
-import { DEVICE_HEADER, LINX_CAPABILITY, PUSH_METHOD, type Report, SESSION_HEADER } from '../../src/linx/protocol.ts';
+import type { Playable } from '../../src/linx/funcs.ts';
+import {
+  DEVICE_HEADER,
+  LINX_CAPABILITY,
+  PUSH_METHOD,
+  QUEUE_METHOD,
+  type Report,
+  SESSION_HEADER,
+} from '../../src/linx/protocol.ts';
 import { Link } from '../../src/mcp/client/link.ts';
 import { SseClientTransport } from '../../src/mcp/client/sse.ts';
 import { LinkError, plainMessage } from '../../src/mcp/wire/errors.ts';
@@ -27,6 +35,7 @@ export interface ServerLinkOptions {
   log: Logger;
   onPush(result: JsonObject, turnId: string | undefined): Promise<Report>;
   onDoctor(): Promise<Diagnosis>;
+  onQueue(): Playable[];
 }
 
 /** The device's one link: its headers, the pushes that arrive on it, and its `link.up` and `link.down` events. */
@@ -38,6 +47,7 @@ export function createServerLink({
   log,
   onPush,
   onDoctor,
+  onQueue,
 }: ServerLinkOptions): Link {
   // A transport keeps the token that it began with, so a new pairing's can never reach the old URL.
   const headersWith = (credentials: ServerAccess['headers']) => (): Record<string, string> => ({
@@ -60,6 +70,7 @@ export function createServerLink({
       const client = new Client({ name: 'linx-device', version: VERSION }, options);
       client.setRequestHandler(pushRequest, ({ params }) => onPush(params.result, params.turn_id));
       client.setRequestHandler(z.object({ method: z.literal(DOCTOR_METHOD) }), onDoctor);
+      client.setRequestHandler(z.object({ method: z.literal(QUEUE_METHOD) }), () => ({ tracks: onQueue() }));
       client.onerror = (error) => log.debug(plainMessage(error));
       return client;
     },

@@ -7,6 +7,7 @@ import { isHttpUrl } from '../../src/base/text.ts';
 import { path, pathFrom } from '../../src/cli/setting.ts';
 import type { HttpKind } from '../../src/mcp/client/http-transport.ts';
 import { isHeader } from '../../src/mcp/wire/headers.ts';
+import { withVariables } from './variables.ts';
 
 export interface CommandServer {
   command: string;
@@ -35,30 +36,28 @@ const kind = z
   .nullish();
 
 /** The keys are in lower case, and cover the spellings of the common MCP clients. */
-const entry = z.preprocess(
-  lowerKeys,
-  z
-    .looseObject({
-      command: z.string().trim().nullish(),
-      args: z.array(text).nullish(),
-      env: z.record(z.string(), text).nullish(),
-      cwd: z.string().trim().nullish(),
-      url,
-      serverurl: url,
-      headers: z
-        .record(z.string().trim(), text)
-        .refine((given) => Object.entries(given).every(([name, value]) => isHeader(name, value)), 'must be in ASCII')
-        .nullish(),
-      type: kind,
-      transport: kind,
-      disabled: z.boolean().nullish(),
-      enabled: z.boolean().nullish(),
-    })
-    .refine(
-      (given) => isOff(given) || !given.command !== !(given.url ?? given.serverurl),
-      'give either a "command" or a "url"',
-    ),
-);
+const entry = z
+  .looseObject({
+    command: z.string().trim().nullish(),
+    args: z.array(text).nullish(),
+    env: z.record(z.string(), text).nullish(),
+    cwd: z.string().trim().nullish(),
+    url,
+    serverurl: url,
+    httpurl: url,
+    headers: z
+      .record(z.string().trim(), text)
+      .refine((given) => Object.entries(given).every(([name, value]) => isHeader(name, value)), 'must be in ASCII')
+      .nullish(),
+    type: kind,
+    transport: kind,
+    disabled: z.boolean().nullish(),
+    enabled: z.boolean().nullish(),
+  })
+  .refine(
+    (given) => isOff(given) || !given.command !== !(given.url ?? given.serverurl ?? given.httpurl),
+    'give either a "command" or a "url"',
+  );
 
 /** Reads the `mcpServers` file that desktop MCP clients use. */
 export function readServersFile(given: string): LocalServer[] {
@@ -66,7 +65,12 @@ export function readServersFile(given: string): LocalServer[] {
   const top = lowerKeys(parse(readText(file)));
   const listed = isObject(top) ? (top.mcpservers ?? top.servers) : undefined;
   if (!isObject(listed)) throw new UserError('it needs an "mcpServers" object, with an entry for each server');
-  const parsed = z.record(z.string(), entry).safeParse(listed);
+  const filledIn = Object.entries(listed).map(([name, written]) => {
+    const given = lowerKeys(written);
+    // A server that is turned off needs no variables.
+    return [name, isObject(given) && isOff(given) ? { disabled: true } : withVariables(given, name, dirname(file))];
+  });
+  const parsed = z.record(z.string(), entry).safeParse(Object.fromEntries(filledIn));
   if (parsed.error) throw new UserError(describeIssues(parsed.error));
 
   const servers = Object.entries(parsed.data)
@@ -79,6 +83,7 @@ export function readServersFile(given: string): LocalServer[] {
         cwd,
         url,
         serverurl,
+        httpurl,
         headers,
         type,
         transport,
@@ -93,16 +98,16 @@ export function readServersFile(given: string): LocalServer[] {
       if (command) return { ...named, command, args: args ?? [], env: env ?? {}, cwd: folder };
       return {
         ...named,
-        url: new URL(url ?? serverurl ?? ''),
+        url: new URL(httpurl ?? url ?? serverurl ?? ''),
         headers: headers ?? {},
-        kind: KINDS[type ?? transport ?? 'http'],
+        kind: KINDS[type ?? transport ?? (httpurl ? 'streamablehttp' : 'http')],
       };
     });
   if (servers.length === 0) throw new UserError('it lists no server that is enabled');
   return servers;
 }
 
-function isOff({ disabled, enabled }: { disabled?: boolean | null; enabled?: boolean | null }): boolean {
+function isOff({ disabled, enabled }: { disabled?: unknown; enabled?: unknown }): boolean {
   return disabled === true || enabled === false;
 }
 

@@ -15,6 +15,7 @@ export type EventBody =
   | { event: 'paired'; url: string }
   | { event: 'settings.changed'; language: Language; time_zone: string; wake_phrases: string[] }
   | QueueEvent
+  | { event: 'group.joined' | 'group.left' }
   | { event: 'role.changed'; role_prompt: string }
   | { event: 'volume.changed'; level: number }
   | { event: 'alarm.set'; id: string; label: string; at: string }
@@ -58,7 +59,10 @@ export const EVENT_NAMES = [
   'play.ended',
   'play.paused',
   'play.resumed',
+  'play.song',
   'queue.changed',
+  'group.joined',
+  'group.left',
   'role.changed',
   'volume.changed',
   'alarm.set',

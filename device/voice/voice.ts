@@ -39,7 +39,8 @@ export class Voice {
   #hasInterrupted = false;
 
   constructor(options: VoiceOptions) {
-    const { speech, queue } = options.speaker;
+    const { speaker } = options;
+    const { speech } = speaker;
     this.#options = options;
     this.#machine = atRest(options.isMuted);
     this.capture = new AudioInput({
@@ -49,7 +50,7 @@ export class Voice {
         options.endingOf({ recording, usualPhrase: this.capture.models.phrases[0], signal }),
       onWake: (wake) => this.dispatch({ type: 'wake', wake }),
       onListened: (recording) => this.dispatch(recording ? { type: 'recorded', recording } : { type: 'silence' }),
-      isSounding: () => !speech.isQuiet || queue.playing?.state === 'playing' || queue.playing?.state === 'loading',
+      isSounding: () => !speech.isQuiet || (speaker.music.playing?.state ?? 'paused') !== 'paused',
       onLost: () => this.dispatch({ type: 'mic-lost' }),
     });
     speech.onQuiet = () => this.dispatch({ type: 'quiet' });

@@ -25,6 +25,8 @@ export interface Caller {
   instanceId?: string;
   /** For a built-in service: the call is part of a turn, which can take up a result's question and its undoing. */
   isInTurn?: boolean;
+  /** For a built-in service: the rules only guess that this tool is meant. */
+  isGuess?: boolean;
 }
 
 export const CALLER_META = 'linx/caller';

@@ -14,6 +14,7 @@ export const DEFAULT_CAPS = {
   feeds: 100,
   playlists: 200,
   radios: 200,
+  groups: 50,
   lists: 50,
   /** The items of all of the account's lists together. */
   todos: 1000,

@@ -85,8 +85,18 @@ export const platformSettings = {
   ...speechSettings,
   weatherUrl: setting.optional('url', "an Open-Meteo server (default: Open-Meteo's own)", parseBaseUrl),
   geocodingUrl: setting.optional('url', 'its geocoding server, if that is elsewhere', parseBaseUrl),
+  radioDirectoryUrl: setting.withDefault(
+    'url',
+    'a Radio Browser server, in which stations are looked up, or off',
+    (text) => (text.trim().toLowerCase() === 'off' ? 'off' : parseBaseUrl(text)),
+    'https://all.api.radio-browser.info',
+  ),
   musicDir: setting.optional('dir', 'your music (default: a few demo tunes)', parseMusicDir),
-  tagEncoding: setting.optional('name', 'the encoding of old MP3 and WAV tags, such as gbk or big5', parseEncoding),
+  tagEncoding: setting.optional(
+    'name',
+    'the encoding of old tags, cue sheets and playlists, such as gbk or big5',
+    parseEncoding,
+  ),
   rescanMinutes: setting.withDefault(
     'n',
     'between scans of the music; 0 turns them off',

@@ -1,4 +1,5 @@
 import type { Diagnosis } from '../../src/linx/doctor.ts';
+import type { Playable } from '../../src/linx/funcs.ts';
 import type { Speaker } from '../../src/linx/speaker.ts';
 import type { ListName } from '../../src/mcp/client/paging.ts';
 import { type Grant, hasExpired } from '../base/grant.ts';
@@ -26,6 +27,8 @@ export interface LinkedSpeaker extends Speaker {
   readonly grant: Grant;
   /** The base of the URLs that it can reach. */
   readonly baseUrl: string;
+  /** Its own tracks from the present second on. */
+  queue(): Promise<Playable[]>;
   diagnose(): Promise<Diagnosis>;
 }
 

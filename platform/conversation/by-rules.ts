@@ -89,8 +89,10 @@ function readingsOf({ context: { text, isSpoken } }: Turn, mention: RoomMention 
       })),
     );
   const whole = read(text);
-  if (!mention || whole.some((reading) => isInMessage(reading, mention) || (mention.mayBeLabel && !reading.guess)))
-    return whole;
+  const isOwnRoom = (reading: Read, said: RoomMention): boolean =>
+    isInMessage(reading, said) ||
+    (!reading.guess && (said.mayBeLabel || traitsOf(reading.service, reading.tool).namesSpeakers === true));
+  if (!mention || whole.some((reading) => isOwnRoom(reading, mention))) return whole;
   const there = read(mention.rest)
     .filter(({ service, tool }) => traitsOf(service, tool).isPerSpeaker)
     .map((reading) => ({ ...reading, room: mention.room }));

@@ -75,7 +75,9 @@ async function tryAttempts(turn: Turn, attempts: Attempt[]): Promise<JsonObject 
       return askAbout(attempts.slice(index), turn, wasAsked);
     }
     const result = await forSpeaker(attempt, turn, (caller) =>
-      run(planned, turn, guess || miss !== undefined, caller).catch((error) => failure(turn, error)),
+      run(planned, turn, guess || miss !== undefined, { ...caller, isGuess: guess }).catch((error) =>
+        failure(turn, error),
+      ),
     );
     if (!isNotFound(result)) return finish(turn, attempt, result);
     if (!guess) miss ??= [attempt, result];

@@ -5,11 +5,16 @@ import { anyOf } from '../../src/base/text.ts';
 export const BLANK = '***';
 /** A shorter secret is not hidden, as it could be a part of any sentence. */
 const MIN_LENGTH = 3;
+const URL_PASSWORD = /(?<=^https?:\/\/[^/:@]{0,200}:)[^/]{1,500}(?=@)/i;
 const [MAX_LENGTH, MAX_KEPT] = [2000, 20];
 
 /** The arguments with each secret replaced. */
 export function withoutSecrets(args: JsonObject, replacement: string = BLANK): JsonObject {
-  return mapSecrets(args, () => replacement) as JsonObject;
+  const blanked = Object.entries(mapSecrets(args, () => replacement) as JsonObject).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value.replace(URL_PASSWORD, replacement) : value,
+  ]);
+  return Object.fromEntries(blanked);
 }
 
 /** The secrets in one conversation's calls. The user may have said one, and a model or a tool may repeat it. */
@@ -22,7 +27,9 @@ export class SpokenSecrets {
 
   /** Remembers the secrets among a call's arguments, for `hide`. */
   note(args: JsonObject, asksFirst: boolean): void {
-    const found: string[] = [];
+    const found = Object.values(args).flatMap(
+      (value) => (typeof value === 'string' && URL_PASSWORD.exec(value)?.[0]) || [],
+    );
     mapSecrets(args, (secret, name) => {
       // `get_setting {key: "colour"}` must not take that word out of the answer.
       const isOrdinary = !asksFirst && /^keys?$/i.test(name);

@@ -146,7 +146,27 @@ export interface Tables {
     is_timed: number;
     last_run: string | null;
   };
-  feeds: Stamped & { account_id: string; name: string; name_key: string; sealed_address: string; podcast: number };
+  /** `podcast`: it has an episode. `is_news`: at most half of its items are episodes. That is null until it is read. */
+  feeds: Stamped & {
+    account_id: string;
+    name: string;
+    name_key: string;
+    sealed_address: string;
+    podcast: number;
+    is_news: number | null;
+  };
+  /** How far an account has heard an episode or a chapter. `series` and `item` are the two halves of its bookmark. */
+  places: {
+    account_id: string;
+    series: string;
+    item: string;
+    seconds: number;
+    finished: number;
+    speed: number;
+    updated_at: string;
+  };
+  groups: Stamped & { account_id: string; name: string; name_key: string };
+  group_members: { group_id: string; device_ref: string; position: number };
   tracks: {
     root: string;
     id: string;
@@ -158,6 +178,8 @@ export interface Tables {
     genre: string;
     position: number;
     search_keys: string;
+    /** JSON of the rest of the track, and of its cue sheet's tracks. */
+    details: string;
   };
   playlists: Stamped & { account_id: string; name: string; name_key: string };
   playlist_entries: { playlist_id: string; track_id: string; title: string; artist: string; position: number };

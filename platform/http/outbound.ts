@@ -2,6 +2,7 @@ import { TransformStream } from 'node:stream/web';
 import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
 import { messageOf } from '../../src/base/errors.ts';
+import { withLoginInHeader } from '../../src/base/login.ts';
 import { ACCEPTED_ENCODINGS, gzipOnly } from './gzip-only.ts';
 import { publicOnly } from './public-addresses.ts';
 
@@ -26,10 +27,19 @@ export class Outbound {
   }
 
   /** With `trusted`, an admin set the URL. That covers its own origin, and not where it redirects to. */
-  async fetch(url: string | URL, init: RequestInit, trusted: boolean): Promise<Response> {
+  async fetch(
+    written: string | URL,
+    init: RequestInit,
+    trusted: boolean,
+    maxBytes: number = MAX_BODY_BYTES,
+  ): Promise<Response> {
     if (this.#isClosed) throw new Error('the platform is stopping');
-    const dispatcher = this.#agents.memo(trusted ? new URL(url).origin : '').compose(gzipOnly);
-    const asked = { 'Accept-Encoding': ACCEPTED_ENCODINGS, ...Object.fromEntries(new Headers(init.headers)) };
+    const { url, headers: login } = withLoginInHeader(written);
+    const dispatcher = this.#agents.memo(trusted ? url.origin : '').compose(gzipOnly);
+    const asked = {
+      'accept-encoding': ACCEPTED_ENCODINGS,
+      ...Object.fromEntries([...new Headers(login), ...new Headers(init.headers)]),
+    };
     const {
       body,
       status,
@@ -40,7 +50,7 @@ export class Outbound {
       // The cause is thrown, as "fetch failed" names none.
       throw error instanceof TypeError && error.cause ? new Error(messageOf(error.cause)) : error;
     });
-    const limited = new Response(body?.pipeThrough(limit()) as ReadableStream | undefined, {
+    const limited = new Response(body?.pipeThrough(limit(maxBytes)) as ReadableStream | undefined, {
       status,
       statusText,
       headers: [...headers],
@@ -72,12 +82,12 @@ export class Outbound {
 }
 
 /** A stream that fails when a body passes the size limit, counted after decompression. */
-function limit(): TransformStream<Uint8Array, Uint8Array> {
+function limit(maxBytes: number): TransformStream<Uint8Array, Uint8Array> {
   let bytes = 0;
   return new TransformStream({
     transform(chunk, stream): void {
       bytes += chunk.length;
-      if (bytes > MAX_BODY_BYTES) throw new Error(`the answer is over ${MAX_BODY_BYTES >> 20} MiB`);
+      if (bytes > maxBytes) throw new Error(`the answer is over ${maxBytes >> 20} MiB`);
       stream.enqueue(chunk);
     },
   });

@@ -3,12 +3,13 @@ import type { Language } from '../../src/language/languages.ts';
 import { SERVICE_TEXT } from '../../src/language/packs.ts';
 import type { BuiltinServer } from '../gateway/sources/single.ts';
 import type { Builtin } from '../registry/store/builtins.ts';
+import type { GroupParts } from './announcements/send.ts';
 import { announcementsService } from './announcements/service.ts';
 import { calculatorService } from './calculator/service.ts';
 import { withoutDialogue } from './common/dialogue.ts';
 import { callerOf, type Service, type ServiceParts, type Tool, type ToolTraits } from './common/service.ts';
 import { type Music, musicService } from './music/service.ts';
-import type { Feeds } from './news/feeds.ts';
+import type { News } from './news/news.ts';
 import { newsService } from './news/service.ts';
 import { playerService } from './player/service.ts';
 import { rolesService } from './roles/service.ts';
@@ -17,9 +18,8 @@ import { scheduleService } from './schedule/service.ts';
 import { weatherService } from './weather/service.ts';
 
 /** The platform makes these itself, because the REST API uses them too. */
-interface SharedParts {
+interface SharedParts extends GroupParts, Omit<News, 'log'> {
   music: Music;
-  feeds: Feeds;
   lists: Lists;
 }
 

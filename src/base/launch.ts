@@ -1,6 +1,8 @@
-import type { ChildProcess } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { codeOf } from './errors.ts';
 
 export type Launch<Child> = { child: Child; failure?: undefined } | { child?: undefined; failure: Promise<unknown> };
@@ -29,4 +31,13 @@ export function tryLaunch<Child extends ChildProcess>(start: () => Child): Launc
   // The library's own 'close' listener would throw on the missing streams.
   child.removeAllListeners('close');
   return { failure: once(child, 'error').then(([error]) => error) };
+}
+
+export function isOnPath(program: string): boolean {
+  return (process.env.PATH ?? '').split(delimiter).some((dir) => dir && existsSync(join(dir, program)));
+}
+
+/** For a program that would outlive us if we were killed. Linux ends it with us. */
+export function spawnTied(program: string, args: string[], env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams {
+  return spawn('setpriv', ['--pdeathsig', 'KILL', program, ...args], { env });
 }

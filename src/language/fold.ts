@@ -17,6 +17,11 @@ export function simplified(text: string): string {
 
 /** A name's words, without what speech does not carry: case, accents, punctuation and traditional forms. */
 export function tokensOf(name: string): string[] {
+  const tokens = allTokensOf(name);
+  return tokens.length > 1 && tokens[0] === 'the' ? tokens.slice(1) : tokens;
+}
+
+function allTokensOf(name: string): string[] {
   const plain = simplified(
     name
       .normalize('NFKD')
@@ -27,8 +32,7 @@ export function tokensOf(name: string): string[] {
     .replace(/['’`]/g, '')
     .replaceAll('&', ' and ');
   // A name such as "÷" is all punctuation.
-  const tokens = plain.match(TOKEN) ?? plain.split(/\s+/).filter(Boolean);
-  return tokens.length > 1 && tokens[0] === 'the' ? tokens.slice(1) : tokens;
+  return plain.match(TOKEN) ?? plain.split(/\s+/).filter(Boolean);
 }
 
 /** The same tokens with Chinese as toneless pinyin, so that homophones are equal. */
@@ -84,13 +88,29 @@ export function mentions(name: string, wanted: string): boolean {
   return wanted.trim() !== '' && sound(name).includes(sound(wanted));
 }
 
-/** The item called `wanted`, or else one with the same numbers written another way, or one that sounds the same. */
+/** The item called `wanted`, but for letter case, spacing, traditional forms and how its numbers are written. */
+export function findWritten<Item extends { name: string }>(items: readonly Item[], wanted: string): Item | undefined {
+  const exact = (name: string): string => name.trim().normalize('NFKC').toLowerCase();
+  const signs = (name: string): string => exact(name).replace(/[^+#]/g, '');
+  return findBy(items, wanted, [exact, (name) => `${withDigits(allTokensOf(name)).join('')}${signs(name)}`]);
+}
+
+/** The item that is written as `wanted`, or else one with the same words, or one that sounds the same. */
 export function findNamed<Item extends { name: string }>(items: readonly Item[], wanted: string): Item | undefined {
   const sound = (name: string): string => soundsOf(tokensOf(name)).join('');
   const inDigits = (name: string): string => withDigits(tokensOf(name)).join('');
-  const by = (keyOf: (name: string) => string): Item | undefined => {
+  return findWritten(items, wanted) ?? findBy(items, wanted, [nameKey, inDigits, sound]);
+}
+
+function findBy<Item extends { name: string }>(
+  items: readonly Item[],
+  wanted: string,
+  keys: ((name: string) => string)[],
+): Item | undefined {
+  for (const keyOf of keys) {
     const key = keyOf(wanted);
-    return items.find(({ name }) => keyOf(name) === key);
-  };
-  return by(nameKey) ?? by(inDigits) ?? by(sound);
+    const found = items.find(({ name }) => keyOf(name) === key);
+    if (found) return found;
+  }
+  return undefined;
 }

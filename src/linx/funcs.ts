@@ -1,33 +1,60 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { isObject, type JsonObject, parseJson } from '../base/json.ts';
-import { isHttpUrl } from '../base/text.ts';
+import { isHttpUrl, shorten } from '../base/text.ts';
 import { LANGUAGES } from '../language/languages.ts';
 import { alarmArguments, alarmId, isTimeZone } from './alarms.ts';
-import { MAX_ROLE_PROMPT, repeatMode } from './protocol.ts';
+import { bookmark, MAX_ROLE_PROMPT, offset, repeatMode, speed } from './protocol.ts';
 
 export const MAX_FUNCS = 1000;
 /** The most wake phrases that a device takes. Each one adds to the time of every check. */
 const MAX_WAKE_PHRASES = 4;
 const MAX_URL = 8192;
+export const MAX_TITLE = 500;
 export const DAY_SECONDS = 86_400;
 
 export const audioUrl = z.string().trim().max(MAX_URL, { abort: true }).refine(isHttpUrl, 'must be an http(s) URL');
 
+/** How a track is played. Other servers may use these keys for things of their own, so a wrong value is ignored. */
+const trackOptions = z.object({
+  /** The track is only this stretch of its file. */
+  start_at: offset.optional().catch(undefined),
+  end_at: offset.optional().catch(undefined),
+  /** Where in the track to begin. */
+  resume_at: offset.optional().catch(undefined),
+  gain_db: z.number().min(-60).max(20).optional().catch(undefined),
+  speed: speed.optional().catch(undefined),
+  /** It is a station, which has no end. */
+  live: z.boolean().optional().catch(undefined),
+  bookmark: bookmark.optional().catch(undefined),
+});
+export type TrackOptions = z.output<typeof trackOptions>;
+export const playable = z.object({
+  audio_url: audioUrl,
+  title: z
+    .string()
+    .catch('')
+    .overwrite((text) => shorten(text, MAX_TITLE)),
+  ...trackOptions.shape,
+});
+export type Playable = z.output<typeof playable>;
+/** A device's answer to `QUEUE_METHOD`. */
+export const queueAnswer = z.object({ tracks: z.array(playable).max(MAX_FUNCS) });
+
 /** Every func that a device knows, with its arguments. Extra keys are ignored. */
 export const funcArguments = {
-  linx_play: z.object({ audio_url: audioUrl, title: z.string().catch('') }),
+  linx_play: playable,
   linx_stop: z.object({}),
   change_role: z.object({ role_prompt: z.string().max(MAX_ROLE_PROMPT) }),
   linx_pause: z.object({}),
   linx_resume: z.object({}),
   linx_next: z.object({}),
   linx_previous: z.object({}),
-  linx_enqueue: z.object({ audio_url: audioUrl, title: z.string().catch(''), next: z.boolean().optional() }),
+  linx_enqueue: playable.extend({ next: z.boolean().optional() }),
   linx_seek: z
     .object({
       seconds: z.number().min(-DAY_SECONDS).max(DAY_SECONDS).optional(),
-      position: z.number().min(0).max(DAY_SECONDS).optional(),
+      position: offset.optional(),
     })
     .refine(
       ({ seconds, position }) => (seconds === undefined) !== (position === undefined),
@@ -35,6 +62,14 @@ export const funcArguments = {
     ),
   linx_repeat: z.object({ mode: repeatMode }),
   linx_shuffle: z.object({}),
+  linx_speed: z.object({ speed }),
+  linx_group: z.object({
+    id: z
+      .string()
+      .regex(/^\w{1,64}$/)
+      .nullable(),
+    rejoin: z.boolean().optional(),
+  }),
   linx_sleep: z.object({ seconds: z.number().min(0).max(DAY_SECONDS) }),
   linx_do_not_disturb: z.object({
     on: z.boolean(),
@@ -81,6 +116,10 @@ export function funcsResult(funcs: readonly { name: string }[], message: string 
     structuredContent: envelope,
     isError: false,
   };
+}
+
+export function playFuncs(tracks: readonly Playable[]): Func[] {
+  return tracks.map((track) => ({ name: 'linx_play', arguments: track }));
 }
 
 export function textResult(text: string, data?: JsonObject): CallToolResult {

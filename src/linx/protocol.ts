@@ -30,6 +30,8 @@ export function ownerIn(capabilities: { experimental?: JsonObject } | undefined)
 
 export const PUSH_METHOD = 'linx/push';
 export const STATE_METHOD = 'notifications/linx/state';
+/** The method by which the platform asks a device for its queue, to play that elsewhere. */
+export const QUEUE_METHOD = 'linx/queue';
 export const CHAT_TOOL = 'linx_chat';
 export const MAX_ROLE_PROMPT = 20_000;
 export const MAX_TURN_TEXT = 2000;
@@ -53,19 +55,44 @@ export const DEVICE_ID_RULE = 'use up to 64 letters, digits and . : @ _ -, start
 export const repeatMode = z.enum(['off', 'one', 'all']);
 export type RepeatMode = z.output<typeof repeatMode>;
 
-export const deviceState = z.object({
+export const [MIN_SPEED, MAX_SPEED] = [0.5, 3];
+export const speed = z.number().min(MIN_SPEED).max(MAX_SPEED);
+/** Seconds into a file. An audiobook may be one file of a hundred hours. */
+export const offset = z.number().min(0).max(400_000);
+/** Names a podcast or a book, and after the slash its episode or chapter. */
+export const bookmark = z.string().regex(/^[\w-]{1,64}\/[\w-]{1,64}$/);
+
+/** The notification by which a device tells how far a track with a bookmark has been heard. */
+export const PLACE_METHOD = 'notifications/linx/place';
+export const place = z.object({ bookmark, seconds: offset, finished: z.boolean(), speed });
+export type Place = z.output<typeof place>;
+/** `age_ms` is how long the news has waited for a link. */
+export const placeReport = place.extend({ age_ms: z.number().min(0).max(1e12) });
+
+export const musicState = z.object({
   playing: z
     .object({
       url: z.string().max(10_000),
       title: z.string().max(1000),
       state: z.enum(['loading', 'playing', 'paused']),
+      /** What a station says that it is playing. */
+      song: z.string().max(1000).optional(),
+      live: z.boolean().optional(),
+      bookmark: bookmark.optional(),
+      speed: speed.optional(),
     })
     .nullable(),
   /** Tracks waiting after the current one. */
   queued: z.int().min(0),
-  /** Each of these three is left out while it is off. `sleep_at` is when the music will stop. */
+  /** Each of these is left out while it is off. `sleep_at` is when the music will stop. */
   repeat: repeatMode.optional(),
   sleep_at: z.iso.datetime().optional(),
+});
+export type MusicState = z.output<typeof musicState>;
+
+export const deviceState = musicState.extend({
+  /** Its music is a group's. */
+  in_group: z.boolean().optional(),
   do_not_disturb: z.boolean().optional(),
   volume: z.number().min(0).max(100),
   role_prompt: z.string().max(MAX_ROLE_PROMPT),

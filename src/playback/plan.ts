@@ -8,6 +8,7 @@ import {
   funcsOf,
   isFuncName,
   MAX_FUNCS,
+  type Playable,
   refusalOf,
   spokenForm,
 } from '../linx/funcs.ts';
@@ -52,15 +53,13 @@ export function planResult(result: JsonObject): Plan {
 }
 
 /** The tracks that a result would play. */
-export function tracksIn(result: JsonObject): { url: string; title: string }[] {
+export function tracksIn(result: JsonObject): Playable[] {
   return planResult(result).funcs.flatMap((step) =>
-    'run' in step && step.run.name === 'linx_play'
-      ? [{ url: step.run.arguments.audio_url, title: label(step.run.arguments.title) ?? '' }]
-      : [],
+    'run' in step && step.run.name === 'linx_play' ? [step.run.arguments] : [],
   );
 }
 
-function planFunc(entry: unknown, refusal: string | undefined): FuncStep {
+export function planFunc(entry: unknown, refusal?: string): FuncStep {
   if (!isObject(entry) || typeof entry.name !== 'string') return { skip: '(unnamed)', reason: 'a func needs a name' };
   const { name } = entry;
   if (refusal) return { skip: shorten(name, MAX_LABEL), reason: refusal };
@@ -100,7 +99,7 @@ function skipBlock(type: string, reason: string): ContentStep {
   return { emit: { event: 'content.skipped', type, reason } };
 }
 
-/** A title or type from a server, cut to a safe length. Undefined if it is not a string. */
-export function label(value: unknown): string | undefined {
+/** A type or URI from a server, cut to a safe length. Undefined if it is not a string. */
+function label(value: unknown): string | undefined {
   return typeof value === 'string' ? shorten(value, MAX_LABEL) : undefined;
 }

@@ -35,6 +35,7 @@ export async function startPlatform(flags = {}) {
     port: 0,
     dailyBackups: 0,
     weatherUrl: `http://127.0.0.1:${await closedPort()}`,
+    radioDirectoryUrl: 'off',
     ...flags,
   });
   const platform = await Platform.start(settings, log);

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { RATE } from '../../../src/audio/wav.ts';
+import { SupervisedProcess } from '../../../src/base/supervised-process.ts';
 import { inputOf } from '../../audio/cards.ts';
-import { SupervisedProcess } from '../../audio/supervised-process.ts';
 
 const QUIET_MS = 3000;
 

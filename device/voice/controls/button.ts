@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Logger } from '../../../src/base/log.ts';
-import { SupervisedProcess } from '../../audio/supervised-process.ts';
+import { SupervisedProcess } from '../../../src/base/supervised-process.ts';
 
 const OPTIONS = ['--bias=pull-up', '--edges=falling', '--debounce-period=30ms', '--consumer=linxbox', '--format=%E'];
 

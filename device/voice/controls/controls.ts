@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
+import type { SupervisedProcess } from '../../../src/base/supervised-process.ts';
 import type { DeviceState } from '../../../src/linx/protocol.ts';
-import type { SupervisedProcess } from '../../audio/supervised-process.ts';
 import { isRealMic, type VoiceSettings } from '../../settings/voice.ts';
 import type { Events } from '../../state/events.ts';
 import type { StateFile } from '../../state/state.ts';

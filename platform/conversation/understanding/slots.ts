@@ -29,7 +29,7 @@ export type Quantity = 'duration' | 'time' | 'number';
 export const QUANTITY_SLOTS: Record<Quantity, string[]> = {
   duration: ['duration', 'less', 'forward', 'back', 'position', 'length'],
   time: ['when', 'waking', 'around', 'which', 'moment', 'day', 'from'],
-  number: ['level', 'up', 'down'],
+  number: ['level', 'up', 'down', 'episode', 'speed'],
 };
 
 export function quantityIn(slot: string): Quantity | undefined {
@@ -48,6 +48,8 @@ export function slotsOf({ number, seconds, time }: Quantities): Record<string, S
     level: reading(number, (level) => ({ level })),
     up: reading(number, (delta) => ({ delta })),
     down: reading(number, (delta) => ({ delta: -delta })),
+    episode: reading(number, (episode) => (Number.isInteger(episode) ? { episode } : undefined)),
+    speed: reading(number, (speed) => ({ speed })),
     duration: reading(seconds, (total) => ({ seconds: Math.round(total) })),
     less: reading(seconds, (total) => ({ seconds: -Math.round(total) })),
     forward: reading(seconds, (total) => ({ seconds: total })),

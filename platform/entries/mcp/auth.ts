@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyRequest } from 'fastify';
-import { DEVICE_HEADER, HEAR_METHOD, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
+import { DEVICE_HEADER, HEAR_METHOD, PLACE_METHOD, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
 import { forbidden, invalidId } from '../../base/errors.ts';
 import { type Grant, hasExpired } from '../../base/grant.ts';
@@ -13,6 +13,7 @@ import type { Source } from '../../gateway/core/source.ts';
 import { baseUrlOf } from '../../http/app.ts';
 import type { InFlight } from '../../http/in-flight.ts';
 import { hashOf, type Tokens } from '../../registry/accounts/tokens.ts';
+import type { Places } from '../../registry/devices/places.ts';
 import type { RoleSources } from '../../registry/devices/role-sources.ts';
 import { type Envelope, Session, type SessionTransport } from './session.ts';
 import type { Sessions } from './sessions.ts';
@@ -34,6 +35,7 @@ export interface McpAuthOptions {
   calls: RateLimit;
   memory: Memory;
   roles: RoleSources;
+  places: Places;
   /** The source that a device token or an agent token reaches. */
   agents: Source;
   /** The source that a proxy token reaches. */
@@ -105,6 +107,7 @@ export class McpAuth {
 
   /** Counts the message against its token's rate limit, and throws when that is exceeded. */
   count({ tokenId }: Grant, message: JSONRPCMessage): void {
+    if ('method' in message && message.method === PLACE_METHOD) this.#options.calls.take(`${tokenId} ${PLACE_METHOD}`);
     if (!isRequest(message)) return;
     if (COUNTED.test(message.method)) this.#options.calls.take(tokenId);
     // These have limits of their own, so that a long reply or a halting request does not use up the next turn.

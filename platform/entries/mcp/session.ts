@@ -15,12 +15,17 @@ import type { JsonObject } from '../../../src/base/json.ts';
 import { heapSize } from '../../../src/base/json.ts';
 import { VERSION } from '../../../src/base/version.ts';
 import { type Diagnosis, DOCTOR_METHOD, DOCTOR_MS, diagnosis } from '../../../src/linx/doctor.ts';
+import { type Playable, queueAnswer } from '../../../src/linx/funcs.ts';
 import {
   type DeviceState,
   declaresLinx,
   deviceState,
   LINX_CAPABILITY,
+  PLACE_METHOD,
+  type Place,
   PUSH_METHOD,
+  placeReport,
+  QUEUE_METHOD,
   type Report,
   report,
   STATE_METHOD,
@@ -76,6 +81,7 @@ export type SessionTransport = ServerTransport<Envelope>;
 export interface SessionHost {
   memory: Memory;
   roles: { reported(speaker: LinkedSpeaker): void };
+  places: { note(accountId: string, place: Place, ageMs: number): void };
 }
 
 /** One client's MCP session, over any transport. */
@@ -123,6 +129,10 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
   async push(result: JsonObject, turnId?: string, relatedRequestId?: RequestId): Promise<Report> {
     const options = { timeoutMs: ACKNOWLEDGE_MS, relatedRequestId };
     return report.parse(await this.#responder.ask(PUSH_METHOD, { result, turn_id: turnId }, options));
+  }
+
+  async queue(): Promise<Playable[]> {
+    return queueAnswer.parse(await this.#responder.ask(QUEUE_METHOD, undefined, { timeoutMs: ACKNOWLEDGE_MS })).tracks;
   }
 
   async diagnose(): Promise<Diagnosis> {
@@ -188,6 +198,8 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
   }
 
   notified(method: string, params: JsonObject | undefined): void {
+    const place = method === PLACE_METHOD && this.grant.device && placeReport.safeParse(params).data;
+    if (place) this.#host.places.note(this.grant.accountId, place, place.age_ms);
     const state = method === STATE_METHOD && this.grant.device && deviceState.safeParse(params).data;
     if (!state || !this.#hasRoomFor(state)) return;
     const hasNewRole = state.role_prompt !== this.state?.role_prompt;

@@ -1,4 +1,3 @@
-import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { type WebSocket, WebSocketServer } from 'ws';
@@ -6,47 +5,22 @@ import { PROXY_CONNECT_PATH } from '../../../src/linx/protocol.ts';
 import type { Meter } from '../../../src/mcp/wire/inflow.ts';
 import { MAX_MESSAGE_BYTES } from '../../../src/mcp/wire/messages.ts';
 import { SocketTransport } from '../../../src/mcp/wire/socket.ts';
-import { ApiError } from '../../base/errors.ts';
 import type { Pipes } from '../../gateway/pipes/pipes.ts';
 import { proxyTokenOf } from '../../http/bearer.ts';
+import { requireUpgrade, upgrade } from '../../http/upgrades.ts';
 import type { McpAuth } from '../mcp/auth.ts';
 import { serveDialer } from './dialer.ts';
 
-/** The proxy's WebSocket. It goes through the router, so that it is admitted and refused like any other request. */
+/** The proxy's WebSocket. */
 export function addConnectRoute(app: FastifyInstance, auth: McpAuth, pipes: Pipes): void {
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
-  const heads = new WeakMap<IncomingMessage, Buffer>();
-
-  app.server.on('upgrade', (request, socket: Socket, head) => {
-    heads.set(request, head);
-    socket.on('error', () => socket.destroy());
-    const response = new ServerResponse(request);
-    response.shouldKeepAlive = false;
-    try {
-      response.assignSocket(socket);
-    } catch {
-      // The upgrade was pipelined behind another request, whose response still has the socket.
-      socket.destroy();
-      return;
-    }
-    response.on('finish', () => socket.destroySoon());
-    app.routing(request, response);
-  });
 
   app.get<{ Querystring: { name?: unknown } }>(PROXY_CONNECT_PATH, async (request, reply) => {
     const admission = await auth.admit(request, proxyTokenOf(request), ['proxy', 'device', 'agent']);
-    const head = heads.get(request.raw);
-    if (!head) {
-      throw new ApiError(
-        426,
-        'upgrade required',
-        'this is a WebSocket. A reverse proxy must pass the Upgrade header on',
-      );
-    }
+    requireUpgrade(request);
     auth.sessions.makeRoom(admission.grant);
     const { name } = request.query;
-    reply.hijack().raw.detachSocket(request.raw.socket);
-    sockets.handleUpgrade(request.raw, request.raw.socket, head, (socket) => {
+    upgrade(sockets, reply, (socket) => {
       meterFrames(socket, request.raw.socket, auth.memory.inflowOf(admission.grant.accountId).meter());
       const given = typeof name === 'string' && name !== '' ? name.slice(0, 100).toWellFormed() : undefined;
       serveDialer({ ...admission, socket: new SocketTransport(socket), name: given }, auth, pipes);

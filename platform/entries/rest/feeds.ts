@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { displayName, httpUrl } from '../../base/fields.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import { type Feeds, feed } from '../../services/news/feeds.ts';
+import { importOpml, opmlOf } from '../../services/news/opml.ts';
 import { nothing, type Route, route } from './route.ts';
 
 /** A request is kept whole while it waits for its turn to fetch, and many may wait. */
@@ -29,6 +30,24 @@ export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
       summary: 'List your feeds',
       data: z.object({ feeds: z.array(feed) }),
       handle: async ({ account }) => ({ feeds: await feeds.list(account.id) }),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/feeds/opml',
+      summary: 'Export your feeds as OPML',
+      data: z.object({ opml: z.string() }),
+      handle: async ({ account }) => ({ opml: opmlOf(await feeds.list(account.id)) }),
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/feeds/opml',
+      summary: 'Import the feeds of an OPML file. Each is fetched when it is first asked for',
+      body: z.object({ opml: z.string().describe("The file's text") }),
+      data: z.object({ added: z.array(feed), skipped: z.array(z.object({ name: z.string(), reason: z.string() })) }),
+      handle({ account, body }) {
+        calls.take(account.id);
+        return importOpml(feeds, account.id, body.opml);
+      },
     }),
     route({
       method: 'GET',

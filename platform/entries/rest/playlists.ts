@@ -13,15 +13,17 @@ export type WholePlaylist = z.output<typeof wholePlaylist>;
 
 export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
   const whole = async (accountId: string, id: string): Promise<WholePlaylist> => {
-    const { name } = await playlists.get(accountId, id);
-    const entries = (await jukebox.resolve(await playlists.entries(id))).map(({ track_id, title, artist, track }) => ({
-      id: track_id,
-      title,
-      artist,
-      album: track?.album ?? '',
-      missing: !track,
-    }));
-    return { id, name, tracks: entries.length, entries };
+    const found = await playlists.get(accountId, id);
+    const entries = (await jukebox.resolve(await playlists.entries(found))).map(
+      ({ track_id, title, artist, track }) => ({
+        id: track_id,
+        title,
+        artist,
+        album: track?.album ?? '',
+        missing: !track,
+      }),
+    );
+    return { ...found, tracks: entries.length, entries };
   };
   const trackOf = (id: string): Track => {
     const track = jukebox.library.index.get(id);
@@ -61,7 +63,7 @@ export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
       body: z.object({ name: playlistName.optional(), remove_ids: trackIds }),
       data: wholePlaylist,
       async handle({ account, params, body }) {
-        const { id } = await playlists.get(account.id, params.playlist_id);
+        const { id } = await playlists.own(account.id, params.playlist_id);
         if (body.name !== undefined) await playlists.rename(id, body.name);
         if (body.remove_ids.length > 0) await playlists.remove(id, body.remove_ids);
         return whole(account.id, id);
@@ -73,7 +75,7 @@ export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
       summary: 'Delete a playlist',
       data: nothing,
       async handle({ account, params }) {
-        await playlists.delete((await playlists.get(account.id, params.playlist_id)).id);
+        await playlists.delete((await playlists.own(account.id, params.playlist_id)).id);
         return {};
       },
     }),

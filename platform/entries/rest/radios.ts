@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { audioUrl } from '../../../src/linx/funcs.ts';
 import { displayName } from '../../base/fields.ts';
+import type { RateLimit } from '../../cluster/rate-limit.ts';
+import { station } from '../../services/music/radio-directory.ts';
 import { radio } from '../../services/music/radios.ts';
 import type { Music } from '../../services/music/service.ts';
 import { nothing, type Route, route } from './route.ts';
 
 const radioFields = z.object({ name: displayName, url: audioUrl });
 
-export function radioRoutes({ radios }: Music): Route[] {
+export function radioRoutes({ radios, directory }: Music, calls: RateLimit): Route[] {
   return [
     route({
       method: 'GET',
@@ -15,6 +17,17 @@ export function radioRoutes({ radios }: Music): Route[] {
       summary: 'List your radio stations',
       data: z.object({ radios: z.array(radio) }),
       handle: async ({ account }) => ({ radios: await radios.list(account.id) }),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/music/stations',
+      summary: 'Search the public directory of stations',
+      query: z.object({ q: z.string().trim().max(200).default('') }),
+      data: z.object({ stations: z.array(station) }),
+      async handle({ account, query }) {
+        calls.take(account.id);
+        return { stations: await directory.search(query.q) };
+      },
     }),
     route({
       method: 'POST',

@@ -20,6 +20,7 @@ import { agentRoutes } from './agents.ts';
 import { chatRoute } from './chat.ts';
 import { deviceRoutes } from './devices.ts';
 import { feedRoutes } from './feeds.ts';
+import { type GroupRouteParts, groupRoutes } from './groups.ts';
 import { instanceResolver } from './instance-call.ts';
 import { resourceRoutes } from './instance-resources.ts';
 import { toolRoutes } from './instance-tools.ts';
@@ -41,7 +42,7 @@ import { storeRoutes } from './store.ts';
 import { tlsRoute } from './tls.ts';
 import { transcriptRoutes } from './transcripts.ts';
 
-export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, InstanceParts {
+export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, InstanceParts, GroupRouteParts {
   db: Db;
   servers: Servers;
   pairings: Pairings;
@@ -74,6 +75,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     chatRoute(agents, parts.engine, parts.recogniser, calls),
     speakRoute(agents, parts.synthesiser, calls),
     ...deviceRoutes(devices),
+    ...groupRoutes(parts),
     ...pairingRoutes(parts.pairings),
     tlsRoute(parts.tls, parts.tokens),
     ...proxyRoutes(parts.proxyTokens, parts.pipes, gateway),
@@ -84,7 +86,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     ...routineRoutes(parts.routines),
     ...musicRoutes(music, devices),
     ...playlistRoutes(music),
-    ...radioRoutes(music),
+    ...radioRoutes(music, calls),
     ...modelRoutes(parts),
     ...accountRoutes(parts),
     ...keyRoutes(parts.keys),

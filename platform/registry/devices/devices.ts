@@ -78,12 +78,13 @@ export class Devices {
     return rows.map((row) => this.#view(row, sources.get(row.id)));
   }
 
-  /** The account's devices by name, each with its link if it is online. With `deviceId`, only that one. */
+  /** The account's devices, each with its link if it is online. With `deviceId`, only that one. */
   async links(accountId: string, deviceId?: string): Promise<DeviceLink[]> {
     const rows = await this.#db
       .selectFrom('devices')
       .select(['id', 'device_id', 'name'])
       .where((eb) => eb.and({ account_id: accountId, ...(deviceId && { device_key: deviceId.toLowerCase() }) }))
+      .orderBy('created_at')
       .execute();
     return rows.map(({ id, device_id, name }) => ({
       ref: id,

@@ -56,6 +56,8 @@ export interface ToolTraits {
   setsAlarm?: boolean;
   /** It concerns one speaker, so a request that names a room runs it for that room's. */
   isPerSpeaker?: boolean;
+  /** Its arguments name speakers, so a room in a request for it is no place to run it. */
+  namesSpeakers?: boolean;
   /** The argument that holds the user's own message. A room in it is part of the message. */
   message?: string;
   /** The slots that a follow-up ("and tomorrow?") or a correction ("no, ten minutes") may change. */

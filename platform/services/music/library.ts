@@ -2,18 +2,25 @@ import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promis
 import { z } from 'zod';
 import { codeOf, messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
+import { oneLine } from '../../../src/base/text.ts';
 import type { Db } from '../../db/schema.ts';
+import { describeFile } from './scan/describe.ts';
+import { inLanes } from './scan/lanes.ts';
+import { type FolderPlaylist, type Sheet, SideFiles } from './scan/side-files.ts';
+import { type Listing, listFiles } from './scan/walk.ts';
 import { SearchIndex } from './search.ts';
-import { KEYS_VERSION, storedKeys } from './search-keys.ts';
-import { describeFile } from './tags.ts';
-import { trackId } from './track.ts';
+import { KEYS_VERSION } from './search-keys.ts';
+import { idOf } from './track.ts';
 import { type StoredTrack, TrackStore } from './track-store.ts';
-import { type Listing, listAudioFiles } from './walk.ts';
 
 const BATCH = 200;
 const PROGRESS_MS = 5000;
 /** A request waits this long for a scan: enough for a small library, and short enough for a speaker. */
 const MAX_WAIT_MS = 3000;
+const MAX_NAMED = 50;
+
+export const leftOutFile = z.object({ path: z.string(), reason: z.string() });
+export type LeftOutFile = z.output<typeof leftOutFile>;
 
 export const libraryStatus = z.object({
   tracks: z.int(),
@@ -22,6 +29,7 @@ export const libraryStatus = z.object({
   scanned_at: z.string().nullable(),
   /** What the last scan could not read. */
   problem: z.string().nullable(),
+  left_out: z.object({ count: z.int(), files: z.array(leftOutFile).describe(`The first ${MAX_NAMED}, for an admin`) }),
 });
 export type LibraryStatus = z.output<typeof libraryStatus>;
 
@@ -37,15 +45,23 @@ export interface LibraryOptions {
 export class Library {
   readonly root: string;
   readonly index = new SearchIndex();
+  playlists: FolderPlaylist[] = [];
+  /** What the last scan did not take into the library, by path. */
+  leftOut: LeftOutFile[] = [];
   /** Called with a sentence about a scan's progress or result. */
   onScanReport: (news: string) => void;
   readonly #options: LibraryOptions;
   readonly #store: TrackStore;
+  readonly #sideFiles: SideFiles;
   readonly #log: Logger;
   readonly #stopping = new AbortController();
   /** Every stored track, by id. That includes the tracks of an absent mount, which the index leaves out. */
   readonly #known = new Map<string, { path: string; fingerprint: string }>();
-  #status: Omit<LibraryStatus, 'tracks'> = { scanning: { done: 0, total: 0 }, scanned_at: null, problem: null };
+  #status: Omit<LibraryStatus, 'tracks' | 'left_out'> = {
+    scanning: { done: 0, total: 0 },
+    scanned_at: null,
+    problem: null,
+  };
   #usable: Promise<void> | undefined;
   #work: Promise<void> = Promise.resolve();
   #waitingScan: Promise<void> | undefined;
@@ -55,12 +71,14 @@ export class Library {
     this.root = options.root;
     this.#options = options;
     this.#store = new TrackStore(db, options.root);
+    this.#sideFiles = new SideFiles(options.root, options.tagEncoding);
     this.#log = log;
     this.onScanReport = (news) => log.info(news);
   }
 
   get status(): LibraryStatus {
-    return { tracks: this.index.size, ...this.#status };
+    const left_out = { count: this.leftOut.length, files: this.leftOut.slice(0, MAX_NAMED) };
+    return { tracks: this.index.size, ...this.#status, left_out };
   }
 
   start(): void {
@@ -123,8 +141,10 @@ export class Library {
 
   async #scan(): Promise<void> {
     this.#status.scanning = { done: 0, total: 0 };
-    const listing = await listAudioFiles(this.root, this.#stopping.signal);
-    if (listing.files.size === 0) {
+    const { signal } = this.#stopping;
+    const listing = await listFiles(this.root, signal);
+    if (listing.audio.size === 0) {
+      this.#noteLeftOut(listing);
       const cause = listing.unreadable.get('');
       const kept = this.index.size > 0 ? ` Its ${this.index.size} tracks stay in the index.` : '';
       this.#report(
@@ -133,10 +153,13 @@ export class Library {
       return;
     }
     const { tagEncoding = '' } = this.#options;
-    const files = Array.from(listing.files, ([path, stamp]) => ({
-      id: trackId(path),
+    const { sheets, playlists } = await this.#sideFiles.read(listing, signal);
+    this.playlists = playlists;
+    const files = Array.from(listing.audio, ([path, stamp]) => ({
+      id: idOf(path),
       path,
-      fingerprint: `${stamp}:${tagEncoding}:${KEYS_VERSION}`,
+      sheet: sheets.get(path),
+      fingerprint: [stamp, tagEncoding, KEYS_VERSION, sheets.get(path)?.stamp ?? ''].join(':'),
     }));
     const changed = files.filter(({ id, fingerprint }) => this.#known.get(id)?.fingerprint !== fingerprint);
     const before = this.index.size;
@@ -146,7 +169,9 @@ export class Library {
     if (returned.size > 0) await this.#load((id) => returned.has(id));
     await this.#dropMissing(listing);
     if (!this.#options.isDemo) await this.#store.forgetOtherRoots();
+    for (const _ of this.index.prepare()) await breathe(undefined, { signal });
 
+    this.#noteLeftOut(listing);
     const [first] = listing.unreadable;
     this.#report(
       first &&
@@ -157,37 +182,53 @@ export class Library {
       this.onScanReport(`Tracks in the music library: ${this.index.size}`);
   }
 
-  async #read(files: { path: string; fingerprint: string }[], { unreadable }: Listing): Promise<void> {
-    const progress = { done: 0, total: files.length };
+  async #read(files: { path: string; fingerprint: string; sheet?: Sheet }[], { unreadable }: Listing): Promise<void> {
+    const [progress, { signal }] = [{ done: 0, total: files.length }, this.#stopping];
     this.#status.scanning = progress;
     let toldAt = performance.now();
-    let batch: StoredTrack[] = [];
-    for (const { path, fingerprint } of files) {
-      try {
-        const { track, names } = await describeFile(this.root, path, this.#options.tagEncoding);
-        batch.push({ track, fingerprint, keys: storedKeys(names) });
-      } catch (error) {
-        unreadable.set(path, codeOf(error) ?? messageOf(error));
-      }
-      this.#stopping.signal.throwIfAborted();
-      progress.done++;
-      const isNewsDue = performance.now() - toldAt > PROGRESS_MS;
-      if (batch.length < BATCH && progress.done < progress.total && !isNewsDue) continue;
+    for (let start = 0; start < files.length; start += BATCH) {
+      const batch: StoredTrack[] = [];
+      await inLanes(files.slice(start, start + BATCH), signal, async ({ path, fingerprint, sheet }) => {
+        try {
+          batch.push({
+            ...(await describeFile(this.root, path, this.#options.tagEncoding, sheet?.tracks)),
+            fingerprint,
+          });
+        } catch (error) {
+          unreadable.set(path, codeOf(error) ?? messageOf(error));
+        }
+        progress.done++;
+        if (performance.now() - toldAt < PROGRESS_MS) return;
+        toldAt = performance.now();
+        this.onScanReport(`Indexing music: ${progress.done} of ${progress.total} files`);
+      });
+      signal.throwIfAborted();
       await this.#store.save(batch);
       for (const stored of batch) this.#remember(stored);
-      batch = [];
-      if (!isNewsDue) continue;
-      toldAt = performance.now();
-      this.onScanReport(`Indexing music: ${progress.done} of ${progress.total} files`);
     }
   }
 
+  /** Each file is logged when it is first left out, not at every scan. */
+  #noteLeftOut({ leftOut, unreadable }: Listing): void {
+    const known = new Set(this.leftOut.map(({ path }) => path));
+    this.leftOut = [
+      ...Array.from(leftOut, ([path, reason]) => ({ path, reason })),
+      ...Array.from(unreadable, ([path, cause]) => ({ path, reason: `it cannot be read (${cause})` })),
+    ]
+      .filter(({ path }) => path !== '')
+      .sort((a, b) => (a.path < b.path ? -1 : 1));
+    const fresh = this.leftOut.filter(({ path }) => !known.has(path) && !unreadable.has(path));
+    const named = fresh.slice(0, MAX_NAMED).map(({ path, reason }) => `${oneLine(path, 500)} (${reason})`);
+    const more = fresh.length > MAX_NAMED ? `, and ${fresh.length - MAX_NAMED} more that the console lists` : '';
+    if (fresh.length > 0) this.#log.warn(`Left out of the music library: ${named.join('; ')}${more}.`);
+  }
+
   /** A missing file is no longer offered. It is forgotten only if its folder is there to show that it is gone. */
-  async #dropMissing({ files, unreadable, empty }: Listing): Promise<void> {
+  async #dropMissing({ audio, unreadable, empty }: Listing): Promise<void> {
     const away = new Set([...unreadable.keys(), ...empty]);
     const gone: string[] = [];
     for (const [id, { path }] of this.#known) {
-      if (files.has(path)) continue;
+      if (audio.has(path)) continue;
       this.index.remove(id);
       const parts = path.split('/');
       if (!parts.some((_part, depth) => away.has(parts.slice(0, depth + 1).join('/')))) gone.push(id);
@@ -196,9 +237,9 @@ export class Library {
     for (const id of gone) this.#known.delete(id);
   }
 
-  #remember({ track, keys, fingerprint }: StoredTrack): void {
-    this.#known.set(track.id, { path: track.path, fingerprint });
-    this.index.add(track, keys);
+  #remember(file: StoredTrack): void {
+    this.#known.set(file.track.id, { path: file.track.path, fingerprint: file.fingerprint });
+    this.index.add(file, file.parts);
   }
 
   /** A problem is logged when it is new, not at every scan. */

@@ -1,56 +1,56 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import send from '@fastify/send';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import pLimit from 'p-limit';
+import { DAY_SECONDS } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
-import { absent, forbidden } from '../../base/errors.ts';
+import { absent } from '../../base/errors.ts';
+import type { SignedRequest, SignedUrls } from '../../http/signed-urls.ts';
+import { coverOf } from './covers.ts';
+import { audioTypeOf, extensionOf } from './formats.ts';
 import type { Library } from './library.ts';
 import { NOISES, type Noise, noiseStream } from './noise.ts';
-import { AUDIO_TYPES, type Track } from './track.ts';
+import type { Track } from './track.ts';
 
-/** How long a signed URL lasts. The longest queue plays for about a day and a half, and may be paused for days. */
-const URL_SECONDS = 7 * 24 * 3600;
 const MEDIA_PATH = /\/media\/([0-9a-f]+)\.\w+\?/;
+const COVER = '.cover';
 
-interface MediaRequest {
-  Params: { file: string };
-  Querystring: { expires?: string; signature?: string };
-}
-
-/** Serves the library's files on signed URLs, since a player cannot send a token. */
+/** Serves the library's files and covers. */
 export class Media {
   readonly #library: Library;
-  readonly #key: Buffer;
+  readonly #urls: SignedUrls;
+  /** A page of albums asks for all its covers at once, and each may be megabytes. */
+  readonly #inTurn = pLimit(2);
 
-  constructor(library: Library, key: Buffer) {
+  constructor(library: Library, urls: SignedUrls) {
     this.#library = library;
-    this.#key = key;
+    this.#urls = urls;
   }
 
   urlOf({ id, path }: Track, baseUrl: string): string {
-    return this.#signedUrl(`${id}${extname(path).toLowerCase()}`, baseUrl);
+    return this.#urls.urlOf(`${id}${extensionOf(path)}`, baseUrl);
+  }
+
+  coverUrl({ id }: Track, baseUrl: string): string {
+    return this.#urls.urlOf(`${id}${COVER}`, baseUrl, DAY_SECONDS);
   }
 
   noiseUrl(noise: Noise, baseUrl: string): string {
-    return this.#signedUrl(`${noise}.wav`, baseUrl);
-  }
-
-  #signedUrl(file: string, baseUrl: string): string {
-    const expires = String(Math.floor(Date.now() / 1000) + URL_SECONDS);
-    return `${baseUrl}/media/${file}?expires=${expires}&signature=${this.#sign(file, expires)}`;
+    return this.#urls.urlOf(`${noise}.wav`, baseUrl);
   }
 
   addRoute(app: FastifyInstance): void {
-    app.route<MediaRequest>({
+    app.route<SignedRequest & { Params: { file: string } }>({
       method: ['GET', 'HEAD'],
       url: '/media/:file',
       handler: async (request, reply) => {
         const { file } = request.params;
-        this.#verify(file, String(request.query.expires), String(request.query.signature));
+        this.#urls.verify(file, request.query);
         const noise = NOISES.find((name) => file === `${name}.wav`);
         if (noise) return reply.type('audio/wav').send(request.method === 'HEAD' ? undefined : noiseStream(noise));
         await this.#library.ready();
         const track = this.#library.index.get(file.replace(/\..*/, ''));
+        if (track && file.endsWith(COVER)) return this.#sendCover(track, reply);
         const path = track && encodeURI(join(this.#library.root, track.path));
         const sent = path
           ? await send(request.raw, path, { dotfiles: 'allow', index: false, contentType: false, cacheControl: false })
@@ -58,7 +58,7 @@ export class Media {
         if (!sent || sent.type === 'directory' || sent.statusCode === 404 || sent.statusCode >= 500) {
           throw absent('track', 'the file is gone or unreadable, or its mount is away');
         }
-        const type = sent.type === 'file' && { 'Content-Type': AUDIO_TYPES[extname(file)] };
+        const type = sent.type === 'file' && { 'Content-Type': audioTypeOf(file) };
         return reply
           .status(sent.statusCode)
           .headers({ ...sent.headers, ...type })
@@ -67,15 +67,11 @@ export class Media {
     });
   }
 
-  #verify(file: string, expires: string, signature: string): void {
-    const [given, right] = [Buffer.from(signature), Buffer.from(this.#sign(file, expires))];
-    if (given.length !== right.length || !timingSafeEqual(given, right))
-      throw forbidden("the URL's signature is wrong");
-    if (Number(expires) < Date.now() / 1000) throw forbidden('the URL has expired. Ask for the track again');
-  }
-
-  #sign(file: string, expires: string): string {
-    return createHmac('sha256', this.#key).update(`${file}\n${expires}`).digest('hex').slice(0, 32);
+  async #sendCover({ path }: Track, reply: FastifyReply): Promise<FastifyReply> {
+    const cover = await this.#inTurn(() => coverOf(this.#library.root, path)).catch(() => undefined);
+    if (!cover) return reply.status(204).send();
+    const headers = { 'Cache-Control': 'private, max-age=3600', 'X-Content-Type-Options': 'nosniff' };
+    return reply.type(cover.type).headers(headers).send(cover.bytes);
   }
 }
 

@@ -9,8 +9,11 @@ import { asking } from '../common/dialogue.ts';
 import { optionalWords, type Tool, tool } from '../common/service.ts';
 import type { Jukebox } from './jukebox.ts';
 import { playingTrack } from './media.ts';
-import { FAVOURITES, playlistName as name, type Playlists } from './playlists.ts';
+import { FAVOURITES, playlistName as name, type Playlist, type Playlists } from './playlists.ts';
 import type { Track } from './track.ts';
+
+/** A ripper may have left one with every album. */
+const SAID_PLAYLISTS = 20;
 
 const query = optionalWords('The song, artist or album. Leave it out for the song that is playing');
 const shuffle = z.boolean().optional();
@@ -37,8 +40,8 @@ export const PLAYLIST_TOOLS: Tool<Parts>[] = [
     input: { name: name.optional(), query, existing_only: z.boolean().optional() },
     async run(args, caller, parts): Promise<CallToolResult> {
       if (!args.name) return askWhich(caller);
-      const isMissing = args.existing_only && !(await parts.playlists.find(caller.accountId, args.name));
-      return isMissing ? missing(args.name, caller) : add(parts, args.name, args.query, caller);
+      const name = args.existing_only ? (await parts.playlists.find(caller.accountId, args.name))?.name : args.name;
+      return name === undefined ? missing(args.name, caller) : add(parts, name, args.query, caller);
     },
   }),
   tool('remove_from_playlist', {
@@ -85,10 +88,10 @@ export async function playPlaylist(
   const say = SERVICE_TEXT[caller.language].music;
   const playlist = await parts.playlists.find(caller.accountId, name);
   if (!playlist) return missing(name, caller);
-  const tracks = (await entriesOf(parts, playlist.id)).flatMap(({ track }) => track ?? []);
+  const tracks = (await entriesOf(parts, playlist)).flatMap(({ track }) => track ?? []);
   const spoken = playlist.name || say.favourites;
   if (tracks.length === 0) return errorResult(say.nothingToPlay(spoken));
-  return parts.jukebox.play(tracks, shuffle ?? false, caller, (count) => say.collection(spoken, count));
+  return parts.jukebox.play(tracks, { shuffle }, caller, (count) => say.collection(spoken, count));
 }
 
 async function add(parts: Parts, name: string, query: string | undefined, caller: Caller): Promise<CallToolResult> {
@@ -108,10 +111,11 @@ async function remove(parts: Parts, name: string, query: string | undefined, cal
   const say = SERVICE_TEXT[caller.language].music;
   const playlist = await parts.playlists.find(caller.accountId, name);
   if (!playlist) return missing(name, caller);
+  if (playlist.in_folder) return errorResult(say.inFolder(playlist.name));
   const meant = new Set(await tracksMeant(parts, query, caller));
   if (!query && meant.size === 0) return errorResult(say.whichSong);
   // By its saved title too, or an entry whose file is gone could never be removed.
-  const entries = (await entriesOf(parts, playlist.id)).filter(({ track, title }) =>
+  const entries = (await entriesOf(parts, playlist)).filter(({ track, title }) =>
     track ? meant.has(track) : query && findNamed([{ name: title }], query),
   );
   const spoken = playlist.name || say.favourites;
@@ -127,6 +131,7 @@ async function deletePlaylist(parts: Parts, name: string, caller: Caller): Promi
   const say = SERVICE_TEXT[caller.language].music;
   const playlist = await parts.playlists.find(caller.accountId, name);
   if (!playlist) return missing(name, caller);
+  if (playlist.in_folder) return errorResult(say.inFolder(playlist.name));
   await parts.playlists.delete(playlist.id);
   return textResult(say.deleted(playlist.name || say.favourites));
 }
@@ -137,7 +142,9 @@ async function list(parts: Parts, { accountId, language }: Caller): Promise<Call
     name: name || say.favourites,
     tracks,
   }));
-  return textResult(say.playlists(say.join(playlists.map((playlist) => playlist.name))), { playlists });
+  return textResult(say.playlists(say.join(playlists.slice(0, SAID_PLAYLISTS).map((playlist) => playlist.name))), {
+    playlists,
+  });
 }
 
 /** The tracks that a query names or, with no query, the one that is playing. */
@@ -147,8 +154,8 @@ async function tracksMeant(parts: Parts, query: string | undefined, caller: Call
   return playing ? [playing] : [];
 }
 
-async function entriesOf(parts: Parts, playlistId: string): ReturnType<Jukebox['resolve']> {
-  return parts.jukebox.resolve(await parts.playlists.entries(playlistId));
+async function entriesOf(parts: Parts, playlist: Omit<Playlist, 'tracks'>): ReturnType<Jukebox['resolve']> {
+  return parts.jukebox.resolve(await parts.playlists.entries(playlist));
 }
 
 function askWhich({ language }: Caller): CallToolResult {

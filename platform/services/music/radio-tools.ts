@@ -1,18 +1,32 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { findNamed } from '../../../src/language/fold.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
-import { audioUrl, errorResult, type Func, funcsResult, notFound, textResult } from '../../../src/linx/funcs.ts';
+import {
+  audioUrl,
+  errorResult,
+  type Func,
+  funcsResult,
+  isNotFound,
+  notFound,
+  textResult,
+} from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { displayName } from '../../base/fields.ts';
 import { LimitReached } from '../../registry/limits/caps.ts';
 import { optionalWords, type Tool, tool } from '../common/service.ts';
+import type { RadioDirectory } from './radio-directory.ts';
 import type { Radio, Radios } from './radios.ts';
 
-export function playOf({ url, name }: Radio): Func {
-  return { name: 'linx_play', arguments: { audio_url: url, title: name } };
+interface Parts {
+  radios: Radios;
+  directory: RadioDirectory;
 }
 
-export async function playRadio(
+export function playOf({ url, name }: Omit<Radio, 'id'>): Func {
+  return { name: 'linx_play', arguments: { audio_url: url, title: name, live: true } };
+}
+
+export async function playSavedRadio(
   radios: Radios,
   name: string | undefined,
   { accountId, language }: Caller,
@@ -23,25 +37,47 @@ export async function playRadio(
   return funcsResult([playOf(station)], say.here(station.name));
 }
 
-export const RADIO_TOOLS: Tool<{ radios: Radios }>[] = [
+export async function playListedRadio(
+  directory: RadioDirectory,
+  name: string,
+  { language }: Caller,
+): Promise<CallToolResult> {
+  const say = SERVICE_TEXT[language].music;
+  const found = await directory.search(name).catch(() => undefined);
+  if (!found) return notFound(`${say.noRadio(name)} ${say.noDirectory}`);
+  return found[0] ? funcsResult([playOf(found[0])], say.here(found[0].name)) : notFound(say.noRadio(name));
+}
+
+export const RADIO_TOOLS: Tool<Parts>[] = [
   tool('save_radio', {
     description: "Save a radio station's stream under a name. A station of that name is replaced.",
-    input: { name: displayName, url: audioUrl },
-    async run({ name, url }, { accountId, language }, { radios: stations }): Promise<CallToolResult> {
+    input: {
+      name: displayName.optional(),
+      url: audioUrl.optional().describe('Leave it out for the station that is playing'),
+    },
+    async run(args, { accountId, language, state }, { radios }): Promise<CallToolResult> {
+      const say = SERVICE_TEXT[language].music;
+      const playing = !args.url && state?.playing?.live ? state.playing : undefined;
+      const [name, url] = [args.name ?? displayName.safeParse(playing?.title).data, args.url ?? playing?.url];
+      if (!url || !name) return errorResult(say.whichStation);
       try {
-        await stations.save(accountId, { name, url });
-        return textResult(SERVICE_TEXT[language].music.saved(name));
+        await radios.save(accountId, { name, url });
+        return textResult(say.saved(name));
       } catch (error) {
         if (!(error instanceof LimitReached)) throw error;
-        return errorResult(SERVICE_TEXT[language].music.tooMany(error.limit));
+        return errorResult(say.tooMany(error.limit));
       }
     },
   }),
   tool('play_radio', {
-    description: 'Play a saved radio station.',
+    description: 'Play a radio station: a saved one, or else one from the public directory.',
     input: { name: optionalWords('The station. Leave it out for the first one saved') },
     isPerSpeaker: true,
-    run: ({ name }, caller, { radios }) => playRadio(radios, name, caller),
+    async run({ name }, caller, { radios, directory }): Promise<CallToolResult> {
+      const saved = await playSavedRadio(radios, name, caller);
+      // Words that may as well be a song's are not sent out of the house.
+      return name && isNotFound(saved) && !caller.isGuess ? playListedRadio(directory, name, caller) : saved;
+    },
   }),
   tool('list_radios', {
     description: 'List the saved radio stations.',

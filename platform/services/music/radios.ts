@@ -1,15 +1,14 @@
 import { z } from 'zod';
-import { nameKey } from '../../../src/language/fold.ts';
 import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { isUniqueViolation } from '../../db/open.ts';
-import { type Db, stamp } from '../../db/schema.ts';
+import { type Db, keyOf, stamp } from '../../db/schema.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 
 export const radio = z.object({ id: z.string(), name: z.string(), url: z.string() });
 export type Radio = z.output<typeof radio>;
 
-/** Each account's saved streams. The device fetches them, never the platform. */
+/** Each account's saved streams. */
 export class Radios {
   readonly #db: Db;
   readonly #caps: Caps;
@@ -40,7 +39,7 @@ export class Radios {
 
   /** Saves a station, in place of any that has its name. */
   save(account_id: string, { name, url }: Omit<Radio, 'id'>): Promise<Radio> {
-    const row = { ...stamp(), account_id, name, name_key: nameKey(name), url };
+    const row = { ...stamp(), account_id, name, name_key: keyOf(name), url };
     return this.#db.transaction().execute(async (tx) => {
       const saved = await tx
         .insertInto('radios')
@@ -59,7 +58,7 @@ export class Radios {
     const { name, url } = { ...(await this.get(accountId, id)), ...change };
     await this.#db
       .updateTable('radios')
-      .set({ name, url, name_key: nameKey(name), updated_at: now() })
+      .set({ name, url, name_key: keyOf(name), updated_at: now() })
       .where('id', '=', id)
       .execute()
       .catch(refuseIf(isUniqueViolation, () => existing('radio', `there is a station named "${name}"`)));

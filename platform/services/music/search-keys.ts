@@ -1,10 +1,12 @@
 import { doubleMetaphone } from 'double-metaphone';
 import { distance } from 'fastest-levenshtein';
+import { LRUCache } from 'lru-cache';
 import { blur, hasHan, soundsOf, tokensOf } from '../../../src/language/fold.ts';
 import { withDigits } from '../../../src/language/numerals.ts';
+import type { Track } from './track.ts';
 
 /** Raise this when keys or tags are made differently: every file is then read again. */
-export const KEYS_VERSION = 2;
+export const KEYS_VERSION = 3;
 
 /** The fields that are searched, in order of preference. */
 export const SEARCH_FIELDS = ['title', 'artist', 'album', 'genre', 'folder', 'file'] as const;
@@ -21,6 +23,11 @@ export interface Keys {
 /** The keys as they are stored with a track. Making them is too slow to do for a whole library at every start. */
 export type StoredKeys = [field: SearchField, text: string, sound: string, loose: string][];
 
+export interface KeyedTrack {
+  track: Track;
+  keys: StoredKeys;
+}
+
 export interface Wanted {
   text: string;
   sound: string;
@@ -31,14 +38,14 @@ export interface Wanted {
 /** How well a name matches, best first. */
 export const MATCH = { sameText: 0, sameSound: 1, holdsText: 2, holdsSound: 3, loose: 4, near: 5 } as const;
 
+/** A scan meets the same artist, album and folders in file after file. */
+const recentKeys = new LRUCache<string, Keys>({ max: 200, memoMethod: (name) => keysOf(tokensOf(name)) });
+
 export function storedKeys(names: [SearchField, string][]): StoredKeys {
   const keys = new Map<string, StoredKeys[number]>();
   for (const [field, name] of names) {
-    const tokens = tokensOf(name);
-    const id = `${field}${textKey(tokens)}`;
-    if (tokens.length === 0 || keys.has(id)) continue;
-    const { text, sound, loose } = keysOf(tokens);
-    keys.set(id, [field, text, sound, loose]);
+    const { text, sound, loose } = recentKeys.memo(name);
+    if (text.trim()) keys.set(`${field}${text}`, [field, text, sound, loose]);
   }
   return [...keys.values()];
 }

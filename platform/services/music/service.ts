@@ -6,12 +6,15 @@ import { errorResult, type Func, funcsResult, isNotFound, notFound, textResult }
 import type { Caller } from '../../base/caller.ts';
 import { asking } from '../common/dialogue.ts';
 import { optionalWords, type Service, tool } from '../common/service.ts';
+import type { Album } from './albums.ts';
+import { BOOK_TOOLS } from './book-tools.ts';
 import { type Jukebox, MAX_QUEUE, pickAtRandom } from './jukebox.ts';
 import type { Query } from './name-index.ts';
 import { NOISES } from './noise.ts';
 import { PLAYLIST_TOOLS, playPlaylist } from './playlist-tools.ts';
 import type { Playlists } from './playlists.ts';
-import { playRadio, RADIO_TOOLS } from './radio-tools.ts';
+import type { RadioDirectory } from './radio-directory.ts';
+import { playListedRadio, playSavedRadio, RADIO_TOOLS } from './radio-tools.ts';
 import type { Radios } from './radios.ts';
 import { addLibraryResources } from './resources.ts';
 import { summaryOf, type Track } from './track.ts';
@@ -32,12 +35,13 @@ export interface Music {
   jukebox: Jukebox;
   playlists: Playlists;
   radios: Radios;
+  directory: RadioDirectory;
 }
 
 export const musicService: Service<Music, { music: Music }> = {
   id: 'music',
   name: 'linx-music',
-  description: 'Play the music library, playlists, favourites and saved radio stations',
+  description: 'Play the music library, playlists, favourites, audiobooks and radio stations',
   help: (text) => text.music.help,
   setUp: ({ music }) => music,
   tools: [
@@ -83,6 +87,7 @@ export const musicService: Service<Music, { music: Music }> = {
       },
     }),
     ...PLAYLIST_TOOLS,
+    ...BOOK_TOOLS,
     ...RADIO_TOOLS,
   ],
   register: (server, { jukebox }) => addLibraryResources(server, jukebox.library),
@@ -92,23 +97,37 @@ async function playMix(jukebox: Jukebox, caller: Caller): Promise<CallToolResult
   await jukebox.library.ready();
   const tracks = pickAtRandom(jukebox.library.index.all(), MIX_LENGTH);
   if (tracks.length === 0) return jukebox.noMatch({}, caller);
-  return jukebox.play(tracks, false, caller, () => SERVICE_TEXT[caller.language].music.mix);
+  return jukebox.play(tracks, { fromFirst: true }, caller, () => SERVICE_TEXT[caller.language].music.mix);
 }
 
 async function playBest(jukebox: Jukebox, query: Query, shuffle: boolean, caller: Caller): Promise<CallToolResult> {
   const say = SERVICE_TEXT[caller.language].music;
-  const { field, tracks = [] } = (await jukebox.best(query)) ?? {};
+  const { field, tracks: found = [] } = (await jukebox.best(query)) ?? {};
+  const { tracks, album } = field === 'album' ? withoutNamesakes(jukebox, found) : { tracks: found, album: undefined };
   const [first] = tracks;
   if (!first) return jukebox.noMatch(query, caller);
   const asked = query.query || query.title || query.album || query.artist || '';
   const shared = (name: 'artist' | 'album'): string =>
     (tracks.every((track) => track[name] === first[name]) && first[name]) || asked;
-  return jukebox.play(tracks, shuffle, caller, (count) => {
+  return jukebox.play(tracks, { shuffle }, caller, (count, resumed) => {
+    if (resumed) return say.goingOn(resumed.title);
+    if (album?.artist) return say.collection(say.track({ title: album.name, artist: album.artist }), count);
     if (count === 1) return say.here(say.track(first));
     return field === 'artist'
       ? say.byArtist(shared('artist'), count)
       : say.collection(field === 'album' ? shared('album') : asked, count);
   });
+}
+
+/** Of albums with one name, only the first plays. `album` is that one, if there were others. */
+function withoutNamesakes({ library: { index } }: Jukebox, found: Track[]): { tracks: Track[]; album?: Album } {
+  const firsts = new Map<string, Album | undefined>();
+  const tracks = found.filter((track) => {
+    const [name, album] = [track.album.toLowerCase(), index.albumOf(track)];
+    if (!firsts.has(name)) firsts.set(name, album);
+    return firsts.get(name) === album;
+  });
+  return { tracks, album: tracks.length < found.length && firsts.size === 1 ? [...firsts.values()][0] : undefined };
 }
 
 /** A station or a playlist of that name, for words that name nothing in the library. */
@@ -119,9 +138,15 @@ async function playSaved(
   caller: Caller,
 ): Promise<CallToolResult | undefined> {
   const isAnyStation = Object.values(SERVICE_TEXT).some((text) => text.music.radioWords.test(name));
-  const station = await playRadio(music.radios, isAnyStation ? undefined : name, caller);
+  const station = await playSavedRadio(music.radios, isAnyStation ? undefined : name, caller);
   const result = isNotFound(station) ? await playPlaylist(music, name, shuffle, caller) : station;
-  return isNotFound(result) ? undefined : result;
+  if (!isNotFound(result)) return result;
+  // Only words that sound like a station's name are sent out of the house.
+  const [stationName] = Object.values(SERVICE_TEXT).flatMap(
+    ({ music: { onTheRadio, stationLike } }) => onTheRadio.exec(name)?.[1] ?? (stationLike.test(name) ? name : []),
+  );
+  const listed = stationName && !isAnyStation ? await playListedRadio(music.directory, stationName, caller) : result;
+  return isNotFound(listed) ? undefined : listed;
 }
 
 async function enqueue(
@@ -132,14 +157,12 @@ async function enqueue(
 ): Promise<CallToolResult> {
   const say = SERVICE_TEXT[caller.language].music;
   if (!query) return asking(notFound(say.queueWhat), { slots: ['query'] });
-  const tracks = (await jukebox.best({ query }))?.tracks.slice(0, MAX_QUEUE) ?? [];
+  const { field, tracks: found = [] } = (await jukebox.best({ query })) ?? {};
+  const tracks = (field === 'album' ? withoutNamesakes(jukebox, found).tracks : found).slice(0, MAX_QUEUE);
   if (!tracks[0]) return jukebox.noMatch({ query }, caller);
-  const funcs = tracks.map(
-    (track): Func => ({
-      name: 'linx_enqueue',
-      arguments: { audio_url: jukebox.media.urlOf(track, caller.baseUrl), title: track.title, ...(next && { next }) },
-    }),
-  );
+  const funcs = jukebox
+    .playables(tracks, caller.baseUrl)
+    .map((track): Func => ({ name: 'linx_enqueue', arguments: { ...track, ...(next && { next }) } }));
   const what = tracks.length === 1 ? say.track(tracks[0]) : say.songs(tracks.length);
   return funcsResult(funcs, caller.state?.playing === null ? say.here(what) : say.queued(what, next === true));
 }

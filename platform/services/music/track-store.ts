@@ -1,12 +1,12 @@
 import type { Db } from '../../db/schema.ts';
-import type { StoredKeys } from './search-keys.ts';
-import type { Track } from './track.ts';
+import type { KeyedTrack } from './search-keys.ts';
 
 const PAGE = 500;
 
-export interface StoredTrack {
-  track: Track;
-  keys: StoredKeys;
+/** One file. */
+export interface StoredTrack extends KeyedTrack {
+  /** Its cue sheet's tracks. */
+  parts?: KeyedTrack[];
   /** Changes when the file does, or the way that files are read. Until then the file need not be read again. */
   fingerprint: string;
 }
@@ -34,21 +34,20 @@ export class TrackStore {
         .execute();
       if (rows.length === 0) return;
       after = rows.at(-1)?.id ?? '';
-      yield rows.map(({ root: _root, fingerprint, search_keys, ...track }) => ({
-        track,
-        fingerprint,
-        keys: JSON.parse(search_keys),
-      }));
+      yield rows.map(({ root: _root, fingerprint, search_keys, details, ...columns }) => {
+        const { parts, ...more } = JSON.parse(details);
+        return { track: { ...columns, ...more }, parts, fingerprint, keys: JSON.parse(search_keys) };
+      });
     }
   }
 
   async save(tracks: StoredTrack[]): Promise<void> {
     if (tracks.length === 0) return;
-    const rows = tracks.map(({ track, fingerprint, keys }) => ({
-      ...track,
-      root: this.#root,
-      fingerprint,
-      search_keys: JSON.stringify(keys),
+    const rows = tracks.map(({ track: { id, path, title, artist, album, genre, position, ...more }, ...file }) => ({
+      ...{ root: this.#root, id, path, title, artist, album, genre, position },
+      fingerprint: file.fingerprint,
+      search_keys: JSON.stringify(file.keys),
+      details: JSON.stringify({ ...more, parts: file.parts }),
     }));
     await this.#db.transaction().execute(async (tx) => {
       await this.#delete(

@@ -30,6 +30,7 @@ export class JsonReader implements ItemReader {
     const feed = fieldsOf(parse(Buffer.concat(this.#pieces.splice(0)).toString()));
     if (!isFeed(feed)) throw notAFeed('it is JSON, but no JSON Feed');
     return objectsOf(feed.get('items')).map((item) => ({
+      id: textOf(item.get('id')),
       title: textOf(item.get('title')),
       date: textOf(item.get('date_published')) || textOf(item.get('date_modified')),
       files: objectsOf(item.get('attachments'))

@@ -24,7 +24,10 @@ const FORMATS = new Map<string, Format>([
   ],
 ]);
 /** The elements that can hold an item's date, in order of preference. */
-const DATES = ['pubdate', 'published', 'issued', 'created', 'updated', 'modified', 'dc:date'];
+const DATES = ['pubdate', 'published', 'issued', 'created', 'date', 'updated', 'modified'];
+/** These count whatever their prefix is, such as `dc:date` and `itunes:episode`. */
+const ANY_PREFIX = new Set([...DATES, 'episode']);
+const RECORDED = new Set([...ANY_PREFIX, 'title', 'guid', 'id']);
 const MAX_PREFIXES = 20;
 const CDATA_COMMENT_OR_TEXT = /<!\[CDATA\[(.*?)(?:\]\]>|$)|<!--.*?(?:-->|$)|(.[^<]*)/gs;
 
@@ -125,8 +128,17 @@ export class XmlReader implements ItemReader {
       addFile(item, tag, tag.attributes.get('url') ?? '');
       return;
     }
-    this.#field = { tag, name, innerFields: 0, innerItems: 0 };
-    if (name === 'title' || DATES.includes(name) || isAtomEnclosure(this.#field)) this.#tags.record();
+    // Media RSS: `media:content`, alone or in a `media:group`.
+    if (name.endsWith(':group')) return;
+    const media = localName(name) === 'content' && (tag.attributes.get('url') ?? tag.attributes.get('src'));
+    if (media) addFile(item, tag, media, true);
+    this.#field = {
+      tag,
+      name: ANY_PREFIX.has(localName(name)) ? localName(name) : name,
+      innerFields: 0,
+      innerItems: 0,
+    };
+    if (RECORDED.has(this.#field.name) || isAtomEnclosure(this.#field)) this.#tags.record();
   }
 
   #closeField(item: OpenItem, field: OpenField): void {
@@ -142,6 +154,8 @@ export class XmlReader implements ItemReader {
     const { tag, texts, files } = this.#item;
     const place = this.#contents.indexOf(rdfAttribute(tag, 'about') ?? '');
     this.#complete.push({
+      id: texts.get('guid') ?? texts.get('id') ?? '',
+      number: texts.get('episode'),
       title: texts.get('title') ?? '',
       date: texts.get(DATES.find((name) => texts.has(name)) ?? '') ?? '',
       files,
@@ -171,8 +185,9 @@ function isAtomEnclosure({ name, tag }: OpenField): boolean {
   return name === 'link' && tag.attributes.get('rel') === 'enclosure';
 }
 
-function addFile({ files }: OpenItem, { attributes }: Tag, url: string): void {
-  if (files.length < MAX_FILES) files.push({ url, type: attributes.get('type') ?? '' });
+function addFile({ files }: OpenItem, { attributes }: Tag, url: string, isAside?: boolean): void {
+  const type = attributes.get('type') || `${attributes.get('medium')}/`;
+  if (files.length < MAX_FILES) files.push({ url, type, isAside });
 }
 
 /** Tags in it are kept. XHTML is HTML as it stands, while any other text has been escaped once more. */

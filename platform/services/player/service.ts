@@ -11,7 +11,7 @@ import {
   notFound,
   textResult,
 } from '../../../src/linx/funcs.ts';
-import { type RepeatMode, repeatMode } from '../../../src/linx/protocol.ts';
+import { MAX_SPEED, MIN_SPEED, offset, type RepeatMode, repeatMode } from '../../../src/linx/protocol.ts';
 import type { Caller } from '../../base/caller.ts';
 import { asking, undoneBy } from '../common/dialogue.ts';
 import { type Service, type Tool, tool } from '../common/service.ts';
@@ -53,7 +53,7 @@ const TOOLS: Tool<Player>[] = [
     description: 'Move within the track, by some seconds or to a position.',
     input: {
       seconds: z.number().min(-DAY_SECONDS).max(DAY_SECONDS).optional().describe('Negative to go back'),
-      position: z.number().min(0).max(DAY_SECONDS).optional().describe('Seconds from the start'),
+      position: offset.optional().describe('Seconds from the start'),
     },
     isPlainCommand: true,
     isWholeWith: () => true,
@@ -74,6 +74,26 @@ const TOOLS: Tool<Player>[] = [
       const [func, undo] = [repeating(mode), repeating(caller.state?.repeat ?? 'off')];
       const said = SERVICE_TEXT[caller.language].player.repeat[mode];
       return withTrack(caller, undoneBy(funcsResult([func], said), { funcs: [undo] }));
+    },
+  }),
+  tool('set_speed', {
+    description: 'Play a podcast or a book faster or slower.',
+    input: {
+      speed: z.number().optional().describe(`From ${MIN_SPEED} to ${MAX_SPEED}. 1 is normal`),
+      delta: z.number().optional().describe('0.25 is a little faster, -0.25 a little slower'),
+    },
+    isPlainCommand: true,
+    isWholeWith: () => true,
+    run({ speed, delta = 0 }, caller): CallToolResult {
+      const [say, { speed: was = 1, live } = {}] = [
+        SERVICE_TEXT[caller.language].player,
+        caller.state?.playing ?? undefined,
+      ];
+      const wanted = Math.round(100 * (speed ?? was + delta)) / 100;
+      if (live) return errorResult(say.liveSpeed);
+      if (wanted < MIN_SPEED || wanted > MAX_SPEED) return errorResult(say.speedRange(MIN_SPEED, MAX_SPEED));
+      const funcOf = (to: number): Func => ({ name: 'linx_speed', arguments: { speed: to } });
+      return withTrack(caller, undoneBy(funcsResult([funcOf(wanted)], say.speed(wanted)), { funcs: [funcOf(was)] }));
     },
   }),
   tool('set_sleep_timer', {
@@ -204,7 +224,8 @@ function nowPlaying(library: Library, caller: Caller): CallToolResult {
     artist: '',
     album: '',
   };
-  const track = SERVICE_TEXT[caller.language].music.track({ title, artist });
+  const { song } = playing;
+  const track = song ? say.onStation(song, title) : SERVICE_TEXT[caller.language].music.track({ title, artist });
   const text = playing.state === 'paused' ? say.paused(track) : say.playing(track);
-  return textResult(text, { playing: { title, artist, album, state: playing.state }, queued });
+  return textResult(text, { playing: { title, artist, album, state: playing.state, ...(song && { song }) }, queued });
 }

@@ -7,11 +7,6 @@ import { type Decoding, promptTokens, specialToken, tokensOf, withLeadingSpace }
 
 /** A spelling whose first token is this many nats under another's adds nothing to the sum. */
 const NEGLIGIBLE = 4;
-/** The names in the default phrases, as Whisper writes them. It is surest of the first. */
-const OWN_NAMES: Record<string, string[]> = {
-  Linxbox: ['Links Box', 'Linksbox', 'Lynxbox'],
-  小灵: ['小灵', '小林', '小玲'],
-};
 
 /** A phrase as tokens, so that the tokenizer need not be kept. */
 export interface Phrase {
@@ -43,10 +38,8 @@ export interface Likelihood {
 export function phraseOf(tokenizer: Tokenizer, text: string): Phrase {
   const language = languageOf(text, 'en');
   const { hasSpacesBetweenWords, fullStop, primer } = SPEECH[language];
-  const [words = text, ...homophones] = respellingsOf(text);
-  const [usual = [], ...others] = [...spellingsOf(words), ...homophones].map((each) =>
-    tokensOf(tokenizer, withLeadingSpace(each)),
-  );
+  const words = inRealWords(text);
+  const [usual = [], ...others] = spellingsOf(words).map((each) => tokensOf(tokenizer, withLeadingSpace(each)));
   const end = specialToken(tokenizer, 'endoftext');
   const isPiece = (id: number): boolean => hasSpacesBetweenWords && /^[a-z]/i.test(tokenizer.id_to_token(id) ?? '');
   // In small letters, a name falls into short pieces that any talk begins with.
@@ -106,7 +99,7 @@ export async function likelihoodOf(
 
 /** The probability that a transcript which begins with this phrase ends with it. It takes one step. */
 export async function endingAfter(text: string, decoding: Decoding, tokenizer: Tokenizer): Promise<number> {
-  const [language, [words = text]] = [languageOf(text, 'en'), respellingsOf(text)];
+  const [language, words] = [languageOf(text, 'en'), inRealWords(text)];
   const { primer, fullStop } = SPEECH[language];
   const tokens = tokensOf(tokenizer, withLeadingSpace(words) + fullStop);
   const { first } = await openingOf(decoding, [...promptTokens(tokenizer, language, primer(words)), ...tokens]);
@@ -118,9 +111,9 @@ function endingIn(scores: Float32Array, end: number, start: number): number {
   return Math.exp(scores[end] ?? 0) + Math.exp(scores[start] ?? 0);
 }
 
-function respellingsOf(text: string): string[] {
-  const [name = '', spellings = ['']] = Object.entries(OWN_NAMES).find(([each]) => text.includes(each)) ?? [];
-  return spellings.map((spelling) => text.replace(name, spelling));
+/** Whisper is surer of those. */
+function inRealWords(text: string): string {
+  return text.replace('Linxbox', 'Links Box');
 }
 
 function logOfSum(logs: number[]): number {

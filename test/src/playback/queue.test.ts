@@ -4,8 +4,8 @@ import { Queue } from '../../../src/playback/queue.ts';
 function queueOf(...titles) {
   const [tracks, events] = [[], []];
   const player = { play: (_url, listener) => tracks.push(listener), stop() {}, setPaused() {} };
-  const queue = new Queue(player, ({ event, title }) => events.push(`${event} ${title}`));
-  for (const title of titles) queue.append({ url: `http://127.0.0.1/${title}`, title });
+  const queue = new Queue(player, { onEvent: ({ event, title }) => events.push(`${event} ${title}`) });
+  for (const title of titles) queue.append({ audio_url: `http://127.0.0.1/${title}`, title });
   return { queue, tracks, events };
 }
 

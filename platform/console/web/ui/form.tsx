@@ -32,6 +32,10 @@ export class Values {
       .filter(Boolean);
   }
 
+  file(name: string): File {
+    return this.#data.get(name) as File;
+  }
+
   has(name: string): boolean {
     return this.#data.has(name);
   }

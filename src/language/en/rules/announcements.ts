@@ -10,6 +10,15 @@ export const announcements: RuleSet = {
     message: '[that|saying] {text}',
     announce: 'announce|broadcast|make an announcement|send a message',
     quiet: "(do not|don't) disturb [mode]|dnd",
+    place: [
+      '(in|on|to|into) [the|my|our] !(<not_a_room>){speaker:<word> [<word>]~} [speaker[s]|group]',
+      '{speaker:upstairs|downstairs|outside|outdoors|indoors}',
+    ],
+    what_plays:
+      "it|this [<song>|music|podcast|episode|station|album]|(the|my) (music|podcast|radio|[audio[ ]]book|playback)|playback|what's playing",
+    move: 'move|transfer|send|switch|take|bring|continue|carry on',
+    here: '[in|over|to] here|(in|on|to) this (room|speaker)',
+    source: 'from [the|my] {from:<word> [<word>]~} [speaker]',
     something: '<any_music>|[some|songs by|something by] {query~}',
   },
   rules: [
@@ -49,11 +58,44 @@ export const announcements: RuleSet = {
     },
     { tool: 'announce', says: ['<announce>!( (in|on|to|news|is|was) )[,|:] <message>'] },
     { tool: 'stop_on_speaker', says: ['stop [the music|playing] <everywhere>'] },
-    { tool: 'stop_on_speaker', says: ['stop [the music|playing] (in|on) <room>'], guess: true },
+    {
+      tool: 'stop_on_speaker',
+      args: { here: true },
+      says: ['stop [the music|playing] [only|just] <here> [only]', 'leave the group'],
+    },
+    { tool: 'stop_on_speaker', says: ['stop [the music|playing] <place>'], guess: true },
+    {
+      tool: 'move_playback',
+      says: ['(<move>|play|put) <what_plays> [<source>] [on] <everywhere>'],
+      unless: 'play the (music|radio)',
+    },
+    {
+      tool: 'move_playback',
+      args: { here: true },
+      says: [
+        '<move> <what_plays> [<source>] <here>',
+        "(<move>|play) [the] {from:<word> [<word>]~}'s music <here>",
+        "play (this|it|what's playing) [in the {from}] <here>",
+      ],
+    },
+    {
+      tool: 'move_playback',
+      args: { keep: true },
+      says: [
+        '(play|put) <what_plays> <place> (too|as well)',
+        'add [the|my] {speaker~} [speaker] to (the group|the music|this group)',
+      ],
+    },
+    {
+      tool: 'move_playback',
+      says: ['<move> <what_plays> [<source>] <place>', '(play|put) (this [<song>]|it) <place>'],
+      unless:
+        '<here>|( (too|as well)<end>)|(to|into|in|on) [the|my] [<word>] ([play]list|queue|favo[u]rites|repeat|loop|shuffle|pause|hold|mute|calendar)|(to|in|on) (<number_word>|<weekday>|tomorrow|today|next)<edge>',
+    },
     { tool: 'play_on_speaker', says: ['(<play>|put) <something> [on] <everywhere>'] },
     {
       tool: 'play_on_speaker',
-      says: ['(<play>|put) <something> [on] (in|on) <room>', '(in|on) <room>[,] <play> (<any_music>|{query})'],
+      says: ['(<play>|put) <something> [on] !(to |into )<place>', '(in|on) <room>[,] <play> (<any_music>|{query})'],
       guess: true,
     },
   ],

@@ -17,6 +17,9 @@ export const music: RuleSet = {
     favourite: 'favo[u]rite',
     favourites: '[my|the] (<favourite>s|(<favourite>|liked) <music>)',
     station: 'radio station|radio|station',
+    book: '[audio[ ]]book',
+    chapter: 'chapter|episode',
+    of_book: '(of|from|in) ((my|the|this) <book>|{name})',
     playlist_then_name: '[my|the] playlist [called|named] {name}',
     name_then_playlist: '[my|the] {name} playlist',
     add_song_to: '(add|save|put|stick) (<this>|{query}) (to|on|in|into|onto)',
@@ -94,8 +97,28 @@ export const music: RuleSet = {
       tool: 'save_radio',
       says: ['(save|add) [the] <station> {name~} [as|at] {url}', 'save {url} as [<station>] {name}'],
     },
+    { tool: 'save_radio', says: ['(save|keep|remember|<favourite>) (this|that|the [current]) <station> [as {name}]'] },
     { tool: 'list_radios', says: ['<list> [my|the] <station>s', '(what|which) <station>s <do_i_have>'] },
     { tool: 'delete_radio', says: ['(delete|remove) [the] <station> {name}'] },
+    {
+      tool: 'play_audiobook',
+      says: [
+        '(<go_on_with>|<play>|read [me]) (my|the|that) [last] <book> [<left_off>]',
+        '(<go_on_with>|<play>|read [me]) [my|the] audio[ ]book [{name}]',
+        '(<go_to>|read [me]) chapter <episode_number> [<of_book>]',
+      ],
+    },
+    {
+      tool: 'play_audiobook',
+      says: [
+        '(continue|resume) (listening|reading)|(pick up|continue|resume|play) <left_off>',
+        '[<go_to>] <chapter> <episode_number> [<of_book>]',
+        '<play> {name~}[,] <chapter> <episode_number>',
+      ],
+      guess: true,
+    },
+    { tool: 'play_audiobook', args: { step: 'next' }, says: ['[<go_to>] [the] next <chapter> [<of_book>]'] },
+    { tool: 'play_audiobook', args: { step: 'previous' }, says: ['[<go_to>] [the] previous <chapter> [<of_book>]'] },
     // A name that the user saved beats a song that happens to match.
     {
       tool: 'add_to_playlist',

@@ -30,6 +30,43 @@ export const news: RuleSet = {
     },
     {
       tool: 'play_podcast',
+      args: { resume: true },
+      says: [
+        '<go_on_with> [my|the|that] [last] (podcast [episode]|episode) [<left_off>]',
+        '<go_on_with> [my|the] !(my |the |last ){name~} podcast [<left_off>]',
+        '<play> [my|the] podcast <left_off>',
+      ],
+    },
+    {
+      tool: 'play_podcast',
+      args: { resume: true },
+      says: [
+        '(continue|resume) listening',
+        '(pick up|continue|resume|play) <left_off>',
+        '(resume|continue) [playing|with|listening to] {name}',
+      ],
+      guess: true,
+    },
+    {
+      tool: 'play_podcast',
+      args: { step: 'next' },
+      says: ['[<go_to>] [the] next [podcast] episode [<of_podcast>]', '[<go_to>] [the] next podcast'],
+    },
+    {
+      tool: 'play_podcast',
+      args: { step: 'previous' },
+      says: ['[<go_to>] [the] (previous [podcast] episode|episode before [this|that] [one]) [<of_podcast>]'],
+    },
+    {
+      tool: 'play_podcast',
+      says: [
+        '[<go_to>] episode <episode_number> [<of_podcast>]',
+        '<play> [the] {name~} [podcast][,] episode <episode_number>',
+      ],
+    },
+    {
+      tool: 'play_podcast',
+      unless: '(next|previous) [podcast] episode|episode <number_word>|<left_off>',
       says: [
         '<play> (a|my|the|some|<newest>) podcast[s] [episode]',
         '<play> (<newest>|an|the) [podcast] episode [<of_podcast>]',

@@ -26,6 +26,9 @@ export const player: RuleSet = {
     max: 'max|maximum|full',
     duration_ahead: '{forward:<duration>}',
     duration_back: '{back:<duration>}',
+    spoken: 'it|this|playback|(the|this|my) (podcast|episode|[audio[ ]]book|song)',
+    speed_word: '[the] [playback|playing] speed',
+    at: '(play|read) [<spoken>] at',
     sleep_timer: '[a|the|my] sleep timer',
     previous: 'previous [<song>]|last <song>|<song> before [this [one]|that]',
   },
@@ -53,6 +56,8 @@ export const player: RuleSet = {
     },
     {
       tool: 'resume_playback',
+      // A podcast may be meant that is not the one that is paused.
+      unless: 'podcast',
       says: [
         '(resume|un[-]pause) [playing] [<sound>]',
         '(continue|keep|carry on|go on|go back to) playing [<sound>]',
@@ -108,6 +113,34 @@ export const player: RuleSet = {
     {
       tool: 'shuffle_queue',
       says: ['shuffle (the queue|this [album|playlist]|these)', '[turn] shuffle on|turn on shuffle'],
+    },
+    {
+      tool: 'set_speed',
+      args: { delta: 0.25 },
+      says: ['[play|read] [<spoken>] [<a_bit>] faster', 'speed (up [<spoken>]|<spoken> up)', 'increase <speed_word>'],
+    },
+    {
+      tool: 'set_speed',
+      args: { delta: -0.25 },
+      says: [
+        '[play|read] [<spoken>] [<a_bit>] slower',
+        'slow (down [<spoken>]|<spoken> down)',
+        '(decrease|reduce) <speed_word>',
+      ],
+    },
+    { tool: 'set_speed', args: { speed: 1 }, says: ['[<at>|back to] (normal|regular) speed', 'reset <speed_word>'] },
+    { tool: 'set_speed', args: { speed: 2 }, says: ['[<at>] (double|twice the) speed'] },
+    { tool: 'set_speed', args: { speed: 1.5 }, says: ['[<at>] one and a half [times] speed'] },
+    { tool: 'set_speed', args: { speed: 0.5 }, says: ['[<at>] half speed'] },
+    {
+      tool: 'set_speed',
+      says: [
+        [
+          '[set|change] <speed_word> [to] {speed~}[[ ]x| times]',
+          '[<at>] {speed~}[[ ]x| times] speed',
+          '<at> {speed~}[ ]x',
+        ],
+      ],
     },
     {
       tool: 'set_sleep_timer',

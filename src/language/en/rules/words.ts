@@ -23,6 +23,11 @@ export const WORDS: Parts = {
     'are (there|available|saved)',
     'can (i|you) (play|do|be|listen to|choose from)',
   ],
+  go_on_with:
+    '(resume|continue|carry on|go on|go back to|get back to|keep|pick up|un[-]pause) [with|playing|reading|listening to]',
+  left_off: '[from] where (you|we|i|it) (left off|stopped|was|were)',
+  go_to: '<play>|(go|skip|jump|move|switch) [on|back] to|skip',
+  episode_number: '[number] {episode:<number_word>([( |-)]<number_word>){0,3}}',
   what_is: "what's|whats|what is",
   ask: ["<what_is>|how's|hows|how is|what will|how will", 'tell me|give me|get [me]|check|show me|read [me]'],
 };

@@ -13,6 +13,11 @@ export const announcements = {
   none: 'You have no speakers.',
   noMusic: 'This agent has no music.',
   notAllowed: 'I am not allowed to do that on a speaker.',
+  install: (packages: string[]): string =>
+    `To play in step, install ${packages.join(' and ')} on the platform's machine.`,
+  installOn: (names: string[]): string =>
+    `To play in step, install snapclient on ${new Intl.ListFormat('en').format(names)}.`,
+  notTogether: (cause: string): string => `I could not play that in step: ${cause}.`,
   on: (name: string, said: string): string => `${name}: ${said || 'done.'}`,
   speakers: (names: string[]): string => `Your speakers: ${names.join('; ')}.`,
   offline: (name: string): string => `${name}, which is offline`,

@@ -45,6 +45,16 @@ export const music = {
   saved: (name: string): string => `I saved ${name}.`,
   /** Matches words that mean any station. */
   radioWords: /^(the )?radio$/i,
+  /** Matches words that are more likely a station's name than a song's. `onTheRadio` captures the name. */
+  stationLike: /\b(radio|fm|dab|bbc|npr|cbc|\d{2,3}\.\d|\d{3,4} ?am)\b/i,
+  onTheRadio: /^(?:the )?(.+?) (?:on the radio|(?:radio )?station)$/i,
+  noDirectory: 'I could not reach the directory of stations.',
+  whichStation: 'No station is playing, so give me its name and its URL.',
+  inFolder: (name: string): string => `${name} is a file in the music folder, so I cannot change it.`,
+  goingOn: (title: string): string => `Going on with ${title}.`,
+  noBook: 'You have not begun an audiobook. Say "play" and its name.',
+  noMoreEpisodes: 'There are no more that way.',
+  noEpisodeNumber: (number: number): string => `I could not find number ${number}.`,
   /** Playlist names that mean the favourites. */
   favouriteNames: ['favourites', 'favorites', 'my favourites', 'my favorites'],
   /** Words between an artist and a title in a search, as in "Yesterday by the Beatles". */

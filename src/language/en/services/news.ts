@@ -6,6 +6,7 @@ export const news = {
   feeds: (names: string[]): string => `Your feeds: ${names.join('; ')}.`,
   none: 'You have no feeds yet. Say "add feed", a name and its URL.',
   noPodcast: 'None of your feeds is a podcast.',
+  noneBegun: 'You have not begun a podcast. Say "play" and its name.',
   noFeed: (name: string): string => `You have no feed called ${name}.`,
   noTopic: (topic: string): string => `None of your headlines is about ${topic}.`,
   noEpisode: (name: string): string => `${name} has no episodes.`,

@@ -12,6 +12,10 @@ export const announcements: RuleSet = {
     message: '[,|:][说][,|:]{text}',
     room_and_message: /.{4,}/,
     quiet: '(勿扰|免打扰|请勿打扰)[模式]',
+    what_plays: '<this>|<music>|播客|<radio>|节目',
+    move_to: '(转|移|挪|搬|转移|切换|切|换|放)到',
+    here: '这(里|儿|边|个(<device>|房间))',
+    play_on: '[来|去][继续|接着][播放|放|播|听]',
     play_something: '(<play>|来)([<some>]<music>|[<some>]{query~}[的<music>])',
   },
   rules: [
@@ -39,7 +43,31 @@ export const announcements: RuleSet = {
     { tool: 'announce', says: ['广播[一下|一声]!(到|给|里|是|的|电台|体操|剧)[,|:]{text:<character><text>}'] },
     { tool: 'stop_on_speaker', says: ['(停止|关掉)<everywhere>[的](<music>|播放)', '<everywhere>停止[播放]'] },
     { tool: 'stop_on_speaker', says: ['(停止|关掉)<room>的(<music>|播放)', '<room>停止播放'], guess: true },
-    { tool: 'play_on_speaker', says: ['[在|用|让|给]<everywhere>[一起|同时]<play_something>'] },
+    {
+      tool: 'stop_on_speaker',
+      args: { here: true },
+      says: ['[只]<here>(别放了|停止播放)', '[只](停止|关掉)<here>的<music>', '退出(分组|同步播放)'],
+    },
+    {
+      tool: 'move_playback',
+      says: ['[把]<what_plays><move_to><everywhere><play_on>', '[在|让]<everywhere>[一起|同时|同步](<play>)<this>'],
+    },
+    {
+      tool: 'move_playback',
+      args: { here: true },
+      says: ['[把][{from:<room_name>}的]<what_plays><move_to><here><play_on>'],
+    },
+    { tool: 'move_playback', args: { keep: true }, says: ['[在|让]<room>也[一起](<play>)[<this>]'] },
+    {
+      tool: 'move_playback',
+      says: [
+        '[把]<what_plays>[从{from:<room_name>}](转|移|挪|搬|转移)到<room><play_on>',
+        '[把]<what_plays><move_to><room>[继续|接着](播放|放|播|听)',
+        '(转|换)到<room>(继续|接着)(播放|放|播|听)',
+      ],
+      unless: '<here>|歌单|收藏|队列|列表',
+    },
+    { tool: 'play_on_speaker', says: ['[在|用|让|给]<everywhere>[一起|同时|同步]<play_something>'] },
     { tool: 'play_on_speaker', says: ['[在|用|让|给]<room><play_something>'], guess: true },
   ],
 };

@@ -15,6 +15,7 @@ export const music: RuleSet = {
   parts: {
     shuffle: '随机(播放|放)',
     favourites: '[我[的]](收藏[夹|过][列表|歌单][[里]的[<music>]]|[最](喜欢|爱)[的]<music>|喜欢)',
+    book: '有声(书|小说|读物)',
     playlist: '歌单|播放列表',
     playlist_then_name: '[我的]<playlist>{name~}',
     name_then_playlist: '[我[的]][那个][叫]{name~}[的][<that>]<playlist>[里的歌]',
@@ -58,6 +59,7 @@ export const music: RuleSet = {
     },
     {
       tool: 'add_favourite',
+      unless: '(这个|当前[的])<radio>',
       says: [
         '收藏[一下][<this>|!(夹|的){query}]',
         '[我][很]喜欢这[一]首[<music>]',
@@ -96,6 +98,16 @@ export const music: RuleSet = {
       says: ['<list>[广播]<radio>[<to_choose>]', '我的电台[[都]有哪些]', '[列出|查看|看[看]|报|念]电台列表'],
     },
     { tool: 'delete_radio', says: ['(删除|删掉)<radio>{name}'] },
+    { tool: 'save_radio', says: ['(保存|收藏|记住)(这个|当前[的])<radio>', '把这个<radio>(保存|收藏|存)[下来|起来]'] },
+    { tool: 'play_audiobook', says: ['(<go_on_with>|继续|<play>[我的])<book>[{name}]', '(继续|接着)听书'] },
+    { tool: 'play_audiobook', says: ['<go_on_with>', '[<go_to>]<episode_number>'], guess: true },
+    { tool: 'play_audiobook', args: { step: 'next' }, says: ['[<go_to>]下[一](章|集|回)'] },
+    { tool: 'play_audiobook', args: { step: 'previous' }, says: ['[<go_to>](上|前)[一](章|集|回)'] },
+    {
+      tool: 'play_music',
+      says: ['<go_on_with>!(<music>|<this>|播客|<book>|刚才|了<end>){query:<character><text>}'],
+      guess: true,
+    },
     // A name that the user saved beats a song that happens to match.
     { tool: 'play_radio', says: ['[[把]<radio>](<play>|打开|(调|切|换)[换](到|成))[一下]{name}'], guess: true },
     { tool: 'play_playlist', says: ['<play>{name}'], guess: true },

@@ -26,6 +26,25 @@ export const news: RuleSet = {
     },
     {
       tool: 'play_podcast',
+      args: { resume: true },
+      says: [
+        '(<go_on_with>|继续[我的|刚才的]|恢复)播客[{name}]',
+        '<go_on_with>!(我的|刚才的|上次的|昨天的){name~}[的]播客',
+      ],
+    },
+    { tool: 'play_podcast', args: { resume: true }, says: ['<go_on_with>[节目]', '<go_on_with>{name}'], guess: true },
+    { tool: 'play_podcast', args: { step: 'next' }, says: ['[<go_to>]下[一](期|集)[播客|节目]'] },
+    { tool: 'play_podcast', args: { step: 'previous' }, says: ['[<go_to>](上|前)[一](期|集)[播客|节目]'] },
+    { tool: 'play_podcast', args: { step: 'next' }, says: ['<play>{name~}[的]下[一](期|集)'], guess: true },
+    { tool: 'play_podcast', args: { step: 'previous' }, says: ['<play>{name~}[的]上[一](期|集)'], guess: true },
+    {
+      tool: 'play_podcast',
+      says: [['[<go_to>]<episode_number>', '(播放|收听|放|听)[播客]{name~}[的]<episode_number>']],
+      guess: true,
+    },
+    {
+      tool: 'play_podcast',
+      unless: '第<number><episode_word>|(上|下)[一](期|集)',
       says: [
         '<play_one>[我的][<newest>]播客[[的]<newest>]',
         '<play_one>[<newest>]播客[ ]{name~}[<newest_episode>]',

@@ -31,6 +31,7 @@ export const player: RuleSet = {
     how_much: '[是|有|开到|开[的]|调到][了](多少|多大|几|百分之几|百分之多少)[格|级][了]',
     go_back: '[再|重]<play>[一遍]|(切|换|退|倒|跳|放)[换][回][到]|回[到]|返回[到]',
     being_played: '[告诉我][当前|正在|在][在](播放|放|播|唱|听)[着][的][<this>|<music>]',
+    speed_word: '[播放]速度|语速|倍速',
     sleep_timer: '睡眠定时[器]|定时(关闭|停止|关机)',
     turn_off: '(停止|停|关掉|关闭|关|暂停)[播放][<sound>]|[把]<sound>(关[掉]|停[掉])[了]',
     which_song: '什么|啥|哪[一]首',
@@ -93,6 +94,29 @@ export const player: RuleSet = {
       says: ['(取消|关闭|关掉|停止|退出|不要|别)[单曲|列表]循环[播放][了]'],
     },
     { tool: 'shuffle_queue', says: ['打乱[播放](顺序|列表|队列)'] },
+    {
+      tool: 'set_speed',
+      args: { delta: 0.25 },
+      says: ['(<speed_word>[调|再]|(放|播|读)[得])快<a_bit>', '加快<speed_word>', '加速播放'],
+    },
+    {
+      tool: 'set_speed',
+      args: { delta: -0.25 },
+      says: ['(<speed_word>[调|再]|(放|播|读)[得])慢<a_bit>', '(放慢|减慢)<speed_word>', '减速播放'],
+    },
+    {
+      tool: 'set_speed',
+      args: { speed: 1 },
+      says: ['[恢复|用](正常速度|原速|常速)[播放]', '(取消|关闭|关掉)倍速[播放]'],
+    },
+    { tool: 'set_speed', args: { speed: 1.5 }, says: ['[用|开|调到|调成]一点五倍速[播放]'] },
+    {
+      tool: 'set_speed',
+      says: [
+        '[用|开|调到|调成]{speed:<number>}倍速[播放]',
+        '[把]<speed_word><adjust>[到|为|成]{speed:<number>}[倍[速]]',
+      ],
+    },
     {
       tool: 'set_sleep_timer',
       says: [

@@ -7,6 +7,7 @@ export const news: ServiceText['news'] = {
   feeds: (names) => `你的订阅有：${names.join('、')}。`,
   none: '你还没有订阅。请说“添加订阅”，加上名字和网址。',
   noPodcast: '你的订阅里没有播客。',
+  noneBegun: '你还没有听过播客。请说“播放”加它的名字。',
   noFeed: (name) => `没有叫“${name}”的订阅。`,
   noTopic: (topic) => `你的订阅里没有关于“${topic}”的新闻。`,
   noEpisode: (name) => `${name}里没有节目。`,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openDatabase } from '../../../../platform/db/open.ts';
 import { Library } from '../../../../platform/services/music/library.ts';
-import { describeFile } from '../../../../platform/services/music/tags.ts';
+import { describeFile } from '../../../../platform/services/music/scan/describe.ts';
 import { encodeTone, writeFile } from '../../../support/audio.ts';
 import { LIBRARY, musicFolder } from '../../../support/platform.ts';
 import { needs, recordingLog, tempDir } from '../../../support/system.ts';

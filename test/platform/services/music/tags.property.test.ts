@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeFile } from '../../../../platform/services/music/tags.ts';
+import { describeFile } from '../../../../platform/services/music/scan/describe.ts';
 import { encodeTone, writeFile } from '../../../support/audio.ts';
 import { craftedMusic } from '../../../support/crafted-files.ts';
 import { awkwardText, forAll, mutated } from '../../../support/property.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeFile } from '../../../../platform/services/music/tags.ts';
+import { describeFile } from '../../../../platform/services/music/scan/describe.ts';
 import { encodeTone, writeFile } from '../../../support/audio.ts';
 import { bytesOf, frame, id3 } from '../../../support/crafted-files.ts';
 import { needs, tempDir } from '../../../support/system.ts';

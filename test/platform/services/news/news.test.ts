@@ -26,8 +26,8 @@ test.for([
   ['Big5', Buffer.from(rss(ITEMS, '<?xml version="1.0" encoding="Big5"?>').replace('夜', '\xa9\x5d'), 'latin1')],
   ['UTF-16', Buffer.from(`\ufeff${rss(ITEMS, '')}`, 'utf16le')],
 ])('a feed reads the same as %s', async ([, bytes, type = '']) => {
-  const { titles, newestEpisode } = await readFeed(Readable.from([bytes]), type, 'https://example.com/feeds/a');
-  expect([titles, newestEpisode]).toEqual([
+  const { titles, episodes } = await readFeed(Readable.from([bytes]), type, 'https://example.com/feeds/a');
+  expect([titles, episodes[0]]).toMatchObject([
     ['夜 & day', 'Middle', 'Old'],
     { title: 'Middle', audioUrl: 'https://example.com/e?a=1&b=2' },
   ]);

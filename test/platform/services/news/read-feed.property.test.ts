@@ -67,7 +67,7 @@ const FORMS = {
 };
 
 test.for(Object.keys(FORMS))(
-  '%s gives its newest twenty titles and its newest episode, in chunks of any size',
+  '%s gives its newest twenty titles and its episodes, in chunks of any size',
   (form) =>
     forAll(
       fc.tuple(entries, fc.integer({ min: 1, max: 2000 })),
@@ -75,9 +75,10 @@ test.for(Object.keys(FORMS))(
         const items = given
           .toSorted((a, b) => b.hour - a.hour)
           .map(({ title, enclosure }) => ({ title, audioUrl: enclosure[2] }));
-        expect(await read(FORMS[form](given), size)).toEqual({
+        const { titles, episodes } = await read(FORMS[form](given), size);
+        expect({ titles, episodes: episodes.map(({ title, audioUrl }) => ({ title, audioUrl })) }).toEqual({
           titles: items.slice(0, 20).map(({ title }) => title),
-          newestEpisode: items.find(({ audioUrl }) => audioUrl),
+          episodes: items.filter(({ audioUrl }) => audioUrl),
         });
       },
       30,

@@ -32,7 +32,9 @@ test.for([
   ],
   [
     'the dates of RDF',
-    rdf(`<r:item><r:title>B</r:title></r:item><r:item><r:title>A</r:title><dc:date>2004-01-01</dc:date></r:item>`),
+    rdf(
+      `<r:item><r:title>B</r:title><dc:date>2003-01-01</dc:date></r:item><r:item><r:title>A</r:title><dc:date>2004-01-01</dc:date></r:item>`,
+    ),
   ],
   [
     "RDF's table of contents",
@@ -64,8 +66,8 @@ test.for([
   ['too long a tag', `<enclosure x="${'x'.repeat(16_000)}" url="a.mp3"/>${file('b')}`, 'b'],
   ['too many before it', '<enclosure url="a.jpg"/>'.repeat(20) + file('a'), 'older'],
 ])('an enclosure with %s is read or passed over', async ([, xml, path]) => {
-  const { newestEpisode } = await read(rss([xml + B, file('older') + B]));
-  expect(newestEpisode).toEqual({ title: 'B', audioUrl: `https://a.example/${path}` });
+  const { episodes } = await read(rss([xml + B, file('older') + B]));
+  expect(episodes[0]).toMatchObject({ title: 'B', audioUrl: `https://a.example/${path}` });
 });
 
 test.for(

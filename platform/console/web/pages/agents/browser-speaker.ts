@@ -22,7 +22,8 @@ export class BrowserSpeaker implements Speaker {
   readonly #agentId: string;
   readonly #music = new Audio();
   readonly #voice = new Audio();
-  #queue: Omit<Playing, 'state'>[] = [];
+  /** `start` and `end` are seconds into the file. */
+  #queue: (Pick<Playing, 'url' | 'title'> & { start: number; end: number })[] = [];
   #at = 0;
   #volume = 70;
   #role = '';
@@ -34,6 +35,10 @@ export class BrowserSpeaker implements Speaker {
     this.#agentId = agentId;
     for (const event of ['playing', 'pause', 'waiting']) this.#music.addEventListener(event, () => this.onChange());
     this.#music.addEventListener('ended', () => this.#playAt(this.#at + 1));
+    this.#music.addEventListener('timeupdate', () => {
+      if (this.#music.currentTime >= (this.#queue[this.#at]?.end ?? Number.POSITIVE_INFINITY))
+        this.#playAt(this.#at + 1);
+    });
     this.#music.addEventListener('error', () => {
       toastError(new ApiError('cannot play', this.#queue[this.#at]?.title));
       this.#playAt(this.#at + 1);
@@ -45,7 +50,8 @@ export class BrowserSpeaker implements Speaker {
     return {
       playing: track
         ? {
-            ...track,
+            url: track.url,
+            title: track.title,
             state: paused ? 'paused' : readyState < HTMLMediaElement.HAVE_FUTURE_DATA ? 'loading' : 'playing',
           }
         : null,
@@ -90,7 +96,12 @@ export class BrowserSpeaker implements Speaker {
         const starts = name === 'linx_play' ? !hasPlayed : this.#queue.length === 0;
         if (starts) this.#queue = [];
         const at = args.next && !starts ? this.#at + ++putNext : this.#queue.length;
-        this.#queue.splice(at, 0, { url, title: textOf(args.title ?? '').slice(0, 500) });
+        this.#queue.splice(at, 0, {
+          url,
+          title: textOf(args.title ?? '').slice(0, 500),
+          start: (Number(args.start_at) || 0) + (Number(args.resume_at) || 0),
+          end: Number(args.end_at) || Number.POSITIVE_INFINITY,
+        });
         if (starts) this.#playAt(0);
         hasPlayed = true;
       }
@@ -122,7 +133,7 @@ export class BrowserSpeaker implements Speaker {
   }
 
   /** Returns false for a func that only a real speaker can run. */
-  #control(name: unknown, { level, delta, role_prompt, seconds, position, mode }: JsonObject): boolean {
+  #control(name: unknown, { level, delta, role_prompt, seconds, position, mode, speed }: JsonObject): boolean {
     const stop = (): void => {
       this.stopSpeaking();
       this.#playAt(this.#queue.length);
@@ -141,6 +152,7 @@ export class BrowserSpeaker implements Speaker {
         'linx_seek',
         () => (this.#music.currentTime = Number(position ?? this.#music.currentTime + Number(seconds)) || 0),
       ],
+      ['linx_speed', () => (this.#music.playbackRate = Math.max(0.5, Math.min(3, Number(speed) || 1)))],
       ['linx_repeat', () => (this.#music.loop = mode === 'one')],
       ['change_role', () => (this.#role = textOf(role_prompt ?? '').slice(0, 20_000))],
     ]);
@@ -154,6 +166,7 @@ export class BrowserSpeaker implements Speaker {
     this.#music.loop = false;
     if (track) {
       this.#music.src = track.url;
+      this.#music.currentTime = track.start;
       // The "error" listener reports a failure.
       this.#music.play().catch(() => {});
     } else {

@@ -1,8 +1,7 @@
-import { Disc3, Music, RefreshCw, Shuffle } from 'lucide';
+import { FileWarning, Music, RefreshCw, Shuffle } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Album } from '../../../../services/music/browse.ts';
-import type { LibraryStatus } from '../../../../services/music/library.ts';
+import type { LeftOutFile, LibraryStatus } from '../../../../services/music/library.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
 import { change, query, useApi } from '../../api.ts';
 import { trackCount } from '../../format.ts';
@@ -13,7 +12,7 @@ import { DialogButton } from '../../ui/dialog.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Pager } from '../../ui/page.tsx';
 import { SearchBox } from '../../ui/search.tsx';
-import { PlayButton, type Player, TrackRows } from './tracks.tsx';
+import { type Player, TrackRows } from './tracks.tsx';
 
 const PAGE_SIZE = 50;
 const SCAN_MS = 3000;
@@ -42,6 +41,18 @@ export function Library({ play }: { play: Player }): VNode {
         <Button icon={RefreshCw} label={strings().music.rescan} onPress={rescan} />
       </div>
       {status?.problem && <small>{strings().music.folderProblem(status.problem)}</small>}
+      {status?.left_out.files[0] && (
+        <div class="row">
+          <DialogButton
+            look="quiet"
+            icon={FileWarning}
+            title={strings().music.leftOutTitle}
+            content={() => <LeftOut />}
+          >
+            {strings().music.leftOut(status.left_out.count)}
+          </DialogButton>
+        </div>
+      )}
       {status?.scanning && (
         <small>
           {strings().music.scanning}
@@ -73,53 +84,21 @@ export function Library({ play }: { play: Player }): VNode {
   );
 }
 
-export function Albums({ play }: { play: Player }): VNode {
+function LeftOut(): VNode {
   const [page, setPage] = useState(1);
-  const found = useApi<{ albums: Album[]; total: number }>(`/music/albums?page=${page}`);
+  const found = useApi<{ files: LeftOutFile[]; total: number }>(`/music/left-out?page=${page}`);
   return (
     <Loaded from={found}>
-      {({ albums, total }) => (
+      {({ files, total }) => (
         <>
-          {total === 0 ? (
-            <Empty icon={Disc3} title={strings().music.noAlbums}>
-              <p>{strings().music.noAlbumsHint}</p>
-            </Empty>
-          ) : (
-            <ul class="list card">
-              {albums.map((album) => (
-                <Item
-                  key={`${album.name}/${album.artist}`}
-                  lead={
-                    <PlayButton
-                      name={album.name}
-                      what={{ filter: { album: album.name, artist: album.artist } }}
-                      play={play}
-                    />
-                  }
-                  title={album.name}
-                  about={album.artist}
-                >
-                  <DialogButton
-                    look="quiet"
-                    title={album.name}
-                    content={() => <AlbumTracks album={album} play={play} />}
-                  >
-                    {trackCount(album.tracks)}
-                  </DialogButton>
-                </Item>
-              ))}
-            </ul>
-          )}
+          <ul class="list">
+            {files.map(({ path, reason }) => (
+              <Item key={path} title={path} about={<span lang="en">{reason}</span>} />
+            ))}
+          </ul>
           <Pager page={page} pages={Math.ceil(total / PAGE_SIZE)} onPage={setPage} />
         </>
       )}
     </Loaded>
   );
-}
-
-function AlbumTracks({ album: { name, artist }, play }: { album: Album; play: Player }): VNode {
-  const found = useApi<Tracks>(`/music/tracks${query({ album: name, artist, page_size: 200 })}`);
-  // A blank in a query counts as left out, so an album with no artist comes with all of its namesakes.
-  const own = ({ tracks }: Tracks): TrackSummary[] => tracks.filter((track) => track.artist === artist);
-  return <Loaded from={found}>{(all) => <TrackRows tracks={own(all)} play={play} />}</Loaded>;
 }

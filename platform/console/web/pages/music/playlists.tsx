@@ -53,6 +53,7 @@ function PlaylistList({ play }: { play: Player }): VNode {
 function PlaylistDetail({ id, play }: { id: string; play: Player }): VNode {
   const path = `/music/playlists/${id}`;
   const found = useApi<WholePlaylist>(path);
+  const isOwn = !found.data?.in_folder;
   const actions = (name: string): VNode => (
     <>
       <PlayButton name={name} what={{ playlist_id: id }} play={play} />
@@ -62,22 +63,26 @@ function PlaylistDetail({ id, play }: { id: string; play: Player }): VNode {
         disabled={!play}
         onPress={() => play?.({ playlist_id: id, shuffle: true })}
       />
-      <DialogButton
-        look="quiet"
-        icon={Pencil}
-        label={strings().music.rename}
-        title={strings().music.rename}
-        content={(close) => (
-          <Form onSubmit={(values) => change('PUT', path, { name: values.text('name') }).then(close)}>
-            <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
-          </Form>
-        )}
-      />
-      <DeleteButton
-        name={name}
-        warning={strings().music.deletePlaylistWarning}
-        onConfirm={() => request('DELETE', path).then(() => go('music', 'playlists'))}
-      />
+      {isOwn && (
+        <>
+          <DialogButton
+            look="quiet"
+            icon={Pencil}
+            label={strings().music.rename}
+            title={strings().music.rename}
+            content={(close) => (
+              <Form onSubmit={(values) => change('PUT', path, { name: values.text('name') }).then(close)}>
+                <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
+              </Form>
+            )}
+          />
+          <DeleteButton
+            name={name}
+            warning={strings().music.deletePlaylistWarning}
+            onConfirm={() => request('DELETE', path).then(() => go('music', 'playlists'))}
+          />
+        </>
+      )}
     </>
   );
   return (
@@ -85,7 +90,7 @@ function PlaylistDetail({ id, play }: { id: string; play: Player }): VNode {
       {(playlist) => (
         <Section
           title={playlistName(playlist)}
-          about={trackCount(playlist.tracks)}
+          about={[trackCount(playlist.tracks), !isOwn && strings().music.inFolder].filter(Boolean).join(' · ')}
           actions={actions(playlistName(playlist))}
         >
           {playlist.entries.length === 0 && <HowToAdd title={strings().music.emptyPlaylist} />}
@@ -93,12 +98,14 @@ function PlaylistDetail({ id, play }: { id: string; play: Player }): VNode {
             {playlist.entries.map((entry) => (
               <Item key={entry.id} title={entry.title} about={entry.artist}>
                 {entry.missing && <Badge tone="warn">{strings().music.fileMissing}</Badge>}
-                <Button
-                  look="quiet"
-                  icon={X}
-                  label={strings().music.removeTrack(entry.title)}
-                  onPress={() => change('PUT', path, { remove_ids: [entry.id] })}
-                />
+                {isOwn && (
+                  <Button
+                    look="quiet"
+                    icon={X}
+                    label={strings().music.removeTrack(entry.title)}
+                    onPress={() => change('PUT', path, { remove_ids: [entry.id] })}
+                  />
+                )}
               </Item>
             ))}
           </ul>

@@ -1,6 +1,6 @@
 import { ListPlus, Play } from 'lucide';
 import type { VNode } from 'preact';
-import type { PlayRequest } from '../../../../entries/rest/music.ts';
+import type { PlayRequest } from '../../../../entries/rest/play-request.ts';
 import type { Playlist } from '../../../../services/music/playlists.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
 import { change, useApi } from '../../api.ts';

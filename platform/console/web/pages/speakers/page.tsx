@@ -13,6 +13,7 @@ import { Form, Input, Select, type Values } from '../../ui/form.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Page } from '../../ui/page.tsx';
 import { SpeakerCard } from './card.tsx';
+import { Groups } from './groups.tsx';
 import { Routines } from './routines.tsx';
 
 const LIVE_MS = 1500;
@@ -52,6 +53,7 @@ export function SpeakersPage(): VNode {
           )
         }
       </Loaded>
+      {devices.data?.devices[1] && <Groups devices={devices.data.devices} />}
       {devices.data && <Routines devices={devices.data.devices} />}
     </Page>
   );

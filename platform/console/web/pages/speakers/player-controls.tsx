@@ -12,13 +12,13 @@ import { Icon } from '../../ui/icon.tsx';
 const SETTLE_MS = 2000;
 
 interface ControlsProps {
-  state: Pick<DeviceState, 'playing' | 'queued' | 'volume'>;
+  state: Pick<DeviceState, 'playing' | 'queued' | 'volume' | 'in_group'>;
   /** Shown while nothing plays, in place of the link to the music page. */
   idleHint?: string;
   run(func: FuncName, args?: object): Promise<void>;
 }
 
-export function PlayerControls({ state: { playing, queued, volume }, idleHint, run }: ControlsProps): VNode {
+export function PlayerControls({ state: { playing, queued, volume, in_group }, idleHint, run }: ControlsProps): VNode {
   // The speaker's reports of its volume lag, so the slider shows the user's value until SETTLE_MS after its release.
   const [dragged, setDragged] = useState<number | undefined>(undefined);
   const release = useRef(0);
@@ -39,9 +39,12 @@ export function PlayerControls({ state: { playing, queued, volume }, idleHint, r
   return (
     <div class={playing ? 'player active' : 'player'}>
       <div class="words">
-        <strong class="clip">{playing ? playing.title || playing.url : strings().speakers.idle}</strong>
+        <strong class="clip">
+          {playing ? [playing.song, playing.title].filter(Boolean).join(' · ') || playing.url : strings().speakers.idle}
+        </strong>
         <small>
           {playing ? status : (idleHint ?? <a href={href('music')}>{strings().speakers.chooseMusic}</a>)}
+          {in_group && strings().speakers.inGroup}
           {playing && queued > 0 && strings().speakers.queued(queued)}
         </small>
       </div>

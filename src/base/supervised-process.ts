@@ -1,8 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { backoffMs } from '../../src/base/backoff.ts';
-import { codeOf, messageOf } from '../../src/base/errors.ts';
-import { tryLaunch } from '../../src/base/launch.ts';
-import { printable, shorten } from '../../src/base/text.ts';
+import { backoffMs } from './backoff.ts';
+import { codeOf, messageOf } from './errors.ts';
+import { tryLaunch } from './launch.ts';
+import { printable, shorten } from './text.ts';
 
 export interface Program {
   name: string;

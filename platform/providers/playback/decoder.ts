@@ -1,0 +1,100 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { messageOf } from '../../../src/base/errors.ts';
+import { tryLaunch } from '../../../src/base/launch.ts';
+import { oneLine } from '../../../src/base/text.ts';
+import type { TrackOptions } from '../../../src/linx/funcs.ts';
+import { NOT_AUDIO } from '../../../src/playback/player.ts';
+
+/** What is decoded to: 16-bit stereo. */
+export const [SAMPLE_RATE, FRAME_BYTES] = [48_000, 4];
+const SILENT_SECONDS = 30;
+/** Other formats, such as `concat` and `sdp`, name further files and hosts. */
+const FORMATS =
+  'mp3,aac,loas,flac,ogg,wav,w64,mov,matroska,mpegts,flv,asf,aiff,caf,au,ape,wv,mpc,mpc8,tta,tak,dsf,iff,ac3,eac3,dts,amr';
+
+/** A URL of the platform's own, or one behind a proxy, which alone may be HLS. */
+export interface Input {
+  url: string;
+  proxyUrl?: string;
+}
+
+export function argumentsFor({ url, proxyUrl }: Input, options: TrackOptions): string[] {
+  const { start_at = 0, end_at, resume_at = 0, gain_db = 0, speed = 1 } = options;
+  const start = start_at + resume_at;
+  const filters = [`volume=${gain_db}dB`, ...(speed === 1 ? [] : [`atempo=${speed}`])];
+  return [
+    ...['-hide_banner', '-nostdin', '-nostats', '-threads', '1', '-rw_timeout', String(SILENT_SECONDS * 1e6)],
+    ...['-protocol_whitelist', 'http,tcp,crypto', '-format_whitelist', proxyUrl ? `${FORMATS},hls` : FORMATS],
+    ...(start > 0 ? ['-ss', start.toFixed(6)] : []),
+    ...(end_at === undefined ? [] : ['-t', Math.max(0, end_at - start).toFixed(6)]),
+    ...['-i', url, '-map', '0:a:0', '-af', filters.join(), '-f', 's16le', '-ac', '2', '-ar', String(SAMPLE_RATE), '-'],
+  ];
+}
+
+/** One ffmpeg, which turns one URL into samples as fast as they are read. */
+export class Decoder {
+  /** It gives the cause, if it failed. Samples may still wait to be read. */
+  readonly exited: Promise<string | undefined>;
+  /** The file's length in seconds, if it is known. */
+  length: number | undefined;
+  onSong: ((song: string) => void) | undefined;
+  song: string | undefined;
+  readonly #child: ChildProcessWithoutNullStreams | undefined;
+  #lastLine = '';
+
+  constructor(input: Input, options: TrackOptions) {
+    const env = { PATH: process.env.PATH, http_proxy: input.proxyUrl };
+    const { child, failure } = tryLaunch(() => spawn('ffmpeg', argumentsFor(input, options), { env }));
+    this.#child = child;
+    // Or Node would throw away what is unread when the process exits.
+    child?.stdout.on('readable', () => {}).on('error', () => {});
+    let rest = '';
+    child?.stderr.setEncoding('utf8').on('data', (text: string) => {
+      const lines = `${rest}${text}`.split('\n');
+      rest = lines.pop()?.slice(0, 2000) ?? '';
+      for (const line of lines) this.#read(line);
+    });
+    this.exited = child
+      ? Promise.all([
+          new Promise((resolve) => child.on('exit', resolve).on('error', resolve)),
+          new Promise((resolve) => child.stderr.on('close', resolve)),
+        ]).then(([code]) => (code === 0 ? undefined : this.#cause()))
+      : failure.then(messageOf);
+  }
+
+  /** In pieces of whole frames, of at most `bytes`. */
+  async *samples(bytes: number): AsyncGenerator<Buffer> {
+    let held: Buffer = Buffer.alloc(0);
+    for await (const chunk of this.#child?.stdout ?? []) {
+      held = Buffer.concat([held, chunk]);
+      while (held.length >= FRAME_BYTES) {
+        const piece = held.subarray(0, Math.min(bytes, held.length - (held.length % FRAME_BYTES)));
+        held = held.subarray(piece.length);
+        yield piece;
+      }
+    }
+  }
+
+  kill(): void {
+    this.#child?.kill('SIGKILL');
+    this.#child?.stdout.destroy();
+  }
+
+  #read(line: string): void {
+    const [, hours, minutes, seconds] = /^ {2}Duration: (\d+):(\d+):([\d.]+)/.exec(line) ?? [];
+    if (seconds) this.length ??= 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
+    const song = /(?:Metadata update for StreamTitle|^ {4}StreamTitle {1,9}): (.*)/.exec(line)?.[1];
+    if (song !== undefined) {
+      this.song = song;
+      this.onSong?.(song);
+    }
+    if (line.trim()) this.#lastLine = line;
+  }
+
+  /** Its messages begin with the URL, which may be signed. */
+  #cause(): string {
+    const cause = oneLine(this.#lastLine.replace(/\S*:\/\/\S*/g, ''), 200);
+    return /invalid (data|argument)|stream map/i.test(cause) || !cause ? NOT_AUDIO : cause;
+  }
+}

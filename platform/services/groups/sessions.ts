@@ -1,0 +1,119 @@
+import pLimit from 'p-limit';
+import { messageOf } from '../../../src/base/errors.ts';
+import { isOnPath } from '../../../src/base/launch.ts';
+import type { Logger } from '../../../src/base/log.ts';
+import type { Playable } from '../../../src/linx/funcs.ts';
+import { ApiError, tooMany } from '../../base/errors.ts';
+import type { Connections } from '../../cluster/connections.ts';
+import type { Outbound } from '../../http/outbound.ts';
+import { Snapserver } from '../../providers/playback/snapserver.ts';
+import { StreamGate } from '../../providers/playback/stream-gate.ts';
+import type { DeviceLink } from '../../registry/devices/devices.ts';
+import { MAX_MEMBERS } from '../../registry/devices/groups.ts';
+import type { Places } from '../../registry/devices/places.ts';
+import { GroupSession } from './session.ts';
+
+/** Each runs a snapserver and an ffmpeg. */
+const MAX_PLAYING_PER_ACCOUNT = 4;
+const PROGRAMS = ['snapserver', 'ffmpeg'];
+
+export interface SessionsOptions {
+  connections: Connections;
+  places: Places;
+  outbound: Outbound;
+  ownUrl(url: string): string | undefined;
+  log: Logger;
+}
+
+/** What became of a request to play together. Speakers go by their names. */
+export interface Gathering {
+  playing: string[];
+  /** They join if they come back while it plays. */
+  offline: string[];
+  declined: { name: string; reason: string }[];
+}
+
+/** The groups that are playing now. */
+export class GroupSessions {
+  readonly #options: SessionsOptions;
+  readonly #sessions = new Map<string, GroupSession>();
+  /** One starts at a time, so that overlapping requests cannot pass the limit. */
+  readonly #inTurn = pLimit(1);
+  #isClosed = false;
+
+  constructor(options: SessionsOptions) {
+    this.#options = options;
+  }
+
+  /** The Debian packages that the platform lacks for groups. */
+  get missing(): string[] {
+    return PROGRAMS.filter((program) => !isOnPath(program));
+  }
+
+  get(id: string): GroupSession | undefined {
+    return this.#sessions.get(id);
+  }
+
+  of(deviceRef: string): GroupSession | undefined {
+    return [...this.#sessions.values()].find(({ members }) => members.has(deviceRef));
+  }
+
+  /** The speakers leave whatever they were playing. Throws if the tracks cannot be played at all. */
+  async play(accountId: string, links: DeviceLink[], tracks: Playable[]): Promise<Gathering> {
+    const gathering: Gathering = { playing: [], offline: [], declined: [] };
+    const session = await this.#inTurn(() => this.#open(accountId, links));
+    const answers = await Promise.all(
+      links.map(({ ref, speaker }) => (speaker ? session.invite(ref, speaker).catch(() => null) : null)),
+    );
+    for (const [at, { name }] of links.entries()) {
+      const reason = answers[at];
+      if (typeof reason === 'string') gathering.declined.push({ name, reason });
+      else gathering[reason === null ? 'offline' : 'playing'].push(name);
+    }
+    const joining = links.filter((_, at) => answers[at] === undefined).map(({ ref }) => ref);
+    const failure = joining.length > 0 ? await session.begin(tracks, joining) : void (await session.end());
+    if (failure) throw new ApiError(502, 'group failed', failure);
+    return gathering;
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#inTurn(() => Promise.all([...this.#sessions.values()].map((session) => session.end())));
+  }
+
+  async #open(accountId: string, links: DeviceLink[]): Promise<GroupSession> {
+    const { connections, places, outbound, ownUrl, log } = this.#options;
+    const { missing } = this;
+    const refs = new Set(links.map(({ ref }) => ref));
+    const others = [...this.#sessions.values()].filter(
+      (each) => each.accountId === accountId && [...each.members.keys()].some((ref) => !refs.has(ref)),
+    );
+    if (missing.length > 0)
+      throw new ApiError(
+        409,
+        'engine missing',
+        `groups need more on the platform's machine: run \`sudo apt install ${missing.join(' ')}\``,
+      );
+    if (this.#isClosed) throw new ApiError(503, 'group failed', 'the platform is stopping');
+    if (refs.size > MAX_MEMBERS) throw tooMany('speakers', `${MAX_MEMBERS} speakers can play together`);
+    if (others.length >= MAX_PLAYING_PER_ACCOUNT)
+      throw tooMany('groups', `${MAX_PLAYING_PER_ACCOUNT} of an account's groups can play at once`);
+    const snapserver = await Snapserver.start(log).catch((error) => {
+      throw new ApiError(503, 'group failed', `snapserver did not start: ${messageOf(error)}`);
+    });
+    const gate = new StreamGate(outbound);
+    const session: GroupSession = new GroupSession({
+      ...{ accountId, snapserver, gate, ownUrl },
+      speakerOf: (ref) => connections.speakerOf(ref),
+      onPlace: (place) => places.note(accountId, place),
+      onEnd: () => this.#sessions.delete(session.id),
+    });
+    await gate.open().catch((error) => session.end().then(() => Promise.reject(error)));
+    for (const ref of refs) {
+      this.of(ref)?.drop(ref);
+      session.members.set(ref, {});
+    }
+    this.#sessions.set(session.id, session);
+    return session;
+  }
+}
