@@ -4,22 +4,25 @@ import { parseArgs } from 'node:util';
 import { UserError } from '../../src/base/errors.ts';
 import { benchCrowd } from './crowd.ts';
 import { benchGateways } from './gateways.ts';
+import { benchGroup } from './group.ts';
 import { benchGrowth } from './growth.ts';
 import { benchIdle } from './idle.ts';
 import { benchPlay } from './play.ts';
 import { benchSearch } from './search.ts';
+import { BENCH_FLAGS, BenchSetup } from './setup.ts';
 import { benchUnderstanding } from './understanding/bench.ts';
 import { benchCommands } from './voice/commands.ts';
 import { benchEcho } from './voice/echo.ts';
 import { benchFootprint } from './voice/footprint.ts';
 import { benchLatency } from './voice/latency.ts';
 import { benchPauses } from './voice/pauses.ts';
-import { VOICE_FLAGS, VoiceSetup } from './voice/setup.ts';
 import { pullModels } from './voice/speakers.ts';
 import { benchWakes } from './voice/wakes.ts';
 import { benchWords } from './voice/words.ts';
 
-const USUAL = new Map([
+type Bench = (setup: BenchSetup) => Promise<void>;
+
+const USUAL = new Map<string, Bench>([
   ['gateways', benchGateways],
   ['crowd', benchCrowd],
   ['play', benchPlay],
@@ -37,10 +40,11 @@ const VOICE = new Map([
   ['latency', benchLatency],
   ['footprint', benchFootprint],
 ]);
-const ALL = new Map<string, (setup: VoiceSetup) => Promise<void>>([...USUAL, ...VOICE]);
+/** `group` takes ten minutes, so it too runs only when named. */
+const ALL = new Map<string, Bench>([...USUAL, ...VOICE, ['group', benchGroup]]);
 
 async function main(): Promise<void> {
-  const options = { ...VOICE_FLAGS, misses: { type: 'boolean' } } as const;
+  const options = { ...BENCH_FLAGS, misses: { type: 'boolean' } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   if (positionals[0] === 'understanding') {
     const path = positionals[1];
@@ -53,7 +57,7 @@ async function main(): Promise<void> {
   if (unknown)
     throw new UserError(`There is no bench "${unknown}". Use ${[...ALL.keys()].join(', ')}, or understanding PATH.`);
   if (process.platform !== 'linux') throw new UserError('This needs Linux.');
-  const setup = new VoiceSetup(values);
+  const setup = new BenchSetup(values);
   console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
   if (names.some((name) => VOICE.has(name))) await pullModels();
   for (const name of names) await ALL.get(name)?.(setup);

@@ -10,6 +10,7 @@ import { LiveDevice } from './device.ts';
 import { benchDir, each, median, printTable, ROUNDS, until, verdict } from './harness.ts';
 import { ServedPlatform } from './platform.ts';
 import { Rig } from './rig.ts';
+import type { BenchSetup } from './setup.ts';
 
 const FORMATS = ['mp3', 'wav'];
 const TRACKS = 11;
@@ -17,7 +18,7 @@ const QUIET_MS = 300;
 const RESOLUTION_MS = 2;
 
 /** From asking for a track to its first sample at the sink: the running device, beside an mpv started for it. */
-export async function benchPlay(): Promise<void> {
+export async function benchPlay({ builds }: BenchSetup): Promise<void> {
   const tones = new Map(FORMATS.map((format) => [`/tone.${format}`, toneAs(format)]));
   const origin = createServer(({ url = '' }, response) => response.end(tones.get(url)));
   const [rig, platform] = [new Rig(benchDir()), await ServedPlatform.start(benchDir())];
@@ -28,8 +29,12 @@ export async function benchPlay(): Promise<void> {
     if (chunk.includes('linx_play')) asked = performance.now();
   });
   const [originUrl, tapUrl] = [await urlOf(origin), await urlOf(tap)];
-  const device = await new LiveDevice(tapUrl, await platform.pair(), { mic: 'off' }).told('link.up');
-  const push = (name: string, args?: JsonObject): Promise<unknown> =>
+  const devices = await Promise.all(
+    builds.map(async ({ root }) =>
+      new LiveDevice(tapUrl, await platform.pair(), { mic: 'off' }, { cwd: root }).told('link.up'),
+    ),
+  );
+  const push = (device: LiveDevice, name: string, args?: JsonObject): Promise<unknown> =>
     platform.api('POST', `/v1/devices/${device.id}/funcs`, { funcs: [{ name, arguments: args }] });
 
   let [lastSound, lastChunk] = [0, 0];
@@ -53,9 +58,9 @@ export async function benchPlay(): Promise<void> {
     await stop();
     return ms;
   };
-  const byDevice = (url: string): (() => Promise<unknown>) => {
-    const pushed = push('linx_play', { audio_url: url });
-    return () => pushed.then(() => push('linx_stop'));
+  const byDevice = (device: LiveDevice, url: string): (() => Promise<unknown>) => {
+    const pushed = push(device, 'linx_play', { audio_url: url });
+    return () => pushed.then(() => push(device, 'linx_stop'));
   };
   const byNewMpv = (url: string): (() => Promise<unknown>) => {
     const mpv = launchMpv(url, [], 'ignore');
@@ -64,19 +69,24 @@ export async function benchPlay(): Promise<void> {
   const rows: Record<string, string>[] = [];
   for (const format of FORMATS) {
     const url = `${originUrl}/tone.${format}`;
-    const rounds = await each(ROUNDS, 1, async () => ({
-      ours: median(await each(TRACKS, 1, () => untilHeard(() => byDevice(url)))),
-      theirs: median(await each(TRACKS, 1, () => untilHeard(() => byNewMpv(url)))),
-    }));
-    const [ours, theirs] = [median(rounds.map(({ ours }) => ours)), median(rounds.map(({ theirs }) => theirs))];
-    rows.push({
-      format,
-      'linx_play ms': ours.toFixed(0),
-      'a new mpv ms': theirs.toFixed(0),
-      ratio: verdict(ours / theirs, 0.2),
+    // The devices take turns, so that they meet the same machine.
+    const ours: number[][] = devices.map(() => []);
+    await each(ROUNDS * TRACKS, 1, async () => {
+      for (const [at, device] of devices.entries()) ours[at]?.push(await untilHeard(() => byDevice(device, url)));
     });
+    const theirs = median(await each(TRACKS, 1, () => untilHeard(() => byNewMpv(url))));
+    for (const [at, { name }] of builds.entries()) {
+      const ms = median(ours[at] ?? []);
+      rows.push({
+        format,
+        build: name,
+        'linx_play ms': ms.toFixed(1),
+        'a new mpv ms': theirs.toFixed(0),
+        ratio: verdict(ms / theirs, 0.2),
+      });
+    }
   }
-  await device.stop();
+  for (const device of devices) await device.stop();
   await Promise.all([platform.stop(), rig.close(), once(origin.close(), 'close'), once(tap.close(), 'close')]);
   printTable('To the first sample heard', rows);
 }

@@ -97,6 +97,7 @@ export async function fuzzWorld(admin) {
     track: async () => (await user.ok('GET', '/v1/music/tracks')).tracks[0].id,
     playlist_id: async () => add('music/playlists', { track_ids: [await thing('track')] }),
     radio_id: () => add('music/radios', { url: own.tone.url }),
+    group_id: async () => add('groups', { device_ids: ['speaker'] }),
     list_id: () => add('lists', { items: ['tea'] }),
     async item_id() {
       const text = randomUUID();
@@ -137,6 +138,8 @@ export async function fuzzWorld(admin) {
     [/(tool|resources|prompts).* mcp_id$/, ['<mcp_id>', '<music>']],
     [/(toolcall|tool-config|prompts\/get) name$|tool-schema tool$/, ['echo', 'play_music', 'add_to_playlist']],
     [/ uri$/, ['note://a', 'music://library', 'music://albums/%']],
+    [/ device_ids$/, ['speaker']],
+    [/ opml$/, [`<opml><outline text="a" xmlUrl="${own.feed.url}"/></opml>`]],
     [/ mcp_ids$/, ['<mcp_id>', '<music>']],
     [/\/(funcs|say|doctor|play) device_id$/, ['speaker']],
     [/funcs name$/, ['linx_volume', 'linx_alarm', 'change_role', 'linx_stop']],

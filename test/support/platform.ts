@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { platformSettings } from '../../platform/base/settings.ts';
 import { Platform } from '../../platform/platform.ts';
@@ -38,6 +39,8 @@ export async function startPlatform(flags = {}) {
     radioDirectoryUrl: 'off',
     ...flags,
   });
+  // On a restart, `fetch` must first notice that its kept connections have closed.
+  if (flags.port) await sleep(50);
   const platform = await Platform.start(settings, log);
   let closed: Promise<void> | undefined;
   const close = () => (closed ??= platform.close());

@@ -42,7 +42,7 @@ export function musicRoutes(music: Music, devices: Devices): Route[] {
     route({
       method: 'GET',
       path: '/v1/music/left-out',
-      summary: 'List the files that the last scan left out, and why',
+      summary: 'For admins: list the files that the last scan left out, and why',
       access: 'admin',
       query: paging,
       data: z.object({ files: z.array(leftOutFile), total: z.int() }),

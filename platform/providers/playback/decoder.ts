@@ -8,6 +8,8 @@ import { NOT_AUDIO } from '../../../src/playback/player.ts';
 
 /** What is decoded to: 16-bit stereo. */
 export const [SAMPLE_RATE, FRAME_BYTES] = [48_000, 4];
+/** Left to itself, FFmpeg would make a mono file 3 dB softer than a speaker plays it alone. */
+const TO_STEREO = 'pan=stereo|FL<FL+FC+0.5*BL+0.5*SL|FR<FR+FC+0.5*BR+0.5*SR';
 const SILENT_SECONDS = 30;
 /** Other formats, such as `concat` and `sdp`, name further files and hosts. */
 const FORMATS =
@@ -22,7 +24,7 @@ export interface Input {
 export function argumentsFor({ url, proxyUrl }: Input, options: TrackOptions): string[] {
   const { start_at = 0, end_at, resume_at = 0, gain_db = 0, speed = 1 } = options;
   const start = start_at + resume_at;
-  const filters = [`volume=${gain_db}dB`, ...(speed === 1 ? [] : [`atempo=${speed}`])];
+  const filters = [TO_STEREO, `volume=${gain_db}dB`, ...(speed === 1 ? [] : [`atempo=${speed}`])];
   return [
     ...['-hide_banner', '-nostdin', '-nostats', '-threads', '1', '-rw_timeout', String(SILENT_SECONDS * 1e6)],
     ...['-protocol_whitelist', 'http,tcp,crypto', '-format_whitelist', proxyUrl ? `${FORMATS},hls` : FORMATS],

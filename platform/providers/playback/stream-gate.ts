@@ -49,7 +49,8 @@ export class StreamGate {
     const hangUp = new AbortController();
     response.once('close', () => hangUp.abort());
     try {
-      const encoded = request.url?.startsWith(`${ORIGIN}/`) ? request.url.slice(ORIGIN.length + 1).split('.')[0] : '';
+      const asked = URL.parse(request.url ?? '');
+      const encoded = asked?.origin === ORIGIN ? asked.pathname.slice(1).split('.')[0] : '';
       const url = Buffer.from(encoded ?? '', 'base64url').toString();
       if (!isHttpUrl(url)) throw new Error('its playlist names something that is no http(s) URL');
       const audio = await fetchAudio(this.#outbound, { url, trusted: false }, request.headers, hangUp.signal);

@@ -8,6 +8,7 @@ import {
   SEARCH_FIELDS,
   type SearchField,
   type StoredKeys,
+  slipsIn,
   textKey,
   type Wanted,
   wantedOf,
@@ -103,9 +104,7 @@ export class NameIndex<Entry> {
     return whole.length > 0 ? whole : this.#byNearName(tokens);
   }
 
-  /**
-   * The last resort: Chinese names with one syllable wrong. Such a name still holds one of any two wanted syllables.
-   */
+  /** The last resort: Chinese names with a few syllables wrong. Among one more than those few, one is still right. */
   #byNearName(tokens: string[]): Ranked<Entry>[] {
     if (tokens.length < 2 || !tokens.every(hasHan)) return [];
     const wanted = wantedOf(tokens);
@@ -113,7 +112,7 @@ export class NameIndex<Entry> {
       const holding = wordsIn(wanted.sound).map((word) => this.#byWord.get(`${field} ${word}`) ?? []);
       const candidates = holding
         .sort((a, b) => a.length - b.length)
-        .slice(0, 2)
+        .slice(0, slipsIn(tokens.length) + 1)
         .flat();
       return [...new Set(candidates)]
         .filter((group) => group.entries.size > 0 && isNear(wanted, group))

@@ -73,11 +73,17 @@ export function matchOf(wanted: Wanted, { text, sound, loose }: Keys): number | 
   return wanted.loose.includes(loose) ? MATCH.loose : undefined;
 }
 
-/** A Chinese name with one syllable a little off, as a recogniser writes those that it does not know. */
+/** How many of a name's syllables may be off. */
+export function slipsIn(syllables: number): number {
+  return Math.max(1, Math.floor(syllables / 3));
+}
+
+/** A Chinese name with a few syllables a little off, as a recogniser writes those that it does not know. */
 export function isNear(wanted: Wanted, { text, sound, loose }: Keys): boolean {
   if (numbersIn(wanted.text).join() !== numbersIn(text).join()) return false;
   const [ours, theirs] = [wanted.sound.split(' '), sound.split(' ')];
-  if (ours.length !== theirs.length || ours.filter((syllable, at) => syllable !== theirs[at]).length > 1) return false;
+  const slips = ours.filter((syllable, at) => syllable !== theirs[at]).length;
+  if (ours.length !== theirs.length || slips > slipsIn(wanted.tokens.length)) return false;
   return distance(ours.join(''), loose) <= loose.length / 4;
 }
 

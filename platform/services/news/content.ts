@@ -9,8 +9,10 @@ export const MAX_TITLES = 20;
 export const MAX_FILES = 20;
 const MAX_URL_CHARS = 8000;
 const MAX_HOST_CHARS = 400;
-/** The HTML tags that are stripped from titles. Any other, as in "Vec<String>", is part of the title. */
+/** The HTML tags that are stripped from titles. Another bare one, as in "Vec<String>", is part of the title. */
 const INLINE_TAG = /<\/?(?:\w+:)?(?:a|b|i|u|em|strong|span|font|p|div|br|code|sub|sup|img)(?:[\s/][^<>]*)?>/gi;
+/** So are scripts, end tags, and tags with attributes. */
+const OTHER_HTML = /<(script|style)\b.*?(?:<\/\1>|$)|<\/\w+>|<\w+ [\w-]+=[^<>]*>/gis;
 const AUDIO_PATH = /\.(mp3|m4[ab]|aac|og[ga]|opus|wav|flac|wma)$/i;
 const VIDEO_PATH = /\.(mp4|m4v|mov|webm)$/i;
 /** Of the newest episodes, as many are kept as have this much in their titles and URLs: about 2,500. */
@@ -166,6 +168,6 @@ function isQuickToParse(url: string): boolean {
 
 /** Titles often hold HTML, whatever their feed says. What comes out is text to say, and is not made safe as HTML. */
 function plain(html: string): string {
-  const text = decodeHTML(shorten(html, 2000).replace(INLINE_TAG, ''));
+  const text = decodeHTML(shorten(html, 2000).replace(INLINE_TAG, '').replace(OTHER_HTML, ''));
   return oneLine(text, 300);
 }

@@ -44,11 +44,11 @@ const MONTHS = [
   'd(e[cz]|éc|ic)',
 ].map((start) => new RegExp(`^${start}`, 'i'));
 
-const YEAR_FIRST = /^(?<year>\d{4})(?:[-/.年] ?(?<month>\d\d?)(?:[-/.月] ?(?<day>\d\d?)日?)?)?(?![\d\p{L}](?<!T))/u;
+const YEAR_FIRST = /(?<![\d+-])(?<year>\d{4})[-/.年년] ?(?<month>\d\d?)(?:[-/.月월] ?(?<day>\d\d?)(?!\d)|$)/;
 const COMPACT = /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)(?!\d)/;
 const DAY_FIRST =
   /(?<!\d|:)(?<day>\d\d?)(?:st|nd|rd|th|\.)?[ -](?<month>\p{L}{3,})\.?,?[ -](?<year>\d{4}|\d\d)(?![\d:])/u;
-const MONTH_FIRST = /(?<month>\p{L}{3,})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?:[\d:]+ (?:\w+ )?)?(?<year>\d{4})/u;
+const MONTH_FIRST = /(?<month>\p{L}{3,})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?:[\d:]+ (?:\S+ )?)?(?<year>\d{4})/u;
 const TIME =
   /(?<![\d+-])(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])m\b)? ?\(?([a-z]+)? ?(?:([+-]\d\d?):?(\d\d)?(?!\d))?/i;
 
@@ -57,7 +57,7 @@ export function parseDate(written: string): number | undefined {
   const text = written.slice(0, 100).replace(/\s+/g, ' ').trim();
   const found = [COMPACT, DAY_FIRST, MONTH_FIRST, YEAR_FIRST].map((form) => form.exec(text)?.groups).find(Boolean);
   if (!found) return undefined;
-  const { year = '', month = '1', day = '1' } = found;
+  const { year = '', month = '', day = '1' } = found;
   const [, hour = '0', minute = '0', second = '0', half, zone = '', ...given] = TIME.exec(text) ?? [];
   const named = OFFSETS.get(zone.toUpperCase()) ?? '+0000';
   const [zoneHours = '', zoneMinutes = '0'] = given[0] ? given : [named.slice(0, 3), named.slice(3)];

@@ -19,8 +19,8 @@ export async function download(outbound: Outbound, { url, trusted }: Address): P
   let body: Readable | undefined;
   let waitedMs = 0;
   const clock = setInterval(() => {
-    // A paused body means that the platform is busy, and that time is not counted against the server.
-    if (!body?.isPaused()) waitedMs += TICK_MS;
+    // Bytes that wait to be read mean that the platform is busy, and that time is not counted against the server.
+    if (!body?.readableLength) waitedMs += TICK_MS;
     if (waitedMs >= SERVER_MS) controller.abort(new Error(`timeout: its server took over ${SERVER_MS / 1000} s`));
   }, TICK_MS);
   try {

@@ -25,9 +25,10 @@ const FORMATS = new Map<string, Format>([
 ]);
 /** The elements that can hold an item's date, in order of preference. */
 const DATES = ['pubdate', 'published', 'issued', 'created', 'date', 'updated', 'modified'];
+const TITLES = ['title', 'itunes:title', 'dc:title', 'media:title'];
 /** These count whatever their prefix is, such as `dc:date` and `itunes:episode`. */
 const ANY_PREFIX = new Set([...DATES, 'episode']);
-const RECORDED = new Set([...ANY_PREFIX, 'title', 'guid', 'id']);
+const RECORDED = new Set([...ANY_PREFIX, ...TITLES, 'guid', 'id']);
 const MAX_PREFIXES = 20;
 const CDATA_COMMENT_OR_TEXT = /<!\[CDATA\[(.*?)(?:\]\]>|$)|<!--.*?(?:-->|$)|(.[^<]*)/gs;
 
@@ -152,12 +153,13 @@ export class XmlReader implements ItemReader {
   #closeItem(): void {
     if (!this.#item) return;
     const { tag, texts, files } = this.#item;
+    const firstOf = (names: string[]): string => names.map((name) => texts.get(name)).find(Boolean) ?? '';
     const place = this.#contents.indexOf(rdfAttribute(tag, 'about') ?? '');
     this.#complete.push({
-      id: texts.get('guid') ?? texts.get('id') ?? '',
+      id: firstOf(['guid', 'id']),
       number: texts.get('episode'),
-      title: texts.get('title') ?? '',
-      date: texts.get(DATES.find((name) => texts.has(name)) ?? '') ?? '',
+      title: firstOf(TITLES),
+      date: firstOf(DATES),
       files,
       place: place < 0 ? undefined : place,
     });

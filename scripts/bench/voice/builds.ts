@@ -9,9 +9,9 @@ import { LiveDevice, ownNode } from '../device.ts';
 import { benchDir } from '../harness.ts';
 import { ServedPlatform } from '../platform.ts';
 import type { Rig } from '../rig.ts';
+import type { Build } from '../setup.ts';
 import type { openListener } from './listener.ts';
 import { LIBRARY } from './scripts.ts';
-import type { Build } from './setup.ts';
 import { MODELS } from './speakers.ts';
 
 const TONE = Float32Array.from({ length: 120 * RATE }, (_, at) => 0.2 * Math.sin((2 * Math.PI * 440 * at) / RATE));

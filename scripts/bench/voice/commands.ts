@@ -7,17 +7,17 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../../src/language/packs.ts';
 import { benchDir, printTable } from '../harness.ts';
 import type { ServedPlatform } from '../platform.ts';
+import { type BenchSetup, type Build, share } from '../setup.ts';
 import { listenersOf, voicePlatform } from './builds.ts';
 import { concatenated, inRoom, silence } from './room.ts';
 import { inOneBreath, REQUESTS } from './scripts.ts';
-import { type Build, share, type VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
 /** Each request is said this often, by different voices. */
 const TAKES = 3;
 const NOISE_DECIBELS = 10;
 
-export async function benchCommands({ builds }: VoiceSetup): Promise<void> {
+export async function benchCommands({ builds }: BenchSetup): Promise<void> {
   const rows: Record<string, string>[] = [];
   for (const build of builds) rows.push(...(await rowsFor(build)));
   printTable(

@@ -5,10 +5,10 @@ import { syllablesIn } from '../../../device/settings/wake-phrase.ts';
 import { RATE } from '../../../src/audio/wav.ts';
 import { benchDir, printTable } from '../harness.ts';
 import { Rig } from '../rig.ts';
+import { type BenchSetup, type Build, share, soundOf } from '../setup.ts';
 import { liveDevice, voicePlatform } from './builds.ts';
 import { LiveRoom } from './live-room.ts';
 import { concatenated, levelOf, silence, speechLevelOf, trimmed } from './room.ts';
-import { type Build, share, soundOf, type VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
 const TAKES_OF_EACH_PHRASE = 20;
@@ -24,7 +24,7 @@ interface Take {
 }
 
 /** People's wake phrases, each followed by a synthetic "stop", under the speaker's own music. The builds run at once. */
-export async function benchEcho(setup: VoiceSetup): Promise<void> {
+export async function benchEcho(setup: BenchSetup): Promise<void> {
   const phrases = readdirSync(setup.path('wake')).filter((phrase) => syllablesIn(phrase) >= 3);
   const said = phrases.flatMap((phrase) => setup.files(`wake/${phrase}`, TAKES_OF_EACH_PHRASE)).map(soundOf);
   const stops = await recite('en', Array(20).fill('stop.'));

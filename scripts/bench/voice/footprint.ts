@@ -5,10 +5,10 @@ import { SPEAK_METHOD } from '../../../src/linx/protocol.ts';
 import { benchDir, printTable, timed } from '../harness.ts';
 import { childrenOf, cpuMs, reading } from '../proc.ts';
 import { Rig } from '../rig.ts';
+import { type BenchSetup, type Build, soundOf } from '../setup.ts';
 import { liveDevice, voicePlatform } from './builds.ts';
 import { concatenated, seeded, silence, trimmed } from './room.ts';
 import { inOneBreath } from './scripts.ts';
-import { type Build, soundOf, type VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
 const SCENE_SECONDS = 30;
@@ -18,7 +18,7 @@ const WARM_UP_SECONDS = 15;
 type Row = Record<string, string>;
 
 /** The device as its service runs it, with a sound card and no sound server. */
-export async function benchFootprint(setup: VoiceSetup): Promise<void> {
+export async function benchFootprint(setup: BenchSetup): Promise<void> {
   const talk = concatenated(setup.files('orders', 30).map((file) => trimmed(soundOf(file))));
   const random = seeded(1);
   const scenes = {

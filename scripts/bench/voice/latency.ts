@@ -8,9 +8,9 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import type { LiveDevice } from '../device.ts';
 import { benchDir, median, printTable } from '../harness.ts';
 import { Rig } from '../rig.ts';
+import type { BenchSetup } from '../setup.ts';
 import { liveDevice, voicePlatform } from './builds.ts';
 import { inOneBreath } from './scripts.ts';
-import type { VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
 const TURNS = 5;
@@ -29,7 +29,7 @@ const REQUESTS: Record<string, Record<Language, (turn: number) => string>> = {
 
 type Split = Record<'listening ends' | 'words known' | 'first sound' | 'last piece begins', number>;
 
-export async function benchLatency({ builds }: VoiceSetup): Promise<void> {
+export async function benchLatency({ builds }: BenchSetup): Promise<void> {
   const model = await standInModel();
   const url = `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`;
   const rig = new Rig(benchDir());

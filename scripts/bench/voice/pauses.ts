@@ -4,17 +4,17 @@ import { toIntegers } from '../../../src/audio/wav.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import type { LiveDevice } from '../device.ts';
 import { printTable } from '../harness.ts';
+import { type BenchSetup, share, soundOf } from '../setup.ts';
 import { liveDevice, voicePlatform } from './builds.ts';
 import { concatenated, silence, trimmed } from './room.ts';
 import { HALVES } from './scripts.ts';
-import { share, soundOf, type VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
 const PAUSE_SECONDS = [0.3, 0.5, 0.8];
 const ORDERS = 40;
 
 /** How many requests are sent before the speaker has finished, in real time. The builds run at once. */
-export async function benchPauses(setup: VoiceSetup): Promise<void> {
+export async function benchPauses(setup: BenchSetup): Promise<void> {
   const orders = setup.files('orders', ORDERS).map((file) => trimmed(soundOf(file)));
   const sets: [name: string, language: Language, sounds: Float32Array[]][] = [["people's orders", 'en', orders]];
   for (const language of LANGUAGES) {

@@ -6,9 +6,9 @@ import { promisify } from 'node:util';
 import { parseWakePhrase } from '../../../device/settings/wake-phrase.ts';
 import { RATE, toIntegers } from '../../../src/audio/wav.ts';
 import { benchDir, each, printTable } from '../harness.ts';
+import { type BenchSetup, type Build, share, soundOf } from '../setup.ts';
 import { listenersOf } from './builds.ts';
 import { concatenated, silence, withNoise } from './room.ts';
-import { type Build, share, soundOf, type VoiceSetup } from './setup.ts';
 
 const NOISE_DECIBELS = 10;
 const MICRO_WAKE_WORDS = ['alexa', 'hey_jarvis', 'hey_mycroft', 'okay_nabu'];
@@ -19,7 +19,7 @@ const REST = silence(4);
 type Engine = (phrase: string, sounds: Iterable<Float32Array>) => Promise<number[]>;
 
 /** People saying each phrase, in quiet and in noise, and then talk that is not meant for the speaker. */
-export async function benchWakes(setup: VoiceSetup): Promise<void> {
+export async function benchWakes(setup: BenchSetup): Promise<void> {
   const noise = soundOf(setup.path('noise.wav'));
   const talk = setup.files('orders', Number.POSITIVE_INFINITY).map(soundOf);
   const minutes = talk.reduce((sum, { length }) => sum + length / RATE / 60, 0).toFixed(0);

@@ -7,10 +7,10 @@ import type { Language } from '../../../src/language/languages.ts';
 import { withDigits } from '../../../src/language/numerals.ts';
 import { languageOf } from '../../../src/speech/writing-systems.ts';
 import { printTable } from '../harness.ts';
+import { type BenchSetup, share, soundOf, spread } from '../setup.ts';
 import { rowsOf, STATE } from '../understanding/bench.ts';
 import { voicePlatform } from './builds.ts';
 import { concatenated, inRoom, silence, withNoise } from './room.ts';
-import { share, soundOf, spread, type VoiceSetup } from './setup.ts';
 import { recite } from './speakers.ts';
 
 const NOISE_DECIBELS = 10;
@@ -21,7 +21,7 @@ type Chat = (said: string | Float32Array, language?: Language) => Promise<ChatAn
 type Labels = Record<string, { slots: Record<string, string> }>;
 
 /** What the platform hears in people's voices, in people's sentences, and in no words at all. */
-export async function benchWords(setup: VoiceSetup): Promise<void> {
+export async function benchWords(setup: BenchSetup): Promise<void> {
   const rows: Record<string, string>[] = [];
   let requests: string[][] | undefined;
   for (const build of setup.builds) {
@@ -45,7 +45,7 @@ export async function benchWords(setup: VoiceSetup): Promise<void> {
   printTable(`Recognition. The noise is ${NOISE_DECIBELS} dB under the speech`, rows);
 }
 
-async function labelledWords(setup: VoiceSetup, chat: Chat): Promise<Record<string, string>> {
+async function labelledWords(setup: BenchSetup, chat: Chat): Promise<Record<string, string>> {
   const labels: Labels = JSON.parse(readText(setup.path('orders/label.json')));
   const noise = soundOf(setup.path('noise.wav'));
   const wordsOf = (text: string): string[] => withDigits(tokensOf(text.replace(/(?<=\d) ?oz\b/gi, ' ounce')));
@@ -64,7 +64,7 @@ async function labelledWords(setup: VoiceSetup, chat: Chat): Promise<Record<stri
 }
 
 /** Stretches of the noise and of the music, in turn. */
-async function invented(setup: VoiceSetup, chat: Chat): Promise<string> {
+async function invented(setup: BenchSetup, chat: Chat): Promise<string> {
   const sources = [[soundOf(setup.path('noise.wav'))], setup.files('music').map(soundOf)];
   let count = 0;
   for (let index = 0; index < NOISES; index++) {

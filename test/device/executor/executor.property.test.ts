@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Alarms } from '../../../device/alarms/alarms.ts';
+import { GroupMember } from '../../../device/audio/group/member.ts';
 import { Speaker } from '../../../device/audio/speaker.ts';
 import { Executor } from '../../../device/executor/executor.ts';
 import { Events } from '../../../device/state/events.ts';
@@ -27,7 +28,12 @@ function rig() {
   const state = new StateFile(dir, log);
   const profile = new Profile({ language: 'en', wakePhrase: [] }, state);
   const shared = { state, profile, events, log };
-  const speaker = new Speaker({ ...shared, volume: 70, createPlayer: (use) => (use === 'music' ? music : silent) });
+  const speaker = new Speaker({
+    ...shared,
+    group: new GroupMember(shared),
+    volume: 70,
+    createPlayer: (use) => (use === 'music' ? music : silent),
+  });
   const alarms = new Alarms({ ...shared, ringer: speaker.ringer });
   const executor = new Executor({ ...shared, speaker, alarms });
   events.subscribe((event) => told.push(event));

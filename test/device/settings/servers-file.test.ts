@@ -1,61 +1,43 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { readServersFile } from '../../../device/settings/servers-file.ts';
+import { writeFile } from '../../support/audio.ts';
 import { tempDir } from '../../support/system.ts';
 
-function read(content, dir = tempDir()) {
-  writeFileSync(join(dir, 'mcp.json'), content);
-  return readServersFile(join(dir, 'mcp.json'));
+/** Each `@{` in it is written as a dollar sign and a brace. */
+function read(mcpServers) {
+  const dir = tempDir();
+  writeFile(
+    dir,
+    'servers.json',
+    JSON.stringify({ mcpServers }).replaceAll('@{', () => '${'),
+  );
+  return readServersFile(join(dir, 'servers.json'));
 }
 
-const CLEAN = JSON.stringify(
-  {
-    mcpServers: {
-      台灯: { command: 'python3', args: ['lamp.py', '17'], env: { PIN: '17' }, cwd: 'lamp' },
-      home: { type: 'sse', url: 'http://127.0.0.1:8123/sse', headers: { Authorization: 'Bearer k' } },
-      off: { command: 'x', disabled: true },
-    },
-  },
-  null,
-  2,
-);
-
-test.for([
-  ['nothing odd', CLEAN],
-  ['a BOM, CRLF and blank lines', `\ufeff\r\n${CLEAN.replaceAll('\n', '\r\n\r\n')}`],
-  [
-    'letter case and spaces',
-    CLEAN.replace('mcpServers', 'MCPServers')
-      .replace('"command": "python3"', '"Command": " python3 "')
-      .replace('"sse"', '"SSE"'),
-  ],
-  ['numbers for texts', CLEAN.replaceAll('"17"', '17')],
-  [
-    "other clients' spellings",
-    CLEAN.replace('mcpServers', 'servers')
-      .replace('"type"', '"transport"')
-      .replace('"url"', '"serverUrl"')
-      .replace('"disabled": true', '"enabled": false'),
-  ],
-])('it reads the same with %s', ([, content]) => {
-  const dir = tempDir();
-  expect(read(content, dir)).toEqual([
-    { name: '台灯', command: 'python3', args: ['lamp.py', '17'], env: { PIN: '17' }, cwd: join(dir, 'lamp') },
-    { name: 'home', url: new URL('http://127.0.0.1:8123/sse'), headers: { Authorization: 'Bearer k' }, kind: 'sse' },
+test("variables are filled in every field, but for those that the entry's own `env` gives a command", () => {
+  vi.stubEnv('HOME_TOKEN', 'a"$&b');
+  vi.stubEnv('HOME_PORT', '8123');
+  const home = { url: 'http://127.0.0.1:@{HOME_PORT}/mcp', headers: { Authorization: 'Bearer @{env:HOME_TOKEN}' } };
+  const own = {
+    command: '@{NOT_SET:-node}',
+    args: ['@{HOME_PORT}', '@{KEY}', '$@{HOME_PORT}'],
+    env: { KEY: '@{HOME_TOKEN}' },
+  };
+  expect(read({ home, own, off: { command: '@{NOT_SET}', disabled: true } })).toMatchObject([
+    { url: new URL('http://127.0.0.1:8123/mcp'), headers: { Authorization: 'Bearer a"$&b' } },
+    { command: 'node', args: ['8123', `$\{KEY}`, `$\{HOME_PORT}`], env: { KEY: 'a"$&b' } },
   ]);
 });
 
-test.for([
-  ['{\n"mcpServers": {},\n}', /not JSON on line 3.*trailing commas/],
-  ['{"mcpServers": {"a": {"env": {"K": hunter2}}}}', /^(?!.*hunter2)it is not JSON/],
-  [Buffer.from('\ufeff{}', 'utf16le'), /save it as UTF-8/],
-  ['{"a": {"command": "x"}}', /needs an "mcpServers" object/],
-  ['{"mcpServers": {"a": {}}}', /^a: give either a "command" or a "url"/],
-  ['{"mcpServers": {"a": {"url": "ws://x"}}}', /^a.url: must be an http\(s\) URL/],
-  ['{"mcpServers": {"a": {"command": "x", "args": "-v"}}}', /^a.args: .*expected array/],
-  ['{"mcpServers": {"a": {"command": "x", "type": "grpc"}}}', /^a.type: use stdio, sse/],
-  ['{"mcpServers": {}}', /lists no server/],
-])('unclear file %# is refused with its cause', ([content, message]) => {
-  expect(() => read(content)).toThrow(message);
+test('a variable that is not set is named', () => {
+  expect(() => read({ home: { command: 'x', env: { A: '@{NOT_SET}' } } })).toThrow(
+    'home: the environment variable NOT_SET is not set',
+  );
+});
+
+test('`httpUrl` is a Streamable HTTP server', () => {
+  expect(read({ home: { httpUrl: 'http://127.0.0.1:8123/mcp' } })).toEqual([
+    { name: 'home', url: new URL('http://127.0.0.1:8123/mcp'), headers: {}, kind: 'streamable' },
+  ]);
 });

@@ -30,7 +30,8 @@ export async function boundedTags(path: string, { withCovers = false } = {}): Pr
     const bytesAt = windowsOn(file, size);
     const parse = (type: string | undefined): Promise<IAudioMetadata | undefined> =>
       tagsIn({ size, type, bytesAt }, withCovers);
-    const found = await parse(audioTypeOf(path));
+    // TTA and TAK have no parser, but they are tagged as MP3 is.
+    const found = await parse(audioTypeOf(path)?.replace(/x-(tta|tak)/, 'mpeg'));
     // Downloads often have another format than their name says.
     return found?.format.codec || found?.common.title ? found : ((await parse(undefined)) ?? found);
   } finally {
@@ -64,7 +65,9 @@ async function tagsIn(
     bytes += end - start;
     const piece = ++reads <= MAX_READS && bytes <= MAX_BYTES && (await bytesAt(start, end));
     if (!piece || !guard.allows(piece)) throw new Error('the tags pass a limit');
-    return piece;
+    // An MP4's tracks hold no tags. Their tables may be megabytes, and broken.
+    const isTrack = piece.length === 8 && piece.toString('latin1', 4) === 'trak';
+    return isTrack ? Buffer.concat([piece.subarray(0, 4), Buffer.from('free')]) : piece;
   };
   const observer = ({ metadata, tag }: IMetadataEvent): void => {
     found = metadata;

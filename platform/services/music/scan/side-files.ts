@@ -57,7 +57,9 @@ export class SideFiles {
         }
       } else {
         const entries = entriesOf(text).map((entry) => ({ entry, audio: finder.find(entry, path) }));
-        const missing = entries.filter(({ audio }) => !audio).map(({ entry }) => entry.replace(/\/\/[^/]*@|\?.*/g, ''));
+        const missing = entries
+          .filter(({ audio }) => !audio)
+          .map(({ entry }) => entry.slice(0, 500).replace(/(?<=\/\/)[^/]*@|\?.*/g, ''));
         const fileIds = entries.flatMap(({ audio }) => (audio ? idOf(audio) : []));
         if (missing[0])
           tell(

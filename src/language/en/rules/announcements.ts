@@ -14,8 +14,16 @@ export const announcements: RuleSet = {
       '(in|on|to|into) [the|my|our] !(<not_a_room>){speaker:<word> [<word>]~} [speaker[s]|group]',
       '{speaker:upstairs|downstairs|outside|outdoors|indoors}',
     ],
-    what_plays:
-      "it|this [<song>|music|podcast|episode|station|album]|(the|my) (music|podcast|radio|[audio[ ]]book|playback)|playback|what's playing",
+    what_plays: [
+      "it|playback|what's playing",
+      'this [<song>|music|podcast|episode|station|album]',
+      '(the|my) (music|podcast|radio|[audio[ ]]book|playback)',
+    ],
+    no_place: [
+      '[play]list|queue|favo[u]rites|calendar',
+      'repeat|loop|shuffle|pause|hold|mute',
+      '<number_word>|<weekday>|tomorrow|today|next',
+    ],
     move: 'move|transfer|send|switch|take|bring|continue|carry on',
     here: '[in|over|to] here|(in|on|to) this (room|speaker)',
     source: 'from [the|my] {from:<word> [<word>]~} [speaker]',
@@ -89,8 +97,7 @@ export const announcements: RuleSet = {
     {
       tool: 'move_playback',
       says: ['<move> <what_plays> [<source>] <place>', '(play|put) (this [<song>]|it) <place>'],
-      unless:
-        '<here>|( (too|as well)<end>)|(to|into|in|on) [the|my] [<word>] ([play]list|queue|favo[u]rites|repeat|loop|shuffle|pause|hold|mute|calendar)|(to|in|on) (<number_word>|<weekday>|tomorrow|today|next)<edge>',
+      unless: ['<here>', '(too|as well)<end>', '<edge>(to|into|in|on) [the|my] [<word>] <no_place><edge>'],
     },
     { tool: 'play_on_speaker', says: ['(<play>|put) <something> [on] <everywhere>'] },
     {

@@ -23,8 +23,10 @@ export const WORDS: Parts = {
     'are (there|available|saved)',
     'can (i|you) (play|do|be|listen to|choose from)',
   ],
-  go_on_with:
-    '(resume|continue|carry on|go on|go back to|get back to|keep|pick up|un[-]pause) [with|playing|reading|listening to]',
+  go_on_with: [
+    '(resume|continue|carry on|go on|keep) [with|playing|reading|listening to]',
+    '(go|get) back to|pick up|un[-]pause',
+  ],
   left_off: '[from] where (you|we|i|it) (left off|stopped|was|were)',
   go_to: '<play>|(go|skip|jump|move|switch) [on|back] to|skip',
   episode_number: '[number] {episode:<number_word>([( |-)]<number_word>){0,3}}',

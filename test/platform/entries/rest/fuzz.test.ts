@@ -120,6 +120,10 @@ test.for(rounds)('no request of %s gets a 500, or an answer outside its schema: 
   const logged = world.log.lines.filter((line) => line.startsWith('error'));
   expect({ faults, logged, strays: world.strays }).toEqual({ faults: [], logged: [], strays: [] });
   const closed = ({ name, summary }) =>
-    name === SETUP || NEEDS_A_CODE.test(name) || (!admin && /^For admins|publish$/.test(`${summary} ${name}`));
+    // A group plays only where its engine is installed, and on a port that the fuzzer's platform may not dial.
+    name === 'POST /v1/groups/{group_id}/play' ||
+    name === SETUP ||
+    NEEDS_A_CODE.test(name) ||
+    (!admin && /^For admins|publish$/.test(`${summary} ${name}`));
   expect(operations.filter((each) => !closed(each) && !reached.has(each.name)).map(({ name }) => name)).toEqual([]);
 });

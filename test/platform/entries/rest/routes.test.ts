@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { closedPort } from '../../../support/http.ts';
 import { fileServer, rss } from '../../../support/outside.ts';
 import { startPlatform } from '../../../support/platform.ts';
 import { socketServer } from '../../../support/sockets.ts';
+import { needs } from '../../../support/system.ts';
 import { toolServer } from '../../../support/upstreams.ts';
 import { scriptedAudioApi } from '../../../support/voice.ts';
 
@@ -66,7 +68,9 @@ async function world() {
   const radio = await ann.ok('POST', '/v1/music/radios', { name: 'ann radio', url: feed.url });
   const list = await ann.ok('POST', '/v1/lists', { name: 'ann list', items: ['ann tea'] });
   const routine = await ann.ok('POST', '/v1/routines', { name: 'ann routine', requests: ['stop'] });
+  const group = await ann.ok('POST', '/v1/groups', { name: 'ann group', device_ids: ['ann-kitchen'] });
   const ids = {
+    group_id: group.id,
     list_id: list.id,
     item_id: list.items[0].id,
     routine_id: routine.id,
@@ -285,6 +289,32 @@ const ROUTES = {
     bob: 404,
   }),
   'DELETE /v1/music/playlists/:playlist_id': () => ({ data: {}, bob: 404 }),
+  'GET /v1/groups': () => ({ data: { groups: [{ name: 'ann group', device_ids: ['ann-kitchen'] }] }, bob: 'own' }),
+  'POST /v1/groups': () => ({
+    body: { name: 'b', device_ids: ['ANN-kitchen'] },
+    data: { device_ids: ['ann-kitchen'] },
+    bob: 404,
+  }),
+  'GET /v1/groups/:group_id': () => ({ data: { name: 'ann group' }, bob: 404 }),
+  'PUT /v1/groups/:group_id': () => ({
+    body: { name: 'b' },
+    data: { name: 'b', device_ids: ['ann-kitchen'] },
+    bob: 404,
+  }),
+  'DELETE /v1/groups/:group_id': () => ({ data: {}, bob: 404 }),
+  'POST /v1/groups/:group_id/play': (w, context) => {
+    needs(context, 'snapserver', 'ffmpeg');
+    return { body: { track_ids: [w.track.id] }, data: { playing: ['ann-kitchen'] }, bob: 404 };
+  },
+  'POST /v1/groups/:group_id/stop': () => ({ data: {}, bob: 404 }),
+  'GET /v1/feeds/opml': () => ({ data: { opml: expect.stringContaining('text="ann news"') }, bob: 'own' }),
+  'POST /v1/feeds/opml': (w) => ({
+    body: { opml: `<opml><outline text="b" xmlUrl="${w.url}"/></opml>` },
+    data: { added: [{ name: 'b' }] },
+    bob: 'own',
+  }),
+  'GET /v1/music/left-out': (w) => ({ by: w.root, data: { total: 0 }, bob: 403 }),
+  'GET /v1/music/stations': () => ({ query: '?q=jazz', data: { stations: [] }, bob: 'own' }),
   'GET /v1/lists': () => ({
     data: { lists: [{ name: 'ann list', items: [{ text: 'ann tea', done: false }] }] },
     bob: 'own',
@@ -409,6 +439,7 @@ async function holdings({ ann, root, bound }) {
     '/v1/music/radios',
     '/v1/lists',
     '/v1/routines',
+    '/v1/groups',
     '/v1/agents',
     '/v1/activity',
     '/v1/mcpproxy/token',
@@ -428,29 +459,42 @@ async function holdings({ ann, root, bound }) {
   ];
 }
 
-test.for(Object.keys(ROUTES))('%s serves its owner, and no other account', async (name) => {
-  const w = await world();
-  const { by = w.ann, ids, query = '', body, data, bob } = await ROUTES[name](w);
+async function expectOnlyOwnerServed(name, w, context) {
+  const { by = w.ann, ids, query = '', body, data, bob } = await ROUTES[name](w, context);
   const [method, pattern] = name.split(' ');
   const path = `${pattern.replace(/:(\w+)/g, (_, param) => ({ ...w.ids, ...ids })[param])}${query}`;
 
   const before = await holdings(w);
   const intruded = await w.bob.send(method, path, body);
-  expect(intruded.status).toBe(bob === 'own' ? 200 : bob);
+  expect(intruded.status, name).toBe(bob === 'own' ? 200 : bob);
   if (bob === 404) expect(intruded.code).toBe(612);
   if (bob === 'own') expect(JSON.stringify(intruded).replace(/ann-key-\d/g, '')).not.toMatch(/ann[ -]|draft/);
   if (bob === 'own') expect(JSON.stringify(intruded)).not.toContain(w.pipe.socket.url);
   expect(await holdings(w)).toEqual(before);
 
   const answer = await by.send(method, path, body);
-  expect(answer).toMatchObject({ status: 200, code: 0, msg: 'success', data });
+  expect(answer, name).toMatchObject({ status: 200, code: 0, msg: 'success', data });
   // The schema that OpenAPI shows must describe the whole answer.
   const route = w.platform.routes.find((candidate) => candidate.method === method && candidate.path === pattern);
-  expect(route.data.parse(answer.data)).toEqual(answer.data);
+  expect(route.data.parse(answer.data), name).toEqual(answer.data);
+}
+
+/** These change nothing, not even the log of calls, and so can share one platform. */
+const onlyReads = (name) => name.startsWith('GET ') && !/^GET \/v1\/mcps\/:mcp_id\//.test(name);
+
+test('each route that only reads serves its owner, and no other account', { timeout: 120_000 }, async (context) => {
+  const w = await world();
+  for (const name of Object.keys(ROUTES).filter(onlyReads)) await expectOnlyOwnerServed(name, w, context);
 });
 
+test.for(Object.keys(ROUTES).filter((name) => !onlyReads(name)))(
+  '%s serves its owner, and no other account',
+  async (name, context) => expectOnlyOwnerServed(name, await world(), context),
+);
+
 const mcp = (w, more) => ({ mcp_id: w.published.id, name: 'new', desc: '', config: config(w.url), ...more });
-const deadInstance = async (w) => (await w.ann.subscribe('dead', `http://127.0.0.1:${await closedPort()}/mcp`)).id;
+const deadInstance = async (w) =>
+  (await w.ann.subscribe(randomUUID(), `http://127.0.0.1:${await closedPort()}/mcp`)).id;
 
 /** The Linx guide's error table, and the refusals that cross two accounts' things. */
 const ERRORS = [
@@ -531,6 +575,8 @@ const ERRORS = [
   ],
 ];
 
-test.for(ERRORS)('%i %i %s (%#)', async ([status, code, msg, request]) => {
-  expect(await request(await world())).toEqual({ status, code, msg, detail: expect.stringMatching(/\w/) });
+test('each refusal has its status, code and message', async () => {
+  const w = await world();
+  for (const [status, code, msg, request] of ERRORS)
+    expect.soft(await request(w), String(request)).toEqual({ status, code, msg, detail: expect.stringMatching(/\w/) });
 });

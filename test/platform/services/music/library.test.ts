@@ -34,10 +34,10 @@ test.for(['mp3', 'flac', 'm4a', 'ogg', 'opus', 'wav'])('the tags of %s are read'
 
 test.for([
   ['夜上海.mp3', { title: '夜上海', artist: '' }],
-  ['01 - In Our Town.MP3', { title: 'In Our Town', artist: '', position: 1001 }],
+  ['01 - In Our Town.MP3', { title: 'In Our Town', artist: '', position: 10_001 }],
   ['Downloads/周璇 - 夜上海.flac', { title: '夜上海', artist: '周璇', album: '' }],
   ['03. Ben E. King - Stand_by_Me.ogg', { title: 'Stand by Me', artist: 'Ben E. King' }],
-  ['Queen/Jazz/CD2/2-07 Mustapha.m4a', { title: 'Mustapha', artist: 'Queen', album: 'Jazz', position: 2007 }],
+  ['Queen/Jazz/CD2/2-07 Mustapha.m4a', { title: 'Mustapha', artist: 'Queen', album: 'Jazz', position: 20_007 }],
   ['7 Rings.mp3', { title: '7 Rings' }],
   ['1979.mp3', { title: '1979' }],
   ['007.mp3', { title: '007' }],

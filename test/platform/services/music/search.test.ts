@@ -23,7 +23,7 @@ function library() {
   const index = new SearchIndex();
   for (const [title, artist, album, position] of TRACKS) {
     const track = { id: title, path: `${artist}/${title}.mp3`, title, artist, album, genre: '', position };
-    index.add(track, storedKeys(Object.entries({ title, artist, album })));
+    index.add({ track, keys: storedKeys(Object.entries({ title, artist, album })) });
   }
   return index;
 }
@@ -46,6 +46,7 @@ test.for([
   ['被遗忘的时光', ['被遺忘的時光']],
   ['邓丽君', ['月亮代表我的心']],
   ['長城', ['长城']],
+  ['乐亮带调我的心', ['月亮代表我的心']],
   ['月亮代表', ['月亮代表我的心']],
   ['周旋', ['夜上海', '天涯歌女']],
   ['金嗓子', ['夜上海', '天涯歌女']],

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeFile } from '../../../../platform/services/music/scan/describe.ts';
@@ -20,6 +21,17 @@ test('an MP4 in fragments keeps its tags', async (context) => {
   const [root, tags] = [tempDir(), { title: '夜上海', artist: '周璇' }];
   encodeTone(join(root, 'a.m4a'), { tags, args: ['-movflags', 'empty_moov', '-frag_duration', '50000'] });
   expect(await trackOf(root, 'a.m4a')).toMatchObject(tags);
+});
+
+test("tags are read from a file with another format's name, and from an MP4 whose track is broken", async (context) => {
+  needs(context, 'ffmpeg');
+  const [root, tags] = [tempDir(), { title: 'Tale', artist: 'Ann' }];
+  encodeTone(join(root, 'a.m4b'), { tags });
+  const book = readFileSync(join(root, 'a.m4b'));
+  writeFile(root, 'b.mp3', book);
+  book.writeUInt32BE(8, book.indexOf('stsz') - 4);
+  writeFile(root, 'a.m4b', book);
+  expect([await trackOf(root, 'a.m4b'), await trackOf(root, 'b.mp3')]).toMatchObject([tags, tags]);
 });
 
 test('a file that cannot be read is not taken for one with no tags', async () => {

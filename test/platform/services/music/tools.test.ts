@@ -58,8 +58,8 @@ describe('media URLs', () => {
 test('shuffling gives the same tracks in another order, and a queue is capped', async () => {
   const { plays } = await setUp(
     Array.from(
-      { length: 520 },
-      (_, n) => `${n < 30 ? 'Few' : 'Rest'}/Many/${String(n).padStart(3, '0')} Song ${n}.wav`,
+      { length: 540 },
+      (_, n) => `${n < 30 ? 'Few/Some' : 'Rest/Many'}/${String(n).padStart(3, '0')} Song ${n}.wav`,
     ),
   );
   const [ordered, shuffled] = [await plays('play Few'), await plays('shuffle Few')];

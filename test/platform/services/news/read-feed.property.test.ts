@@ -66,23 +66,21 @@ const FORMS = {
     }),
 };
 
-test.for(Object.keys(FORMS))(
-  '%s gives its newest twenty titles and its episodes, in chunks of any size',
-  (form) =>
-    forAll(
-      fc.tuple(entries, fc.integer({ min: 1, max: 2000 })),
-      async ([given, size]) => {
-        const items = given
-          .toSorted((a, b) => b.hour - a.hour)
-          .map(({ title, enclosure }) => ({ title, audioUrl: enclosure[2] }));
-        const { titles, episodes } = await read(FORMS[form](given), size);
-        expect({ titles, episodes: episodes.map(({ title, audioUrl }) => ({ title, audioUrl })) }).toEqual({
-          titles: items.slice(0, 20).map(({ title }) => title),
-          episodes: items.filter(({ audioUrl }) => audioUrl),
-        });
-      },
-      30,
-    ),
+test.for(Object.keys(FORMS))('%s gives its newest twenty titles and its episodes, in chunks of any size', (form) =>
+  forAll(
+    fc.tuple(entries, fc.integer({ min: 1, max: 2000 })),
+    async ([given, size]) => {
+      const items = given
+        .toSorted((a, b) => b.hour - a.hour)
+        .map(({ title, enclosure }) => ({ title, audioUrl: enclosure[2] }));
+      const { titles, episodes } = await read(FORMS[form](given), size);
+      expect({ titles, episodes: episodes.map(({ title, audioUrl }) => ({ title, audioUrl })) }).toEqual({
+        titles: items.slice(0, 20).map(({ title }) => title),
+        episodes: items.filter(({ audioUrl }) => audioUrl),
+      });
+    },
+    30,
+  ),
 );
 
 test('any title becomes one short line of whole, printable characters', () =>

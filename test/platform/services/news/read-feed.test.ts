@@ -14,6 +14,8 @@ test.for([
   ['a warning before it', `<br /><b>Warning</b>: line 3${rss(['<title>A</title>', B])}`],
   ['another document after it', rss(['<title>A</title>', B]) + rss([B])],
   ['other titles', rss(['<media:title>X</media:title><source><title>X</title></source><title>A</title>', B])],
+  ['only another title', rss(['<dc:title>A</dc:title>', B])],
+  ['a script in a title', rss(['<title><![CDATA[A<script>x()</script><embed src="x">]]></title>', B])],
   ['comments and CDATA', rss(['<title><!-- X --><![CDATA[<i>]]>&#65;</title><!-- </item> -->', B])],
   ['items with no title', rss([...Array(30).fill('<guid>1</guid>'), '<title>A</title>', B])],
   ['unclosed HTML', rss([`<description>${'<p><br>'.repeat(5000)}</description><title>A</title>`, B])],

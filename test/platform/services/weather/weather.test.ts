@@ -46,7 +46,10 @@ test.for([
 ])('fault %# gives one sentence, and its cause goes to the log', async ([fault, cause]) => {
   const { ask, meteo, log } = await setUp();
   meteo.fault = fault;
-  expect([await ask('北京天气'), log.lines.at(-1)]).toEqual(['抱歉，现在查不到天气。', expect.stringContaining(cause)]);
+  expect([await ask('北京天气'), log.lines.findLast((line) => !line.startsWith('Tracks'))]).toEqual([
+    '抱歉，现在查不到天气。',
+    expect.stringContaining(cause),
+  ]);
 });
 
 test.for([

@@ -1,11 +1,11 @@
-// What the voice benchmarks are given on the command line. docs/performance.md has the layout of the recordings.
+// What the benchmarks are given on the command line. docs/performance.md has the layout of the recordings.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { RATE } from '../../../src/audio/wav.ts';
-import { UserError } from '../../../src/base/errors.ts';
+import { RATE } from '../../src/audio/wav.ts';
+import { UserError } from '../../src/base/errors.ts';
 
-export const VOICE_FLAGS = {
+export const BENCH_FLAGS = {
   recordings: { type: 'string' },
   before: { type: 'string' },
   limit: { type: 'string' },
@@ -19,7 +19,7 @@ export interface Build {
   root: string;
 }
 
-export class VoiceSetup {
+export class BenchSetup {
   /** The earlier one first, if there is one. */
   readonly builds: Build[];
   /** A Python that has pymicro-wakeword. */
@@ -27,7 +27,7 @@ export class VoiceSetup {
   /** Files of labelled requests, as the understanding bench takes them. */
   readonly requests: string[];
   readonly #recordings: string | undefined;
-  readonly #limit: number;
+  readonly limit: number;
 
   constructor(flags: { recordings?: string; before?: string; limit?: string; python?: string; requests?: string[] }) {
     // npm runs a script in the project's folder, wherever it was called from.
@@ -37,8 +37,8 @@ export class VoiceSetup {
     this.python = flags.python;
     this.requests = flags.requests?.map(path) ?? [];
     this.#recordings = flags.recordings && path(flags.recordings);
-    this.#limit = Number(flags.limit ?? Number.POSITIVE_INFINITY);
-    if (!(this.#limit >= 1)) throw new UserError('--limit takes a count of files.');
+    this.limit = Number(flags.limit ?? Number.POSITIVE_INFINITY);
+    if (!(this.limit >= 1)) throw new UserError('--limit takes a count of files.');
     const unbuilt = before.find(({ root }) => !existsSync(join(root, 'dist')));
     if (unbuilt) throw new UserError(`Run "npm ci" in ${unbuilt.root} first.`);
   }
@@ -52,7 +52,7 @@ export class VoiceSetup {
   }
 
   /** The sound files under a folder of the recordings. With `--limit`, that many, evenly spread. */
-  files(folder: string, most: number = this.#limit): string[] {
+  files(folder: string, most: number = this.limit): string[] {
     const names = readdirSync(this.path(folder), { recursive: true, encoding: 'utf8' });
     const all = names.filter((name) => /\.(wav|flac|mp3|ogg)$/i.test(name)).sort();
     return spread(all, most).map((name) => join(this.path(folder), name));
