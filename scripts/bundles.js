@@ -23,6 +23,22 @@ const rawText = {
 };
 
 /**
+ * music-metadata builds its tables of tag names anew for each file, which takes a third of a scan. They never change, so
+ * this has all files share one set.
+ * @type {import('esbuild').Plugin}
+ */
+const sharedTagTables = {
+  name: 'shared-tag-tables',
+  setup({ onLoad }) {
+    onLoad({ filter: /music-metadata.*MetadataCollector\.js$/ }, async ({ path }) => {
+      const [before, after, ...more] = (await readFile(path, 'utf8')).split('new CombinedTagMapper()');
+      if (after === undefined || more.length > 0) throw new Error('music-metadata has changed: see sharedTagTables');
+      return { contents: `let tagTables;\n${before}(tagTables ??= new CombinedTagMapper())${after}` };
+    });
+  },
+};
+
+/**
  * Each command is built alone, so that no chunk of the device's holds the platform's libraries.
  * @param {keyof typeof COMMANDS} name
  * @returns {import('esbuild').BuildOptions}
@@ -45,7 +61,7 @@ export function commandOptions(name) {
     sourcemap: 'linked',
     sourcesContent: false,
     define: { __filename: 'import.meta.filename' },
-    plugins: [rawText],
+    plugins: [rawText, sharedTagTables],
     external: ['better-sqlite3', 'node-record-lpcm16', 'onnxruntime-node'],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {

@@ -13,7 +13,7 @@ import { KEYS_VERSION } from './search-keys.ts';
 import { idOf } from './track.ts';
 import { type StoredTrack, TrackStore } from './track-store.ts';
 
-const BATCH = 200;
+const BATCH = 500;
 const PROGRESS_MS = 5000;
 /** A request waits this long for a scan: enough for a small library, and short enough for a speaker. */
 const MAX_WAIT_MS = 3000;
