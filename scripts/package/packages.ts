@@ -19,6 +19,7 @@ const HALVES = {
     depends: ['nodejs (>= 20.19)', 'mpv', 'alsa-utils', 'espeak-ng', 'libspeexdsp1', 'pulseaudio-utils'],
     // Installing PulseAudio would remove a desktop's PipeWire.
     recommends: 'gpiod, pulseaudio | pipewire-audio',
+    suggests: 'snapclient',
     built: /^(linx-device|linx-wake|arecord)\b/,
     libraries: ['node-record-lpcm16', 'koffi'],
     groups: 'audio gpio',
@@ -30,6 +31,7 @@ const HALVES = {
     // SQLite's binding was compiled for this Node.
     depends: [`nodejs (>= ${NODE_MAJOR === 20 ? '20.19' : NODE_MAJOR})`, `nodejs (<< ${NODE_MAJOR + 1})`, 'espeak-ng'],
     recommends: 'ca-certificates',
+    suggests: 'snapserver, ffmpeg',
     built: /^(linx-platform|linx-speech|console)\b/,
     libraries: ['better-sqlite3'],
     groups: '',
@@ -50,7 +52,7 @@ export interface Build {
 
 /** Run in the repository's root, after the build. Gives the package's path. */
 export async function writePackage({ half, architecture, version, folder }: Build): Promise<string> {
-  const { summary, depends, recommends, built, libraries, groups, configs, welcome } = HALVES[half];
+  const { summary, depends, recommends, suggests, built, libraries, groups, configs, welcome } = HALVES[half];
   const [name, conffile] = [`linx-${half}`, `/etc/linxbox/${half}.env`];
   const words: Record<string, string> = {
     NAME: name,
@@ -94,6 +96,8 @@ export async function writePackage({ half, architecture, version, folder }: Buil
     Priority: 'optional',
     Depends: [...depends, 'systemd', 'init-system-helpers', 'passwd', 'libstdc++6'].join(', '),
     Recommends: recommends,
+    // Not recommended, since Debian starts each as a service of its own.
+    Suggests: suggests,
     Description: summary,
   };
   const file = join(folder, `${name}_${version}_${architecture}.deb`);

@@ -57,6 +57,19 @@ linx-device wait mic.up --timeout 60 >/dev/null
 within 20 'pgrep -u linx-device -x pulseaudio'
 plays
 within 60 'linx-device doctor | grep "own sound is taken out"'
+
+echo "== It plays a group's music through Snapcast"
+apt-get install -y -qq --no-install-recommends snapserver snapclient ffmpeg >/dev/null
+systemctl disable -q --now snapserver snapclient
+member=$(api /devices | field 'data.devices[0].device_id')
+group=$(api /groups "{\"name\": \"All\", \"device_ids\": [\"$member\"]}" | field data.id)
+linx-device ask 停止 >/dev/null
+api "/groups/$group/play" '{"filter": {}}' | grep -q '"playing":\["'
+within 20 'pgrep -u linx-device -x snapclient'
+sleep 5
+[ "$(timeout 3 parec -s unix:/run/card -d null.monitor --latency-msec=100 | tr -d '\0' | wc -c)" -gt 100000 ]
+linx-device ask 停止 >/dev/null
+within 20 '! pgrep -x snapserver && ! pgrep -x snapclient'
 cp /tmp/linx.env /boot/firmware/linx.env
 systemctl restart linx-device
 systemctl stop card

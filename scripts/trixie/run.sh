@@ -17,7 +17,8 @@ if [ ! -e "$base/downloaded" ]; then
     export DEBIAN_FRONTEND=noninteractive
     apt-get update
     apt-get install -y cloud-init
-    apt-get install -y --download-only nodejs mpv alsa-utils espeak-ng libspeexdsp1 pulseaudio-utils pulseaudio libasound2-plugins'
+    apt-get install -y --download-only nodejs mpv alsa-utils espeak-ng libspeexdsp1 pulseaudio-utils pulseaudio libasound2-plugins \
+      snapserver snapclient ffmpeg'
   touch "$base/downloaded"
 fi
 

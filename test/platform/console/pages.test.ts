@@ -30,6 +30,7 @@ async function home() {
     await kitchen.ask(text);
   await ann.ok('POST', '/v1/music/radios', { name: 'Jazz', url: 'http://127.0.0.1:1/jazz.mp3' });
   await ann.ok('POST', '/v1/feeds', { name: 'World', url: (await fileServer({ '/': rss([]) })).url });
+  await ann.ok('POST', '/v1/groups', { name: 'Upstairs', device_ids: ['kitchen', 'b8:27:eb:12:34:56'] });
   await socketServer(await ann.endpoint(), 'lamp', ['turn_on']);
   return { ...started, ann, kitchen };
 }
@@ -71,7 +72,7 @@ test.for([
     ...[`${music}/tools`, `${music}/resources`, `${roles}/prompts`, `${broken.id}/settings`].map(
       (rest) => `services/${rest}`,
     ),
-    ...['tracks', 'albums', 'playlists', `playlists/${playlist.id}`, 'radio'].map((tab) => `music/${tab}`),
+    ...['tracks', 'albums', 'playlists', `playlists/${playlist.id}`, 'radio', 'feeds'].map((tab) => `music/${tab}`),
     ...['activity', 'activity/conversations', ...['models', 'home', 'usage', 'users'].map((tab) => `settings/${tab}`)],
   ];
   const { page, open, faults, errors } = await signedIn(context, started, ann, 'account', {
