@@ -170,7 +170,7 @@ export class MpvPlayer implements Player {
       // mpv sends this even while it is failing to open the sound card, so ask whether it has one.
       this.#mpv?.send(['get_property', 'current-ao'], ({ data }) => data && this.#begin(track));
     } else if (event.event === 'property-change' && typeof event.data === 'string') {
-      track.listener.titled?.(event.data);
+      this.#onSong(track, event.data);
     } else if (event.event === 'end-file') {
       this.#onEntryEnd(track, event);
     }
@@ -198,6 +198,13 @@ export class MpvPlayer implements Player {
       this.#look(track);
     }
     track.listener.started();
+  }
+
+  /** A recording of a station may have its song in a tag. Unlike the station, it has a size. */
+  #onSong(track: Track, song: string): void {
+    this.#mpv?.send(['get_property', 'file-size'], ({ data }) => {
+      if (this.#track === track && (track.options.live || !(Number(data) > 0))) track.listener.titled?.(song);
+    });
   }
 
   #look(track: Track): void {

@@ -26,7 +26,10 @@ export function argumentsFor({ url, proxyUrl }: Input, options: TrackOptions): s
   const start = start_at + resume_at;
   const filters = [TO_STEREO, `volume=${gain_db}dB`, ...(speed === 1 ? [] : [`atempo=${speed}`])];
   return [
+    // A station's songs are told only at this level.
+    ...['-loglevel', 'level+verbose'],
     ...['-hide_banner', '-nostdin', '-nostats', '-threads', '1', '-rw_timeout', String(SILENT_SECONDS * 1e6)],
+    ...['-reconnect', '1', '-reconnect_delay_max', '4'],
     ...['-protocol_whitelist', 'http,tcp,crypto', '-format_whitelist', proxyUrl ? `${FORMATS},hls` : FORMATS],
     ...(start > 0 ? ['-ss', start.toFixed(6)] : []),
     ...(end_at === undefined ? [] : ['-t', Math.max(0, end_at - start).toFixed(6)]),
@@ -43,7 +46,7 @@ export class Decoder {
   onSong: ((song: string) => void) | undefined;
   song: string | undefined;
   readonly #child: ChildProcessWithoutNullStreams | undefined;
-  #lastLine = '';
+  #lastError = '';
 
   constructor(input: Input, options: TrackOptions) {
     const env = { PATH: process.env.PATH, http_proxy: input.proxyUrl };
@@ -84,19 +87,19 @@ export class Decoder {
   }
 
   #read(line: string): void {
-    const [, hours, minutes, seconds] = /^ {2}Duration: (\d+):(\d+):([\d.]+)/.exec(line) ?? [];
+    const [, hours, minutes, seconds] = /^\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/.exec(line) ?? [];
     if (seconds) this.length ??= 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
-    const song = /(?:Metadata update for StreamTitle|^ {4}StreamTitle {1,9}): (.*)/.exec(line)?.[1];
+    const song = /\] Metadata update for StreamTitle: (.*)/.exec(line)?.[1];
     if (song !== undefined) {
       this.song = song;
       this.onSong?.(song);
     }
-    if (line.trim()) this.#lastLine = line;
+    this.#lastError = /\[(?:error|fatal)\] (.+)/.exec(line)?.[1] ?? this.#lastError;
   }
 
   /** Its messages begin with the URL, which may be signed. */
   #cause(): string {
-    const cause = oneLine(this.#lastLine.replace(/\S*:\/\/\S*/g, ''), 200);
+    const cause = oneLine(this.#lastError.replace(/\S*:\/\/\S*/g, ''), 200);
     return /invalid (data|argument)|stream map/i.test(cause) || !cause ? NOT_AUDIO : cause;
   }
 }

@@ -10,6 +10,7 @@ import type { Outbound } from '../../http/outbound.ts';
 
 const ORIGIN = 'http://gate.invalid';
 const MAX_PLAYLIST_BYTES = 1 << 20;
+const MAX_MIRRORS = 5;
 const PLAYLIST = /^\ufeff?\s*(#EXTM3U|\[playlist\]|https?:\/\/)/i;
 
 /**
@@ -59,7 +60,7 @@ export class StreamGate {
       if (audio.status >= 300 || !PLAYLIST.test(first.toString('utf8', 0, 64))) {
         response.writeHead(audio.status, audio.headers).write(first);
         await pipeline(chunks, response);
-      } else this.#answerPlaylist(await textOf(first, chunks), audio.url, response);
+      } else await this.#answerPlaylist(await textOf(first, chunks), audio.url, response, hangUp.signal);
     } catch (error) {
       if (hangUp.signal.aborted) return;
       this.failure = messageOf(error);
@@ -68,10 +69,10 @@ export class StreamGate {
     }
   }
 
-  #answerPlaylist(text: string, base: string, response: ServerResponse): void {
+  async #answerPlaylist(text: string, base: string, response: ServerResponse, signal: AbortSignal): Promise<void> {
     const gated = (entry: string): string => this.urlFor(URL.parse(entry.trim(), base)?.href ?? '');
     if (!/^#EXT-X-/m.test(text)) {
-      response.writeHead(302, { Location: gated(entriesOf(text)[0] ?? 'about:blank') }).end();
+      response.writeHead(302, { Location: gated(await this.#workingMirror(entriesOf(text), base, signal)) }).end();
       return;
     }
     const lines = text
@@ -79,6 +80,18 @@ export class StreamGate {
       .split(/[\r\n]+/)
       .map((line) => (line.startsWith('#') ? line.replace(/(?<=URI=")[^"]*/g, gated) : gated(line)));
     response.writeHead(200, { 'Content-Type': 'application/vnd.apple.mpegurl' }).end(`${lines.join('\n')}\n`);
+  }
+
+  /** The last is not tried, so that the decoder meets its failure. */
+  async #workingMirror(entries: string[], base: string, signal: AbortSignal): Promise<string> {
+    const mirrors = entries.slice(0, MAX_MIRRORS);
+    for (const entry of mirrors.slice(0, -1)) {
+      const address = { url: URL.parse(entry, base)?.href ?? '', trusted: false };
+      const audio = await fetchAudio(this.#outbound, address, {}, signal).catch(() => undefined);
+      audio?.body.destroy();
+      if (audio && audio.status < 300) return entry;
+    }
+    return mirrors.at(-1) ?? 'about:blank';
   }
 }
 

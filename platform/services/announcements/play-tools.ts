@@ -1,7 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import type { JsonObject } from '../../../src/base/json.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import {
+  DAY_SECONDS,
   errorResult,
   type Func,
   funcsResult,
@@ -13,6 +15,8 @@ import {
   textResult,
   wordsOf,
 } from '../../../src/linx/funcs.ts';
+import type { MusicState } from '../../../src/linx/protocol.ts';
+import type { Control } from '../../../src/playback/controls.ts';
 import { tracksIn } from '../../../src/playback/plan.ts';
 import type { Caller } from '../../base/caller.ts';
 import { ApiError } from '../../base/errors.ts';
@@ -21,6 +25,7 @@ import { optionalWords, type Tool, tool } from '../common/service.ts';
 import { allowed, noSpeaker, type Parts, send, speakersCalled } from './send.ts';
 
 const PLAY_MUSIC = { service: 'music', name: 'play_music' };
+const PLAY_PODCAST = { service: 'news', name: 'play_podcast' };
 const LEAVE: Func = { name: 'linx_group', arguments: { id: null } };
 const STOP: Func = { name: 'linx_stop', arguments: {} };
 
@@ -31,22 +36,15 @@ export const PLAY_TOOLS: Tool<Parts>[] = [
     description: "Play music or a station on another of the user's speakers, or in step on a group or on all.",
     input: { query: optionalWords('A title, artist, album, playlist or station. Leave it out for a mix'), speaker },
     callsTool: PLAY_MUSIC,
-    async run({ query, speaker: name }, caller, parts, signal): Promise<CallToolResult> {
-      // Through the agent's own music instance, so that its binding and its tool config hold.
-      const music = (await parts.gateway().agent(caller.agentId)).builtin(PLAY_MUSIC.service);
-      if (!music) return errorResult(SERVICE_TEXT[caller.language].announcements.noMusic);
-      const targets = await speakersCalled(parts, caller, name);
-      if (targets.length === 0) return noSpeaker(name, caller);
-      const found = await music.request(
-        'tools/call',
-        { name: PLAY_MUSIC.name, arguments: { query } },
-        { caller, signal },
-      );
-      const result = await allowed(found, caller, parts.gateway());
-      return refusalOf(result)
-        ? (result as CallToolResult)
-        : playOn(targets, tracksIn(result), wordsOf(result), !name, caller, parts);
-    },
+    run: ({ speaker: name, ...args }, caller, parts, signal) =>
+      playFrom(PLAY_MUSIC, args, name, { caller, signal }, parts),
+  }),
+  tool('play_podcast_on_speaker', {
+    description: "Play a podcast's newest episode on another of the user's speakers, or in step on a group or on all.",
+    input: { name: optionalWords('The feed'), speaker },
+    callsTool: PLAY_PODCAST,
+    run: ({ speaker: name, ...args }, caller, parts, signal) =>
+      playFrom(PLAY_PODCAST, args, name, { caller, signal }, parts),
   }),
   tool('move_playback', {
     description: 'Carry on with what is playing on another speaker, on a group or on all, from the same second.',
@@ -77,7 +75,13 @@ export const PLAY_TOOLS: Tool<Parts>[] = [
 
       const playing = all.filter((link) => link.ref === source.ref || session?.members.has(link.ref));
       const targets = all.filter((link) => [...wanted, ...(keep ? playing : [])].some(({ ref }) => ref === link.ref));
-      const result = await playOn(targets, tracks.slice(0, MAX_FUNCS), '', false, caller, parts);
+      const controls = controlsFor(source.speaker?.state);
+      const result = await playOn(
+        targets,
+        { tracks: tracks.slice(0, MAX_FUNCS - controls.length), controls },
+        caller,
+        parts,
+      );
       if (result.isError) return result;
       // Where it has arrived, it is a new queue.
       if (session) await session.end();
@@ -105,6 +109,34 @@ export const PLAY_TOOLS: Tool<Parts>[] = [
   }),
 ];
 
+/** Calls the agent's own instance of a service, so that its binding and its tool config hold, and plays what that gives. */
+async function playFrom(
+  source: { service: string; name: string },
+  args: JsonObject,
+  name: string | undefined,
+  call: { caller: Caller; signal: AbortSignal },
+  parts: Parts,
+): Promise<CallToolResult> {
+  const { caller } = call;
+  const instance = (await parts.gateway().agent(caller.agentId)).builtin(source.service);
+  if (!instance) return errorResult(SERVICE_TEXT[caller.language].announcements.noMusic);
+  const targets = await speakersCalled(parts, caller, name);
+  if (targets.length === 0) return noSpeaker(name, caller);
+  const found = await instance.request('tools/call', { name: source.name, arguments: args }, call);
+  const result = await allowed(found, caller, parts.gateway());
+  if (refusalOf(result)) return result as CallToolResult;
+  return playOn(targets, { tracks: tracksIn(result), words: wordsOf(result), mayDrift: !name }, caller, parts);
+}
+
+/** What sets another queue's repeat and sleep timer like this one's. */
+function controlsFor({ repeat, sleep_at }: Partial<MusicState> = {}): Control[] {
+  const seconds = sleep_at && Math.min(DAY_SECONDS, Math.max(1, (Date.parse(sleep_at) - Date.now()) / 1000));
+  return [
+    ...(repeat ? [{ name: 'linx_repeat', arguments: { mode: repeat } } as const] : []),
+    ...(seconds ? [{ name: 'linx_sleep', arguments: { seconds } } as const] : []),
+  ];
+}
+
 /** One that sounds beats one that is paused. Among equals, one that `isLikely`. */
 function sourceAmong(links: DeviceLink[], isLikely: (link: DeviceLink) => boolean): DeviceLink | undefined {
   const scoreOf = (link: DeviceLink): number =>
@@ -112,12 +144,18 @@ function sourceAmong(links: DeviceLink[], isLikely: (link: DeviceLink) => boolea
   return links.filter(({ speaker }) => speaker?.state?.playing).sort((a, b) => scoreOf(b) - scoreOf(a))[0];
 }
 
-/** Several speakers play in step. With `mayDrift`, they play apart if the platform cannot keep them so. */
+interface Programme {
+  tracks: Playable[];
+  /** They run once the tracks have begun. */
+  controls?: Control[];
+  words?: string;
+  /** Several speakers play apart if the platform cannot keep them in step. */
+  mayDrift?: boolean;
+}
+
 async function playOn(
   targets: DeviceLink[],
-  tracks: Playable[],
-  words: string,
-  mayDrift: boolean,
+  { tracks, controls = [], words = '', mayDrift }: Programme,
   caller: Caller,
   { devices, groupSessions, urls }: Parts,
 ): Promise<CallToolResult> {
@@ -128,12 +166,14 @@ async function playOn(
     // Each speaker gets our URLs at the address by which it knows the platform.
     const at = (baseUrl: string): Playable[] =>
       tracks.map((track) => ({ ...track, audio_url: urls.at(baseUrl, track.audio_url) ?? track.audio_url }));
-    const result = await send(devices, targets, caller, (baseUrl) => funcsResult(playFuncs(at(baseUrl)), words));
+    const result = await send(devices, targets, caller, (baseUrl) =>
+      funcsResult([...playFuncs(at(baseUrl)), ...controls], words),
+    );
     return isAlone || result.isError ? result : withWords(result, say.install(missing));
   }
   if (missing.length > 0) return errorResult(say.install(missing));
   try {
-    const { playing, offline, declined } = await groupSessions.play(caller.accountId, targets, tracks);
+    const { playing, offline, declined } = await groupSessions.play(caller.accountId, targets, tracks, controls);
     const lacking = declined.filter(({ reason }) => reason.includes('snapclient')).map(({ name }) => name);
     const others = declined.map(({ name }) => name).filter((name) => !lacking.includes(name));
     const text = [

@@ -3,6 +3,7 @@ import { messageOf } from '../../../src/base/errors.ts';
 import { isOnPath } from '../../../src/base/launch.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Playable } from '../../../src/linx/funcs.ts';
+import { type Control, control } from '../../../src/playback/controls.ts';
 import { ApiError, tooMany } from '../../base/errors.ts';
 import type { Connections } from '../../cluster/connections.ts';
 import type { Outbound } from '../../http/outbound.ts';
@@ -59,7 +60,7 @@ export class GroupSessions {
   }
 
   /** The speakers leave whatever they were playing. Throws if the tracks cannot be played at all. */
-  async play(accountId: string, links: DeviceLink[], tracks: Playable[]): Promise<Gathering> {
+  async play(accountId: string, links: DeviceLink[], tracks: Playable[], controls: Control[] = []): Promise<Gathering> {
     const gathering: Gathering = { playing: [], offline: [], declined: [] };
     const session = await this.#inTurn(() => this.#open(accountId, links));
     const answers = await Promise.all(
@@ -73,6 +74,7 @@ export class GroupSessions {
     const joining = links.filter((_, at) => answers[at] === undefined).map(({ ref }) => ref);
     const failure = joining.length > 0 ? await session.begin(tracks, joining) : void (await session.end());
     if (failure) throw new ApiError(502, 'group failed', failure);
+    if (session.queue.playing) for (const func of controls) control(session.queue, func);
     return gathering;
   }
 

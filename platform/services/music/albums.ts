@@ -21,8 +21,11 @@ export function albumsAmong(tracks: Track[], key: string): Album[] {
     tracks: some,
   });
   if (!tracks[0]?.album) return [albumOf(tracks, '')];
+  // A compilation may be spread over its artists' folders.
+  const isSpread = isNumberedThrough(tracks) && groupBy(tracks, mainArtist).size > 2;
+  const ofAll = isSpread ? sharedArtist(tracks, '') : undefined;
   const owned = [...groupBy(tracks, folderOf)].flatMap(([folder, inFolder]) => {
-    const shared = sharedArtist(inFolder, folder);
+    const shared = ofAll ?? sharedArtist(inFolder, folder);
     return inFolder.map((track) => ({ track, folder, artist: track.albumArtist ?? shared ?? mainArtist(track) }));
   });
   return [...groupBy(owned, ({ artist }) => artist.toLowerCase()).values()].flatMap((all) => {
@@ -35,16 +38,22 @@ export function albumsAmong(tracks: Track[], key: string): Album[] {
   });
 }
 
-/** The album artist of one folder's tracks that name none, if they look like one album. */
+/** The album artist of tracks that name none, if they look like one album. */
 function sharedArtist(tracks: Track[], folder: string): string | undefined {
   if (haveSameNumbers(tracks)) return undefined;
+  const isOne = isNumberedThrough(tracks) || folder.slice(folder.lastIndexOf('/') + 1).includes(tracks[0]?.album ?? '');
   const [named, another] = new Set(tracks.flatMap(({ albumArtist }) => albumArtist ?? []));
-  const isNumbered = tracks.every(({ position }) => position % PER_DISC > 0);
-  const isOwnFolder = folder.slice(folder.lastIndexOf('/') + 1).includes(tracks[0]?.album ?? '');
-  if (named) return !another && (isNumbered || isOwnFolder) ? named : undefined;
+  if (named) return isOne && !another ? named : undefined;
   const byArtist = [...groupBy(tracks, mainArtist)];
-  if (!isOwnFolder && !(isNumbered && byArtist.length > 2)) return undefined;
+  const [shortest = ''] = byArtist.map(([name]) => name).sort((a, b) => a.length - b.length);
+  // "Queen & David Bowie" is on Queen's album.
+  if (shortest && tracks.every(({ artist }) => artist.includes(shortest))) return shortest;
+  if (!isOne) return undefined;
   return byArtist.find(([, theirs]) => theirs.length > tracks.length / 2)?.[0] ?? VARIOUS_ARTISTS;
+}
+
+function isNumberedThrough(tracks: Track[]): boolean {
+  return tracks.every(({ position }) => position % PER_DISC > 0) && !haveSameNumbers(tracks);
 }
 
 function haveSameNumbers(tracks: Track[]): boolean {

@@ -25,13 +25,14 @@ export const BOOK_TOOLS: Tool<{ jukebox: Jukebox }>[] = [
       const known = name
         ? (await jukebox.best({ query: name }))?.tracks[0]
         : jukebox.library.index.get(place?.item ?? '');
-      if (!known && !name && step && caller.state?.playing) return funcsResult([{ name: `linx_${step}` }]);
+      const isInSeries = episodeNumberIn(caller.state?.playing?.title ?? '') !== undefined;
+      if (!known && !name && step && isInSeries) return funcsResult([{ name: `linx_${step}` }]);
       if (!known) return name ? jukebox.noMatch({ query: name }, caller) : notFound(say.noBook);
       if (!name && !isMove && place?.isPlaying) return funcsResult([{ name: 'linx_resume' }]);
-      const tracks = jukebox.library.index.albumOf(known)?.tracks ?? [known];
+      const tracks = jukebox.bookOf(known).tracks;
       if (!isMove)
         return jukebox.play(tracks, {}, caller, (_, resumed) =>
-          resumed ? say.goingOn(resumed.title) : say.here(known.album || known.title),
+          resumed ? say.goingOn(resumed) : say.here(known.album || known.title),
         );
       const at =
         episode === undefined

@@ -21,3 +21,11 @@ export function foldersOf(path: string): { folders: string[]; disc?: number } {
   // "The Wall/The Wall CD1" has the album once.
   return { folders: name && (disc === undefined || name !== folders.at(-1)) ? [...folders, name] : folders, disc };
 }
+
+const PART = /(?:\b(?:cd|dis[ck]|part|pt|teil|act|vol|volume)[ ._-]{0,2}|第)(\d{1,2})(?!\d)/i;
+
+/** The part of a tagged album that a folder holds, as in `Hobbit/Part 2`. Undefined if that is in the album's own name. */
+export function partIn(folder: string, album: string): number | undefined {
+  const number = album && !PART.test(album) && PART.exec(folder)?.[1];
+  return number ? Number(number) : undefined;
+}

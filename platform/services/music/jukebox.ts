@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
-import { funcsResult, notFound, type Playable, playFuncs } from '../../../src/linx/funcs.ts';
+import { funcsResult, notFound, type Playable, playFuncs, type TrackOptions } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { type Places, resumeOptions, type StoredPlace } from '../../registry/devices/places.ts';
 import { undoneBy } from '../common/dialogue.ts';
@@ -10,11 +10,13 @@ import type { Media } from './media.ts';
 import type { Query } from './name-index.ts';
 import type { PlaylistEntry } from './playlists.ts';
 import type { Matches } from './search.ts';
-import type { Track } from './track.ts';
+import { PER_DISC, type Track } from './track.ts';
 
 export const MAX_QUEUE = 500;
 /** What the series of a book's bookmarks begins with. */
 export const BOOK = 'book-';
+
+type Listener = Pick<Caller, 'accountId' | 'baseUrl'>;
 
 export interface HowToPlay {
   shuffle?: boolean;
@@ -68,51 +70,64 @@ export class Jukebox {
   /** A result that queues the tracks. `announce` makes its sentence from the number that were queued. */
   async play(
     tracks: readonly Track[],
-    { shuffle, fromFirst }: HowToPlay,
-    caller: Pick<Caller, 'accountId' | 'baseUrl'>,
-    announce: (count: number, resumed: Track | undefined) => string,
+    how: HowToPlay,
+    caller: Listener,
+    announce: (count: number, resumed: string | undefined) => string,
   ): Promise<CallToolResult> {
-    const places =
-      tracks[0]?.isSpoken && !shuffle ? await this.places.of(caller.accountId, this.#seriesOf(tracks[0])) : [];
-    const from = fromFirst ? 0 : whereToGoOn(tracks, places);
-    const queue = shuffle ? pickAtRandom(tracks, MAX_QUEUE) : tracks.slice(from, from + MAX_QUEUE);
-    const items = this.playables(queue, caller.baseUrl, places);
-    const said = announce(queue.length, from > 0 || items[0]?.resume_at ? queue[0] : undefined);
+    const { items, isResumed } = await this.queueOf(tracks, how, caller);
+    const said = announce(items.length, isResumed ? items[0]?.title : undefined);
     return undoneBy(funcsResult(playFuncs(items), said), { funcs: [{ name: 'linx_stop', arguments: {} }] });
   }
 
-  /** `places` are those in the first track's book. */
-  playables(queue: readonly Track[], baseUrl: string, places: StoredPlace[] = []): Playable[] {
-    const { index } = this.library;
-    return queue.map((track, at) => {
-      const { id, title, start, end, trackGain, albumGain = trackGain, isSpoken } = track;
-      // An album keeps the differences between its tracks.
-      const isInAlbum = (other: Track | undefined): boolean =>
-        !!other?.album && index.albumOf(other) === index.albumOf(track);
-      const gain =
-        albumGain !== trackGain && (isInAlbum(queue[at - 1]) || isInAlbum(queue[at + 1]))
-          ? albumGain
-          : (trackGain ?? albumGain);
+  /** The tracks as a speaker is to play them. A book goes on from the listener's place, unless it is shuffled. */
+  async queueOf(
+    tracks: readonly Track[],
+    { shuffle, fromFirst }: HowToPlay,
+    { accountId, baseUrl }: Listener,
+  ): Promise<{ items: Playable[]; isResumed: boolean }> {
+    const hasBooks = !shuffle && tracks.slice(0, MAX_QUEUE).some(({ isSpoken }) => isSpoken);
+    const places = hasBooks ? await this.places.of(accountId, BOOK) : [];
+    const placesIn = (series: string): StoredPlace[] => places.filter((place) => place.series === series);
+    const from = tracks[0]?.isSpoken && !fromFirst ? whereToGoOn(tracks, placesIn(this.#seriesOf(tracks[0]))) : 0;
+    const queue = shuffle ? pickAtRandom(tracks, MAX_QUEUE) : tracks.slice(from, from + MAX_QUEUE);
+    const begun = new Set<string>();
+    const items = queue.map((track, at): Playable => {
+      const [{ id, title, start, end }, gain] = [track, this.#gainOf(track, [queue[at - 1], queue[at + 1]])];
+      const series = hasBooks && track.isSpoken ? this.#seriesOf(track) : undefined;
+      const { resume_at, ...spoken } = series ? resumeOptions(series, id, placesIn(series)) : ({} as TrackOptions);
+      // A later chapter is heard from its start.
+      const isFirst = series !== undefined && begun.size < begun.add(series).size;
       return {
         audio_url: this.media.urlOf(track, baseUrl),
         title,
         ...(start !== undefined && { start_at: start }),
         ...(end !== undefined && { end_at: end }),
         ...(gain && { gain_db: gain }),
-        // A later chapter is heard from its start.
-        ...(isSpoken &&
-          resumeOptions(this.#seriesOf(track), id, at === 0 ? places : places.slice(0, 1).map(asFinished))),
+        ...spoken,
+        ...(isFirst && resume_at && { resume_at }),
       };
     });
+    return { items, isResumed: from > 0 || items[0]?.resume_at !== undefined };
+  }
+
+  /** The chapters of a track's book. A file with no number is a whole book, whatever lies beside it. */
+  bookOf(track: Track): { id: string; tracks: Track[] } {
+    const isChapter = track.position % PER_DISC > 0 || /\d|第./.test(track.title);
+    return (isChapter && this.library.index.albumOf(track)) || { id: track.id, tracks: [track] };
   }
 
   #seriesOf(track: Track): string {
-    return `${BOOK}${this.library.index.albumOf(track)?.id ?? track.id}`;
+    return `${BOOK}${this.bookOf(track).id}`;
   }
-}
 
-function asFinished(place: StoredPlace): StoredPlace {
-  return { ...place, finished: 1 };
+  /** An album that plays in order keeps the differences between its tracks. */
+  #gainOf(track: Track, neighbours: (Track | undefined)[]): number | undefined {
+    const [{ trackGain, albumGain }, { index }] = [track, this.library];
+    if (trackGain === undefined || albumGain === undefined) return trackGain ?? albumGain;
+    return neighbours.some((other) => other?.album && index.albumOf(other) === index.albumOf(track))
+      ? albumGain
+      : trackGain;
+  }
 }
 
 /** The track that was heard last or, if it was heard out, the next. A book that is over begins again. */

@@ -8,7 +8,7 @@ import { asking } from '../common/dialogue.ts';
 import { optionalWords, type Service, tool } from '../common/service.ts';
 import type { Album } from './albums.ts';
 import { BOOK_TOOLS } from './book-tools.ts';
-import { type Jukebox, MAX_QUEUE, pickAtRandom } from './jukebox.ts';
+import { type Jukebox, pickAtRandom } from './jukebox.ts';
 import type { Query } from './name-index.ts';
 import { NOISES } from './noise.ts';
 import { PLAYLIST_TOOLS, playPlaylist } from './playlist-tools.ts';
@@ -95,9 +95,16 @@ export const musicService: Service<Music, { music: Music }> = {
 
 async function playMix(jukebox: Jukebox, caller: Caller): Promise<CallToolResult> {
   await jukebox.library.ready();
-  const tracks = pickAtRandom(jukebox.library.index.all(), MIX_LENGTH);
+  const { index } = jukebox.library;
+  const songs = index.remembered('songs', () => index.all().filter(({ isSpoken }) => !isSpoken));
+  const tracks = songs.length > 0 ? songs : index.all();
   if (tracks.length === 0) return jukebox.noMatch({}, caller);
-  return jukebox.play(tracks, { fromFirst: true }, caller, () => SERVICE_TEXT[caller.language].music.mix);
+  return jukebox.play(
+    pickAtRandom(tracks, MIX_LENGTH),
+    { shuffle: true },
+    caller,
+    () => SERVICE_TEXT[caller.language].music.mix,
+  );
 }
 
 async function playBest(jukebox: Jukebox, query: Query, shuffle: boolean, caller: Caller): Promise<CallToolResult> {
@@ -110,7 +117,7 @@ async function playBest(jukebox: Jukebox, query: Query, shuffle: boolean, caller
   const shared = (name: 'artist' | 'album'): string =>
     (tracks.every((track) => track[name] === first[name]) && first[name]) || asked;
   return jukebox.play(tracks, { shuffle }, caller, (count, resumed) => {
-    if (resumed) return say.goingOn(resumed.title);
+    if (resumed) return say.goingOn(resumed);
     if (album?.artist) return say.collection(say.track({ title: album.name, artist: album.artist }), count);
     if (count === 1) return say.here(say.track(first));
     return field === 'artist'
@@ -158,12 +165,11 @@ async function enqueue(
   const say = SERVICE_TEXT[caller.language].music;
   if (!query) return asking(notFound(say.queueWhat), { slots: ['query'] });
   const { field, tracks: found = [] } = (await jukebox.best({ query })) ?? {};
-  const tracks = (field === 'album' ? withoutNamesakes(jukebox, found).tracks : found).slice(0, MAX_QUEUE);
+  const tracks = field === 'album' ? withoutNamesakes(jukebox, found).tracks : found;
   if (!tracks[0]) return jukebox.noMatch({ query }, caller);
-  const funcs = jukebox
-    .playables(tracks, caller.baseUrl)
-    .map((track): Func => ({ name: 'linx_enqueue', arguments: { ...track, ...(next && { next }) } }));
-  const what = tracks.length === 1 ? say.track(tracks[0]) : say.songs(tracks.length);
+  const { items } = await jukebox.queueOf(tracks, {}, caller);
+  const funcs = items.map((track): Func => ({ name: 'linx_enqueue', arguments: { ...track, ...(next && { next }) } }));
+  const what = tracks.length === 1 ? say.track(tracks[0]) : say.songs(items.length);
   return funcsResult(funcs, caller.state?.playing === null ? say.here(what) : say.queued(what, next === true));
 }
 

@@ -85,12 +85,14 @@ const TOOLS: Tool<Player>[] = [
     isPlainCommand: true,
     isWholeWith: () => true,
     run({ speed, delta = 0 }, caller): CallToolResult {
-      const [say, { speed: was = 1, live } = {}] = [
+      const [say, { speed: was = 1, live, bookmark } = {}] = [
         SERVICE_TEXT[caller.language].player,
         caller.state?.playing ?? undefined,
       ];
       const wanted = Math.round(100 * (speed ?? was + delta)) / 100;
       if (live) return errorResult(say.liveSpeed);
+      // While music plays, "play Faster" asks for a song.
+      if (caller.isGuess && !bookmark) return notFound(say.idle);
       if (wanted < MIN_SPEED || wanted > MAX_SPEED) return errorResult(say.speedRange(MIN_SPEED, MAX_SPEED));
       const funcOf = (to: number): Func => ({ name: 'linx_speed', arguments: { speed: to } });
       return withTrack(caller, undoneBy(funcsResult([funcOf(wanted)], say.speed(wanted)), { funcs: [funcOf(was)] }));

@@ -1,6 +1,6 @@
 import { join, parse } from 'node:path';
 import { oneLine } from '../../../../src/base/text.ts';
-import { foldersOf, splitDisc } from '../discs.ts';
+import { foldersOf, partIn, splitDisc } from '../discs.ts';
 import { extensionOf } from '../formats.ts';
 import { type KeyedTrack, type SearchField, storedKeys } from '../search-keys.ts';
 import { idOf, PER_DISC, type Track } from '../track.ts';
@@ -13,9 +13,11 @@ const LEADING_NUMBER = /^(?:(\d{1,2})-(?=\d\d(?![-\d])))?(\d{1,4})(?!\d)/;
 /** What stands between artists. "&", a comma and a bare slash are more often part of one name. */
 const BETWEEN_ARTISTS =
   /[;；、]| \/ |(?<=\p{Script=Han})[/&,，]|(?<=[^/]{4})\/(?=[^/]{4})| \(?(?:feat\.?|ft\.|featuring) /iu;
+/** A whole genre, or a whole folder's name. */
 const SPOKEN_KIND =
-  /audio ?books?|podcasts?|spoken|speech|h(ö|oe)r(buch|bücher|spiel)|有[声聲]|播客|[评評][书書]|相[声聲]|广播剧/i;
-const EPISODE = /第[\d零〇一二两三四五六七八九十百千]+[集回章期讲]|\b(chapter|episode|kapitel)[ _]?\d/i;
+  /^(audio[ _-]?books?|books & spoken|podcasts?|spoken( word)?|speech|h(ö|oe)r(buch|bücher|spiele?)|有[声聲].{0,2}|播客|[评評][书書]|相[声聲]|广播剧)$/i;
+const CHINESE_EPISODE = /第[\d零〇一二两三四五六七八九十百千]+[集回章期讲]/;
+const EPISODE = /\b(?:chapter|episode|kapitel)[ _]?(\d+)/i;
 
 export interface Described extends KeyedTrack {
   /** The tracks into which a cue sheet divides it. */
@@ -38,6 +40,7 @@ export async function describeFile(
   const ofDisc = {
     ...own,
     title: '',
+    disc: splitDisc(parse(path).name).disc ?? own.disc,
     album: own.album || own.title,
     albumGain: own.albumGain ?? own.trackGain,
     trackGain: undefined,
@@ -69,14 +72,20 @@ function described(path: string, tags: Tags): KeyedTrack {
   const album = splitDisc(tags.album);
   const artist = tags.artist || tags.albumArtist || tidy(before ?? folderArtist);
   const artists = tags.artists.length > 1 ? [...new Set(tags.artists)] : artistsIn(artist);
-  // Rippers that give each disc a name of its own often number each as the first.
-  const disc = album.disc ?? tags.disc ?? (nameDisc ? Number(nameDisc) : (folderDisc ?? 1));
+  // Rippers often number every disc as the first.
+  const discs = [album.disc, tags.disc, Number(nameDisc), folderDisc, partIn(folders.at(-1) ?? '', tags.album)];
+  const disc = discs.find((each = 0) => each > 1) ?? 1;
+  const number = tags.number ?? Number(nameNumber);
   const title = tags.title || tidy(after ?? rest) || oneLine(name, 300) || oneLine(base, 300);
+  const chapter = EPISODE.exec(`${title} ${name}`)?.[1];
+  // A song may be called "Chapter 24", but is not then an album's 24th.
+  const isEpisode =
+    CHINESE_EPISODE.test(title + name) || (chapter && (!tags.album || Math.abs(Number(chapter) - number) <= 2));
   const isSpoken =
     tags.isPodcast ||
     extensionOf(path) === '.m4b' ||
-    SPOKEN_KIND.test([tags.genre, ...folders.slice(0, 2)].join()) ||
-    (!tags.genre && EPISODE.test(`${title} ${name}`));
+    [tags.genre, ...folders.slice(0, 2)].some((kind) => SPOKEN_KIND.test(kind)) ||
+    Boolean(!tags.genre && isEpisode);
 
   const track: Track = {
     id: idOf(path),
@@ -85,7 +94,7 @@ function described(path: string, tags: Tags): KeyedTrack {
     artist,
     album: album.name || tidy(folderAlbum),
     genre: tags.genre,
-    position: within(disc, 999) * PER_DISC + within(tags.number ?? Number(nameNumber), PER_DISC - 1),
+    position: within(disc, 999) * PER_DISC + within(number, PER_DISC - 1),
     artists: artists.length > 1 ? artists : undefined,
     albumArtist: tags.albumArtist || undefined,
     year: tags.year,

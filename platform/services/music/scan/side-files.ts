@@ -11,6 +11,8 @@ import { PathFinder } from './path-finder.ts';
 import type { Listing, Stamps } from './walk.ts';
 
 const MAX_BYTES = 2 << 20;
+/** How Chinese looks in Windows' Western encoding. Real words seldom have so many accents in a row. */
+const MISREAD = /[\xa1-\xff]{4}/;
 
 /** A playlist in the music folder. All accounts have it. */
 export interface FolderPlaylist {
@@ -68,6 +70,8 @@ export class SideFiles {
         if (entries.length === 0) tell('it is a playlist with no entries');
         if (fileIds.length > 0) playlists.push({ id: idOf(path), name: oneLine(posix.parse(path).name, 100), fileIds });
       }
+      if (!this.#tagEncoding && MISREAD.test(text))
+        tell('its names seem to be in a local encoding. Set --tag-encoding, such as gbk');
     }
     return { sheets, playlists: playlists.sort((a, b) => a.name.localeCompare(b.name)) };
   }

@@ -27,6 +27,11 @@ export const announcements: RuleSet = {
     move: 'move|transfer|send|switch|take|bring|continue|carry on',
     here: '[in|over|to] here|(in|on|to) this (room|speaker)',
     source: 'from [the|my] {from:<word> [<word>]~} [speaker]',
+    a_podcast: [
+      'the (latest|newest) [episode of] [the] {name~} [podcast|episode]',
+      '[the] {name~} podcast',
+      'the podcast {name~}',
+    ],
     something: '<any_music>|[some|songs by|something by] {query~}',
   },
   rules: [
@@ -99,6 +104,7 @@ export const announcements: RuleSet = {
       says: ['<move> <what_plays> [<source>] <place>', '(play|put) (this [<song>]|it) <place>'],
       unless: ['<here>', '(too|as well)<end>', '<edge>(to|into|in|on) [the|my] [<word>] <no_place><edge>'],
     },
+    { tool: 'play_podcast_on_speaker', says: ['<play> <a_podcast> (<everywhere>|<place>)'], guess: true },
     { tool: 'play_on_speaker', says: ['(<play>|put) <something> [on] <everywhere>'] },
     {
       tool: 'play_on_speaker',

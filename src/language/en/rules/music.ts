@@ -103,7 +103,8 @@ export const music: RuleSet = {
     {
       tool: 'play_audiobook',
       says: [
-        '(<go_on_with>|<play>|read [me]) (my|the|that) [last] <book> [<left_off>]',
+        '(<go_on_with>|read [me]) (my|the|that) [last] <book> [<left_off>]',
+        '<play> my [last] <book> [<left_off>]',
         '(<go_on_with>|<play>|read [me]) [my|the] audio[ ]book [{name}]',
         '(<go_to>|read [me]) chapter <episode_number> [<of_book>]',
       ],

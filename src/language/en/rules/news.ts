@@ -61,7 +61,7 @@ export const news: RuleSet = {
       tool: 'play_podcast',
       says: [
         '[<go_to>] episode <episode_number> [<of_podcast>]',
-        '<play> [the] {name~} [podcast][,] episode <episode_number>',
+        '<play> [the] {name~}[ podcast][,] episode <episode_number>',
       ],
     },
     {

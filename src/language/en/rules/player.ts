@@ -117,17 +117,23 @@ export const player: RuleSet = {
     {
       tool: 'set_speed',
       args: { delta: 0.25 },
-      says: ['[play|read] [<spoken>] [<a_bit>] faster', 'speed (up [<spoken>]|<spoken> up)', 'increase <speed_word>'],
+      says: [
+        '[read|(play|read) <spoken>] [[play] <a_bit>] faster',
+        'speed (up [<spoken>]|<spoken> up)',
+        'increase <speed_word>',
+      ],
     },
     {
       tool: 'set_speed',
       args: { delta: -0.25 },
       says: [
-        '[play|read] [<spoken>] [<a_bit>] slower',
+        '[read|(play|read) <spoken>] [[play] <a_bit>] slower',
         'slow (down [<spoken>]|<spoken> down)',
         '(decrease|reduce) <speed_word>',
       ],
     },
+    { tool: 'set_speed', args: { delta: 0.25 }, says: ['play faster'], guess: true },
+    { tool: 'set_speed', args: { delta: -0.25 }, says: ['play slower'], guess: true },
     { tool: 'set_speed', args: { speed: 1 }, says: ['[<at>|back to] (normal|regular) speed', 'reset <speed_word>'] },
     { tool: 'set_speed', args: { speed: 2 }, says: ['[<at>] (double|twice the) speed'] },
     { tool: 'set_speed', args: { speed: 1.5 }, says: ['[<at>] one and a half [times] speed'] },

@@ -16,6 +16,7 @@ export const announcements: RuleSet = {
     move_to: '(转|移|挪|搬|转移|切换|切|换|放)到',
     here: '这(里|儿|边|个(<device>|房间))',
     play_on: '[来|去][继续|接着][播放|放|播|听]',
+    a_podcast: ['播客{name}', '{name~}[的](播客|最新[一](期|集))'],
     play_something: '(<play>|来)([<some>]<music>|[<some>]{query~}[的<music>])',
   },
   rules: [
@@ -66,6 +67,11 @@ export const announcements: RuleSet = {
         '(转|换)到<room>(继续|接着)(播放|放|播|听)',
       ],
       unless: '<here>|歌单|收藏|队列|列表',
+    },
+    {
+      tool: 'play_podcast_on_speaker',
+      says: ['[在|用|让](<everywhere>|<room>)[一起|同时|同步]<play><a_podcast>'],
+      guess: true,
     },
     { tool: 'play_on_speaker', says: ['[在|用|让|给]<everywhere>[一起|同时|同步]<play_something>'] },
     { tool: 'play_on_speaker', says: ['[在|用|让|给]<room><play_something>'], guess: true },

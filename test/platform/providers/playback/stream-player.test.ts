@@ -29,7 +29,7 @@ async function played(context, url, options, open = new URL(url).origin) {
     },
   });
   const player = new StreamPlayer({ sink, delaySeconds: 0, gate, ownUrl: () => undefined });
-  const failure = await new Promise((ended) => player.play(url, { started() {}, ended }, options));
+  const failure = await new Promise((ended) => player.play(url, { started() {}, ended, titled: ended }, options));
   return failure ?? Math.round(bytes / 4 / 4800) / 10;
 }
 
@@ -39,11 +39,38 @@ test('a stretch of a file is played, at its speed, also from behind a playlist',
     '/a.mp3': execFileSync('ffmpeg', ['-v', 'error', '-f', 'lavfi', '-i', 'sine=d=8', '-f', 'mp3', '-']),
   };
   const { url } = await fileServer(files);
-  files['/list'] = `[playlist]\r\nFile1=${url}/a.mp3\r\n`;
+  files['/list'] = `[playlist]\r\nFile1=${url}/gone\r\nFile2=${url}/a.mp3\r\n`;
   expect([
     await played(context, `${url}/a.mp3`, { start_at: 1, resume_at: 1, end_at: 6, speed: 2 }),
     await played(context, `${url}/list`),
   ]).toEqual([2, 8]);
+});
+
+test('a file whose connection is cut goes on, and a recording of a station names no song', async (context) => {
+  needs(context, 'ffmpeg');
+  const mp3 = execFileSync('ffmpeg', [
+    '-v',
+    'error',
+    '-f',
+    'lavfi',
+    '-i',
+    'sine=d=60',
+    '-metadata',
+    'StreamTitle=x',
+    '-f',
+    'mp3',
+    '-',
+  ]);
+  let isCut = false;
+  const { url } = await serve(({ headers }, response) => {
+    const from = Number(/\d+/.exec(headers.range)[0]);
+    const range = `bytes ${from}-${mp3.length - 1}/${mp3.length}`;
+    response.writeHead(206, { 'Content-Range': range, 'Content-Length': mp3.length - from });
+    if (isCut) return response.end(mp3.subarray(from));
+    isCut = true;
+    response.write(mp3.subarray(0, 48_000), () => setTimeout(() => response.destroy(), 300));
+  });
+  expect(await played(context, `${url}/a.mp3`)).toBeCloseTo(60, 0);
 });
 
 test('HLS plays', async (context) => {

@@ -8,6 +8,7 @@ import { toneWav } from '../../../support/audio.ts';
 import { startDevice } from '../../../support/device.ts';
 import { expectTalk } from '../../../support/house.ts';
 import { tagged, withMusic } from '../../../support/library.ts';
+import { fileServer, rss } from '../../../support/outside.ts';
 import { station } from '../../../support/station.ts';
 import { childrenOf, needs, tempDir } from '../../../support/system.ts';
 
@@ -84,6 +85,25 @@ test('music moves between speakers and groups with its queue, from the same seco
   await expectRooms('Berry *', '', '');
 });
 
+test('the sleep timer and repeat move along, and a podcast starts in a group', async (context) => {
+  const { kitchen, study, expectRooms, user } = await home(context, { allowPrivateUpstreams: true });
+  const { url } = await fileServer({
+    '/': rss(['<title>Talk</title><enclosure url="/a.wav"/>']),
+    '/a.wav': toneWav(440, 60),
+  });
+  await user.ok('POST', '/v1/feeds', { name: 'Club', url });
+  await expectTalk(kitchen, 'play Queen → …\nrepeat this song → …\nstop playing in 30 minutes → …');
+  for (const request of ['move this to the study', 'move the music upstairs']) {
+    await kitchen.ask(request);
+    await expect.poll(() => study.device.status()).toMatchObject({ repeat: 'one', sleep_at: expect.any(String) });
+  }
+  await expectTalk(
+    kitchen,
+    'play the Club podcast everywhere → Here is Club: Talk Done on kitchen, bedroom, and study.',
+  );
+  await expectRooms('Talk *', 'Talk *', 'Talk *');
+});
+
 test('a member that restarts rejoins, and no other speaker can listen in', async (context) => {
   const { kitchen, bedroom, study, rooms, expectRooms, addUser, mcpUrl, url, platform, user } = await home(context);
   await expectTalk(kitchen, 'play Queen in the upstairs group → …Done on bedroom and study.');
@@ -111,8 +131,13 @@ test('a station on a private address is refused for a group, and with the flag i
     const { kitchen, study, user } = await home(context, { allowPrivateUpstreams });
     await user.ok('POST', '/v1/music/radios', { name: 'Jazz FM', url: radio.url });
     const reply = await kitchen.ask('play Jazz FM everywhere');
-    if (allowPrivateUpstreams) await study.wait('play.song', { song: 'Blue Hour' });
-    else expect([reply, radio.requests]).toEqual([expect.stringContaining('is a private address'), []]);
+    if (!allowPrivateUpstreams)
+      expect([reply, radio.requests]).toEqual([expect.stringContaining('is a private address'), []]);
+    else
+      for (const song of ['Blue Hour', '夜上海']) {
+        radio.song = song;
+        await study.wait('play.song', { song });
+      }
   }
 });
 

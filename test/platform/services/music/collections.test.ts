@@ -122,6 +122,69 @@ test.for([
   expect(splitDisc(text)).toEqual({ name, disc });
 });
 
+const on = (album, artist, track, title = String(track)) => ({ title, artist, album, track });
+
+test.for([
+  [
+    'a duet',
+    {
+      '1982/a.wav': on('Hot', 'Queen', 1),
+      '1982/b.wav': on('Hot', 'Bowie & Queen', 2),
+      '1982/c.wav': on('Hot', 'Queen', 3),
+    },
+  ],
+  [
+    'a duet, and no numbers',
+    {
+      '1.wav': on('Hot', 'Queen', 0, '1'),
+      '2.wav': on('Hot', 'Queen & Bowie', 0, '2'),
+      '3.wav': on('Hot', 'Queen', 0, '3'),
+    },
+  ],
+  ['a guest', { 'x/a.wav': on('Hot', 'Queen', 1), 'x/b.wav': on('Hot', 'Ann', 2), 'x/c.wav': on('Hot', 'Queen', 3) }],
+  [
+    'parts',
+    {
+      'Hot/Part 1/a.wav': on('Hot', 'A', 1),
+      'Hot/Part 1/b.wav': on('Hot', 'A', 2),
+      'Hot/CD 2 Act 2/a.wav': on('Hot', 'A', 1, '3'),
+    },
+  ],
+  [
+    "its artists' folders",
+    { 'C/a.wav': on('Hot', 'C', 1), 'B/a.wav': on('Hot', 'B', 2), 'A/a.wav': on('Hot', 'A', 3) },
+  ],
+  [
+    'a cue sheet for each disc',
+    {
+      ...bare('Hot CD1.wav', 'Hot CD2.wav'),
+      ...Object.fromEntries(
+        [1, 2].map((disc) => [
+          `Hot CD${disc}.cue`,
+          `TITLE Hot\nFILE "Hot CD${disc}.wav" WAVE\n${[1, 2].map((n) => `TRACK ${n} AUDIO\nTITLE ${2 * disc + n - 2}\nINDEX 01 0${n}:00:00\n`).join('')}`,
+        ]),
+      ),
+    },
+  ],
+])('an album with %s and no album artist plays whole', async ([, files]) => {
+  const { albums, plays } = await withMusic(files);
+  expect([(await albums()).length, (await plays('play the album Hot')).join('')]).toEqual([
+    1,
+    expect.stringMatching(/^1234?$/),
+  ]);
+});
+
+test('a sheet in GBK is read with the flag, and without it the scan names the flag', async () => {
+  const files = {
+    'album.wav': null,
+    'a.cue': Buffer.from(SHEET.replace('Dusk', '\xb6\xc9\xbf\xda').replace('é', 'e'), 'latin1'),
+  };
+  expect(await (await withMusic(files, { tagEncoding: 'gbk' })).plays('播放渡口')).toEqual(['渡口']);
+  expect((await (await withMusic(files)).user.ok('GET', '/v1/music')).left_out.files[0].reason).toContain(
+    '--tag-encoding',
+  );
+});
+
 test('albums of one name stay apart, and only one of them plays', async () => {
   const song = (title, artist, track) => ({ title, artist, album: 'Greatest Hits', track });
   const { albums, user, plays } = await withMusic({

@@ -43,7 +43,7 @@ test("a file's folders and name give back what they were made of", () => {
       title,
       album,
       artist: singer ?? artist,
-      position: (disc ?? Number(/\d+/.exec(folder)?.[0] ?? 1)) * 10_000 + number,
+      position: (disc > 1 ? disc : Number(/\d+/.exec(folder)?.[0] ?? 1)) * 10_000 + number,
     });
   });
 });

@@ -152,7 +152,8 @@ test("a podcast's place and speed last across a stop, speakers and a restart, fo
   await startPlatform({ dataDir, port, allowPrivateUpstreams: true });
   const { resume_at, speed } = (await user.chat('继续播放我的播客')).funcs[0].arguments;
   expect([Math.floor(resume_at / 60), speed]).toEqual([10, 1.5]);
-  expect((await bob.chat('play Club episode 12')).funcs[0].arguments).not.toHaveProperty('resume_at');
+  const { audio_url, bookmark, ...bobs } = (await bob.chat('play Club episode 12')).funcs[0].arguments;
+  expect(bobs).toEqual({ title: 'Show b' });
 });
 
 test('next and previous go through a podcast or a book, whichever was heard last', async () => {
