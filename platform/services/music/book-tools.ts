@@ -27,6 +27,8 @@ export const BOOK_TOOLS: Tool<{ jukebox: Jukebox }>[] = [
         : jukebox.library.index.get(place?.item ?? '');
       const isInSeries = episodeNumberIn(caller.state?.playing?.title ?? '') !== undefined;
       if (!known && !name && step && isInSeries) return funcsResult([{ name: `linx_${step}` }]);
+      if (known && name && caller.isGuess && !isMove && !known.isSpoken)
+        return jukebox.noMatch({ query: name }, caller);
       if (!known) return name ? jukebox.noMatch({ query: name }, caller) : notFound(say.noBook);
       if (!name && !isMove && place?.isPlaying) return funcsResult([{ name: 'linx_resume' }]);
       const tracks = jukebox.bookOf(known).tracks;

@@ -43,9 +43,9 @@ const SERVED: Record<string, string> = {
   weather: WEATHER,
 };
 
-/** No service knows audiobooks as such. These tools come nearest. */
+/** The bench's library has no books, so a request for one may rightly end at any of these. */
 const PARTLY_SERVED: Record<string, string> = {
-  play_audiobook: `${PLAY} play_podcast resume_playback pause_playback`,
+  play_audiobook: `${PLAY} play_audiobook play_podcast resume_playback pause_playback`,
 };
 
 export interface Meaning {
@@ -56,8 +56,8 @@ export interface Meaning {
 /** A label may also be the name of a tool. Any other is foreign. */
 export function meaningOf(label: string, toolNames: readonly string[]): Meaning {
   if (Object.hasOwn(SERVED, label)) return { group: 'served', tools: String(SERVED[label]).split(' ') };
-  if (toolNames.includes(label)) return { group: 'served', tools: [label] };
   if (Object.hasOwn(PARTLY_SERVED, label))
     return { group: 'partly served', tools: String(PARTLY_SERVED[label]).split(' ') };
+  if (toolNames.includes(label)) return { group: 'served', tools: [label] };
   return { group: label.startsWith('iot_') ? 'smart home' : 'foreign', tools: [] };
 }

@@ -18,6 +18,7 @@ export const music: RuleSet = {
     favourites: '[my|the] (<favourite>s|(<favourite>|liked) <music>)',
     station: 'radio station|radio|station',
     book: '[audio[ ]]book',
+    begin_book: '<go_on_with>|<play>|start [playing|reading]|open|read [me]',
     chapter: 'chapter|episode',
     of_book: '(of|from|in) ((my|the|this) <book>|{name})',
     playlist_then_name: '[my|the] playlist [called|named] {name}',
@@ -105,8 +106,10 @@ export const music: RuleSet = {
       says: [
         '(<go_on_with>|read [me]) (my|the|that) [last] <book> [<left_off>]',
         '<play> my [last] <book> [<left_off>]',
-        '(<go_on_with>|<play>|read [me]) [my|the] audio[ ]book [{name}]',
-        '(<go_to>|read [me]) chapter <episode_number> [<of_book>]',
+        '<begin_book> [my|the|an] audio[ ]book [[of|called] {name~}] [<left_off>]',
+        "<begin_book> [my|the|that] !(my |the |last ){name~}['s] audio[ ]book [<left_off>]",
+        '(start|continue|resume) reading [me] [my|the|that] [<book>|{name~} [<book>]] [<left_off>]',
+        '(<go_to>|start|read [me]) chapter <episode_number> [<of_book>]',
       ],
     },
     {
@@ -114,7 +117,9 @@ export const music: RuleSet = {
       says: [
         '(continue|resume) (listening|reading)|(pick up|continue|resume|play) <left_off>',
         '[<go_to>] <chapter> <episode_number> [<of_book>]',
-        '<play> {name~}[,] <chapter> <episode_number>',
+        '(<play>|start reading) {name~}[,] [from|at] <chapter> <episode_number>',
+        '<begin_book> {name~} <left_off>',
+        '(resume|continue) [playing|with|listening to] [my book of|the book] {name}',
       ],
       guess: true,
     },

@@ -23,7 +23,11 @@ test('each file of a shelf is a book of its own, whose place a mix, a shuffle an
     add Emma to the queue → …
     next →
     play Dune → Here is Dune.
-    play Emma → Going on with Emma.`,
+    play Emma → Going on with Emma.
+    start reading Dune → Here is Dune.
+    open Emma where I left off → Going on with Emma.
+    put on the Dune audio book → Here is Dune.
+    resume Emma → Going on with Emma.`,
   );
 });
 
