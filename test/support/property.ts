@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { UserError } from '../../src/base/errors.ts';
 
-/** The same cases at every run. To search further: `PROPERTY_SEED=7 PROPERTY_EFFORT=20 npm test -- property fuzz`. */
+/** The same cases at every run. To search further: `PROPERTY_SEED=7 PROPERTY_EFFORT=20 npm test -- property`. */
 export const SEED = Number(process.env.PROPERTY_SEED ?? 1);
 export const EFFORT = Number(process.env.PROPERTY_EFFORT ?? 1);
 /** A file in which `npm run fuzz` is told how many cases passed, and the most memory that the process has held. */

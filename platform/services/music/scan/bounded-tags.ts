@@ -32,8 +32,10 @@ export async function boundedTags(path: string, { withCovers = false } = {}): Pr
       tagsIn({ size, type, bytesAt }, withCovers);
     // TTA and TAK have no parser, but they are tagged as MP3 is.
     const found = await parse(audioTypeOf(path)?.replace(/x-(tta|tak)/, 'mpeg'));
-    // Downloads often have another format than their name says.
-    return found?.format.codec || found?.common.title ? found : ((await parse(undefined)) ?? found);
+    // Downloads often have another format than their name says, and MP3's parser finds frames in anything.
+    const isSure = found?.common.title || (found?.format.codec && !/^(MPEG|ADTS)/.test(found.format.container ?? ''));
+    const guessed = isSure ? undefined : await parse(undefined);
+    return guessed?.format.tagTypes[0] ? guessed : found;
   } finally {
     await closeFile(file);
   }

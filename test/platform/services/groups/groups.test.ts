@@ -1,4 +1,4 @@
-// Real snapserver and ffmpeg. The speakers have mock audio, and test/e2e/group-sound.test.ts listens to real ones.
+// Real snapserver and ffmpeg. The speakers have mock audio, and test/e2e/group-sound.slow.ts listens to real ones.
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';

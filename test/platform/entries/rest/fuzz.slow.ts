@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { parseJson } from '../../../../src/base/json.ts';
 import { fitting, inUrl, jsonOf, spoiling } from '../../../support/fuzz-requests.ts';
@@ -83,6 +83,7 @@ const rounds = Array.from({ length: EFFORT }, (_, run) =>
 
 test.for(rounds)('no request of %s gets a 500, or an answer outside its schema: seed %i', async ([who, seed]) => {
   const admin = who === 'an admin';
+  vi.stubEnv('PATH', '');
   const world = await fuzzWorld(admin);
   const operations = operationsIn(await (await fetch(`${world.url}/openapi.json`)).json());
   let draws = 0;
@@ -120,7 +121,7 @@ test.for(rounds)('no request of %s gets a 500, or an answer outside its schema: 
   const logged = world.log.lines.filter((line) => line.startsWith('error'));
   expect({ faults, logged, strays: world.strays }).toEqual({ faults: [], logged: [], strays: [] });
   const closed = ({ name, summary }) =>
-    // A group plays only where its engine is installed, and on a port that the fuzzer's platform may not dial.
+    // Its engine is hidden, since that listens on a port which this platform may not dial.
     name === 'POST /v1/groups/{group_id}/play' ||
     name === SETUP ||
     NEEDS_A_CODE.test(name) ||
