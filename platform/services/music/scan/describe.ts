@@ -4,12 +4,13 @@ import { foldersOf, partIn, splitDisc } from '../discs.ts';
 import { extensionOf } from '../formats.ts';
 import { type KeyedTrack, type SearchField, storedKeys } from '../search-keys.ts';
 import { idOf, PER_DISC, type Track } from '../track.ts';
+import { chaptersOf } from './chapters.ts';
 import { type CueTrack, parseCueSheet } from './cue-sheet.ts';
 import { readTags, type Tags, tidy } from './tags.ts';
 
 /** "01 Title", "1. Title" and "1-01 Title", but not "7 Rings" or "1979". */
 const NUMBERED = /^(?:\d-(?=\d\d))?(?:0\d{1,3}(?=\D)|\d{1,3}(?=\s*[-_、)]|\.\D)|\d\d(?=\s))[\s\-_.、)]*(.+)$/;
-const LEADING_NUMBER = /^(?:(\d{1,2})-(?=\d\d(?![-\d])))?(\d{1,4})(?!\d)/;
+const LEADING_NUMBER = /^(?:(\d)-(?=\d\d(?![-\d])))?(\d{1,4})(?!\d)/;
 /** What stands between artists. "&", a comma and a bare slash are more often part of one name. */
 const BETWEEN_ARTISTS =
   /[;；、]| \/ |(?<=\p{Script=Han})[/&,，]|(?<=[^/]{4})\/(?=[^/]{4})| \(?(?:feat\.?|ft\.|featuring) /iu;
@@ -20,7 +21,7 @@ const CHINESE_EPISODE = /第[\d零〇一二两三四五六七八九十百千]+[�
 const EPISODE = /\b(?:chapter|episode|kapitel)[ _]?(\d+)/i;
 
 export interface Described extends KeyedTrack {
-  /** The tracks into which a cue sheet divides it. */
+  /** The tracks into which a cue sheet, or its own chapters, divide it. */
   parts?: KeyedTrack[];
 }
 
@@ -32,7 +33,7 @@ export async function describeFile(
   sheet?: CueTrack[],
 ): Promise<Described> {
   const own = await readTags(join(root, path), tagEncoding);
-  const [first, ...more] = sheet ?? (own.sheet ? parseCueSheet(own.sheet).flatMap(({ tracks }) => tracks) : []);
+  const [first, ...more] = sheet ?? (await partsWithin(join(root, path), own));
   if (!first) return described(path, own);
   if (more.length === 0) return described(path, preferring(own, first.tags));
   const whole = described(path, own);
@@ -41,7 +42,7 @@ export async function describeFile(
     ...own,
     title: '',
     disc: splitDisc(parse(path).name).disc ?? own.disc,
-    album: own.album || own.title,
+    album: own.album || whole.track.title,
     albumGain: own.albumGain ?? own.trackGain,
     trackGain: undefined,
   };
@@ -53,6 +54,12 @@ export async function describeFile(
     return { keys, track: { ...track, id: idOf(`${path}\n${at + 1}`), start, end: more[at]?.start } };
   });
   return { ...whole, parts };
+}
+
+async function partsWithin(file: string, { sheet }: Tags): Promise<CueTrack[]> {
+  if (sheet) return parseCueSheet(sheet).flatMap(({ tracks }) => tracks);
+  const chapters = extensionOf(file) === '.m4b' ? await chaptersOf(file) : [];
+  return chapters.length > 1 ? chapters : [];
 }
 
 function preferring(first: Tags, second: Tags): Tags {
