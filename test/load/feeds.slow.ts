@@ -82,7 +82,8 @@ test('a feed of 100,000 items is added while another account is served', async (
   await expectBobServed();
   bobServed.open();
   expect(await added).toMatchObject({ status: 200 });
-  expect(await ann.ask('the news')).toContain('From Big: Item 70000. Item 69999. Item 70001.');
+  // Most of the feed runs from old to new, so of two with one date the later is the newer.
+  expect(await ann.ask('the news')).toContain('From Big: Item 70000. Item 70001. Item 69999.');
 });
 
 test('the headlines of 45 feeds of 15 MiB are read in turn, and then come from the cache', async () => {

@@ -1,10 +1,12 @@
 export const MAX_TAGS = 2000;
-/** Each byte of an ID3 or APE text can start a value, and each value costs music-metadata most of a kilobyte. */
+/** Each byte of an ID3 or APE text can start a value, and each value costs music-metadata kilobytes. */
 const MAX_TEXT_BYTES = 64 << 10;
 const ID3_HEADER_BYTES = 10;
 const ID3_EXTENDED = 0x40;
 /** The frames that are split into values. */
 const ID3_TEXT = /^(T|IPL|GR?P1|MV|PCS)/;
+/** What ends one of those values. The last two are a slash and a semicolon in UTF-16's other byte order. */
+const ID3_SEPARATOR = /[\0/;\u2f00\u3b00]/;
 const APE_HEADER_BYTES = 8;
 const FLAC_COMMENTS = 4;
 /** In an Ogg page that holds FLAC: where its mark, its first block's header and that block's body begin. */
@@ -22,7 +24,7 @@ export class TagGuard {
     return (
       !isMp4Fragment(piece) &&
       flacCommentCount(previous, piece) <= MAX_TAGS &&
-      this.#id3TextBytes(piece) <= MAX_TEXT_BYTES &&
+      areWithinLimits(this.#id3Texts(piece)) &&
       this.#apeTextBytes(piece) <= MAX_TEXT_BYTES
     );
   }
@@ -34,29 +36,43 @@ export class TagGuard {
   }
 
   /** An MP3's tag is read as a header and then its frames, and a WAV's in one piece. */
-  #id3TextBytes(piece: Buffer): number {
+  #id3Texts(piece: Buffer): Buffer[] {
     const hasHeader = piece.length >= ID3_HEADER_BYTES && piece.toString('latin1', 0, 3) === 'ID3';
     if (hasHeader) this.#id3Version = piece[3];
-    if (this.#id3Version === undefined || piece.length <= MAX_TEXT_BYTES) return 0;
-    if (!hasHeader) return textBytesIn(piece, this.#id3Version);
+    if (this.#id3Version === undefined || piece.length <= MAX_TAGS) return [];
+    if (!hasHeader) return textsIn(piece, this.#id3Version);
     const extension = piece.readUInt8(5) & ID3_EXTENDED ? piece.readUInt32BE(ID3_HEADER_BYTES) : 0;
-    return textBytesIn(piece.subarray(ID3_HEADER_BYTES + extension), this.#id3Version);
+    return textsIn(piece.subarray(ID3_HEADER_BYTES + extension), this.#id3Version);
   }
 }
 
-function textBytesIn(frames: Buffer, version: number): number {
+/** The bodies of the text frames, up to one more than the limit. */
+function textsIn(frames: Buffer, version: number): Buffer[] {
   const [nameBytes, headerBytes] = version === 2 ? [3, 6] : [4, 10];
   // Version 4 puts seven bits of a size in each byte.
   const base = version === 4 ? 128 : 256;
-  let total = 0;
-  for (let at = 0; at + headerBytes <= frames.length; ) {
+  const texts: Buffer[] = [];
+  for (let at = 0; at + headerBytes <= frames.length && texts.length <= MAX_TAGS; ) {
     const size = frames
       .subarray(at + nameBytes, at + 2 * nameBytes)
       .reduce((sum, byte) => sum * base + (byte % base), 0);
-    if (ID3_TEXT.test(frames.toString('latin1', at, at + nameBytes))) total += Math.min(size, frames.length - at);
+    if (ID3_TEXT.test(frames.toString('latin1', at, at + nameBytes)))
+      texts.push(frames.subarray(at + headerBytes, at + headerBytes + size));
     at += headerBytes + size;
   }
-  return total;
+  return texts;
+}
+
+function areWithinLimits(texts: Buffer[]): boolean {
+  const total = (count: (text: Buffer) => number): number => texts.reduce((sum, text) => sum + count(text), 0);
+  return total(({ length }) => length) <= MAX_TEXT_BYTES && total(valueCount) <= MAX_TAGS;
+}
+
+/** The first byte names the encoding. Zeros at the end are padding. */
+function valueCount(text: Buffer): number {
+  const characters = [...text.toString(text[0] === 1 || text[0] === 2 ? 'utf16le' : 'latin1', 1)];
+  const end = characters.findLastIndex((character) => character !== '\0');
+  return 1 + characters.filter((character, at) => at <= end && ID3_SEPARATOR.test(character)).length;
 }
 
 /** music-metadata makes an object for each sample that a fragment claims to have. The tags come before the first. */

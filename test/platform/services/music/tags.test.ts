@@ -16,6 +16,18 @@ test('a large cover passes no limit', async () => {
   expect(await trackOf(root, 'a.mp3')).toMatchObject({ title: 'Help!' });
 });
 
+test('long UTF-16 text and padded frames pass no limit, and thousands of values in one frame do', async () => {
+  const root = tempDir();
+  const title = frame('TIT2', `\0Help!${'\0'.repeat(5000)}`);
+  const notes = frame('TXXX', bytesOf('\x01', Buffer.from(`\ufeffnotes\0\ufeff${'la '.repeat(5000)}`, 'utf16le')));
+  writeFile(root, 'a.mp3', id3(bytesOf(title, notes)));
+  writeFile(root, 'b.mp3', id3(bytesOf(title, frame('TPE1', `\0${'/'.repeat(5000)}`))));
+  expect([await trackOf(root, 'a.mp3'), await trackOf(root, 'b.mp3')]).toMatchObject([
+    { title: 'Help!' },
+    { title: 'b' },
+  ]);
+});
+
 test('an MP4 in fragments keeps its tags', async (context) => {
   needs(context, 'ffmpeg');
   const [root, tags] = [tempDir(), { title: '夜上海', artist: '周璇' }];
