@@ -18,7 +18,7 @@ const MAX_ALTERNATIVES = 9;
 const SURE = -0.75;
 /** A transcript with less evidence is invented. More is needed when the no-speech token scores above `NO_SPEECH`. */
 const [MIN_EVIDENCE, MIN_EVIDENCE_IN_NOISE, NO_SPEECH] = [0.4, 0.65, Math.log(0.5)];
-/** Short audio with an unsure transcript is the phrase alone, if that is this likely to end with the phrase. */
+/** Short audio is the phrase alone if it is this likely to end there, and its transcript is unsure or from the phrase. */
 const PHRASE_ALONE = { seconds: 3, logProbability: -3, ending: 0.7 };
 const NO_WORDS: Transcript = { text: '', isDoubtful: false, alternatives: [] };
 
@@ -74,8 +74,9 @@ export async function transcribe(whisper: Whisper, tokenizer: Tokenizer, speech:
   if (!/[\p{L}\p{N}]/u.test(text)) return NO_WORDS;
   const { evidence, logProbability } = await supportFor(first.ids, unhinted, write(), whisper);
   if (evidence < needed) return NO_WORDS;
-  // Made to go on after the phrase, Whisper may write the phrase's own sound again, as other words.
-  const mayBePhrase = phrase && seconds < PHRASE_ALONE.seconds && logProbability < PHRASE_ALONE.logProbability;
+  // Made to go on after the phrase, Whisper may write the phrase's own sound again: a part of it, or other words.
+  const isSuspect = logProbability < PHRASE_ALONE.logProbability || lettersOf(phrase ?? '').includes(lettersOf(text));
+  const mayBePhrase = phrase && seconds < PHRASE_ALONE.seconds && isSuspect;
   if (mayBePhrase && (await endingAfter(phrase, write(), tokenizer)) > PHRASE_ALONE.ending) return NO_WORDS;
   const others: Path[] = [];
   for await (const path of wantsAlternatives ? paths : []) if (others.push(path) === MAX_ALTERNATIVES) break;
