@@ -9,7 +9,7 @@ import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
 import { Form, Input, type Values } from '../../ui/form.tsx';
-import { Loaded } from '../../ui/notices.tsx';
+import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
 export function Feeds(): VNode {
@@ -30,11 +30,12 @@ export function Feeds(): VNode {
       <Loaded from={found}>
         {({ feeds }) => (
           <ul class="list">
-            {feeds.map(({ id, name, url }) => {
+            {feeds.map(({ id, name, url, podcast }) => {
               // The rest of a private feed's URL is its key.
               const { host } = new URL(url);
               return (
                 <Item key={id} title={name} about={host}>
+                  {podcast && <Badge>{say.podcast}</Badge>}
                   <DeleteButton name={name} warning={host} onConfirm={() => change('DELETE', `/feeds/${id}`)} />
                 </Item>
               );

@@ -1,15 +1,13 @@
 import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
-import type { Feed } from '../../../../services/news/feeds.ts';
 import { change, useApi } from '../../api.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
-import { DeleteButton } from '../../ui/dialog.tsx';
 import { Form, Input } from '../../ui/form.tsx';
-import { Badge, Loaded } from '../../ui/notices.tsx';
-import { Item, Page, type PageProps, Section, Tabs } from '../../ui/page.tsx';
+import { Loaded } from '../../ui/notices.tsx';
+import { Page, type PageProps, Section, Tabs } from '../../ui/page.tsx';
+import { Feeds } from '../music/feeds.tsx';
 import { Models } from './models.tsx';
 import { Usage } from './usage.tsx';
 import { Users } from './users.tsx';
@@ -66,35 +64,6 @@ function Homes(): VNode {
           )
         }
       </Loaded>
-    </Section>
-  );
-}
-
-function Feeds(): VNode {
-  const found = useApi<{ feeds: Feed[] }>('/feeds');
-  return (
-    <Section title={strings().settings.feeds} about={strings().settings.feedsAbout}>
-      <Loaded from={found}>
-        {({ feeds }) => (
-          <ul class="list">
-            {feeds.map(({ id, name, url, podcast }) => (
-              <Item key={id} title={name} about={<span class="clamp">{url}</span>}>
-                {podcast && <Badge>{strings().settings.podcast}</Badge>}
-                <DeleteButton name={name} warning={url} onConfirm={() => change('DELETE', `/feeds/${id}`)} />
-              </Item>
-            ))}
-          </ul>
-        )}
-      </Loaded>
-      <Form
-        inline
-        resets
-        verb={strings().common.add}
-        onSubmit={(values) => change('POST', '/feeds', { name: values.text('name'), url: values.text('url') })}
-      >
-        <Input label={strings().settings.feedName} name="name" maxLength={MAX_NAME} required />
-        <Input label={strings().settings.feedUrl} name="url" type="url" required />
-      </Form>
     </Section>
   );
 }
