@@ -38,7 +38,9 @@ async function room(context, deviceFlags = {}, platformFlags = {}) {
   const platform = await startPlatform({ musicDir, modelsDir, ...platformFlags });
   const user = await platform.addUser('ann');
   const speaker = await user.speaker('kitchen', { audio: 'mpv', modelsDir, ...deviceFlags });
-  await Promise.all([speaker.wait('wake.ready'), speaker.wait('mic.up')]);
+  // On a busy machine the platform's voice may load for longer than a speaker waits, which would then use its own.
+  const loadVoice = user.ok('POST', `/v1/agents/${user.agent.id}/speak`, { text: 'Ready.' });
+  await Promise.all([speaker.wait('wake.ready'), speaker.wait('mic.up'), loadVoice]);
   const say = async (...parts) => ear.rig.speak(toIntegers(await spoken(...parts)));
   const rests = () => expect.poll(() => speaker.device.voice.state).toBe('idle');
   return { ...speaker, ear, say, rests, user, platform };
