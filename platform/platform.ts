@@ -5,6 +5,7 @@ import { consoleLink } from '../src/linx/console.ts';
 import { isDiskFault } from './base/errors.ts';
 import { Memory } from './base/memory.ts';
 import { checkTogether, isLoopback, type PlatformSettings } from './base/settings.ts';
+import { Signer } from './base/signer.ts';
 import { Changes } from './cluster/changes.ts';
 import { Connections } from './cluster/connections.ts';
 import { RateLimit } from './cluster/rate-limit.ts';
@@ -152,6 +153,7 @@ export class Platform {
     const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
     const outbound = new Outbound(settings.allowPrivateUpstreams);
     const tls = new TlsListener(settings);
+    const signer = new Signer(secretKey(settings.dataDir, 'signer'));
     const inFlight = this.#inFlight;
     this.#journals = [callLog, transcripts];
     this.#upkeep = new Upkeep(db, this.#journals, settings, log);
@@ -255,7 +257,7 @@ export class Platform {
     // The entries: MCP, REST and the web pages, on one HTTP server.
     const sessions = new Sessions(connections, settings.streamsPerToken);
     const auth = new McpAuth({
-      ...{ settings, tokens, sessions, calls, memory, roles, places, connections, inFlight },
+      ...{ settings, tokens, sessions, calls, memory, signer, roles, places, connections, inFlight },
       agents: withSpeakMethod(
         withHearMethod(withChatTool(gateway.agents, engine, recogniser), engine, recogniser),
         agents,

@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ReadBuffer } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { codeOf, messageOf } from '../../src/base/errors.ts';
+import { writeJson } from '../../src/base/long-integer.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { MAX_UNREAD_BYTES } from '../../src/mcp/wire/event-stream.ts';
-import { MAX_MESSAGE_BYTES, tooLarge } from '../../src/mcp/wire/messages.ts';
+import { MAX_MESSAGE_BYTES, parseMessage, readMessage, tooLarge } from '../../src/mcp/wire/messages.ts';
 import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
 import type { CommandServer } from '../settings/servers-file.ts';
 
@@ -24,9 +24,9 @@ export class CommandTransport implements LinkTransport {
   failure: LinkError | undefined;
 
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
-  readonly #lines = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
   readonly #started: Promise<unknown>;
   readonly #closed: Promise<unknown>;
+  #unfinishedLine = '';
 
   constructor(server: CommandServer) {
     const { command, args, cwd } = server;
@@ -43,7 +43,7 @@ export class CommandTransport implements LinkTransport {
       this.#end(new LinkError('dropped', `the command "${command}" exited with ${signal ?? code}`)),
     );
     child.stdin?.on('error', () => {}); // Its exit tells of it.
-    child.stdout?.on('data', (chunk) => this.#read(chunk));
+    child.stdout?.setEncoding('utf8').on('data', (chunk) => this.#read(chunk));
   }
 
   async start(): Promise<void> {
@@ -54,7 +54,7 @@ export class CommandTransport implements LinkTransport {
     const { stdin } = this.#child;
     if (stdin.writableLength > MAX_UNREAD_BYTES) this.#end(new LinkError('silent', 'the server stopped reading'));
     if (this.failure) throw this.failure;
-    stdin.write(`${JSON.stringify(message)}\n`);
+    stdin.write(`${writeJson(message)}\n`);
   }
 
   async close(): Promise<void> {
@@ -71,21 +71,19 @@ export class CommandTransport implements LinkTransport {
     this.#child.stdout.destroy();
   }
 
-  #read(chunk: Buffer): void {
-    try {
-      this.#lines.append(chunk);
-    } catch {
+  #read(chunk: string): void {
+    if (this.failure) return;
+    const lines = chunk.split('\n');
+    lines[0] = this.#unfinishedLine + lines[0];
+    if (lines[0].length > MAX_MESSAGE_BYTES) {
       this.#end(tooLarge());
+      return;
     }
-    for (;;) {
-      let message: JSONRPCMessage | null;
-      try {
-        message = this.#lines.readMessage();
-      } catch {
-        continue; // Many servers also print for people.
-      }
-      if (!message) return;
-      this.onmessage?.(message);
+    this.#unfinishedLine = lines.pop() ?? '';
+    for (const line of lines) {
+      // Many servers also print for people, and log in JSON.
+      const message = line.includes('"jsonrpc"') && readMessage(parseMessage(line));
+      if (message) this.onmessage?.(message);
     }
   }
 

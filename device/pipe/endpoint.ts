@@ -1,7 +1,7 @@
 import { WebSocket } from 'ws';
 import { z } from 'zod';
 import { PROXY_CONNECT_PATH, PROXY_TOKEN_PATH } from '../../src/linx/protocol.ts';
-import { refusal, unreachable } from '../../src/mcp/client/http.ts';
+import { refusal, unreachable, withUserAgent } from '../../src/mcp/client/http.ts';
 import { PinnedAgent } from '../../src/mcp/client/pinned.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
 import { MAX_MESSAGE_BYTES } from '../../src/mcp/wire/messages.ts';
@@ -127,7 +127,12 @@ function open({ url, headers, pin }: Target, signal: AbortSignal): Promise<Socke
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const agent = pin ? new PinnedAgent(url, pin) : undefined;
-    const socket = new WebSocket(url, { agent, headers, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false });
+    const socket = new WebSocket(url, {
+      agent,
+      headers: withUserAgent(headers ?? {}),
+      maxPayload: MAX_MESSAGE_BYTES,
+      perMessageDeflate: false,
+    });
     const fail = (error: Error): void => {
       reject(error);
       socket.terminate();

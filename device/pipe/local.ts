@@ -1,5 +1,6 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { IDENTITY_HEADERS } from '../../src/linx/protocol.ts';
+import { AnyRevisionTransport } from '../../src/mcp/client/any-revision.ts';
 import { HttpDialer } from '../../src/mcp/client/http-transport.ts';
 import { isHeader } from '../../src/mcp/wire/headers.ts';
 import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
@@ -14,7 +15,7 @@ export async function openLocal(server: LocalServer): Promise<LinkTransport> {
           url: server.url,
           headers: (message) => ({ ...server.headers, ...identityIn(message) }),
         })
-      : new CommandTransport(server);
+      : new AnyRevisionTransport(new CommandTransport(server));
   await transport.start();
   return transport;
 }

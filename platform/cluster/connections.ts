@@ -11,6 +11,8 @@ const EXPIRY_CHECK_MS = 60_000;
 /** Anything that a token holds open. */
 export interface Connection {
   readonly grant: Grant;
+  /** It lasts only for one request, and so does not count as one of the token's streams. */
+  readonly isRequest?: boolean;
   close(): void;
 }
 

@@ -82,10 +82,9 @@ export class Engine {
 
   async turn(
     { text, isSpoken = false, rolePrompt, afterStop, routine, push }: TurnInput,
-    { signal, ...call }: Call,
+    { signal, caller, peer, hops }: Call,
   ): Promise<TurnOutcome> {
     const { db, vault, gateway, devices } = this.#options;
-    const { caller } = call;
     const conversation = this.#conversations.of(caller);
     const { abort, question } = conversation.begin();
     const cancel = (): void => abort.abort();
@@ -99,7 +98,7 @@ export class Engine {
       turn = new Turn({
         text,
         isSpoken,
-        call: { ...call, signal: abort.signal },
+        call: { caller, peer, hops, signal: abort.signal },
         agent: await gateway.agent(caller.agentId),
         profile: await profileOf(db, vault, caller.agentId),
         devices,

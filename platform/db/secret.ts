@@ -9,7 +9,7 @@ export function secretFile(dataDir: string): string {
 }
 
 /** The key for one purpose, derived from the data folder's `secret.key`, which is made on first use. */
-export function secretKey(dataDir: string, purpose: 'media' | 'vault' | 'tls'): Buffer {
+export function secretKey(dataDir: string, purpose: 'media' | 'vault' | 'tls' | 'signer'): Buffer {
   const file = secretFile(dataDir);
   if (!existsSync(file)) writeDurably(file, `${randomBytes(32).toString('hex')}\n`);
   const secret = readFileSync(file, 'utf8').trim();

@@ -1,6 +1,8 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { UserError } from '../../src/base/errors.ts';
+import { readJson } from '../../src/base/json.ts';
+import { writeJson } from '../../src/base/long-integer.ts';
 import type { Db } from './schema.ts';
 import { secretFile, secretKey } from './secret.ts';
 
@@ -36,7 +38,7 @@ export class Vault {
   seal(value: unknown): string {
     const iv = randomBytes(IV_BYTES);
     const cipher = createCipheriv(CIPHER, this.#key, iv);
-    const encrypted = [cipher.update(JSON.stringify(value)), cipher.final()];
+    const encrypted = [cipher.update(writeJson(value)), cipher.final()];
     return Buffer.concat([iv, cipher.getAuthTag(), ...encrypted]).toString('base64');
   }
 
@@ -45,7 +47,7 @@ export class Vault {
     const decipher = createDecipheriv(CIPHER, this.#key, bytes.subarray(0, IV_BYTES));
     decipher.setAuthTag(bytes.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
     const plain = [decipher.update(bytes.subarray(IV_BYTES + TAG_BYTES)), decipher.final()];
-    return JSON.parse(Buffer.concat(plain).toString());
+    return readJson(Buffer.concat(plain).toString()) as Value;
   }
 }
 

@@ -2,7 +2,7 @@ import { IncomingMessage } from 'node:http';
 import type { TLSSocket } from 'node:tls';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { messageOf } from '../../src/base/errors.ts';
-import { hasTooManyValues, isTooDeep, MAX_NESTING, MAX_VALUES } from '../../src/base/json.ts';
+import { hasTooManyValues, isTooDeep, MAX_NESTING, MAX_VALUES, readJson } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { shorten } from '../../src/base/text.ts';
 import { PINNED_NAME } from '../../src/linx/tls.ts';
@@ -84,7 +84,7 @@ function parseBody(bytes: Buffer): unknown {
   try {
     const text = UTF8.decode(bytes);
     if (hasTooManyValues(text)) throw new ApiError(413, 'request body too large', `the limit is ${MAX_VALUES} values`);
-    body = text.trim() === '' ? undefined : JSON.parse(text);
+    body = text.trim() === '' ? undefined : readJson(text);
   } catch (error) {
     if (error instanceof ApiError) throw error;
     throw invalidBody(`the body is not JSON in UTF-8: ${messageOf(error)}`);

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
-import { VERSION } from '../../src/base/version.ts';
 import type { Outbound } from './outbound.ts';
 
 const ASKED = ['range', 'icy-metadata'];
@@ -28,7 +27,7 @@ export async function fetchAudio(
   const late = new AbortController();
   const deadline = setTimeout(() => late.abort(new Error('its server did not answer')), ANSWER_MS);
   const init = {
-    headers: { 'user-agent': `Linxbox/${VERSION}`, ...Object.fromEntries(own) },
+    headers: Object.fromEntries(own),
     signal: AbortSignal.any([signal, late.signal]),
   };
   const response = await outbound

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { Agent, buildConnector, type RequestInit as UndiciInit, fetch as undiciFetch } from 'undici';
 import { messageOf } from '../../src/base/errors.ts';
 import { withLoginInHeader } from '../../src/base/login.ts';
+import { USER_AGENT } from '../../src/base/version.ts';
 import { ACCEPTED_ENCODINGS, gzipOnly } from './gzip-only.ts';
 import { publicOnly } from './public-addresses.ts';
 
@@ -38,6 +39,7 @@ export class Outbound {
     const dispatcher = this.#agents.memo(trusted ? url.origin : '').compose(gzipOnly);
     const asked = {
       'accept-encoding': ACCEPTED_ENCODINGS,
+      'user-agent': USER_AGENT,
       ...Object.fromEntries([...new Headers(login), ...new Headers(init.headers)]),
     };
     const {

@@ -1,3 +1,5 @@
+import { INTEGER_MARK, LongInteger } from './long-integer.ts';
+
 export type JsonObject = Record<string, unknown>;
 
 /** Deeper JSON is refused wherever it enters: serialising it again could overflow the stack. */
@@ -7,7 +9,7 @@ export const MAX_NESTING = 64;
 export const MAX_VALUES = 500_000;
 
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof LongInteger);
 }
 
 export function isTooDeep(value: unknown, levelsLeft: number = MAX_NESTING): boolean {
@@ -18,10 +20,30 @@ export function isTooDeep(value: unknown, levelsLeft: number = MAX_NESTING): boo
 /** The value that `text` holds, or undefined when it is not JSON, or has too many values. */
 export function parseJson(text: string): unknown {
   try {
-    return hasTooManyValues(text) ? undefined : JSON.parse(text);
+    return hasTooManyValues(text) ? undefined : readJson(text);
   } catch {
     return undefined;
   }
+}
+
+/** `JSON.parse`, with a `LongInteger` for each integer that it would round. */
+export function readJson(text: string): unknown {
+  const value = JSON.parse(text);
+  if (!/\d{16}/.test(text) || isTooDeep(value)) return value;
+  const token = /"|-?\d[\d.eE+-]*/g;
+  let [marked, from] = ['', 0];
+  for (let found = token.exec(text); found; found = token.exec(text)) {
+    const [digits] = found;
+    if (digits === '"') token.lastIndex = endOfString(text, found.index) + 1;
+    else if (/^-?\d{16,}$/.test(digits) && String(Number(digits)) !== digits) {
+      marked += `${text.slice(from, found.index)}"${INTEGER_MARK}${digits}"`;
+      from = token.lastIndex;
+    }
+  }
+  if (from === 0) return value;
+  return JSON.parse(marked + text.slice(from), (_key, part) =>
+    typeof part === 'string' && part.startsWith(INTEGER_MARK) ? new LongInteger(part.slice(INTEGER_MARK.length)) : part,
+  );
 }
 
 export function hasTooManyValues(text: string): boolean {

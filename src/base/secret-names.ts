@@ -1,3 +1,5 @@
+import { isObject } from './json.ts';
+
 /** The words of a name in any style: `apiKey`, `X-API-Key` and `api_key` all have "api" and "key". */
 export function wordsOfName(name: string): string[] {
   return name
@@ -32,8 +34,8 @@ export function isSecret(name: string, value: unknown): boolean {
 
 /** A copy in which each secret, at any depth, is what `replace` gives for it. */
 export function mapSecrets(value: unknown, replace: (secret: unknown, name: string) => unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => mapSecrets(item, replace));
+  if (!isObject(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([name, field]) => [
       name,

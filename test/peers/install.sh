@@ -8,6 +8,7 @@ cd "$peers"
 
 arch=$(node -p process.arch)
 npm install --prefix . --no-save --ignore-scripts --no-audit --no-fund --loglevel=error \
-  @modelcontextprotocol/conformance@0.1.16 @modelcontextprotocol/inspector@2.12 "node22@npm:node-linux-$arch@22"
+  @modelcontextprotocol/conformance@0.2.0-alpha.12 @modelcontextprotocol/inspector@2.19 oidc-provider@9.16 \
+  "node22@npm:node-linux-$arch@22"
 [ -x venv/bin/pip ] || python3 -m venv venv
 venv/bin/pip install --quiet --disable-pip-version-check 'mcp==2.4.1' 'wyoming==1.11.0'

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { json } from 'node:stream/consumers';
+import { text as bodyOf } from 'node:stream/consumers';
 import { serve } from './http.ts';
 
 export const SILENCE = Symbol('no reply');
@@ -14,7 +14,7 @@ export async function scriptedServer({
   capabilities = { tools: {} },
 } = {}) {
   const streams = new Map();
-  const received = [];
+  const [received, bodies] = [[], []];
   const script = { methods, mute: false };
   const http = await serve(async (request, response) => {
     if (request.method === 'GET') {
@@ -28,10 +28,12 @@ export async function scriptedServer({
       return;
     }
     const stream = streams.get(new URL(request.url, 'http://127.0.0.1').searchParams.get('sessionId'));
-    const message = await json(request);
+    const body = await bodyOf(request);
+    const message = JSON.parse(body);
     response.writeHead(stream ? 202 : 404).end();
     if (!stream) return;
     received.push(message);
+    bodies.push(body);
     const { id, method, params } = message;
     if (script.mute || id === undefined || !method) return;
     if (method === 'initialize' && !script.methods.initialize) {
@@ -55,6 +57,7 @@ export async function scriptedServer({
     url: `${http.url}/mcp`,
     streams,
     received,
+    bodies,
     count: (method) => received.filter((message) => message.method === method).length,
     drop() {
       for (const { response } of streams.values()) response.destroy();

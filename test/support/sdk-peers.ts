@@ -44,6 +44,7 @@ export async function stockServer(register, { transport: kind = 'sse', ...transp
       });
       await connect(transport);
       await transport.handleRequest(request, response);
+      if (!transport.sessionId) await transport.close();
     },
   };
   const http = await serve(handlers[kind]);

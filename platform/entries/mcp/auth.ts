@@ -1,5 +1,6 @@
+import type { ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyRequest } from 'fastify';
 import { DEVICE_HEADER, HEAR_METHOD, PLACE_METHOD, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
@@ -7,6 +8,7 @@ import { forbidden, invalidId } from '../../base/errors.ts';
 import { type Grant, hasExpired } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
+import type { Signer } from '../../base/signer.ts';
 import type { Connections } from '../../cluster/connections.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import type { Source } from '../../gateway/core/source.ts';
@@ -15,11 +17,13 @@ import type { InFlight } from '../../http/in-flight.ts';
 import { hashOf, type Tokens } from '../../registry/accounts/tokens.ts';
 import type { Places } from '../../registry/devices/places.ts';
 import type { RoleSources } from '../../registry/devices/role-sources.ts';
-import { type Envelope, Session, type SessionTransport } from './session.ts';
+import { ModernServer } from './modern/server.ts';
+import type { Envelope } from './serve.ts';
+import { Session, type SessionTransport } from './session.ts';
 import type { Sessions } from './sessions.ts';
 
 /** The methods that count against the rate limit. Lists do not, as they come from our cache. */
-const COUNTED = /^(tools\/call|prompts\/get|resources\/(read|subscribe)|completion\/complete)$/;
+const COUNTED = /^(tools\/call|prompts\/get|resources\/(read|subscribe)|subscriptions\/listen|completion\/complete)$/;
 
 export interface Admission {
   grant: Grant;
@@ -34,6 +38,7 @@ export interface McpAuthOptions {
   inFlight: InFlight;
   calls: RateLimit;
   memory: Memory;
+  signer: Signer;
   roles: RoleSources;
   places: Places;
   /** The source that a device token or an agent token reaches. */
@@ -48,6 +53,7 @@ export class McpAuth {
   readonly connections: Connections;
   readonly memory: Memory;
   readonly #options: McpAuthOptions;
+  readonly #modern: ModernServer;
 
   constructor(options: McpAuthOptions) {
     this.sessions = options.sessions;
@@ -58,6 +64,7 @@ export class McpAuth {
       Source,
     ];
     this.#options = { ...options, agents, pipes };
+    this.#modern = new ModernServer(options.connections, options.memory, options.signer);
   }
 
   /**
@@ -100,9 +107,22 @@ export class McpAuth {
   }
 
   open({ grant, envelope }: Admission, transport: SessionTransport): Promise<void> {
-    const { agents, pipes } = this.#options;
-    const source = grant.kind === 'proxy' ? pipes : agents;
-    return this.sessions.open(new Session(grant, envelope.baseUrl, transport, source, this.#options));
+    return this.sessions.open(new Session(grant, envelope.baseUrl, transport, this.#sourceOf(grant), this.#options));
+  }
+
+  /** Answers a modern request. Its token is looked up once more when a revocation would end it, as for a session. */
+  serveModern(
+    { grant, envelope }: Admission,
+    token: string,
+    request: JSONRPCRequest,
+    response: ServerResponse,
+  ): Promise<void> {
+    const confirm = (): Promise<Grant> => this.#options.tokens.grantOf(token, [grant.kind]);
+    return this.#modern.serve(request, response, { grant, envelope, source: this.#sourceOf(grant), confirm });
+  }
+
+  #sourceOf({ kind }: Grant): Source {
+    return kind === 'proxy' ? this.#options.pipes : this.#options.agents;
   }
 
   /** Counts the message against its token's rate limit, and throws when that is exceeded. */

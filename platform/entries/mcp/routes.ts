@@ -5,15 +5,17 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { isModernPost } from '../../../src/mcp/server/modern-request.ts';
 import { SseServerTransport } from '../../../src/mcp/server/sse.ts';
 import { StreamableServerTransport } from '../../../src/mcp/server/streamable.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
+import { LISTEN_METHOD } from '../../../src/mcp/wire/modern.ts';
 import { ApiError, forbidden, invalidBody } from '../../base/errors.ts';
 import { folderOf } from '../../http/app.ts';
 import { bearerOf, proxyTokenOf } from '../../http/bearer.ts';
 import { noteUploader } from '../../http/uploads.ts';
 import type { Admission, McpAuth } from './auth.ts';
-import type { Envelope } from './session.ts';
+import type { Envelope } from './serve.ts';
 
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 const MAX_BATCH = 100;
@@ -52,7 +54,7 @@ export function addMcpRoutes(app: FastifyInstance, auth: McpAuth): void {
   add('POST', '/mcp/message', postSse);
   add('GET', '/v1/mcpproxy/mcp', listen);
   for (const url of ['/mcp', '/v1/mcpproxy/mcp']) {
-    add('POST', url, postStreamable);
+    add('POST', url, (...args) => (isModernPost(args[2].body, args[2].headers) ? postModern : postStreamable)(...args));
     add('DELETE', url, endStreamable);
   }
 }
@@ -70,6 +72,15 @@ const postSse: Handler = (auth, admission, request, reply) => {
   auth.count(admission.grant, message);
   transport.receive(message, admission.envelope);
   reply.hijack().raw.writeHead(202, ['Content-Length', '0']).end();
+};
+
+const postModern: Handler = (auth, admission, request, reply) => {
+  const message = messageOf(request.body);
+  if (!isRequest(message)) return reply.status(202).send();
+  auth.count(admission.grant, message);
+  if (message.method === LISTEN_METHOD) auth.sessions.makeRoom(admission.grant);
+  const token = admission.grant.kind === 'proxy' ? proxyTokenOf(request) : bearerOf(request.headers.authorization);
+  return auth.serveModern(admission, token, message, reply.hijack().raw);
 };
 
 const postStreamable: Handler = async (auth, admission, request, reply) => {

@@ -6,14 +6,12 @@ import {
   type JSONRPCRequest,
   LATEST_PROTOCOL_VERSION,
   type LoggingLevel,
-  LoggingLevelSchema,
   type RequestId,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/sdk/types.js';
 import { describeIssues } from '../../../src/base/errors.ts';
 import type { JsonObject } from '../../../src/base/json.ts';
-import { heapSize } from '../../../src/base/json.ts';
-import { VERSION } from '../../../src/base/version.ts';
+import { heapSize, isObject } from '../../../src/base/json.ts';
 import { type Diagnosis, DOCTOR_METHOD, DOCTOR_MS, diagnosis } from '../../../src/linx/doctor.ts';
 import { type Playable, queueAnswer } from '../../../src/linx/funcs.ts';
 import {
@@ -30,11 +28,10 @@ import {
   report,
   STATE_METHOD,
 } from '../../../src/linx/protocol.ts';
-import { LIST_NAMES, LISTS, type ListName } from '../../../src/mcp/client/paging.ts';
+import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { type Handlers, Responder, type ServerTransport } from '../../../src/mcp/server/responder.ts';
 import type { CancelSignal } from '../../../src/mcp/wire/cancellation.ts';
 import type { Holding } from '../../base/budget.ts';
-import type { Caller } from '../../base/caller.ts';
 import type { Grant } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { Client, LinkedSpeaker } from '../../cluster/connections.ts';
@@ -42,38 +39,23 @@ import { listChangedMethod } from '../../gateway/connections/channel.ts';
 import { RpcError } from '../../gateway/core/errors.ts';
 import { hopsOf, refuseLoop } from '../../gateway/core/hops.ts';
 import type { Call, Peer, Source } from '../../gateway/core/source.ts';
-import { pageOf } from './pages.ts';
+import {
+  CAPABILITIES,
+  callerOf,
+  type Envelope,
+  LIST_OF,
+  logLevelOf,
+  pageOf,
+  RELAYED_MS,
+  REQUEST_BYTES,
+  reaches,
+  SERVER_INFO,
+} from './serve.ts';
 import { Watches } from './watches.ts';
 
 const ACKNOWLEDGE_MS = 10_000;
-/** How long a server's request to the client may wait. The call that it belongs to ends sooner. */
-const RELAYED_MS = 60_000;
-
-/** What a request costs beside its own text, while it is being answered. */
-const REQUEST_BYTES = 2048;
 const FREE_STATE_BYTES = 4096;
 const MAX_CAPABILITY_BYTES = 2048;
-
-const WELCOME = {
-  serverInfo: { name: 'linxbox', version: VERSION },
-  capabilities: {
-    ...LINX_CAPABILITY,
-    tools: { listChanged: true },
-    prompts: { listChanged: true },
-    resources: { listChanged: true, subscribe: true },
-    completions: {},
-    logging: {},
-  },
-};
-
-const LIST_OF = new Map<string, ListName>(LIST_NAMES.map((list) => [LISTS[list].method, list]));
-
-/** What one HTTP request adds to its session's grant. */
-export interface Envelope {
-  baseUrl: string;
-  deviceId?: string;
-  sessionId?: string;
-}
 
 export type SessionTransport = ServerTransport<Envelope>;
 
@@ -164,7 +146,8 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
     const { _meta, ...params }: JsonObject = request.params ?? {};
     const hops = hopsOf({ _meta });
     refuseLoop(hops);
-    const call: Call = { caller: this.#caller(envelope), signal, peer: this.#peer(request, signal), hops };
+    const caller = callerOf(this.grant, envelope, this.transport.sessionId, this.state);
+    const call: Call = { caller, signal, peer: this.#peer(request, signal), hops };
     const list = LIST_OF.get(request.method);
     if (list) return pageOf(list, await this.#source.list(list, call), params.cursor, hops);
     switch (request.method) {
@@ -181,14 +164,11 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
       case 'resources/unsubscribe':
         this.#watches?.remove(params.uri);
         return {};
-      case 'logging/setLevel': {
-        const level = LoggingLevelSchema.safeParse(params.level).data;
-        if (!level) throw new RpcError(ErrorCode.InvalidParams, `level must be one of ${LoggingLevelSchema.options}`);
-        this.#logLevel = level;
+      case 'logging/setLevel':
+        this.#logLevel = logLevelOf(params.level);
         return {};
-      }
       default:
-        return this.#source.request(request.method, params, call);
+        return forLegacyClient(await this.#source.request(request.method, params, call));
     }
   }
 
@@ -236,8 +216,8 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
     const forDevice = this.takesPushes && { experimental: { linx: { owner: this.grant.accountId } } };
     return {
       protocolVersion: isKnown ? hello.protocolVersion : LATEST_PROTOCOL_VERSION,
-      serverInfo: WELCOME.serverInfo,
-      capabilities: { ...WELCOME.capabilities, ...forDevice },
+      serverInfo: SERVER_INFO,
+      capabilities: { ...LINX_CAPABILITY, ...CAPABILITIES, ...forDevice },
     };
   }
 
@@ -254,7 +234,7 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
           ? undefined
           : (params) => notify('notifications/progress', { ...params, progressToken }),
       log: (params) => {
-        if (rankOf(params.level) >= rankOf(this.#logLevel)) notify('notifications/message', params);
+        if (reaches(params.level, this.#logLevel)) notify('notifications/message', params);
       },
       push: this.takesPushes ? (result, turnId) => this.push(result, turnId, id) : undefined,
       request: async (method, params, signal) => {
@@ -263,22 +243,10 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
       },
     };
   }
-
-  #caller({ baseUrl, deviceId, sessionId }: Envelope): Caller {
-    const { accountId, agentId, device } = this.grant;
-    return {
-      accountId,
-      agentId,
-      deviceId: device?.id ?? deviceId ?? this.transport.sessionId,
-      deviceRef: device?.ref,
-      sessionId: sessionId ?? this.transport.sessionId,
-      baseUrl,
-      language: this.state?.language ?? 'en',
-      state: this.state,
-    };
-  }
 }
 
-function rankOf(level: unknown): number {
-  return LoggingLevelSchema.options.indexOf(level as LoggingLevel);
+/** A modern server's structured content may be any JSON value, for which a legacy client would refuse the result. */
+function forLegacyClient(result: JsonObject): JsonObject {
+  const { structuredContent: data } = result;
+  return data === undefined || isObject(data) ? result : { ...result, structuredContent: { result: data } };
 }

@@ -34,9 +34,9 @@ export class Sessions {
     const streamables = this.#streamables.of(accountId);
     if (streamables.size >= TOKENS_WORTH * this.#streamsPerToken)
       void [...streamables].find(({ isIdle }) => isIdle)?.close();
-    const open = this.#connections.ofToken(tokenId);
-    if (open.size < this.#streamsPerToken) return;
-    const [oldest] = [...open]
+    const open = [...this.#connections.ofToken(tokenId)].filter(({ isRequest }) => !isRequest);
+    if (open.length < this.#streamsPerToken) return;
+    const [oldest] = open
       .map((connection) => connection instanceof Session && connection.transport)
       .filter((transport) => transport instanceof StreamableServerTransport)
       .filter(({ isIdle }) => isIdle)

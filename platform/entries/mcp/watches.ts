@@ -4,7 +4,7 @@ import type { Holding } from '../../base/budget.ts';
 import { RpcError } from '../../gateway/core/errors.ts';
 import type { Call, Source, Unsubscribe, UpdateListener } from '../../gateway/core/source.ts';
 
-const MAX_WATCHES = 1000;
+export const MAX_WATCHES = 1000;
 const WATCH_BYTES = 1024;
 
 interface Watch {

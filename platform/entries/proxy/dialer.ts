@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { shorten } from '../../../src/base/text.ts';
+import { AnyRevisionTransport } from '../../../src/mcp/client/any-revision.ts';
 import type { LinkError } from '../../../src/mcp/wire/errors.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
 import type { SocketTransport } from '../../../src/mcp/wire/socket.ts';
@@ -45,7 +46,11 @@ export function serveDialer(dialer: Dialer, auth: McpAuth, pipes: Pipes): void {
     },
   );
   const server = new SingleLink(
-    { createTransport: () => side, timings: { handshakeMs: HANDSHAKE_MS }, metaOf: ({ caller }) => identityOf(caller) },
+    {
+      createTransport: () => new AnyRevisionTransport(side),
+      timings: { handshakeMs: HANDSHAKE_MS },
+      metaOf: ({ caller }) => identityOf(caller),
+    },
     { onChange: (list) => pipes.announce(grant, [list]), holding: () => memory.lists.holding(grant.accountId) },
   );
   let name = dialer.name;

@@ -2,6 +2,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { describeIssues } from '../../../src/base/errors.ts';
 import { heapSize, isObject } from '../../../src/base/json.ts';
+import { writeJson } from '../../../src/base/long-integer.ts';
 import { forbidden, invalidBody, invalidId } from '../../base/errors.ts';
 import type { Account } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
@@ -154,7 +155,7 @@ export function addRoutes(
 }
 
 function successText(data: unknown): string {
-  return JSON.stringify({ code: 0, msg: 'success', data });
+  return writeJson({ code: 0, msg: 'success', data });
 }
 
 /** Forms and scripts send `?tag=&page=` for what was left out. Only a GET may forgive that: a DELETE would widen. */

@@ -9,6 +9,7 @@ import { DISCOVERY } from '../../base/caller.ts';
 import { RpcError } from '../core/errors.ts';
 import { HOPS_META } from '../core/hops.ts';
 import type { Call, Items, Peer, Unsubscribe, UpdateListener } from '../core/source.ts';
+import { modernRequest } from './modern-request.ts';
 import { sanitise } from './sanitise.ts';
 import { Subscriptions } from './subscriptions.ts';
 
@@ -54,10 +55,19 @@ export class Channel {
     const { peer, signal, hops = 0 } = call;
     return this.#tracked(peer, (progressToken) => {
       const _meta = { [HOPS_META]: hops + 1, ...this.#options.metaOf(call), ...(peer?.progress && { progressToken }) };
-      const send = (): Promise<JsonObject> =>
-        this.link.request(method, { ...params, _meta }, { timeoutMs: CALL_MS, signal });
-      const isNewLevel = this.#options.relays && peer?.logLevel && peer.logLevel !== this.#logLevel;
-      return isNewLevel ? this.#setLevel(peer.logLevel).then(send) : send();
+      const send = (whole: JsonObject): Promise<JsonObject> =>
+        this.link.request(method, whole, { timeoutMs: CALL_MS, signal });
+      const begin = (): Promise<JsonObject> => {
+        if (this.link.isModern) return modernRequest(send, { ...params, _meta }, call);
+        // The request may have run in part at the server that gave this state.
+        if (call.roundTrip?.requestState !== undefined)
+          throw new RpcError(ErrorCode.InvalidParams, 'the server that gave this requestState has changed');
+        const isNewLevel = this.#options.relays && peer?.logLevel && peer.logLevel !== this.#logLevel;
+        return isNewLevel
+          ? this.#setLevel(peer.logLevel).then(() => send({ ...params, _meta }))
+          : send({ ...params, _meta });
+      };
+      return this.link.isUp ? begin() : this.link.ready().then(begin);
     });
   }
 
@@ -92,7 +102,6 @@ export class Channel {
   }
 
   async #setLevel(level: Peer['logLevel']): Promise<void> {
-    await this.link.ready();
     this.#logLevel = level;
     if (!this.link.capabilities?.logging) return;
     // A server that refuses to set its log level is still called.

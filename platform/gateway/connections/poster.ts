@@ -1,4 +1,4 @@
-import { type Dispatcher, Pool } from 'undici';
+import { type Dispatcher, Pool, util } from 'undici';
 import {
   type AddressRule,
   IDLE_SOCKET_MS,
@@ -6,6 +6,7 @@ import {
   type Poster,
   refusalOf,
   unreachable,
+  withUserAgent,
 } from '../../../src/mcp/client/http.ts';
 import { LinkError } from '../../../src/mcp/wire/errors.ts';
 
@@ -26,15 +27,17 @@ export class PoolPoster implements Poster {
   post(headers: Record<string, string>, body: string): Promise<boolean> {
     return new Promise((resolve, reject) => {
       let status = 0;
+      let challenge: string | undefined;
       let explanation = Buffer.alloc(0);
       let abort: (error: Error) => void;
-      const refusal = (): LinkError => refusalOf(status, explanation.toString());
+      const refusal = (): LinkError => refusalOf(status, explanation.toString(), challenge);
       const handler: Dispatcher.DispatchHandler = {
         onConnect(abortRequest): void {
           abort = abortRequest;
         },
-        onHeaders(statusCode): boolean {
+        onHeaders(statusCode, lines): boolean {
           status = statusCode;
+          if (status >= 400) challenge = util.parseHeaders(lines)['www-authenticate']?.toString();
           if (status >= 200 && status < 400) resolve(status < 300);
           return true;
         },
@@ -49,7 +52,7 @@ export class PoolPoster implements Poster {
           else reject(error instanceof LinkError ? error : unreachable(this.#origin, error));
         },
       };
-      this.#pool.dispatch({ method: 'POST', path: this.#path, headers, body }, handler);
+      this.#pool.dispatch({ method: 'POST', path: this.#path, headers: withUserAgent(headers), body }, handler);
     });
   }
 

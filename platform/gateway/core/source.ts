@@ -18,6 +18,8 @@ export type Freshness = 'cached' | 'recent' | 'live';
 /** The way back to the client, while its request is being answered. */
 export interface Peer {
   capabilities: ClientCapabilities;
+  /** Whether the client speaks the modern revision. */
+  isModern?: boolean;
   logLevel: LoggingLevel | undefined;
   /** Absent when the client asked for no progress. */
   progress?: (params: JsonObject) => void;
@@ -27,11 +29,22 @@ export interface Peer {
   request(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
 }
 
+/** A modern client's side of a request that may take several round trips. */
+export interface RoundTrip {
+  /** Its answers to what a server asked in the round before, and that server's own state. */
+  inputResponses?: unknown;
+  requestState?: string;
+}
+
 /** One request on its way through the gateway. */
 export interface Call {
   caller: Caller;
   signal?: CancelSignal;
   peer?: Peer;
+  /** Set when the client takes a modern server's `input_required` itself, so that such a result is passed on. */
+  roundTrip?: RoundTrip;
+  /** Called with the tool's listing before it is called. It may throw to refuse the call. */
+  checkTool?(tool: JsonObject): void;
   /** How many gateways it has passed before this one. */
   hops?: number;
   /** Set when the rules are trying one reading of a phrase. A miss is then not logged. */

@@ -116,6 +116,7 @@ export class Upstream implements Member {
     const { server, key, settings } = await this.tools.find(name, call);
     if (planned && (planned.server !== server || planned.key !== key)) throw new ToolChanged(name);
     if (settings?.enabled === false) throw new ToolDisabled(name);
+    if (call.checkTool) call.checkTool((await server.list('tools', call)).get(name) ?? {});
     const args = planned ? given : withDefaults(given, settings);
     const missing = missingArguments(args, settings);
     if (missing.length > 0) {

@@ -128,6 +128,7 @@ export class Merged implements Source {
     throw new RpcError(
       list === 'resources' ? RESOURCE_NOT_FOUND : ErrorCode.InvalidParams,
       [`there is no ${NOUNS[list]} ${quoted(name)}`, ...faults].join('. '),
+      list === 'resources' ? { uri: name } : undefined,
     );
   }
 

@@ -1,4 +1,5 @@
 import { escapeUTF8 } from 'entities';
+import { LongInteger } from '../../../src/base/long-integer.ts';
 
 const BLANK = '***';
 /** `***` in base64. */
@@ -90,7 +91,8 @@ function lowered(text: string): string {
 /** Applies `map` to each string, key and number, in place. */
 function mapTexts(value: unknown, map: (text: string) => string): unknown {
   if (typeof value === 'string') return map(value);
-  if (typeof value === 'number') return map(String(value)) === String(value) ? value : BLANK;
+  if (typeof value === 'number' || value instanceof LongInteger)
+    return map(String(value)) === String(value) ? value : BLANK;
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) value[index] = mapTexts(item, map);

@@ -109,22 +109,24 @@ export class Remote implements Source {
 
   #conversation({ caller, peer }: Call): Channel {
     const { sampling, elicitation } = peer?.capabilities ?? {};
-    return this.#channel(conversationKey(caller), identityOf(caller), { sampling, elicitation });
+    const prefersSession = !peer?.isModern && Boolean(sampling ?? elicitation);
+    return this.#channel(conversationKey(caller), identityOf(caller), { sampling, elicitation }, prefersSession);
   }
 
-  #channel(key: string, identity: Identity, relays?: ClientCapabilities): Channel {
+  #channel(key: string, identity: Identity, relays?: ClientCapabilities, prefersSession = false): Channel {
     if (this.#closed) throw new LinkError('dropped', 'the instance was changed or deleted');
-    return (this.#open.get(key) ?? this.#dial(key, identity, relays)).channel;
+    return (this.#open.get(key) ?? this.#dial(key, identity, relays, prefersSession)).channel;
   }
 
-  #dial(key: string, identity: Identity, relays: ClientCapabilities | undefined): Pooled {
+  #dial(key: string, identity: Identity, relays: ClientCapabilities | undefined, prefersSession: boolean): Pooled {
     const { accountId, target, addresses, pool, memory, isWatched } = this.#options;
     const [url, headers] = [new URL(target.url), { ...target.headers, ...identity }];
     const isDiscovery = key === DISCOVERY_KEY;
     const createPoster = (endpoint: URL): PoolPoster => new PoolPoster(endpoint, addresses);
     const inflow = memory.inflowOf(accountId);
     const channel = new Channel({
-      createTransport: () => this.#dialer.transport({ url, headers: () => headers, addresses, createPoster, inflow }),
+      createTransport: () =>
+        this.#dialer.transport({ url, headers: () => headers, addresses, createPoster, inflow }, prefersSession),
       maxBackoffMs: MAX_BACKOFF_MS,
       secondTryMs: SECOND_TRY_MS,
       metaOf: () => identity,

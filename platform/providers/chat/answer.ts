@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isObject, isTooDeep, type JsonObject, parseJson } from '../../../src/base/json.ts';
+import { writeJson } from '../../../src/base/long-integer.ts';
 
 export interface ToolCall {
   id: string;
@@ -51,7 +52,7 @@ export class Answer {
       id,
       type: 'function',
       // Servers parse the history's arguments, and would refuse the request that tells the model of its mistake.
-      function: { name, arguments: JSON.stringify(args ?? {}) },
+      function: { name, arguments: writeJson(args ?? {}) },
     }));
     const message = {
       ...this.#extra,

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { describeIssues, messageOf } from '../../../src/base/errors.ts';
 import { isHttpUrl, oneLine } from '../../../src/base/text.ts';
-import { VERSION } from '../../../src/base/version.ts';
 import { tokensOf } from '../../../src/language/fold.ts';
 import { withDigits } from '../../../src/language/numerals.ts';
 import { ApiError } from '../../base/errors.ts';
@@ -52,7 +51,7 @@ export class RadioDirectory {
       hidebroken: 'true',
       limit: String(ASKED),
     });
-    const init = { headers: { 'User-Agent': `Linxbox/${VERSION}` }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+    const init = { signal: AbortSignal.timeout(TIMEOUT_MS) };
     try {
       const response = await this.#outbound.fetch(`${this.#url}/json/stations/search?${query}`, init, true);
       if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);

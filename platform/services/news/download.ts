@@ -1,14 +1,12 @@
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 import { messageOf } from '../../../src/base/errors.ts';
-import { VERSION } from '../../../src/base/version.ts';
 import { ApiError } from '../../base/errors.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import type { Content } from './content.ts';
 
 const SERVER_MS = 15_000;
 const TICK_MS = 100;
-const HEADERS = { 'User-Agent': `Linxbox/${VERSION}` };
 
 /** `trusted`: an admin gave the URL, and not a model or a guest. */
 export type Address = { url: string; trusted: boolean };
@@ -24,7 +22,7 @@ export async function download(outbound: Outbound, { url, trusted }: Address): P
     if (waitedMs >= SERVER_MS) controller.abort(new Error(`timeout: its server took over ${SERVER_MS / 1000} s`));
   }, TICK_MS);
   try {
-    const response = await outbound.fetch(url, { headers: HEADERS, signal: controller.signal }, trusted);
+    const response = await outbound.fetch(url, { signal: controller.signal }, trusted);
     if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
     body = response.body ? Readable.fromWeb(response.body as ReadableStream) : Readable.from([]);
     return await readFeed(body, response.headers.get('content-type') ?? '', response.url);

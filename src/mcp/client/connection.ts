@@ -2,6 +2,7 @@ import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonObject } from '../../base/json.ts';
 import { heapSize, isObject } from '../../base/json.ts';
+import { shorten } from '../../base/text.ts';
 import { LinkError, plainMessage } from '../wire/errors.ts';
 import { type CallOptions, Requests } from '../wire/requests.ts';
 import type { LinkTransport } from '../wire/transport.ts';
@@ -18,6 +19,7 @@ export interface LinkTimings {
 export const LINK_TIMINGS: LinkTimings = { handshakeMs: 15_000, quietMs: 20_000, pingMs: 20_000 };
 
 const MAX_WELCOME_PART = 16 * 1024;
+const MAX_INSTRUCTIONS = 8000;
 
 /** One MCP session, from its handshake to its end. It watches its own health, and is never reopened. */
 export class Connection {
@@ -43,6 +45,10 @@ export class Connection {
       if ('result' in message) trimWelcome(message.result);
     };
     client.onclose = () => this.end(transport.failure ?? new LinkError('dropped', 'the server closed the connection'));
+  }
+
+  get isModern(): boolean {
+    return this.#transport.isModern === true;
   }
 
   async open(): Promise<void> {
@@ -131,7 +137,9 @@ function isClosedError(error: unknown): boolean {
 /** The SDK keeps a handshake's result for as long as the connection, and a server could make it megabytes. */
 function trimWelcome(result: JsonObject): void {
   const { instructions, serverInfo, capabilities } = result;
-  if (heapSize(instructions) > MAX_WELCOME_PART) delete result.instructions;
+  // Splitting and joining makes a copy. A slice would keep the whole text in memory.
+  if (typeof instructions === 'string') result.instructions = [...shorten(instructions, MAX_INSTRUCTIONS)].join('');
+  else delete result.instructions;
   if (isObject(serverInfo) && heapSize(serverInfo) > MAX_WELCOME_PART)
     result.serverInfo = { name: [...String(serverInfo.name).slice(0, 100)].join(''), version: '' };
   if (isObject(capabilities) && heapSize(capabilities) > MAX_WELCOME_PART) {

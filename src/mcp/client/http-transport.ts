@@ -1,27 +1,32 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { LinkError } from '../wire/errors.ts';
 import type { LinkTransport } from '../wire/transport.ts';
+import { AnyRevisionTransport, KnownServer } from './any-revision.ts';
 import type { HttpTransportOptions } from './http.ts';
 import { SseClientTransport } from './sse.ts';
 import { StreamableClientTransport } from './streamable.ts';
 
 export type HttpKind = 'streamable' | 'sse';
 
-const TRANSPORTS = { streamable: StreamableClientTransport, sse: SseClientTransport };
-
 /** Makes transports to one URL. When their kind is not given, it finds out, and remembers for as long as that works. */
 export class HttpDialer {
   readonly #given: HttpKind | undefined;
+  readonly #server = new KnownServer();
   #found: HttpKind | undefined;
 
   constructor(kind?: HttpKind) {
     this.#given = kind;
   }
 
-  transport(options: HttpTransportOptions): LinkTransport {
-    if (this.#given) return new TRANSPORTS[this.#given](options);
+  /** `prefersSession` is as for `AnyRevisionTransport`. */
+  transport(options: HttpTransportOptions, prefersSession?: boolean): LinkTransport {
+    const create = (kind: HttpKind): LinkTransport =>
+      kind === 'sse'
+        ? new SseClientTransport(options)
+        : new AnyRevisionTransport(new StreamableClientTransport(options), { server: this.#server, prefersSession });
+    if (this.#given) return create(this.#given);
     const kinds: HttpKind[] = this.#found === 'sse' ? ['sse', 'streamable'] : ['streamable', 'sse'];
-    return new FallbackTransport(options, kinds, (kind) => {
+    return new FallbackTransport(create, kinds, (kind) => {
       this.#found = kind;
     });
   }
@@ -34,21 +39,25 @@ class FallbackTransport implements LinkTransport {
   onmessage?: LinkTransport['onmessage'];
   onactivity?: () => void;
 
-  readonly #options: HttpTransportOptions;
+  readonly #create: (kind: HttpKind) => LinkTransport;
   readonly #kinds: HttpKind[];
   readonly #onFound: (kind: HttpKind) => void;
   #inner: LinkTransport | undefined;
   #chosen = false;
   #closed = false;
 
-  constructor(options: HttpTransportOptions, kinds: HttpKind[], onFound: (kind: HttpKind) => void) {
-    this.#options = options;
+  constructor(create: (kind: HttpKind) => LinkTransport, kinds: HttpKind[], onFound: (kind: HttpKind) => void) {
+    this.#create = create;
     this.#kinds = kinds;
     this.#onFound = onFound;
   }
 
   get failure(): LinkError | undefined {
     return this.#chosen ? this.#inner?.failure : undefined;
+  }
+
+  get isModern(): boolean {
+    return this.#inner?.isModern === true;
   }
 
   async start(): Promise<void> {}
@@ -89,7 +98,7 @@ class FallbackTransport implements LinkTransport {
   }
 
   async #try(kind: HttpKind, first: JSONRPCMessage): Promise<void> {
-    const inner: LinkTransport = new TRANSPORTS[kind](this.#options);
+    const inner = this.#create(kind);
     const choose = (): void => {
       this.#chosen = true;
       this.#onFound(kind);

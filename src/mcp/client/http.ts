@@ -6,6 +6,7 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { codeOf, messageOf } from '../../base/errors.ts';
 import { isObject, parseJson } from '../../base/json.ts';
 import { shorten } from '../../base/text.ts';
+import { USER_AGENT } from '../../base/version.ts';
 import { LinkError } from '../wire/errors.ts';
 import type { Inflow } from '../wire/inflow.ts';
 import { PinnedAgent } from './pinned.ts';
@@ -144,7 +145,10 @@ export class OriginClient {
       if (this.#closed) throw new LinkError('dropped', 'the connection is closed');
       const { hostname, port, path, auth } = this.#targetOf(url);
       this.#module
-        .request({ hostname, port, path, auth, method, headers, signal, agent: this.#agent }, resolve)
+        .request(
+          { hostname, port, path, auth, method, headers: withUserAgent(headers), signal, agent: this.#agent },
+          resolve,
+        )
         .on('error', (error) => reject(unreachable(this.#origin, error)))
         .end(body);
     });
@@ -158,6 +162,12 @@ export class OriginClient {
     }
     return this.#last.target;
   }
+}
+
+/** The headers with our `User-Agent`, unless the user has set one. */
+export function withUserAgent(headers: Record<string, string>): Record<string, string> {
+  for (const name in headers) if (name.length === 10 && name.toLowerCase() === 'user-agent') return headers;
+  return { 'User-Agent': USER_AGENT, ...headers };
 }
 
 export function contentTypeOf(response: IncomingMessage): string {
@@ -198,15 +208,18 @@ export async function refusal(response: IncomingMessage): Promise<LinkError> {
   } catch {
     // The status is what matters. A body that breaks off only loses the detail.
   }
-  return refusalOf(response.statusCode ?? 0, text);
+  return refusalOf(response.statusCode ?? 0, text, response.headers['www-authenticate']);
 }
 
-export function refusalOf(status: number, body: string): LinkError {
+export function refusalOf(status: number, body: string, challenge?: string): LinkError {
   const cause = causeIn(body);
   const answer = `HTTP ${status}${cause ? `: ${cause}` : ''}`;
-  if (status === 401) return new LinkError('unauthorized', `the server refused the token (${answer})`, status);
-  if (status === 403) return new LinkError('forbidden', `the server refused access (${answer})`, status);
-  return new LinkError('http', `the server answered ${answer}`, status);
+  if (status === 401)
+    return new LinkError('unauthorized', `the server refused the token (${answer})`, status, { challenge });
+  if (status === 403) return new LinkError('forbidden', `the server refused access (${answer})`, status, { challenge });
+  const reply = parseJson(body);
+  const rpcError = isObject(reply) && isObject(reply.error) && 'jsonrpc' in reply ? reply.error : undefined;
+  return new LinkError('http', `the server answered ${answer}`, status, { rpcError });
 }
 
 /** The explanation in an error response: the Linx envelope's, a JSON-RPC error's, or a short plain text. */

@@ -50,6 +50,11 @@ export class Link extends EventEmitter<LinkEvents> {
     return this.#live !== undefined;
   }
 
+  /** Whether the server speaks the modern revision. Undefined while the link is down. */
+  get isModern(): boolean | undefined {
+    return this.#live?.isModern;
+  }
+
   get capabilities(): ServerCapabilities | undefined {
     return this.#live?.client.getServerCapabilities();
   }

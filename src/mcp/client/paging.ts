@@ -48,7 +48,7 @@ export async function listAll(
     size += JSON.stringify(page).length;
     if (items.size > maxItems || size > MAX_MESSAGE_BYTES) break;
     const cursor = page.nextCursor;
-    if (typeof cursor !== 'string' || cursor === '' || cursors.has(cursor)) return items;
+    if (typeof cursor !== 'string' || cursors.has(cursor)) return items;
     if (cursor.length > MAX_CURSOR)
       throw new LinkError('protocol', `the cursor of ${method} is over ${MAX_CURSOR} characters`);
     cursors.add(cursor);

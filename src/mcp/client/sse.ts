@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { EventSource, type FetchLikeResponse } from 'eventsource';
 import { messageOf } from '../../base/errors.ts';
+import { writeJson } from '../../base/long-integer.ts';
 import { LinkError } from '../wire/errors.ts';
 import type { Meter } from '../wire/inflow.ts';
 import { endsEvent, isRequest, MAX_MESSAGE_BYTES, parseMessage, readMessage, tooLarge } from '../wire/messages.ts';
@@ -63,7 +64,7 @@ export class SseClientTransport implements LinkTransport {
     if (this.failure || !this.#endpoint) throw this.failure ?? new LinkError('dropped', 'the stream is not open');
     const headers = { ...this.#options.headers(message), 'Content-Type': 'application/json' };
     try {
-      const body = JSON.stringify(message);
+      const body = writeJson(message);
       if (!isRequest(message)) return await this.#http.notify(this.#endpoint, headers, body);
       if (await this.#poster?.post(headers, body)) return;
       (await this.#http.request(this.#endpoint, { method: 'POST', headers, body })).response.resume();

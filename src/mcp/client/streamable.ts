@@ -4,6 +4,7 @@ import type { JSONRPCMessage, JSONRPCRequest, RequestId } from '@modelcontextpro
 import { createParser } from 'eventsource-parser';
 import { backoffMs } from '../../base/backoff.ts';
 import { messageOf } from '../../base/errors.ts';
+import { writeJson } from '../../base/long-integer.ts';
 import { LinkError } from '../wire/errors.ts';
 import {
   cancels,
@@ -15,7 +16,8 @@ import {
   repliesTo,
   tooLarge,
 } from '../wire/messages.ts';
-import type { LinkTransport } from '../wire/transport.ts';
+import { isModernRequest } from '../wire/modern.ts';
+import type { LinkTransport, SendOptions } from '../wire/transport.ts';
 import {
   contentTypeOf,
   endsSession,
@@ -52,10 +54,16 @@ export class StreamableClientTransport implements LinkTransport {
   /** The requests that have no reply yet. Aborting one lets go of its response. */
   readonly #awaited = new Map<RequestId, AbortController>();
   readonly #session: Record<string, string> = {};
+  /** Those of them that are modern. Such a request cannot be resumed, and is cancelled by hanging up. */
+  readonly #stateless = new Set<RequestId | undefined>();
 
   constructor(options: HttpTransportOptions) {
     this.#options = options;
     this.#http = new OriginClient(options.url, options);
+  }
+
+  get sessionId(): string | undefined {
+    return this.#session['Mcp-Session-Id'];
   }
 
   async start(): Promise<void> {}
@@ -65,15 +73,16 @@ export class StreamableClientTransport implements LinkTransport {
   }
 
   /** For a request this settles with its response, so a response that breaks off fails that call alone. */
-  async send(message: JSONRPCMessage): Promise<void> {
+  async send(message: JSONRPCMessage, options?: SendOptions): Promise<void> {
     if (this.failure) throw new LinkError('dropped', this.failure.message);
-    if (isRequest(message)) return this.#call(message);
+    if (isRequest(message)) return this.#call(message, options?.headers);
+    const cancelled = cancels(message);
     try {
+      if (this.#stateless.has(cancelled)) return;
       await this.#http
-        .notify(this.#options.url, this.#postHeaders(message), JSON.stringify(message))
+        .notify(this.#options.url, this.#postHeaders(message), writeJson(message))
         .catch((error) => this.#refused(error));
     } finally {
-      const cancelled = cancels(message);
       if (cancelled !== undefined) this.#awaited.get(cancelled)?.abort();
     }
     if ('method' in message && message.method === 'notifications/initialized') void this.#listen();
@@ -91,12 +100,14 @@ export class StreamableClientTransport implements LinkTransport {
     http.close();
   }
 
-  async #call(request: JSONRPCRequest): Promise<void> {
+  async #call(request: JSONRPCRequest, headers: SendOptions['headers']): Promise<void> {
+    if (isModernRequest(request)) this.#stateless.add(request.id);
     const call = new AbortController();
     this.#awaited.set(request.id, call);
     try {
       const position: Position = {};
-      let fault = await this.#read(await this.#post(request, call.signal), position, request.id);
+      let fault = await this.#read(await this.#post(request, headers, call.signal), position, request.id);
+      if (this.#stateless.has(request.id)) position.eventId = undefined;
       // A server that numbers its events may hang up early, and give the rest to a GET.
       while (this.#awaited.has(request.id) && position.eventId !== undefined && fault?.fault !== 'protocol') {
         if (!fault) await sleep(position.retryMs ?? MIN_RETRY_MS, undefined, { signal: call.signal });
@@ -112,6 +123,7 @@ export class StreamableClientTransport implements LinkTransport {
       if (!call.signal.aborted) throw error;
     } finally {
       this.#awaited.delete(request.id);
+      this.#stateless.delete(request.id);
     }
   }
 
@@ -134,16 +146,16 @@ export class StreamableClientTransport implements LinkTransport {
     }
   }
 
-  async #post(request: JSONRPCRequest, signal: AbortSignal): Promise<IncomingMessage> {
+  async #post(request: JSONRPCRequest, more: SendOptions['headers'], signal: AbortSignal): Promise<IncomingMessage> {
     const post = {
       method: 'POST',
-      headers: this.#postHeaders(request),
-      body: JSON.stringify(request),
+      headers: { ...this.#postHeaders(request), ...more },
+      body: writeJson(request),
       signal,
     } as const;
     const { response } = await this.#http.request(this.#options.url, post).catch((error) => this.#refused(error));
     const sessionId = response.headers['mcp-session-id'];
-    if (typeof sessionId === 'string') this.#session['Mcp-Session-Id'] ??= sessionId;
+    if (typeof sessionId === 'string' && !isModernRequest(request)) this.#session['Mcp-Session-Id'] ??= sessionId;
     return response;
   }
 

@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { eventOf, HEARTBEAT, startEvents, writable } from '../wire/event-stream.ts';
+import { writeJson } from '../../base/long-integer.ts';
+import { eventOf, HEARTBEAT, MAX_UNREAD_BYTES, startEvents, writable } from '../wire/event-stream.ts';
 import { repliesTo } from '../wire/messages.ts';
 
 export interface ReplyOptions {
@@ -31,18 +32,18 @@ export class StreamableReply {
     response.on('close', () => clearInterval(this.#heartbeat));
   }
 
-  /** Returns whether the message could be carried. */
-  write(message: JSONRPCMessage): boolean {
+  /** Returns whether the message could be carried. `status` counts only if the response has not begun. */
+  write(message: JSONRPCMessage, status?: number): boolean {
     const id = repliesTo(message);
     if (id === undefined) return this.#stream(eventOf(message));
     if (this.response.headersSent) this.#stream(eventOf(message));
     else this.#held.push(message);
-    this.settle(id);
+    this.settle(id, status);
     return true;
   }
 
   /** Marks a request as done: it was answered, or was cancelled and so never will be. */
-  settle(id: RequestId): void {
+  settle(id: RequestId, status: number = 200): void {
     this.#awaited.delete(id);
     if (this.#awaited.size > 0) return;
     clearInterval(this.#heartbeat);
@@ -51,8 +52,8 @@ export class StreamableReply {
     // A client that stops reading must not keep its reply in our memory.
     response.setTimeout(2 * heartbeatMs);
     if (this.#held.length > 0) {
-      const body = JSON.stringify(isBatch ? this.#held : this.#held[0]);
-      response.writeHead(200, { 'Content-Type': 'application/json', ...headers }).end(writable(body));
+      const body = writeJson(isBatch ? this.#held : this.#held[0]);
+      response.writeHead(status, { 'Content-Type': 'application/json', ...headers }).end(writable(body));
       return;
     }
     if (!response.headersSent) startEvents(response, headers);
@@ -60,7 +61,8 @@ export class StreamableReply {
   }
 
   #stream(text: string): boolean {
-    if (!this.#options.takesEvents || this.response.destroyed) return false;
+    if (this.response.writableLength > MAX_UNREAD_BYTES) this.response.destroy();
+    if (!this.#options.takesEvents || this.response.writableEnded || this.response.destroyed) return false;
     if (!this.response.headersSent) startEvents(this.response, this.#options.headers);
     this.response.write(writable(`${this.#held.splice(0).map(eventOf).join('')}${text}`));
     return true;

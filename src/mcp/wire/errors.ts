@@ -1,5 +1,6 @@
 import { McpError } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf } from '../../base/errors.ts';
+import type { JsonObject } from '../../base/json.ts';
 
 export type LinkFault =
   | 'unauthorized'
@@ -19,15 +20,25 @@ export type LinkFault =
   | 'timeout'
   | 'cancelled';
 
+/** What an HTTP refusal held besides its status. */
+export interface Refusal {
+  /** Its `WWW-Authenticate` header. */
+  challenge?: string;
+  /** The JSON-RPC error in its body. */
+  rpcError?: JsonObject;
+}
+
 /** A fault seen at our end of a link. An error that the other end sent is an `McpError` instead. */
 export class LinkError extends Error {
   readonly fault: LinkFault;
   readonly status: number | undefined;
+  readonly refusal: Refusal;
 
-  constructor(fault: LinkFault, message: string, status?: number) {
+  constructor(fault: LinkFault, message: string, status?: number, refusal: Refusal = {}) {
     super(message);
     this.fault = fault;
     this.status = status;
+    this.refusal = refusal;
   }
 }
 

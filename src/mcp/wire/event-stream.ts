@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { writeJson } from '../../base/long-integer.ts';
 import { repliesTo } from './messages.ts';
 
 export const HEARTBEAT_MS = 15_000;
@@ -17,7 +18,7 @@ export function startEvents(response: ServerResponse, headers?: Record<string, s
 }
 
 export function eventOf(message: JSONRPCMessage): string {
-  return `event: message\ndata: ${JSON.stringify(message)}\n\n`;
+  return `event: message\ndata: ${writeJson(message)}\n\n`;
 }
 
 export const HEARTBEAT = ': heartbeat\n\n';

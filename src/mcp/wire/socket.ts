@@ -1,6 +1,7 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { WebSocket } from 'ws';
 import { codeOf } from '../../base/errors.ts';
+import { writeJson } from '../../base/long-integer.ts';
 import { LinkError } from './errors.ts';
 import { HEARTBEAT_MS, MAX_UNREAD_BYTES } from './event-stream.ts';
 import { parseMessage, readMessage, tooLarge } from './messages.ts';
@@ -46,7 +47,7 @@ export class SocketTransport implements LinkTransport {
   async send(message: JSONRPCMessage): Promise<void> {
     if (this.#socket.bufferedAmount > MAX_UNREAD_BYTES) this.end(new LinkError('silent', 'the peer stopped reading'));
     if (this.failure) throw this.failure;
-    this.#socket.send(JSON.stringify(message));
+    this.#socket.send(writeJson(message));
   }
 
   /** Pings now, and drops a peer that does not answer in time. */

@@ -150,6 +150,7 @@ test('transport_type 1 tries only Streamable HTTP, and otherwise the fallback is
   expect(await (await (await bound(other.url)).user.client()).say('count')).toBe('1');
   expect(other.requests.filter(({ url }) => url === '/mcp').map(({ method }) => method)).toEqual([
     'POST',
+    'POST',
     'GET',
     'GET',
   ]);
