@@ -22,7 +22,10 @@ const LAYERS = {
     ['http', 'db'],
     ['base'],
   ],
-  'platform/entries': [['rest', 'proxy', 'groups', 'web'], ['mcp']],
+  'platform/entries': [
+    ['rest', 'proxy', 'groups', 'web'],
+    ['mcp', 'oauth'],
+  ],
   'platform/conversation': [['.'], ['home'], ['understanding']],
   'platform/services': [
     ['.'],
@@ -30,7 +33,7 @@ const LAYERS = {
     ['music', 'groups'],
     ['common'],
   ],
-  'platform/gateway': [['.'], ['instances'], ['pipes'], ['sources'], ['naming', 'connections'], ['core']],
+  'platform/gateway': [['.'], ['sign-in'], ['instances'], ['pipes'], ['sources'], ['naming', 'connections'], ['core']],
   'platform/providers': [['chat', 'speech', 'playback'], ['openai'], ['.']],
   'platform/registry': [
     ['devices'],

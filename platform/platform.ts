@@ -26,6 +26,9 @@ import { withHearMethod } from './entries/mcp/hear-method.ts';
 import { addMcpRoutes } from './entries/mcp/routes.ts';
 import { Sessions } from './entries/mcp/sessions.ts';
 import { withSpeakMethod } from './entries/mcp/speak-method.ts';
+import { AuthorizationServer } from './entries/oauth/authorization-server.ts';
+import { OAuthClients } from './entries/oauth/clients.ts';
+import { addOAuthRoutes } from './entries/oauth/routes.ts';
 import { addConnectRoute } from './entries/proxy/connect.ts';
 import { addDocsRoutes } from './entries/rest/docs.ts';
 import { addRoutes, type Route } from './entries/rest/route.ts';
@@ -34,6 +37,8 @@ import { addConsoleRoutes } from './entries/web/console.ts';
 import { addMetrics, type Measured } from './entries/web/metrics.ts';
 import { Gateway } from './gateway/gateway.ts';
 import { Pipes } from './gateway/pipes/pipes.ts';
+import { SignInFlow } from './gateway/sign-in/flow.ts';
+import { Renewals } from './gateway/sign-in/renewals.ts';
 import { ToolConfigs } from './gateway/tool-configs.ts';
 import { advertise } from './http/advertise.ts';
 import { createApp } from './http/app.ts';
@@ -49,6 +54,7 @@ import { Recogniser } from './providers/speech/recogniser.ts';
 import { Synthesiser } from './providers/speech/synthesiser.ts';
 import { Accounts } from './registry/accounts/accounts.ts';
 import { Keys } from './registry/accounts/keys.ts';
+import { OAuthGrants } from './registry/accounts/oauth-grants.ts';
 import { ProxyTokens } from './registry/accounts/proxy-tokens.ts';
 import { SignIn } from './registry/accounts/sign-in.ts';
 import { Tokens } from './registry/accounts/tokens.ts';
@@ -61,6 +67,7 @@ import { Pairings } from './registry/devices/pairings.ts';
 import { Places } from './registry/devices/places.ts';
 import { RoleSources } from './registry/devices/role-sources.ts';
 import { Instances } from './registry/instances/instances.ts';
+import { SignIns } from './registry/instances/sign-ins.ts';
 import { Caps } from './registry/limits/caps.ts';
 import { Apis } from './registry/models/apis.ts';
 import { Usage } from './registry/models/usage.ts';
@@ -173,6 +180,8 @@ export class Platform {
     const devices = new Devices({ db, connections, changes, roles, caps });
     const places = new Places(db, log);
     const activity = new ActivityLog(callLog);
+    const signIns = new SignIns(db, vault, changes);
+    const grants = new OAuthGrants(db, changes, caps);
     const registry = {
       accounts: new Accounts(db, caps, changes),
       keys: new Keys(db, caps),
@@ -247,7 +256,9 @@ export class Platform {
       activity,
       roles,
       memory,
+      renewals: new Renewals(signIns, outbound),
     });
+    const signInFlow = new SignInFlow(signIns, outbound, settings.publicUrl);
     const toolConfigs = new ToolConfigs(registry.instances, gateway, pipes);
     const engine = new Engine({ db, vault, gateway, transcripts, models, memory, devices, routines });
     this.#routineClock = new RoutineClock({ routines, devices, engine, log });
@@ -265,10 +276,12 @@ export class Platform {
       ),
       pipes: gateway.pipes,
     });
+    const clients = new OAuthClients(signer, outbound);
+    const authorization = new AuthorizationServer(clients, grants);
     this.routes = apiRoutes({
       ...registry,
       ...{ db, callLog, transcripts, tls, calls, models, recogniser, synthesiser },
-      ...{ music, feeds, lists, groupSessions, gateway, pipes, toolConfigs, engine },
+      ...{ music, feeds, lists, groupSessions, gateway, pipes, toolConfigs, engine, signInFlow, authorization },
       defaultCap: settings.llmDailyTokens,
     });
     const app = createApp(settings, log);
@@ -282,6 +295,7 @@ export class Platform {
     addDocsRoutes(app, this.routes, settings);
     addConsoleRoutes(app, settings, tls);
     addMcpRoutes(app, auth);
+    addOAuthRoutes(app, { settings, clients, grants, authorization });
     routeUpgrades(app);
     addConnectRoute(app, auth, pipes);
     addMemberRoute(app, auth, groupSessions);

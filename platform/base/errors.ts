@@ -6,6 +6,8 @@ export class ApiError extends Error {
   readonly code: number;
   readonly detail: string;
   retryAfterSeconds: number | undefined;
+  /** For a 401: its `WWW-Authenticate`. */
+  challenge = 'Bearer';
 
   constructor(status: number, msg: string, detail: string, code: number = status) {
     super(msg);
@@ -21,7 +23,7 @@ export class ApiError extends Error {
   get headers(): Record<string, string> {
     return {
       'Content-Type': 'application/json; charset=utf-8',
-      ...(this.status === 401 && { 'WWW-Authenticate': 'Bearer' }),
+      ...(this.status === 401 && { 'WWW-Authenticate': this.challenge }),
       ...(this.retryAfterSeconds && { 'Retry-After': String(this.retryAfterSeconds) }),
     };
   }

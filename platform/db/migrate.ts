@@ -4,12 +4,19 @@ import { initial } from './migrations/001-initial.ts';
 import { rolesAndFacts } from './migrations/002-roles-and-facts.ts';
 import { listsAndRoutines } from './migrations/003-lists-and-routines.ts';
 import { albumsPlacesAndGroups } from './migrations/004-albums-places-and-groups.ts';
+import { signInsAndMemories } from './migrations/005-sign-ins-and-memories.ts';
 import type { Db } from './schema.ts';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
 
 /** The database's version is how many of these it has had. A released one never changes: add another. */
-export const MIGRATIONS: readonly Migration[] = [initial, rolesAndFacts, listsAndRoutines, albumsPlacesAndGroups];
+export const MIGRATIONS: readonly Migration[] = [
+  initial,
+  rolesAndFacts,
+  listsAndRoutines,
+  albumsPlacesAndGroups,
+  signInsAndMemories,
+];
 
 /** Kysely's own migrator uses no transaction on SQLite, so a power cut could leave half a schema. This is all or nothing. */
 export async function migrate(db: Db, migrations: readonly Migration[] = MIGRATIONS): Promise<void> {

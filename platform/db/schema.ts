@@ -62,6 +62,23 @@ export interface Tables {
     /** Only proxy tokens can be shown again. */
     sealed_token: string | null;
   };
+  /** What a user has allowed an OAuth client. It has a code until the client exchanges that, and then a token. */
+  oauth_grants: Stamped & {
+    account_id: string;
+    agent_id: string;
+    token_id: string | null;
+    client_id: string;
+    client_name: string;
+    /** Where the client had its code sent. */
+    client_host: string;
+    /** Of the code or the refresh token, which ends at `expires_at`, and of the one before it. */
+    secret_hash: string;
+    previous_hash: string | null;
+    expires_at: string;
+    /** JSON of what the code's exchange must match. Null once that has been tried. */
+    code_request: string | null;
+  };
+  memories: Stamped & { account_id: string; text: string; text_key: string };
   servers: Stamped & {
     builtin: string | null;
     /** The publisher's account. Null for the services that come with Linxbox. */
@@ -98,6 +115,8 @@ export interface Tables {
     tool_pins: string | null;
     /** JSON, or null for the default. */
     allowed_funcs: string | null;
+    /** Its owner's OAuth sign-in at the server. */
+    sealed_sign_in: string | null;
   };
   bindings: { agent_id: string; instance_id: string; position: number };
   /** The names that a merged server has given out. `scope` is an agent's id, or for its pipes an account's. */

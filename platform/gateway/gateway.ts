@@ -28,6 +28,7 @@ import type { UpstreamHost } from './instances/upstream.ts';
 import { Upstream } from './instances/upstream.ts';
 import { NameBook } from './naming/name-book.ts';
 import type { Pipes } from './pipes/pipes.ts';
+import type { Renewals } from './sign-in/renewals.ts';
 import { Remote } from './sources/remote.ts';
 import type { BuiltinServer } from './sources/single.ts';
 import { linkToBuiltin, type SingleLink } from './sources/single.ts';
@@ -43,6 +44,7 @@ export interface GatewayOptions {
   activity: ActivityLog;
   roles: RoleSources;
   memory: Memory;
+  renewals: Renewals;
 }
 
 /**
@@ -103,6 +105,12 @@ export class Gateway {
     if (this.#options.services.some(({ name }) => name === mcp_id)) return new Health().succeed().status;
     const server = this.#instances.peek(id)?.server;
     return (server instanceof Remote ? server.health : new Health()).status;
+  }
+
+  /** Whether the instance's server has refused us in a way that a sign-in may cure. */
+  needsSignIn(instanceId: string): boolean {
+    const server = this.#instances.peek(instanceId)?.server;
+    return server instanceof Remote && server.challenge !== undefined;
   }
 
   async #agentDeleted(id: string): Promise<void> {
@@ -174,7 +182,7 @@ export class Gateway {
   }
 
   #serverOf({ id, accountId, builtin, target }: InstanceSpec): Source {
-    const { settings, pipes, connections, memory } = this.#options;
+    const { settings, pipes, connections, memory, renewals } = this.#options;
     if (!target) return this.#builtins.get(builtin ?? '') ?? pipes.all;
     return new Remote({
       accountId,
@@ -182,6 +190,7 @@ export class Gateway {
       addresses: target.trusted || settings.allowPrivateUpstreams ? undefined : publicOnly,
       pool: this.#pool,
       memory,
+      renew: target.signInId ? renewals.of(id, target) : undefined,
       isWatched: () => this.#agentsWith(id).some((agent) => connections.hasAgent(agent.id)),
       onChange: (list) => this.#announce(id, [list]),
     });

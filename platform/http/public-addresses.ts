@@ -25,6 +25,14 @@ export const publicOnly: AddressRule = {
   },
 };
 
+/** Whether the host is known to be at a private address. A name that does not resolve here is not. */
+export function isPrivateHost({ hostname }: URL): Promise<boolean> {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  return new Promise((resolve) =>
+    publicOnly.lookup(host, { all: true }, (error) => resolve(error instanceof LinkError)),
+  );
+}
+
 function refusal(host: string): LinkError {
   return new LinkError(
     'private-address',

@@ -7,6 +7,10 @@ export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
 }
 
+export function isLoopbackUrl({ hostname }: URL): boolean {
+  return /^(127(\.\d+){3}|localhost|\[::1\])$/.test(hostname);
+}
+
 /** Up to `length` UTF-16 units. Never half of a character, which strict JSON readers and `encodeURI` refuse. */
 export function startOf(text: string, length: number): string {
   const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 
-const text = (words) => ({ type: 'text', text: words });
+export const text = (words) => ({ type: 'text', text: words });
 const IMAGE = { type: 'image', mimeType: 'image/png', data: 'iVBORw0KGgo=' };
 const embedded = (uri) => ({ type: 'resource', resource: { uri, mimeType: 'text/plain', text: 'Embedded.' } });
 const titled = (...values) => values.map((value) => ({ const: value, title: value.toUpperCase() }));
@@ -67,8 +67,10 @@ const TOOLS = {
 const SCHEMA = {
   $schema: 'https://json-schema.org/draft/2020-12/schema',
   type: 'object',
-  $defs: { address: { type: 'object' } },
+  $defs: { address: { $anchor: 'addressDef', type: 'object' } },
   properties: { address: { $ref: '#/$defs/address' } },
+  allOf: [{ anyOf: [{ required: ['phone'] }, { required: ['email'] }] }],
+  ...Object.fromEntries(['if', 'then', 'else'].map((keyword) => [keyword, { required: ['phone'] }])),
   additionalProperties: false,
 };
 
@@ -79,9 +81,9 @@ const PROMPTS = {
   test_prompt_with_image: () => IMAGE,
 };
 
-const described = (name) => ({ name, description: `The suite's ${name}` });
+export const described = (name) => ({ name, description: `The suite's ${name}` });
 
-const METHODS = {
+export const METHODS = {
   'tools/list': () => ({
     tools: Object.keys(TOOLS).map((name) => ({
       ...described(name),

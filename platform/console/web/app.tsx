@@ -1,9 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SessionView } from '../../entries/rest/session.ts';
+import type { AccountView } from '../../registry/accounts/accounts.ts';
 import { useApi } from './api.ts';
+import { ConsentPage } from './pages/consent.tsx';
+import { SignedInPage } from './pages/services/sign-in.tsx';
 import { SignInPage } from './pages/sign-in.tsx';
-import { usePath } from './router.ts';
+import { queryInFragment, usePath } from './router.ts';
 import { Shell } from './shell.tsx';
 import { useSignal } from './signals.ts';
 import { Loaded } from './ui/notices.tsx';
@@ -21,7 +24,7 @@ export function App(): VNode {
       <Loaded from={session}>
         {({ account, needs_setup, version }) =>
           account && !isLink ? (
-            <Shell key={account.id} account={account} path={path} version={version} />
+            signedInView(account, path, version)
           ) : (
             <SignInPage path={path} needsSetup={needs_setup} isSignedIn={account !== null} />
           )
@@ -30,4 +33,12 @@ export function App(): VNode {
       <Toasts />
     </>
   );
+}
+
+/** The two pages that another site sends the browser to stand alone. */
+function signedInView(account: AccountView, path: string[], version: string): VNode {
+  const query = queryInFragment();
+  if (path[0] === 'authorize') return <ConsentPage key={query} account={account} query={query} />;
+  if (path[0] === 'signed-in') return <SignedInPage key={query} query={query} />;
+  return <Shell key={account.id} account={account} path={path} version={version} />;
 }

@@ -9,7 +9,15 @@ export function usePath(): string[] {
     follow();
     return () => removeEventListener('hashchange', follow);
   }, []);
-  return hash.split('/').filter((part) => /^[\w-]+$/.test(part));
+  return hash
+    .replace(/\?.*/, '')
+    .split('/')
+    .filter((part) => /^[\w-]+$/.test(part));
+}
+
+/** The query that another site sent along, which `/oauth/…` has moved into the fragment. */
+export function queryInFragment(): string {
+  return location.hash.replace(/^[^?]*\??/, '');
 }
 
 export function href(...parts: string[]): string {

@@ -4,7 +4,7 @@ import type { JSONRPCMessage, JSONRPCRequest } from '@modelcontextprotocol/sdk/t
 import type { FastifyRequest } from 'fastify';
 import { DEVICE_HEADER, HEAR_METHOD, PLACE_METHOD, SESSION_HEADER, SPEAK_METHOD } from '../../../src/linx/protocol.ts';
 import { isRequest } from '../../../src/mcp/wire/messages.ts';
-import { forbidden, invalidId } from '../../base/errors.ts';
+import { ApiError, forbidden, invalidId } from '../../base/errors.ts';
 import { type Grant, hasExpired } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
@@ -14,6 +14,7 @@ import type { RateLimit } from '../../cluster/rate-limit.ts';
 import type { Source } from '../../gateway/core/source.ts';
 import { baseUrlOf } from '../../http/app.ts';
 import type { InFlight } from '../../http/in-flight.ts';
+import { issuerOf, RESOURCE_METADATA_PATH } from '../../http/oauth-issuer.ts';
 import { hashOf, type Tokens } from '../../registry/accounts/tokens.ts';
 import type { Places } from '../../registry/devices/places.ts';
 import type { RoleSources } from '../../registry/devices/role-sources.ts';
@@ -81,8 +82,11 @@ export class McpAuth {
     if (session?.provenHash === tokenHash && kinds.includes(session.grant.kind) && !hasExpired(session.grant))
       return this.#admission(request, session.grant);
     return this.#options.tokens.grantOf(token, kinds).then((grant) => {
-      if (session?.grant.tokenId === grant.tokenId && session.grant.agentId === grant.agentId)
+      if (session?.grant.tokenId === grant.tokenId && session.grant.agentId === grant.agentId) {
         session.provenHash = tokenHash;
+        // An OAuth client's session goes on with its refreshed token.
+        session.grant.expiresAt = grant.expiresAt;
+      }
       return this.#admission(request, grant);
     });
   }
@@ -94,6 +98,15 @@ export class McpAuth {
       throw forbidden(`this token belongs to the device "${grant.device.id}", not "${deviceId}"`);
     }
     return { grant, envelope: { baseUrl, deviceId, sessionId: idHeader(request, SESSION_HEADER) } };
+  }
+
+  /** Has a 401 from `/mcp` tell an OAuth client where to sign in. */
+  withChallenge(error: unknown, request: FastifyRequest): unknown {
+    if (!(error instanceof ApiError) || error.status !== 401) return error;
+    const issuer = issuerOf(request, this.#options.settings);
+    if (issuer)
+      error.challenge = `Bearer resource_metadata="${issuer.replaceAll('"', '%22')}${RESOURCE_METADATA_PATH}/mcp"`;
+    return error;
   }
 
   /** A web page can point its own name at us, so a name counts as ours only if `--public-url` says so. */

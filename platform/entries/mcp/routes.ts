@@ -46,6 +46,9 @@ export function addMcpRoutes(app: FastifyInstance, auth: McpAuth): void {
         if (admission instanceof Promise) admission.then(proceed, done);
         else proceed(admission);
       },
+      errorHandler(error, request): never {
+        throw url.startsWith('/mcp') ? auth.withChallenge(error, request) : error;
+      },
       handler: (request, reply) => handler(auth, request.getDecorator('admission'), request, reply),
     });
   };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MAX_ROLE_PROMPT } from '../../../src/linx/protocol.ts';
 import { noSuch } from '../../base/errors.ts';
 import { displayName } from '../../base/fields.ts';
-import { type Agents, agent } from '../../registry/agents/agents.ts';
+import { type Agents, agent, agentToken } from '../../registry/agents/agents.ts';
 import { modelConfig } from '../../registry/models/apis.ts';
 import { nothing, type Route, route } from './route.ts';
 
@@ -19,7 +19,6 @@ const agentFields = z.object({
     .partial()
     .describe("An installed voice, or one of the speech API's. Empty uses the platform's"),
 });
-const listedToken = z.object({ id: z.string(), created_at: z.string() });
 
 export function agentRoutes(agents: Agents): Route[] {
   return [
@@ -64,21 +63,21 @@ export function agentRoutes(agents: Agents): Route[] {
       method: 'POST',
       path: '/v1/agents/:agent_id/tokens',
       summary: "Make a token that opens only this agent's /mcp",
-      data: listedToken.extend({ token: z.string() }),
+      data: agentToken.extend({ token: z.string() }),
       handle: ({ account, params }) => agents.addToken(account.id, params.agent_id),
     }),
     route({
       method: 'GET',
       path: '/v1/agents/:agent_id/tokens',
-      summary: "List an agent's tokens, without their values",
-      data: z.object({ tokens: z.array(listedToken) }),
+      summary: "List an agent's tokens and OAuth grants, without their values",
+      data: z.object({ tokens: z.array(agentToken) }),
       handle: async ({ account, params }) => ({ tokens: await agents.tokens(account.id, params.agent_id) }),
     }),
     route({
       method: 'GET',
       path: '/v1/agents/:agent_id/tokens/:token_id',
       summary: 'Get an agent token, without its value',
-      data: listedToken,
+      data: agentToken,
       async handle({ account, params }) {
         const token = (await agents.tokens(account.id, params.agent_id)).find(({ id }) => id === params.token_id);
         if (!token) throw noSuch('token', params.token_id);
@@ -88,7 +87,7 @@ export function agentRoutes(agents: Agents): Route[] {
     route({
       method: 'DELETE',
       path: '/v1/agents/:agent_id/tokens/:token_id',
-      summary: 'Revoke an agent token, and end its streams',
+      summary: 'Revoke an agent token or an OAuth grant, and end its streams',
       data: nothing,
       handle: ({ account, params }) =>
         agents.revokeToken(account.id, params.agent_id, params.token_id).then(() => ({})),

@@ -3,6 +3,7 @@ import type { Engine } from '../../conversation/engine.ts';
 import type { Journal } from '../../db/journal.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Pipes } from '../../gateway/pipes/pipes.ts';
+import type { SignInFlow } from '../../gateway/sign-in/flow.ts';
 import type { TlsListener } from '../../http/tls.ts';
 import type { Keys } from '../../registry/accounts/keys.ts';
 import type { ProxyTokens } from '../../registry/accounts/proxy-tokens.ts';
@@ -13,11 +14,13 @@ import type { Servers } from '../../registry/store/servers.ts';
 import type { Music } from '../../services/music/service.ts';
 import type { Feeds } from '../../services/news/feeds.ts';
 import type { Lists } from '../../services/schedule/lists.ts';
+import type { AuthorizationServer } from '../oauth/authorization-server.ts';
 import { type AccountOptions, accountRoutes } from './accounts.ts';
 import { activityRoutes } from './activity.ts';
 import { agentToolsRoute } from './agent-tools.ts';
 import { agentRoutes } from './agents.ts';
 import { chatRoute } from './chat.ts';
+import { consentRoutes } from './consents.ts';
 import { deviceRoutes } from './devices.ts';
 import { feedRoutes } from './feeds.ts';
 import { type GroupRouteParts, groupRoutes } from './groups.ts';
@@ -37,6 +40,7 @@ import { radioRoutes } from './radios.ts';
 import type { Route } from './route.ts';
 import { routineRoutes } from './routines.ts';
 import { type SessionOptions, sessionRoutes } from './session.ts';
+import { signInRoutes } from './sign-ins.ts';
 import { speakRoute } from './speak.ts';
 import { storeRoutes } from './store.ts';
 import { tlsRoute } from './tls.ts';
@@ -45,6 +49,8 @@ import { transcriptRoutes } from './transcripts.ts';
 export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, InstanceParts, GroupRouteParts {
   db: Db;
   servers: Servers;
+  signInFlow: SignInFlow;
+  authorization: AuthorizationServer;
   pairings: Pairings;
   proxyTokens: ProxyTokens;
   keys: Keys;
@@ -70,7 +76,9 @@ export function apiRoutes(parts: ApiParts): Route[] {
     ...instanceRoutes(parts),
     ...toolRoutes(resolveInstance),
     ...resourceRoutes(resolveInstance),
+    ...signInRoutes(parts.signInFlow, resolveInstance),
     ...agentRoutes(agents),
+    ...consentRoutes(parts.authorization, agents, calls),
     agentToolsRoute(agents, gateway, calls),
     chatRoute(agents, parts.engine, parts.recogniser, calls),
     speakRoute(agents, parts.synthesiser, calls),

@@ -4,11 +4,12 @@ import type { Identity } from '../../../src/linx/protocol.ts';
 import type { AddressRule } from '../../../src/mcp/client/http.ts';
 import { HttpDialer } from '../../../src/mcp/client/http-transport.ts';
 import { LIST_NAMES, LISTS, type ListName } from '../../../src/mcp/client/paging.ts';
-import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
+import { LinkError } from '../../../src/mcp/wire/errors.ts';
 import { conversationKey, DISCOVERY, identityOf } from '../../base/caller.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { Target } from '../../registry/instances/spec.ts';
 import { Channel } from '../connections/channel.ts';
+import { Credential, type Renew, SIGN_IN_FIX } from '../connections/credential.ts';
 import type { Pool, Pooled } from '../connections/pool.ts';
 import { PoolPoster } from '../connections/poster.ts';
 import { RpcError } from '../core/errors.ts';
@@ -33,6 +34,8 @@ export interface RemoteOptions {
   addresses: AddressRule | undefined;
   pool: Pool;
   memory: Memory;
+  /** Given when the owner has signed in at the server. */
+  renew: Renew | undefined;
   /** Whether a linked client would hear of a change in its lists. */
   isWatched(): boolean;
   onChange(list: ListName): void;
@@ -41,15 +44,18 @@ export interface RemoteOptions {
 /** A server on the network. Real ones tie state to the connection, so each conversation gets its own. */
 export class Remote implements Source {
   readonly health = new Health();
+  /** The `WWW-Authenticate` of a refusal that a sign-in may cure. Empty if it had none. */
+  challenge: string | undefined;
   readonly #options: RemoteOptions;
   readonly #dialer: HttpDialer;
   readonly #catalog: Catalog;
   readonly #open = new Map<string, Pooled>();
   /** The redactors: one for errors and logs, and one for everything else that the server sends. */
-  readonly #faults: Redactor | undefined;
+  #faults: Redactor | undefined;
   readonly #answers: Redactor | undefined;
   /** For each list, the names that held a secret, by their blanked forms. */
   readonly #realNames = new Map<ListName, Map<string, string>>();
+  readonly #credential: Credential | undefined;
   #closed = false;
 
   constructor(options: RemoteOptions) {
@@ -58,6 +64,11 @@ export class Remote implements Source {
     const { inErrors, everywhere } = options.target.secrets;
     this.#faults = Redactor.of(inErrors, everywhere.length === 0);
     this.#answers = Redactor.of(everywhere, false);
+    this.#credential =
+      options.renew &&
+      new Credential(options.renew, (token) => {
+        this.#faults = Redactor.of([token, ...inErrors], everywhere.length === 0);
+      });
     this.#catalog = new Catalog({
       ...options,
       holding: () => options.memory.lists.holding(options.accountId),
@@ -96,15 +107,35 @@ export class Remote implements Source {
   #contact<Result>(what: ListName | 'request', work: () => Promise<Result>): Promise<Result> {
     const safely = async (): Promise<Result> => {
       try {
-        return await work();
+        return await (this.#credential ? this.#credential.use(work) : work());
       } catch (error) {
-        const message = this.#hide(plainMessage(error));
-        if (error instanceof LinkError) throw new LinkError(error.fault, message, error.status);
-        const { code, data } = RpcError.from(error);
-        throw new RpcError(code, message, this.#hide(data));
+        if (error instanceof LinkError) throw new LinkError(error.fault, this.#explain(error), error.status);
+        const { code, message, data } = RpcError.from(error);
+        throw new RpcError(code, this.#hide(message), this.#hide(data));
       }
     };
     return this.health.watch(what, safely());
+  }
+
+  /** A fault's message, with no key in it. It notes whether a sign-in would help, and then says so. */
+  #explain({ message, status, refusal: { challenge = '' } }: LinkError): string {
+    const { headers, isShared } = this.#options.target;
+    const hasOwnKey = isShared || (Object.keys(headers).some(isAuthorization) && !this.#credential);
+    const lacksScope = status === 403 && challenge.includes('insufficient_scope');
+    if (hasOwnKey || !(status === 401 || lacksScope)) return this.#hide(message);
+    this.challenge = challenge;
+    if (lacksScope) return `it needs more permissions than its sign-in has. ${SIGN_IN_FIX}`;
+    return challenge.includes('resource_metadata')
+      ? `it needs a sign-in (HTTP 401). ${SIGN_IN_FIX}`
+      : this.#hide(message);
+  }
+
+  /** With a sign-in, its token takes the place of any other `Authorization`. */
+  #headersOf(identity: Identity): () => Record<string, string> {
+    const [credential, headers] = [this.#credential, { ...this.#options.target.headers, ...identity }];
+    if (!credential) return () => headers;
+    const others = Object.fromEntries(Object.entries(headers).filter(([name]) => !isAuthorization(name)));
+    return () => ({ ...others, Authorization: `Bearer ${credential.token}` });
   }
 
   #conversation({ caller, peer }: Call): Channel {
@@ -120,13 +151,13 @@ export class Remote implements Source {
 
   #dial(key: string, identity: Identity, relays: ClientCapabilities | undefined, prefersSession: boolean): Pooled {
     const { accountId, target, addresses, pool, memory, isWatched } = this.#options;
-    const [url, headers] = [new URL(target.url), { ...target.headers, ...identity }];
+    const [url, headers] = [new URL(target.url), this.#headersOf(identity)];
     const isDiscovery = key === DISCOVERY_KEY;
     const createPoster = (endpoint: URL): PoolPoster => new PoolPoster(endpoint, addresses);
     const inflow = memory.inflowOf(accountId);
     const channel = new Channel({
-      createTransport: () =>
-        this.#dialer.transport({ url, headers: () => headers, addresses, createPoster, inflow }, prefersSession),
+      createTransport: () => this.#dialer.transport({ url, headers, addresses, createPoster, inflow }, prefersSession),
+      prepare: this.#credential && (async () => this.#credential?.ready()),
       maxBackoffMs: MAX_BACKOFF_MS,
       secondTryMs: SECOND_TRY_MS,
       metaOf: () => identity,
@@ -148,11 +179,13 @@ export class Remote implements Source {
     let downs = 0;
     channel.link.on('up', () => {
       this.health.succeed();
+      if (!this.challenge?.includes('insufficient_scope') && isDiscovery) this.challenge = undefined;
       if (isDiscovery && downs > 0) this.#catalog.outdate(LIST_NAMES);
       downs = 0;
     });
     channel.link.on('down', (cause) => {
-      this.health.fail(this.#hide(cause.message));
+      this.health.fail(this.#explain(cause));
+      if (cause.status === 401) this.#credential?.refuse();
       // One more try tells a cut stream from a dead server. Only a watched channel goes on after that.
       if (++downs > 1 && !pooled.isWatched()) pooled.close();
     });
@@ -193,4 +226,8 @@ export class Remote implements Source {
     const real = list && this.#realNames.get(list)?.get(String(params[LISTS[list].key]));
     return list && real ? { ...params, [LISTS[list].key]: real } : params;
   }
+}
+
+function isAuthorization(header: string): boolean {
+  return header.toLowerCase() === 'authorization';
 }

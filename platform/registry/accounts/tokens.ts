@@ -24,8 +24,12 @@ export interface IssuedToken {
   created_at: string;
 }
 
+export function newSecret(kind: string): string {
+  return `linx_${kind}_${randomBytes(24).toString('base64url')}`;
+}
+
 export async function issueToken(db: Db, owner: TokenOwner): Promise<IssuedToken> {
-  const token = `linx_${owner.kind}_${randomBytes(24).toString('base64url')}`;
+  const token = newSecret(owner.kind);
   const row = { ...stamp(), ...owner, hash: hashOf(token) };
   await db.insertInto('tokens').values(row).execute();
   return { id: row.id, token, created_at: row.created_at };

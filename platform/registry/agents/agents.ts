@@ -23,6 +23,14 @@ export const agent = z.object({
   ...timestamps,
 });
 export type Agent = z.output<typeof agent>;
+
+export const agentToken = z.object({
+  id: z.string(),
+  created_at: z.string(),
+  client: z.object({ name: z.string(), host: z.string() }).optional().describe('For one that a client got by OAuth'),
+});
+export type AgentToken = z.output<typeof agentToken>;
+
 type AgentFields = Omit<Agent, 'id' | 'llm' | 'voice' | keyof typeof timestamps> & {
   llm: ModelConfig | null;
   voice: Partial<Agent['voice']>;
@@ -123,14 +131,19 @@ export class Agents {
     });
   }
 
-  async tokens(accountId: string, id: string): Promise<Omit<IssuedToken, 'token'>[]> {
+  async tokens(accountId: string, id: string): Promise<AgentToken[]> {
     await this.get(accountId, id);
-    return this.#db
+    const rows = await this.#db
       .selectFrom('tokens')
-      .select(['id', 'created_at'])
-      .where('agent_id', '=', id)
-      .orderBy('created_at')
+      .leftJoin('oauth_grants', 'oauth_grants.token_id', 'tokens.id')
+      .select(['tokens.id', 'tokens.created_at', 'client_name', 'client_host'])
+      .where('tokens.agent_id', '=', id)
+      .orderBy('tokens.created_at')
       .execute();
+    return rows.map(({ client_name: name, client_host: host, ...token }) => ({
+      ...token,
+      ...(name !== null && host !== null && { client: { name, host } }),
+    }));
   }
 
   async revokeToken(accountId: string, id: string, tokenId: string): Promise<void> {

@@ -13,7 +13,7 @@ import { templateOf } from '../store/servers.ts';
 import type { Template } from '../store/template.ts';
 import { config, type GivenConfig, readConfig } from './config.ts';
 import { type InstanceRow, insertInstance, instanceRows, ownRow } from './rows.ts';
-import { allowedFuncsOf, configOf, pinsOf, toolConfigOf } from './spec.ts';
+import { allowedFuncsOf, configOf, pinsOf, signInStateOf, toolConfigOf } from './spec.ts';
 import { status } from './status.ts';
 import type { ToolConfig } from './tool-config.ts';
 import type { ToolPins } from './tool-index.ts';
@@ -29,6 +29,10 @@ export const instance = z.object({
   name_prefix: z.string(),
   allowed_funcs: z.array(z.string()).readonly().nullable().describe('Null: every func'),
   status,
+  sign_in: z
+    .enum(['needed', 'active', 'expired'])
+    .nullable()
+    .describe('Of an OAuth sign-in at its server. Null if it has none, and has not been asked for one'),
   ...timestamps,
 });
 export type Instance = z.output<typeof instance>;
@@ -154,6 +158,7 @@ export class Instances {
       config: configOf(row, this.#vault),
       name_prefix,
       allowed_funcs: allowedFuncsOf(row),
+      sign_in: signInStateOf(row, this.#vault),
       created_at,
       updated_at,
     };

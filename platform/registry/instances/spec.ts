@@ -10,6 +10,7 @@ import { templateOf } from '../store/servers.ts';
 import { type Endpoint, isShared, PLACEHOLDER_URL } from '../store/template.ts';
 import { blankConfig, type Config } from './config.ts';
 import type { InstanceRow } from './rows.ts';
+import { signInOf } from './sign-ins.ts';
 import type { ToolConfig } from './tool-config.ts';
 import { ToolIndex, type ToolPins } from './tool-index.ts';
 
@@ -24,6 +25,10 @@ export interface Target {
   /** An admin set or published this URL, so it may be private. */
   trusted: boolean;
   secrets: Secrets;
+  /** Its URL and keys are its publisher's, which a sign-in would show to the subscriber. */
+  isShared: boolean;
+  /** The id of its owner's OAuth sign-in, if there has been one. */
+  signInId: string | undefined;
 }
 
 /** An instance as the gateway needs it. It has a `builtin` or a `target`. */
@@ -73,6 +78,12 @@ export function pinsOf({ tool_pins }: InstanceRow): ToolPins {
   return new Map(JSON.parse(tool_pins ?? '[]'));
 }
 
+export function signInStateOf(row: InstanceRow, vault: Vault): 'active' | 'expired' | null {
+  if (!row.sealed_sign_in) return null;
+  const { id, session } = signInOf(row.sealed_sign_in, targetOf(row, vault).url, vault);
+  return id ? (session ? 'active' : 'expired') : null;
+}
+
 /** The servers behind `linx-local` are other people's programs, so they start with what any third party gets. */
 export function allowedFuncsOf({ allowed_funcs, builtin }: InstanceRow): readonly string[] | null {
   if (allowed_funcs) return JSON.parse(allowed_funcs);
@@ -97,6 +108,8 @@ function targetOf(row: InstanceRow, vault: Vault): Target {
     // Only admins make public servers. An entry that came with Linxbox was nobody's choice, so it earns no trust.
     trusted: row.admin === 1 || (row.is_private === 0 && row.publisher !== null && isTemplateUrl),
     secrets: secretsOf(url, headers, shared ? sharer : 'self'),
+    isShared: shared && sharer === 'publisher',
+    signInId: signInOf(row.sealed_sign_in, url.href, vault).id,
   };
 }
 

@@ -11,10 +11,26 @@ export const SHIPPED: readonly Shipped[] = [
   {
     id: 'home-assistant',
     name: 'Home Assistant',
-    desc: 'Control your smart home. Add its "Model Context Protocol Server" integration, and send "Bearer" and a long-lived access token as Authorization',
+    desc: 'Control your smart home. Add its "Model Context Protocol Server" integration, and sign in. Or send "Bearer" and a long-lived access token as Authorization',
     tags: ['smart home', '智能家居'],
     document_url: 'https://www.home-assistant.io/integrations/mcp_server/',
     sse: { url: 'http://homeassistant.local:8123/api/mcp', header: { Authorization: '' } },
+  },
+  {
+    id: 'github',
+    name: 'GitHub',
+    desc: 'Repositories, issues and pull requests. Sign in with an OAuth app of your own, or send "Bearer" and a personal access token as Authorization',
+    tags: ['code', '代码'],
+    document_url: 'https://github.com/github/github-mcp-server',
+    sse: { url: 'https://api.githubcopilot.com/mcp/', header: { Authorization: '' } },
+  },
+  {
+    id: 'notion',
+    name: 'Notion',
+    desc: 'Search, read and write your workspace. Sign in after you subscribe',
+    tags: ['notes', '笔记'],
+    document_url: 'https://developers.notion.com/docs/mcp',
+    sse: { url: 'https://mcp.notion.com/mcp' },
   },
   {
     id: 'amap',

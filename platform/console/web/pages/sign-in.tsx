@@ -5,9 +5,9 @@ import { strings } from '../preferences.ts';
 import { href } from '../router.ts';
 import { signal } from '../signals.ts';
 import { Form, Input } from '../ui/form.tsx';
+import { LoneCard } from '../ui/lone-card.tsx';
 import { ErrorNotice } from '../ui/notices.tsx';
 import { Page } from '../ui/page.tsx';
-import { Brand, Switches } from '../ui/switches.tsx';
 
 interface SignInPageProps {
   path: string[];
@@ -24,15 +24,7 @@ export function SignInPage({ path: [page, token = ''], needsSetup, isSignedIn }:
   let content: ComponentChildren = <SignIn needsSetup={needsSetup} />;
   if (page === 'link') content = <ByLink key={token} token={token} isSignedIn={isSignedIn} />;
   if (isSetup) content = <Setup token={token} />;
-  return (
-    <div class="sign-in">
-      <header>
-        <Brand />
-        <Switches />
-      </header>
-      <main class="card">{content}</main>
-    </div>
-  );
+  return <LoneCard>{content}</LoneCard>;
 }
 
 /** Starts a session, and removes a link's token from the address bar and the history. */

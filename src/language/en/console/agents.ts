@@ -7,8 +7,8 @@ export const agents = {
   toolsAbout: 'Which of them ask first',
   runsAtOnce: 'Runs at once',
   clientsTitle: 'Use it from a desktop client',
-  clientsAbout:
-    "Make a token, and put this in the client's mcpServers file. The client then has all of this agent's tools.",
+  clientsAbout: "The client gets all of this agent's tools.",
+  tokenAbout: "For a client that takes a fixed token, make one, and put this in the client's mcpServers file.",
   makeToken: 'Make a token',
   copyTokenNow: 'Copy it now. The token is not shown again.',
   tokenOf: (time: string): string => `The token of ${time}`,

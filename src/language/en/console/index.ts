@@ -5,6 +5,7 @@ import { common } from './common.ts';
 import { errors } from './errors.ts';
 import { lists } from './lists.ts';
 import { music } from './music.ts';
+import { oauth } from './oauth.ts';
 import { playground } from './playground.ts';
 import { publishing } from './publishing.ts';
 import { routines } from './routines.ts';
@@ -28,6 +29,7 @@ export const en = {
   errors,
   lists,
   music,
+  oauth,
   playground,
   publishing,
   routines,

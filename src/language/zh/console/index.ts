@@ -6,6 +6,7 @@ import { common } from './common.ts';
 import { errors } from './errors.ts';
 import { lists } from './lists.ts';
 import { music } from './music.ts';
+import { oauth } from './oauth.ts';
 import { playground } from './playground.ts';
 import { publishing } from './publishing.ts';
 import { routines } from './routines.ts';
@@ -27,6 +28,7 @@ export const zh: ConsoleText = {
   errors,
   lists,
   music,
+  oauth,
   playground,
   publishing,
   routines,

@@ -1,6 +1,7 @@
 import { KeyRound, Trash2 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { AgentToken } from '../../../../registry/agents/agents.ts';
 import { BASE, change, useApi } from '../../api.ts';
 import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
@@ -12,7 +13,7 @@ import { Item, Section } from '../../ui/page.tsx';
 
 export function Clients({ agentId }: { agentId: string }): VNode {
   const path = `/agents/${agentId}/tokens`;
-  const tokens = useApi<{ tokens: { id: string; created_at: string }[] }>(path);
+  const tokens = useApi<{ tokens: AgentToken[] }>(path);
   const [made, setMade] = useState<{ id: string; token: string } | undefined>(undefined);
   const token = tokens.data?.tokens.some(({ id }) => id === made?.id) ? made?.token : undefined;
   const linxbox = { type: 'http', url: `${BASE}/mcp`, headers: { Authorization: `Bearer ${token ?? '…'}` } };
@@ -26,14 +27,25 @@ export function Clients({ agentId }: { agentId: string }): VNode {
         </Button>
       }
     >
+      {isSecureContext && (
+        <>
+          <p>{strings().oauth.giveUrl}</p>
+          <Copyable text={`${BASE}/mcp`} />
+        </>
+      )}
+      <p>{strings().agents.tokenAbout}</p>
       {token && <strong>{strings().agents.copyTokenNow}</strong>}
       <Copyable text={JSON.stringify({ mcpServers: { linxbox } }, null, 2)} />
       <CertificateHint />
       <Loaded from={tokens}>
         {({ tokens }) => (
           <ul class="list">
-            {tokens.map(({ id, created_at }) => (
-              <Item key={id} title={strings().agents.tokenOf(dateAndTime(created_at))}>
+            {tokens.map(({ id, created_at, client }) => (
+              <Item
+                key={id}
+                title={client ? client.name || client.host : strings().agents.tokenOf(dateAndTime(created_at))}
+                about={client && strings().oauth.grantAbout(client.host, dateAndTime(created_at))}
+              >
                 <ConfirmButton
                   look="quiet"
                   icon={Trash2}

@@ -9,9 +9,15 @@ import { Page, Tabs } from '../../ui/page.tsx';
 import { aboutOf, shownName } from '../store/listing.tsx';
 import { InstanceSettings } from './instance-settings.tsx';
 import { Prompts, Resources } from './resources.tsx';
+import { ServerSignIn } from './sign-in.tsx';
 import { Tools } from './tools.tsx';
 
-export function StatusBadge({ instance: { status } }: { instance: Instance }): VNode {
+export function needsSignIn(state: Instance['sign_in'] | undefined): state is 'needed' | 'expired' {
+  return state === 'needed' || state === 'expired';
+}
+
+export function StatusBadge({ instance: { status, sign_in } }: { instance: Instance }): VNode {
+  if (needsSignIn(sign_in)) return <Badge tone="warn">{strings().oauth[sign_in]}</Badge>;
   if (status.state === 'ok') return <Badge tone="good">{strings().services.working}</Badge>;
   return status.state === 'error' ? (
     <Badge tone="bad">{strings().services.failing}</Badge>
@@ -24,6 +30,9 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
   const found = useApi<Instance>(`/mcps/${id}`, { everyMs: OFTEN_MS });
   const { data } = found;
   const error = data?.status.last_error;
+  // The sign-in's own section says this, in the user's language.
+  const isSignInError = Boolean(data?.sign_in) && error?.message.includes('Press Sign in');
+  const isLockedOut = needsSignIn(data?.sign_in) && data.status.state === 'error';
   return (
     <Page
       title={shownName(data?.name ?? strings().common.service)}
@@ -36,7 +45,8 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
       }
       back={['services', strings().services.title]}
     >
-      {error && (
+      {data && <ServerSignIn instance={data} />}
+      {error && !isSignInError && (
         <small>
           {strings().services.lastError(dateAndTime(error.at))}
           {error.message}
@@ -53,7 +63,7 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
             base={['services', id]}
             current={tab}
             tabs={[
-              ['tools', strings().common.tools, <Tools key="tools" id={id} />],
+              ['tools', strings().common.tools, isLockedOut ? null : <Tools key="tools" id={id} />],
               ['resources', strings().services.resources, <Resources key="resources" id={id} />],
               ['prompts', strings().services.prompts, <Prompts key="prompts" id={id} />],
               ['settings', strings().common.settings, <InstanceSettings key="settings" instance={instance} />],

@@ -8,7 +8,7 @@ import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Tabs } from '../../ui/page.tsx';
 import { aboutOf, isBuiltIn, Logo, shownName } from '../store/listing.tsx';
 import { AddByUrl } from './add-by-url.tsx';
-import { InstancePage, StatusBadge } from './instance.tsx';
+import { InstancePage, needsSignIn, StatusBadge } from './instance.tsx';
 import { LocalServers } from './local-servers.tsx';
 import { Publishing } from './publishing.tsx';
 
@@ -54,7 +54,9 @@ function Subscribed(): VNode {
                   }
                   about={
                     <span class="clamp">
-                      {instance.status.state === 'error' ? instance.status.last_error?.message : aboutOf(instance)}
+                      {instance.status.state === 'error' && !needsSignIn(instance.sign_in)
+                        ? instance.status.last_error?.message
+                        : aboutOf(instance)}
                     </span>
                   }
                 >

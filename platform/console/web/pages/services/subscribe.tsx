@@ -33,6 +33,8 @@ export async function subscribe(
   const { id } = await request<Instance>('POST', '/mcps', body);
   const found = tests
     ? await request<{ tools: unknown[] }>('GET', `/mcps/${id}/tools`).catch(async (error) => {
+        // A server that asks for a sign-in is there. Its page has the button.
+        if ((await request<Instance>('GET', `/mcps/${id}`)).sign_in) return undefined;
         await request('DELETE', `/mcps/${id}`);
         throw error;
       })

@@ -1,0 +1,35 @@
+import type { ConsoleText } from '../../en/console/index.ts';
+
+export const oauth: ConsoleText['oauth'] = {
+  needed: '需要登录',
+  expired: '登录已过期',
+  neededAbout: '到它自己的网站登录后，它的工具才能使用。登录完成后会回到这里。',
+  signIn: '登录',
+  useOwnApp: '使用我自己的 OAuth 应用',
+  ownAppAbout: '请在该服务的网站上注册一个 OAuth 应用，回调网址填下面这个，再填入它给出的信息。',
+  clientId: '客户端 ID',
+  clientSecret: '客户端密钥',
+  signedIn: '已登录',
+  signedInAbout: '平台会加密保存它的令牌，并自动续期。',
+  signOut: '退出它的登录',
+  signOutQuestion: '退出这个服务的登录？',
+  signOutWarning: '重新登录之前，所有智能体都无法使用它的工具。',
+  failed: '登录没有完成',
+  backToService: '返回服务',
+
+  giveUrl: '如果客户端支持登录（例如 Claude），只需给它这个网址。它会带你回到这里选择智能体。',
+  consentTitle: '有客户端请求使用智能体',
+  consentQuestion: (client) => `允许 ${client} 使用智能体？`,
+  consentAbout: (account) =>
+    `允许后，它能以 ${account} 的身份调用该智能体的全部工具，这里不会再询问。可随时在智能体页面撤销。`,
+  goesToSite: '授权将交给网站 ',
+  goesToProgram: '授权将交给这台设备上的程序，地址是 ',
+  nameFrom: (host) => `它的名称来自 ${host}。只有当这是你自己发起的，才应允许。`,
+  nameUnchecked: '名称是它自己填写的。只有当这是你自己发起的，才应允许。',
+  agent: '智能体',
+  allow: '允许',
+  refuse: '拒绝',
+  makeAgentFirst: '请先新建一个智能体，然后重试。',
+  decided: '请回到客户端继续',
+  grantAbout: (host, time) => `${time} 通过 ${host} 登录`,
+};
