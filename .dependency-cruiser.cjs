@@ -26,7 +26,7 @@ const LAYERS = {
     ['rest', 'proxy', 'groups', 'web'],
     ['mcp', 'oauth'],
   ],
-  'platform/conversation': [['.'], ['home'], ['understanding']],
+  'platform/conversation': [['.'], ['home', 'tools'], ['understanding']],
   'platform/services': [
     ['.'],
     foldersIn('platform/services', ['music', 'groups', 'common']),
@@ -34,7 +34,7 @@ const LAYERS = {
     ['common'],
   ],
   'platform/gateway': [['.'], ['sign-in'], ['instances'], ['pipes'], ['sources'], ['naming', 'connections'], ['core']],
-  'platform/providers': [['chat', 'speech', 'playback'], ['openai'], ['.']],
+  'platform/providers': [['chat', 'speech', 'playback', 'embedding'], ['openai'], ['.']],
   'platform/registry': [
     ['devices'],
     ['agents'],

@@ -11,6 +11,7 @@ import { Connections } from './cluster/connections.ts';
 import { RateLimit } from './cluster/rate-limit.ts';
 import { Engine } from './conversation/engine.ts';
 import { RoutineClock } from './conversation/routine-clock.ts';
+import { ToolSets } from './conversation/tools/tool-sets.ts';
 import { ownCertificate } from './db/certificate.ts';
 import { Journal } from './db/journal.ts';
 import { lockDataDir } from './db/lock.ts';
@@ -50,6 +51,7 @@ import { TlsListener } from './http/tls.ts';
 import { routeUpgrades } from './http/upgrades.ts';
 import { meterUploads } from './http/uploads.ts';
 import { Models } from './providers/chat/models.ts';
+import { Embedder } from './providers/embedding/embedder.ts';
 import { Recogniser } from './providers/speech/recogniser.ts';
 import { Synthesiser } from './providers/speech/synthesiser.ts';
 import { Accounts } from './registry/accounts/accounts.ts';
@@ -76,6 +78,7 @@ import { type Builtin, LOCAL, listOwnEntries } from './registry/store/builtins.t
 import { Servers } from './registry/store/servers.ts';
 import { setUpServices } from './services/builtins.ts';
 import { GroupSessions } from './services/groups/sessions.ts';
+import { Memories } from './services/memory/memories.ts';
 import { Jukebox } from './services/music/jukebox.ts';
 import { Library } from './services/music/library.ts';
 import { Media } from './services/music/media.ts';
@@ -117,6 +120,7 @@ export class Platform {
   readonly #signIn: SignIn;
   readonly #recogniser: Recogniser;
   readonly #synthesiser: Synthesiser;
+  readonly #embedder: Embedder;
   readonly #services: readonly Builtin[];
   readonly #groupSessions: GroupSessions;
   readonly #gateway: Gateway;
@@ -212,8 +216,9 @@ export class Platform {
     const synthesiser = new Synthesiser({ settings, apis, outbound, log });
     this.#recogniser = recogniser;
     this.#synthesiser = synthesiser;
+    this.#embedder = new Embedder(settings, log);
 
-    // The built-in services, which `services/builtins.ts` lists. The REST API shares their music, feeds and lists.
+    // The built-in services, which `services/builtins.ts` lists. The REST API shares what they store.
     const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes, radioDirectoryUrl } = settings;
     const library = new Library(db, { root: musicDir, isDemo: !settings.musicDir, tagEncoding, rescanMinutes }, log);
     const urls = new SignedUrls(secretKey(dataDir, 'media'));
@@ -234,9 +239,10 @@ export class Platform {
       ownUrl: (url) => urls.at(this.url, url),
     });
     const lists = new Lists(db, caps);
+    const memories = new Memories(db, vault, caps);
     const services = setUpServices({
       ...{ settings, log, db, caps, outbound, devices, places, urls },
-      ...{ music, feeds, episodeUrls, lists, groups, groupSessions },
+      ...{ music, feeds, episodeUrls, lists, memories, groups, groupSessions },
       gateway: () => this.#gateway,
     });
     this.library = library;
@@ -260,7 +266,8 @@ export class Platform {
     });
     const signInFlow = new SignInFlow(signIns, outbound, settings.publicUrl);
     const toolConfigs = new ToolConfigs(registry.instances, gateway, pipes);
-    const engine = new Engine({ db, vault, gateway, transcripts, models, memory, devices, routines });
+    const toolSets = new ToolSets(this.#embedder);
+    const engine = new Engine({ db, vault, gateway, transcripts, models, toolSets, memory, devices, routines });
     this.#routineClock = new RoutineClock({ routines, devices, engine, log });
     this.#gateway = gateway;
     this.#engine = engine;
@@ -281,7 +288,19 @@ export class Platform {
     this.routes = apiRoutes({
       ...registry,
       ...{ db, callLog, transcripts, tls, calls, models, recogniser, synthesiser },
-      ...{ music, feeds, lists, groupSessions, gateway, pipes, toolConfigs, engine, signInFlow, authorization },
+      ...{
+        music,
+        feeds,
+        lists,
+        memories,
+        groupSessions,
+        gateway,
+        pipes,
+        toolConfigs,
+        engine,
+        signInFlow,
+        authorization,
+      },
       defaultCap: settings.llmDailyTokens,
     });
     const app = createApp(settings, log);
@@ -383,6 +402,7 @@ export class Platform {
       this.#outbound.close(),
       this.#recogniser.close(),
       this.#synthesiser.close(),
+      this.#embedder.close(),
     ]);
     this.#gateway.close();
     for (const journal of this.#journals) await journal.close();

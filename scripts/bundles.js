@@ -10,6 +10,7 @@ export const COMMANDS = {
   'linx-package': 'scripts/package/main.ts',
   'linx-wake': 'device/voice/wake/wake-main.ts',
   'linx-speech': 'platform/providers/speech/helper-main.ts',
+  'linx-embedding': 'platform/providers/embedding/helper-main.ts',
 };
 
 /** `import('file?raw')` gives the file's text, as it does in the tests. @type {import('esbuild').Plugin} */

@@ -19,6 +19,7 @@ export const DEFAULT_CAPS = {
   /** The items of all of the account's lists together. */
   todos: 1000,
   routines: 50,
+  memories: 1000,
   megabytes: 16,
 };
 export type CapName = keyof typeof DEFAULT_CAPS;

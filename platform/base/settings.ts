@@ -6,6 +6,7 @@ import { envName, flagName } from '../../src/cli/resolve.ts';
 import * as setting from '../../src/cli/setting.ts';
 import { isWyoming, parseApiBase, parseBaseUrl } from './base-url.ts';
 import { parseCaps } from './default-caps.ts';
+import { MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS, parseExtraBody } from './extra-body.ts';
 import { speechSettings } from './speech-settings.ts';
 
 export const dataDirSetting = setting.withDefault(
@@ -80,6 +81,16 @@ export const platformSettings = {
   llmUrl: setting.optional('url', 'an OpenAI-compatible API base, such as http://127.0.0.1:11434/v1', parseApiBase),
   llmModel: setting.optional('name', 'the model to ask there', String),
   llmKey: setting.secret(setting.optional('key', "that API's key, if it needs one", setting.bareToken)),
+  llmContext: setting.optional(
+    'tokens',
+    "the model's context, which decides how many tools it is shown (default: 4096)",
+    setting.integerIn(MIN_CONTEXT_TOKENS, MAX_CONTEXT_TOKENS),
+  ),
+  llmExtraBody: setting.optional(
+    'json',
+    'further fields for each request to it, such as {"temperature": 0.3}',
+    parseExtraBody,
+  ),
   llmTimeout: setting.withDefault('seconds', 'how long a model may be silent', setting.numberIn(0.1, 300), '120'),
   llmDailyTokens: setting.optional('n', "each account's cap, unless an admin gave it one", setting.integerIn(0, 1e12)),
   ...speechSettings,

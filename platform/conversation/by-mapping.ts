@@ -1,8 +1,9 @@
-import { isObject, type JsonObject } from '../../src/base/json.ts';
-import { errorResult, textResult } from '../../src/linx/funcs.ts';
+import { isObject, type JsonObject, parseJson } from '../../src/base/json.ts';
+import { blocksOf, errorResult, isEnvelope, messageIn, refusalOf, textResult } from '../../src/linx/funcs.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import { PHRASE_SLOT, type ToolConfig, type ToolSettings } from '../registry/instances/tool-config.ts';
 import { traitsOf } from '../services/builtins.ts';
+import { ModelExchange } from './by-model.ts';
 import { awaitApproval, describe, plan, run } from './planned-call.ts';
 import { failure, spokenResult } from './spoken-result.ts';
 import type { Turn } from './turn.ts';
@@ -68,11 +69,23 @@ async function call(
   const act = async (acting: Turn): Promise<JsonObject> => {
     acting.context.conversation.last = {};
     const result = await run(planned, acting).catch((error) => failure(acting, error));
+    const { model } = acting.context;
+    // A Linx service's message may be meant for the agent, as "ask the user which level they want" is.
+    if (model && !model.isCoolingDown && !upstream.isOurs && hasMessage(result))
+      return new ModelExchange(acting, model).runAfter(planned, result);
     return acting.finishWith(spokenResult(result, acting, true), upstream);
   };
   if (!planned.asksFirst) return act(turn);
   awaitApproval([planned], turn, act);
   return textResult(turn.sentences.confirm(describe(planned, turn)));
+}
+
+function hasMessage(result: JsonObject): boolean {
+  const inText = blocksOf(result).map((block) => isObject(block) && parseJson(String(block.text)));
+  return (
+    !refusalOf(result) &&
+    [result.structuredContent, ...inText].some((value) => isEnvelope(value) && messageIn(value) !== '')
+  );
 }
 
 /** A slot's words go wherever an argument names it, or else into the argument of its own name. */

@@ -1,15 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
 import { ALARM_FAILED } from '../../src/language/packs.ts';
 import { funcsOf, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
 import { plainMessage } from '../../src/mcp/wire/errors.ts';
-import type { ToolCall } from '../providers/chat/answer.ts';
-import { ModelFailure } from '../providers/chat/chat-model.ts';
+import type { Answer, ToolCall } from '../providers/chat/answer.ts';
+import { ModelFailure, PromptTooLong } from '../providers/chat/chat-model.ts';
 import { CapReached, type Model } from '../providers/chat/models.ts';
 import { Sentences, sentencesOf } from '../providers/chat/sentences.ts';
 import { traitsOf } from '../services/builtins.ts';
+import { ModelView } from './model-view.ts';
 import { awaitApproval, describe, type Planned, plan, run } from './planned-call.ts';
-import { resultForModel, systemMessage, toolDefinitions, userMessage } from './prompt.ts';
+import { userMessage } from './prompt.ts';
+import { marked } from './tools/server-notes.ts';
 import type { Turn } from './turn.ts';
 
 const MAX_ROUNDS = 8;
@@ -36,7 +39,10 @@ interface Step {
 export class ModelExchange {
   readonly #model: Model;
   readonly #messages: JsonObject[];
+  readonly #view: ModelView;
   #turn: Turn;
+  /** The call that a mapped phrase has made, which the model must not make again. */
+  #made: Planned | undefined;
   #rounds = 0;
   /** The last result, for a model that calls a tool and then says nothing. */
   #last: JsonObject | undefined;
@@ -48,6 +54,26 @@ export class ModelExchange {
     this.#turn = turn;
     this.#model = model;
     this.#messages = [userMessage(turn.context)];
+    this.#view = new ModelView(model, turn.context, (characters) => this.#turn.context.memory.grow(2 * characters));
+  }
+
+  /**
+   * Has the model answer after a call that a mapped phrase made. The result goes with the user's words, as some
+   * servers refuse a tool call that their model did not write. If the model fails, the result's own words are said.
+   */
+  async runAfter(made: Planned, result: JsonObject): Promise<JsonObject> {
+    const turn = this.#turn;
+    const delivery = await turn.deliver(result, made.upstream);
+    const warning = turn.alarmWarning(result, delivery);
+    if (warning) {
+      turn.say(warning);
+      return turn.finish(true);
+    }
+    [this.#made, this.#last, this.#hasActed] = [made, result, true];
+    const told = marked(made.upstream.spec.name, this.#view.tell(result, made.upstream, delivery));
+    (this.#messages[0] as JsonObject).content +=
+      `\n\nThe tool ${made.name} has already run for this. Answer by its result:\n${told}`;
+    return this.run();
   }
 
   /** Throws a `ModelFailure` only if nothing was said or done, so that the rules can still take the turn. */
@@ -84,9 +110,9 @@ export class ModelExchange {
 
   async #round(history: JsonObject[]): Promise<ToolCall[]> {
     const turn = this.#turn;
-    const { agent, call, memory, conversation } = turn.context;
+    const { call, memory, conversation } = turn.context;
     this.#rounds++;
-    const tools = toolDefinitions(await agent.source.list('tools', call));
+    const { system, tools } = await this.#view.prompt(turn.context);
     const sentences = new Sentences();
     const sayAll = (whole: string[]): void => {
       for (const sentence of whole) turn.say(sentence);
@@ -103,9 +129,15 @@ export class ModelExchange {
       if (held !== undefined || secrets.mayBeIn(recent)) held = (held ?? '') + text;
       else sayAll(sentences.add(text));
     };
-    const messages = [systemMessage(turn.context), ...history, ...this.#messages];
-    const answer = await this.#model
-      .ask({ messages, tools, signal: call.signal, onText, onSize: (length) => memory.grow(2 * length) })
+    const request = { tools, signal: call.signal, onText, onSize: (length: number) => memory.grow(2 * length) };
+    const ask = (): Promise<Answer> =>
+      this.#model.ask({ ...request, messages: [system, ...history, ...this.#messages] });
+    const answer = await ask()
+      .catch((error) => {
+        // The rest of this exchange goes without the earlier turns too.
+        if (!(error instanceof PromptTooLong) || history.splice(0).length === 0) throw error;
+        return ask();
+      })
       .finally(() => clearTimeout(pause));
     const { calls, message } = answer.finish();
     for (const { args } of calls) secrets.note(args ?? {}, false);
@@ -128,7 +160,13 @@ export class ModelExchange {
       try {
         if (index >= MAX_CALLS_PER_ROUND) throw new Error(`make at most ${MAX_CALLS_PER_ROUND} calls at once`);
         if (!args) throw new Error('the arguments were not a valid JSON object. Try again');
+        const lookedUp = await this.#view.lookUp(name, args);
+        if (lookedUp !== undefined) {
+          message.content = lookedUp;
+          continue;
+        }
         const planned = await plan({ ...(await agent.toolNamed(name, call)), args }, this.#turn);
+        if (this.#made && isSameCall(this.#made, planned)) throw new Error('it has already run in this turn');
         const waits = planned.asksFirst;
         if (waits && describe(planned, this.#turn).length > MAX_QUESTION)
           throw new Error('it is too long to read out for approval');
@@ -160,7 +198,7 @@ export class ModelExchange {
       if (traitsOf(planned.upstream.spec.builtin, planned.name).setsAlarm)
         this.#alarmFailed = refusalOf(this.#last) !== undefined && turn.said !== '';
       const delivery = await turn.deliver(this.#last, planned.upstream);
-      message.content = resultForModel(this.#last, delivery);
+      message.content = this.#view.tell(this.#last, planned.upstream, delivery);
       const warning = turn.alarmWarning(this.#last, delivery);
       if (warning) return warning;
     }
@@ -208,6 +246,10 @@ export class ModelExchange {
     }
     turn.context.conversation.remember(this.#messages);
   }
+}
+
+function isSameCall(a: Planned, b: Planned): boolean {
+  return a.upstream === b.upstream && a.name === b.name && isDeepStrictEqual(a.args, b.args);
 }
 
 export function apologyFor(error: ModelFailure, { sentences }: Turn): string {

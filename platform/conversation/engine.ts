@@ -22,6 +22,7 @@ import { apologyFor, ModelExchange } from './by-model.ts';
 import { routineIn, runRoutine } from './by-routine.ts';
 import { byPlainRules, byRules, type Outcome } from './by-rules.ts';
 import { Conversations } from './conversations.ts';
+import type { ToolSets } from './tools/tool-sets.ts';
 import { type CallNote, type OpenQuestion, type Push, Turn } from './turn.ts';
 import { INTERPRETERS, isAnswer, languageOf } from './understanding/interpreter.ts';
 
@@ -32,6 +33,7 @@ export interface EngineOptions {
   vault: Vault;
   gateway: Gateway;
   models: Models;
+  toolSets: ToolSets;
   memory: Memory;
   devices: Devices;
   routines: Routines;
@@ -84,7 +86,7 @@ export class Engine {
     { text, isSpoken = false, rolePrompt, afterStop, routine, push }: TurnInput,
     { signal, caller, peer, hops }: Call,
   ): Promise<TurnOutcome> {
-    const { db, vault, gateway, devices } = this.#options;
+    const { db, vault, gateway, devices, models, toolSets } = this.#options;
     const conversation = this.#conversations.of(caller);
     const { abort, question } = conversation.begin();
     const cancel = (): void => abort.abort();
@@ -95,13 +97,16 @@ export class Engine {
     let turn: Turn | undefined;
     let result: JsonObject = {};
     try {
+      const profile = await profileOf(db, vault, caller.agentId);
       turn = new Turn({
         text,
         isSpoken,
         call: { caller, peer, hops, signal: abort.signal },
         agent: await gateway.agent(caller.agentId),
-        profile: await profileOf(db, vault, caller.agentId),
+        profile,
         devices,
+        toolSets,
+        model: models.of(profile),
         conversation,
         rolePrompt: rolePrompt ?? caller.state?.role_prompt ?? conversation.rolePrompt,
         grammar: languageOf(text, conversation.last.request?.language ?? caller.language),
@@ -139,8 +144,8 @@ export class Engine {
   }
 
   async #answer(turn: Turn, question: OpenQuestion | undefined): Promise<JsonObject> {
-    const { text, profile, conversation, rolePrompt } = turn.context;
-    const hasModel = this.#options.models.of(profile) !== undefined;
+    const { text, model, conversation, rolePrompt } = turn.context;
+    const hasModel = model !== undefined;
     const routine = await routineIn(turn, this.#options.routines);
     // A routine's phrase is no item for a list.
     const asked = routine && !question?.onYes ? undefined : question;
@@ -167,15 +172,14 @@ export class Engine {
       if (mapped) return mapped;
       // A routine's requests were written for the rules, so a model gets only what they leave.
       const { result, unmet } = await byRules(step);
-      if (result || !this.#options.models.of(step.context.profile))
-        return result ?? (unmet ? notFound(unmet) : undefined);
+      if (result || !step.context.model) return result ?? (unmet ? notFound(unmet) : undefined);
       return (await this.#understand(step)).result;
     });
   }
 
   /** With a model, plain commands go first and the model takes the rest. Without one that works, the rules take all. */
   async #understand(turn: Turn): Promise<Outcome> {
-    const model = this.#options.models.of(turn.context.profile);
+    const { model } = turn.context;
     if (!model) return byRules(turn);
     const first = model.isCoolingDown ? await byRules(turn) : undefined;
     const quick = first ? first.result : await byPlainRules(turn);

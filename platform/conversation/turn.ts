@@ -19,9 +19,11 @@ import type { Holding } from '../base/budget.ts';
 import type { AgentServer } from '../gateway/agent-server.ts';
 import type { Call } from '../gateway/core/source.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
+import type { Model } from '../providers/chat/models.ts';
 import type { Profile } from '../registry/agents/profile.ts';
 import type { Devices } from '../registry/devices/devices.ts';
 import type { Conversation } from './conversations.ts';
+import type { ToolSets } from './tools/tool-sets.ts';
 
 export type Push = (result: JsonObject) => Promise<Report>;
 
@@ -57,6 +59,9 @@ export interface TurnContext {
   agent: AgentServer;
   profile: Profile;
   devices: Devices;
+  toolSets: ToolSets;
+  /** Undefined if neither the agent nor the platform has one. */
+  model: Model | undefined;
   conversation: Conversation<OpenQuestion>;
   /** The device's own role prompt. When it is empty, the agent's is used. */
   rolePrompt: string;

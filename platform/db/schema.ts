@@ -78,7 +78,7 @@ export interface Tables {
     /** JSON of what the code's exchange must match. Null once that has been tried. */
     code_request: string | null;
   };
-  memories: Stamped & { account_id: string; text: string; text_key: string };
+  memories: Stamped & { account_id: string; sealed_text: string };
   servers: Stamped & {
     builtin: string | null;
     /** The publisher's account. Null for the services that come with Linxbox. */

@@ -65,6 +65,7 @@ async function anySealed(db: Db): Promise<string | undefined> {
         .unionAll(db.selectFrom('instances').select('sealed_config as sealed'))
         .unionAll(db.selectFrom('instances').select('sealed_tool_config as sealed'))
         .unionAll(db.selectFrom('instances').select('sealed_sign_in as sealed'))
+        .unionAll(db.selectFrom('memories').select('sealed_text as sealed'))
         .unionAll(db.selectFrom('tokens').select('sealed_token as sealed'))
         .as('all_sealed'),
     )

@@ -32,6 +32,11 @@ export class AgentServer {
     return this.#bound;
   }
 
+  /** Those that are bound, and the device's own servers if `linx-local` is not. */
+  get members(): readonly Upstream[] {
+    return this.#members;
+  }
+
   builtin(id: string): Upstream | undefined {
     return this.#bound.find(({ spec }) => spec.builtin === id);
   }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { JsonObject } from '../../src/base/json.ts';
 import { GUIDE_FUNCS } from '../../src/linx/funcs.ts';
 import { LIST_NAMES, type ListName } from '../../src/mcp/client/paging.ts';
 import { accountAsAgent } from '../base/grant.ts';
@@ -98,6 +99,14 @@ export class Gateway {
   /** The caller's pipes as one MCP server, with no instance between, and so with no tool config. */
   get pipes(): Source {
     return new Upstream(localSpec(null), this.#options.pipes.all, this.#host);
+  }
+
+  /** The tools of every built-in service, with their services' ids. */
+  async builtinTools(): Promise<{ service: string; tool: JsonObject }[]> {
+    const lists = [...this.#builtins].map(async ([service, link]) =>
+      [...(await link.list('tools', {})).values()].map((tool) => ({ service, tool })),
+    );
+    return (await Promise.all(lists)).flat();
   }
 
   statusOf(accountId: string, { id, mcp_id }: StoredInstance): Status {

@@ -8,6 +8,8 @@ import { announcementsService } from './announcements/service.ts';
 import { calculatorService } from './calculator/service.ts';
 import { withoutDialogue } from './common/dialogue.ts';
 import { callerOf, type Service, type ServiceParts, type Tool, type ToolTraits } from './common/service.ts';
+import type { Memories } from './memory/memories.ts';
+import { memoryService } from './memory/service.ts';
 import { type Music, musicService } from './music/service.ts';
 import type { News } from './news/news.ts';
 import { newsService } from './news/service.ts';
@@ -21,6 +23,7 @@ import { weatherService } from './weather/service.ts';
 interface SharedParts extends GroupParts, Omit<News, 'log'> {
   music: Music;
   lists: Lists;
+  memories: Memories;
 }
 
 /** Every built-in service, in the order in which the answer to "help" names them. Add a new one here. */
@@ -32,6 +35,7 @@ const SERVICES: readonly Service<unknown, SharedParts>[] = [
   newsService,
   announcementsService,
   calculatorService,
+  memoryService,
   rolesService,
 ];
 

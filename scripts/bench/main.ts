@@ -10,6 +10,7 @@ import { benchIdle } from './idle.ts';
 import { benchPlay } from './play.ts';
 import { benchSearch } from './search.ts';
 import { BENCH_FLAGS, BenchSetup } from './setup.ts';
+import { benchTools } from './tools/bench.ts';
 import { benchUnderstanding } from './understanding/bench.ts';
 import { benchCommands } from './voice/commands.ts';
 import { benchEcho } from './voice/echo.ts';
@@ -46,16 +47,22 @@ const ALL = new Map<string, Bench>([...USUAL, ...VOICE, ['group', benchGroup]]);
 async function main(): Promise<void> {
   const options = { ...BENCH_FLAGS, misses: { type: 'boolean' } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  // npm runs a script in the project's folder, wherever it was called from.
+  const [path, ...more] = positionals.slice(1).map((given) => resolve(process.env.INIT_CWD ?? '.', given));
+  if (positionals[0] === 'tools') {
+    if (!path) throw new UserError("Give BFCL's data folder: npm run bench -- tools FOLDER [REQUESTS…] [--misses]");
+    return benchTools(path, more, values.misses === true);
+  }
   if (positionals[0] === 'understanding') {
-    const path = positionals[1];
     if (!path) throw new UserError('Give a file of labelled requests: npm run bench -- understanding PATH [--misses]');
-    // npm runs a script in the project's folder, wherever it was called from.
-    return benchUnderstanding(resolve(process.env.INIT_CWD ?? '.', path), values.misses === true);
+    return benchUnderstanding(path, values.misses === true);
   }
   const names = positionals.length > 0 ? positionals : [...USUAL.keys()];
   const unknown = names.find((name) => !ALL.has(name));
   if (unknown)
-    throw new UserError(`There is no bench "${unknown}". Use ${[...ALL.keys()].join(', ')}, or understanding PATH.`);
+    throw new UserError(
+      `There is no bench "${unknown}". Use ${[...ALL.keys()].join(', ')}, tools FOLDER, or understanding PATH.`,
+    );
   if (process.platform !== 'linux') throw new UserError('This needs Linux.');
   const setup = new BenchSetup(values);
   console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);

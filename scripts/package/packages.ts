@@ -32,7 +32,7 @@ const HALVES = {
     depends: [`nodejs (>= ${NODE_MAJOR === 20 ? '20.19' : NODE_MAJOR})`, `nodejs (<< ${NODE_MAJOR + 1})`, 'espeak-ng'],
     recommends: 'ca-certificates',
     suggests: 'snapserver, ffmpeg',
-    built: /^(linx-platform|linx-speech|console)\b/,
+    built: /^(linx-platform|linx-speech|linx-embedding|console)\b/,
     libraries: ['better-sqlite3'],
     groups: '',
     configs: [],

@@ -93,6 +93,8 @@ export interface Grammar extends Quantities {
   rooms: Rooms;
   /** Words that make no difference to a mapped phrase. */
   smallWords: string[];
+  /** Words that any request may hold, and so count for nothing in a search. They have spaces between. */
+  commonWords: string;
   sentences: {
     offer(examples: string[]): string;
     confirm(what: string): string;

@@ -29,6 +29,13 @@ export function asksByDefault(name: string, { annotations, title }: JsonObject):
   return [name, title, hints.title].some((text) => typeof text === 'string' && soundsRisky(text.slice(0, 200)));
 }
 
+export function hasHints({ annotations }: JsonObject): boolean {
+  return (
+    isObject(annotations) &&
+    [annotations.readOnlyHint, annotations.destructiveHint].some((hint) => typeof hint === 'boolean')
+  );
+}
+
 /** Whether a name or title says that its tool deletes, pays, orders, sends, unlocks or runs code. */
 function soundsRisky(text: string): boolean {
   const words = wordsOfName(text.replace(/\p{Script=Han}+/gu, ' '));

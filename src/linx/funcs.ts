@@ -161,8 +161,12 @@ export function blocksOf(result: JsonObject): unknown[] {
 /** What to say for a text block. The funcs envelope is not read aloud: its `message` is, if it tells anything. */
 export function spokenForm(text: string): string {
   const value = text.trimStart().startsWith('{') ? parseJson(text) : undefined;
-  if (!isEnvelope(value)) return text.trim();
-  const message = typeof value.message === 'string' ? value.message.trim() : '';
+  return isEnvelope(value) ? messageIn(value) : text.trim();
+}
+
+/** An envelope's `message`, if it tells anything. */
+export function messageIn(envelope: JsonObject): string {
+  const message = typeof envelope.message === 'string' ? envelope.message.trim() : '';
   return message.toLowerCase() === 'success' ? '' : message;
 }
 
@@ -175,7 +179,7 @@ export function wordsOf(result: JsonObject): string {
     .join('\n');
 }
 
-function isEnvelope(value: unknown): value is JsonObject {
+export function isEnvelope(value: unknown): value is JsonObject {
   if (!isObject(value)) return false;
   // Servers often leave `funcs` out when there are none.
   return 'funcs' in value || Object.keys(value).sort().join() === 'code,message';

@@ -13,7 +13,7 @@ export interface ModelFile {
 }
 
 export interface Model {
-  kind: 'vad' | 'whisper' | 'voice';
+  kind: 'vad' | 'whisper' | 'voice' | 'embedding';
   /** What an engine is given: a file or a folder under the models folder. */
   path: string;
   /** The language that a voice speaks. */
@@ -44,7 +44,8 @@ function whisper(name: string, commit: string, config: Sum, weights: Sum): Model
 
 function piper(speaker: string, config: Sum, weights: string): Model {
   const file = `en_US-${speaker}-medium.onnx`;
-  const files = filesOf('piper', `rhasspy/piper-voices/resolve/main/en/en_US/${speaker}/medium`, {
+  const commit = '787e2bde51f316fdd6727dbe37b765f37c766413';
+  const files = filesOf('piper', `rhasspy/piper-voices/resolve/${commit}/en/en_US/${speaker}/medium`, {
     [`${file}.json`]: config,
     [file]: [63_531_379, weights],
   });
@@ -52,15 +53,20 @@ function piper(speaker: string, config: Sum, weights: string): Model {
 }
 
 function kokoro(speaker: string, style: string): Model {
-  const files = filesOf('kokoro', 'onnx-community/Kokoro-82M-v1.0-ONNX/resolve/main', {
-    [`voices/${speaker}.bin`]: [522_240, style],
-    'tokenizer.json': [3497, '77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34'],
-    'onnx/model.onnx': [325_532_232, '8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb'],
-  });
+  const files = filesOf(
+    'kokoro',
+    'onnx-community/Kokoro-82M-v1.0-ONNX/resolve/1939ad2a8e416c0acfeecc08a694d14ef25f2231',
+    {
+      [`voices/${speaker}.bin`]: [522_240, style],
+      'tokenizer.json': [3497, '77a02c8e164413299b4b4c403b14f8e0e1c1b727db4d46a09d6327b861060a34'],
+      'onnx/model.onnx': [325_532_232, '8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb'],
+    },
+  );
   return { kind: 'voice', language: 'zh', path: `kokoro/voices/${speaker}.bin`, licence: 'Apache-2.0', files };
 }
 
 export const VAD = 'silero-vad';
+export const EMBEDDING = 'minilm';
 
 /** The models that `models pull` can fetch, by name. */
 export const CATALOG: ReadonlyMap<string, Model> = new Map(
@@ -71,6 +77,15 @@ export const CATALOG: ReadonlyMap<string, Model> = new Map(
       licence: 'MIT',
       files: filesOf(VAD, 'https://raw.githubusercontent.com/snakers4/silero-vad/v6.2.1/src/silero_vad/data', {
         'silero_vad_16k_op15.onnx': [1_289_603, '7ed98ddbad84ccac4cd0aeb3099049280713df825c610a8ed34543318f1b2c49'],
+      }),
+    },
+    [EMBEDDING]: {
+      kind: 'embedding',
+      path: EMBEDDING,
+      licence: 'Apache-2.0',
+      files: filesOf(EMBEDDING, 'Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9', {
+        'tokenizer.json': [711_661, 'da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0'],
+        'onnx/model_quantized.onnx': [22_972_370, 'afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1'],
       }),
     },
     'whisper-tiny': whisper(

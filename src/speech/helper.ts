@@ -20,7 +20,10 @@ export class Helper<Api extends Methods> {
   #endedFor: string | undefined;
 
   /** `entry` is a name under "imports" in package.json, so that it is found from the source and from a bundle. */
-  constructor(entry: '#wake' | '#speech', { execArgv = [], env }: Pick<ForkOptions, 'execArgv' | 'env'> = {}) {
+  constructor(
+    entry: '#wake' | '#speech' | '#embedding',
+    { execArgv = [], env }: Pick<ForkOptions, 'execArgv' | 'env'> = {},
+  ) {
     const { child, failure } = tryLaunch(() =>
       fork(createRequire(import.meta.url).resolve(entry), {
         serialization: 'advanced',

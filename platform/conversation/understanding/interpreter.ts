@@ -4,7 +4,7 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { LEARNED, RULES } from '../../../src/language/packs.ts';
 import { TemplateCompiler } from '../../../src/language/rules-template.ts';
 import type { Answer, Grammar } from '../../../src/language/rules-types.ts';
-import { Classifier } from './classifier.ts';
+import { Classifier, type Ranked } from './classifier.ts';
 import { FragmentReader } from './fragments.ts';
 import { type Opinion, opinionOf } from './opinion.ts';
 import { Reader, type Reading } from './reader.ts';
@@ -38,8 +38,7 @@ export class Interpreter {
    * "Led Zeppelin III" becomes "Led Zeppelin", or a title becomes any music.
    */
   async opinionOf(text: string, byRule: readonly Reading[] = []): Promise<Opinion> {
-    this.#classifier ??= LEARNED[this.grammar.language]().then((learned) => new Classifier(this.grammar, learned));
-    const [classifier, bare] = [await this.#classifier, this.reader.forms(text).at(-1) ?? ''];
+    const [classifier, bare] = [await this.#loadClassifier(), this.reader.forms(text).at(-1) ?? ''];
     const classified = classifier.classify(text);
     if (!classified) return {};
     const opinion = opinionOf(classified, {
@@ -53,6 +52,11 @@ export class Interpreter {
     const losesWords = (reading: Reading): boolean =>
       wordsIn(reading.args).some((word) => !kept.includes(word) && !mayGo(word));
     return rules.length > 0 && rules.every(losesWords) ? {} : opinion;
+  }
+
+  /** Every intent that the sentence may have, the likeliest first. */
+  async intentsOf(text: string): Promise<Ranked[]> {
+    return (await this.#loadClassifier()).classify(text)?.ranked ?? [];
   }
 
   /** Whether these words are talk of their own, and no mere name or item. */
@@ -69,6 +73,11 @@ export class Interpreter {
   withoutRoom(marked: string, asPlace: boolean): string | undefined {
     const mention = this.#roomMentions.slice(0, asPlace ? 1 : undefined).find((pattern) => pattern.test(marked));
     return mention && marked.replace(mention, ' ').replace(/\s+/g, ' ').trim();
+  }
+
+  #loadClassifier(): Promise<Classifier> {
+    this.#classifier ??= LEARNED[this.grammar.language]().then((learned) => new Classifier(this.grammar, learned));
+    return this.#classifier;
   }
 }
 

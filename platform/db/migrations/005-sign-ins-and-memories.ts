@@ -21,8 +21,8 @@ export async function signInsAndMemories(db: Kysely<unknown>): Promise<void> {
   for (const column of ['account_id', 'agent_id', 'token_id', 'secret_hash', 'previous_hash'])
     await addIndex(db, 'oauth_grants', column);
 
-  await withTexts(stampedTable(db, 'memories'), 'text', 'text_key')
+  await withTexts(stampedTable(db, 'memories'), 'sealed_text')
     .addColumn('account_id', 'text', owner('accounts'))
-    .addUniqueConstraint('memories_unique', ['account_id', 'text_key'])
     .execute();
+  await addIndex(db, 'memories', 'account_id');
 }

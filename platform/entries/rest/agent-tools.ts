@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hasHints } from '../../../src/linx/asks-first.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import { needsApproval } from '../../conversation/approval.ts';
 import type { Call } from '../../gateway/core/source.ts';
@@ -10,6 +11,7 @@ const agentTool = z.object({
   name: z.string().describe('As the agent calls it'),
   mcp_id: z.string().describe("Its instance's id"),
   asks_first: z.boolean(),
+  declared: z.boolean().describe('Its server says whether it only reads, or destroys'),
 });
 export type AgentTool = z.output<typeof agentTool>;
 
@@ -26,12 +28,12 @@ export function agentToolsRoute(agents: Agents, gateway: Gateway, limit: RateLim
       const call: Call = { caller: { ...who, baseUrl, language: 'en' }, signal };
       const agent = await gateway.agent(id);
       const tools: AgentTool[] = [];
-      for (const name of (await agent.source.list('tools', call)).keys()) {
+      for (const [name, listing] of await agent.source.list('tools', call)) {
         const named = await agent.toolNamed(name, call).catch(() => undefined);
         if (!named) continue;
         const found = await named.upstream.tools.find(named.name, call);
         const asks_first = (await needsApproval(named, found, { agent, call, alwaysAsks: confirm })) !== false;
-        tools.push({ name, mcp_id: named.upstream.id, asks_first });
+        tools.push({ name, mcp_id: named.upstream.id, asks_first, declared: hasHints(listing) });
       }
       return { tools };
     },

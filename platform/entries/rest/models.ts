@@ -4,6 +4,8 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { SPEECH } from '../../../src/language/packs.ts';
 import { spoken } from '../../../src/linx/protocol.ts';
 import { ApiError, noSuch } from '../../base/errors.ts';
+import { testModel } from '../../conversation/model-test.ts';
+import type { Gateway } from '../../gateway/gateway.ts';
 import type { Models } from '../../providers/chat/models.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 import type { Synthesiser } from '../../providers/speech/synthesiser.ts';
@@ -31,11 +33,12 @@ export type Trial = z.output<typeof trial>;
 export interface ModelParts {
   apis: Apis;
   models: Models;
+  gateway: Gateway;
   recogniser: Recogniser;
   synthesiser: Synthesiser;
 }
 
-export function modelRoutes({ apis, models, recogniser, synthesiser }: ModelParts): Route[] {
+export function modelRoutes({ apis, models, gateway, recogniser, synthesiser }: ModelParts): Route[] {
   const view = (admin: boolean): ModelsView => {
     const of = (job: Job, embedded: string | undefined): z.output<typeof jobView> => {
       const api = apis.get(job);
@@ -53,7 +56,9 @@ export function modelRoutes({ apis, models, recogniser, synthesiser }: ModelPart
     return { llm: of('llm', undefined), asr: of('asr', recogniser.embedded), tts };
   };
   const trials: Record<Job, (language: Language, signal: AbortSignal) => Promise<Omit<Trial, 'duration_ms'>>> = {
-    llm: async (language, signal) => ({ text: await models.test(SPEECH[language].sampleSentence, signal) }),
+    llm: async (language, signal) => ({
+      text: await testModel(models, gateway, SPEECH[language].sampleSentence, signal),
+    }),
     asr: async (language, signal) => ({
       text: await recogniser.test(SPEECH[language].sampleSentence, language, signal),
     }),
@@ -83,7 +88,8 @@ export function modelRoutes({ apis, models, recogniser, synthesiser }: ModelPart
       method: 'POST',
       path: '/v1/models/:job/test',
       access: 'admin',
-      summary: 'For admins: try that model with one sentence, and no fallback',
+      summary:
+        'For admins: try that model with one sentence, and no fallback. A chat model is shown tools, as in a turn',
       body: z.object({ language: z.enum(LANGUAGES).default('en') }),
       data: trial,
       async handle({ params, body, signal }) {

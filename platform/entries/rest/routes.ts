@@ -11,6 +11,7 @@ import type { Devices } from '../../registry/devices/devices.ts';
 import type { Pairings } from '../../registry/devices/pairings.ts';
 import type { Routines } from '../../registry/routines/routines.ts';
 import type { Servers } from '../../registry/store/servers.ts';
+import type { Memories } from '../../services/memory/memories.ts';
 import type { Music } from '../../services/music/service.ts';
 import type { Feeds } from '../../services/news/feeds.ts';
 import type { Lists } from '../../services/schedule/lists.ts';
@@ -31,6 +32,7 @@ import type { InstanceParts } from './instances.ts';
 import { instanceRoutes } from './instances.ts';
 import { keyRoutes } from './keys.ts';
 import { listRoutes } from './lists.ts';
+import { memoryRoutes } from './memories.ts';
 import { type ModelParts, modelRoutes } from './models.ts';
 import { musicRoutes } from './music.ts';
 import { pairingRoutes } from './pairings.ts';
@@ -60,6 +62,7 @@ export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, In
   music: Music;
   feeds: Feeds;
   lists: Lists;
+  memories: Memories;
   routines: Routines;
   tls: TlsListener;
   calls: RateLimit;
@@ -91,6 +94,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     ...transcriptRoutes(parts.transcripts),
     ...feedRoutes(parts.feeds, calls),
     ...listRoutes(parts.lists),
+    ...memoryRoutes(parts.memories),
     ...routineRoutes(parts.routines),
     ...musicRoutes(music, devices),
     ...playlistRoutes(music),

@@ -31,6 +31,8 @@ export class Channel {
   readonly link: Link;
   readonly subscriptions: Subscriptions;
   lastUsed = performance.now();
+  /** The server's `instructions`, as of the latest list. */
+  instructions: string | undefined;
   readonly #options: ChannelOptions;
   /** The requests in flight, by progress token. */
   readonly #calls = new Map<unknown, Peer | undefined>();
@@ -78,7 +80,9 @@ export class Channel {
   list(list: ListName, onPage: (entries: unknown[]) => void): Promise<Items> {
     const _meta = { ...DISCOVERY, [HOPS_META]: 1 };
     return this.#tracked(undefined, async () => {
-      const capabilities = (await this.link.ready()).client.getServerCapabilities();
+      const { client } = await this.link.ready();
+      const capabilities = client.getServerCapabilities();
+      this.instructions = client.getInstructions();
       // Many small servers declare nothing, and have tools.
       if (list !== 'tools' && !capabilities?.[LISTS[list].feature]) return new Map();
       const items = await listAll(this.link, list, { _meta }, onPage).catch((error) => {

@@ -62,6 +62,12 @@ export interface ToolIdentity {
   key: string | undefined;
 }
 
+/** A server's `instructions`. `server` is set where one source has several servers. */
+export interface Instructions {
+  server?: string;
+  text: string;
+}
+
 export type UpdateListener = (uri: string) => void;
 export type Unsubscribe = () => void;
 
@@ -70,6 +76,8 @@ export interface Source {
   list(list: ListName, call: Call, freshness?: Freshness): Promise<Items>;
   request(method: string, params: JsonObject, call: Call): Promise<JsonObject>;
   subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe>;
+  /** What its servers told a model when their tools were last listed. */
+  instructions?(call: Call): Promise<Instructions[]>;
 }
 
 /** A source inside a merged one. */
@@ -94,5 +102,6 @@ export function sourceBy(find: (caller: Caller) => Source | Promise<Source>): So
     list: (list, call, freshness) => at(call, (source) => source.list(list, call, freshness)),
     request: (method, params, call) => at(call, (source) => source.request(method, params, call)),
     subscribe: (uri, listener, call) => at(call, (source) => source.subscribe(uri, listener, call)),
+    instructions: (call) => at(call, async (source) => source.instructions?.(call) ?? []),
   };
 }

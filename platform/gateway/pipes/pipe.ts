@@ -7,7 +7,7 @@ import { now } from '../../base/clock.ts';
 import type { Grant } from '../../base/grant.ts';
 import type { Status } from '../../registry/instances/status.ts';
 import { ToolChanged } from '../core/errors.ts';
-import type { Call, Freshness, Items, Member, Unsubscribe, UpdateListener } from '../core/source.ts';
+import type { Call, Freshness, Instructions, Items, Member, Unsubscribe, UpdateListener } from '../core/source.ts';
 import type { SingleLink } from '../sources/single.ts';
 import { pipedKey } from './piped-names.ts';
 
@@ -61,6 +61,11 @@ export class Pipe implements Member {
 
   subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
     return this.dialled.server.subscribe(uri, listener, call);
+  }
+
+  async instructions(): Promise<Instructions[]> {
+    const { name, server } = this.dialled;
+    return server.instructionText ? [{ server: name, text: server.instructionText }] : [];
   }
 
   #named(cause: string): string {

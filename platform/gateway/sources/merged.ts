@@ -6,6 +6,7 @@ import { quoted, RESOURCE_NOT_FOUND, RpcError } from '../core/errors.ts';
 import {
   type Call,
   type Freshness,
+  type Instructions,
   type Items,
   type Member,
   NO_ITEMS,
@@ -89,6 +90,10 @@ export class Merged implements Source {
     const tell = (updated: string): void =>
       listener(updated === original ? uri : this.#outward(updated, member, caller));
     return member.subscribe(original, tell, call);
+  }
+
+  async instructions(call: Call): Promise<Instructions[]> {
+    return (await Promise.all(this.#membersFor(call.caller).map((member) => member.instructions?.(call) ?? []))).flat();
   }
 
   /** The member that a request is for, and the request in that member's names. */

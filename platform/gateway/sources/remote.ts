@@ -14,7 +14,16 @@ import type { Pool, Pooled } from '../connections/pool.ts';
 import { PoolPoster } from '../connections/poster.ts';
 import { RpcError } from '../core/errors.ts';
 import { Health } from '../core/health.ts';
-import type { Call, Freshness, Items, Peer, Source, Unsubscribe, UpdateListener } from '../core/source.ts';
+import type {
+  Call,
+  Freshness,
+  Instructions,
+  Items,
+  Peer,
+  Source,
+  Unsubscribe,
+  UpdateListener,
+} from '../core/source.ts';
 import { Catalog } from './catalog.ts';
 import { Redactor } from './redactor.ts';
 
@@ -56,6 +65,7 @@ export class Remote implements Source {
   /** For each list, the names that held a secret, by their blanked forms. */
   readonly #realNames = new Map<ListName, Map<string, string>>();
   readonly #credential: Credential | undefined;
+  #instructions: string | undefined;
   #closed = false;
 
   constructor(options: RemoteOptions) {
@@ -72,11 +82,7 @@ export class Remote implements Source {
     this.#catalog = new Catalog({
       ...options,
       holding: () => options.memory.lists.holding(options.accountId),
-      fetch: async (list, onPage) =>
-        this.#blanked(
-          list,
-          await this.#contact(list, () => this.#channel(DISCOVERY_KEY, DISCOVERY).list(list, onPage)),
-        ),
+      fetch: async (list, onPage) => this.#blanked(list, await this.#contact(list, () => this.#fetch(list, onPage))),
     });
   }
 
@@ -98,10 +104,21 @@ export class Remote implements Source {
     return this.#contact('request', () => this.#conversation(call).subscribe(real, tell, call));
   }
 
+  async instructions(): Promise<Instructions[]> {
+    return this.#instructions ? [{ text: this.#instructions }] : [];
+  }
+
   close(): void {
     this.#closed = true;
     this.#catalog.close();
     for (const pooled of this.#open.values()) pooled.close();
+  }
+
+  async #fetch(list: ListName, onPage: (entries: unknown[]) => void): Promise<Items> {
+    const channel = this.#channel(DISCOVERY_KEY, DISCOVERY);
+    const items = await channel.list(list, onPage);
+    this.#instructions = this.#answers ? this.#answers.redact(channel.instructions) : channel.instructions;
+    return items;
   }
 
   #contact<Result>(what: ListName | 'request', work: () => Promise<Result>): Promise<Result> {

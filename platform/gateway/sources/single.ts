@@ -29,6 +29,10 @@ export class SingleLink implements Source {
     this.link = this.#channel.link;
   }
 
+  get instructionText(): string | undefined {
+    return this.#channel.instructions;
+  }
+
   list(list: ListName, call: Pick<Call, 'hops'>, freshness?: Freshness): Promise<Items> {
     return this.#catalog.get(list, call, freshness);
   }

@@ -33,7 +33,7 @@ export class Answer {
   add({ role: _role, content, tool_calls, ...extra }: JsonObject): string {
     merge(this.#extra, extra);
     for (const part of Array.isArray(tool_calls) ? tool_calls.filter(isObject) : []) this.#addCall(part);
-    const text = typeof content === 'string' ? content : '';
+    const text = textOf(content);
     this.content += text;
     return text;
   }
@@ -82,12 +82,20 @@ export class Answer {
   }
 }
 
-/** Texts and lists arrive in pieces. Anything else arrives whole. */
+/** Mistral's content may be a list of parts, of which some are thoughts. */
+function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
+  return content
+    .map((part) => (isObject(part) && part.type === 'text' && typeof part.text === 'string' ? part.text : ''))
+    .join('');
+}
+
+/** Texts and lists arrive in pieces. Anything else arrives whole, as does the `channel` in each of Groq's deltas. */
 function merge(whole: JsonObject, delta: JsonObject): void {
   for (const [key, piece] of Object.entries(delta)) {
     if (piece === null || key === '__proto__') continue;
     const before = whole[key];
-    if (typeof before === 'string' && typeof piece === 'string') whole[key] = before + piece;
+    if (typeof before === 'string' && typeof piece === 'string' && key !== 'channel') whole[key] = before + piece;
     else whole[key] = Array.isArray(before) && Array.isArray(piece) ? [...before, ...piece] : piece;
   }
 }

@@ -1,4 +1,4 @@
-// To add a chat engine, implement `ChatEngine` and add it to `ENGINES` in models.ts.
+// To add a chat engine, implement `ChatEngine` and add it to `#engines` in models.ts.
 import type { JsonObject } from '../../../src/base/json.ts';
 import type { ModelConfig } from '../../registry/models/apis.ts';
 import type { Tokens } from '../../registry/models/usage.ts';
@@ -31,3 +31,13 @@ export interface ModelRequest {
 
 /** The model gave no answer. The message is for the log, and holds no key. */
 export class ModelFailure extends Error {}
+
+/** The request does not fit in the model's context. */
+export class PromptTooLong extends ModelFailure {
+  constructor(cause: string) {
+    super(`${cause}. ${CONTEXT_FIX}`);
+  }
+}
+
+export const CONTEXT_FIX =
+  "Give the server a larger context (llama-server -c, OLLAMA_CONTEXT_LENGTH), and set the model's context to the same";

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
@@ -7,12 +8,18 @@ import type { Apis, ModelConfig } from '../../registry/models/apis.ts';
 import type { Usage } from '../../registry/models/usage.ts';
 import { newFailureCooldown } from '../cooldown.ts';
 import type { Answer } from './answer.ts';
-import { type ChatEngine, ModelFailure, type ModelOptions, type ModelRequest } from './chat-model.ts';
-import { openAiChat } from './openai-engine.ts';
-import { sentencesOf } from './sentences.ts';
+import {
+  type ChatEngine,
+  CONTEXT_FIX,
+  ModelFailure,
+  type ModelOptions,
+  type ModelRequest,
+  PromptTooLong,
+} from './chat-model.ts';
+import { OpenAiChat } from './openai-engine.ts';
 
-/** The first that accepts a model's settings is asked. If it fails, the conversation falls back on its rules. */
-const ENGINES: ChatEngine[] = [openAiChat];
+/** Ollama's default on most machines, and so the least that a model is likely to have. */
+const DEFAULT_CONTEXT_TOKENS = 4096;
 
 /** The account has used its tokens for today. */
 export class CapReached extends ModelFailure {}
@@ -20,6 +27,9 @@ export class CapReached extends ModelFailure {}
 export interface Model {
   /** Whether it is in its failure cooldown: its last request failed, a short while ago. */
   isCoolingDown: boolean;
+  contextTokens: number;
+  /** Logs that a prompt of this size, with no history, is more than the context. Ollama would cut it in silence. */
+  warnOfSize(tokens: number): void;
   ask(request: Omit<ModelRequest, 'onUsage'>): Promise<Answer>;
 }
 
@@ -30,6 +40,10 @@ export class Models {
   readonly #outbound: Outbound;
   readonly #usage: Usage;
   readonly #log: Logger;
+  /** The first that accepts a model's settings is asked. If it fails, the conversation falls back on its rules. */
+  readonly #engines: ChatEngine[] = [new OpenAiChat()];
+  /** The agents whose long prompt has been logged lately. */
+  readonly #warned = new LRUCache<string, true>({ max: 1000, ttl: 86_400_000 });
   /** By agent id. */
   readonly #cooldown = newFailureCooldown();
 
@@ -46,21 +60,32 @@ export class Models {
     const config = profile.llm ?? this.#apis.get('llm');
     if (!config) return undefined;
     const options = this.#optionsOf(config, !profile.llm || profile.admin);
+    const contextTokens = config.context_tokens ?? DEFAULT_CONTEXT_TOKENS;
     const onUsage: ModelRequest['onUsage'] = (tokens) =>
       void this.#usage
         .add(profile.accountId, tokens)
         .catch((error) => this.#log.warn(`Model use was not counted: ${messageOf(error)}`));
     return {
       isCoolingDown: this.#cooldown.has(profile.id),
+      contextTokens,
+      warnOfSize: (tokens) => {
+        if (this.#warned.has(profile.id)) return;
+        this.#warned.set(profile.id, true);
+        const size = `about ${tokens} tokens, with the role and the servers' instructions`;
+        this.#log.warn(
+          { agent: profile.id },
+          `A prompt has ${size}, and the model's context is taken to be ${contextTokens}. ${CONTEXT_FIX}.`,
+        );
+      },
       ask: async (request) => {
         await this.#requireAllowance(profile);
         try {
-          const answer = await askModel(options, { ...request, onUsage });
+          const answer = await this.#ask(options, { ...request, onUsage });
           this.#cooldown.delete(profile.id);
           return answer;
         } catch (error) {
           if (!(error instanceof ModelFailure)) throw error;
-          this.#cooldown.set(profile.id, true);
+          if (!(error instanceof PromptTooLong)) this.#cooldown.set(profile.id, true);
           this.#log.warn(
             { agent: profile.id },
             `The model "${config.model}" at ${new URL(config.url).origin} failed: ${error.message}`,
@@ -71,12 +96,20 @@ export class Models {
     };
   }
 
-  /** What the platform's model answers, with no role and no tools. The tokens are not counted. */
-  async test(content: string, signal: AbortSignal): Promise<string> {
+  /** The platform's model, for a test. Its tokens are not counted, and its failures are not logged. */
+  forTest(): Pick<Model, 'ask' | 'contextTokens'> {
     const config = this.#apis.get('llm');
     if (!config) throw new ModelFailure('no chat model is set');
-    const request = { messages: [{ role: 'user', content }], tools: [], signal, onText: () => {}, onUsage: () => {} };
-    return sentencesOf((await askModel(this.#optionsOf(config, true), request)).content).join(' ');
+    return {
+      contextTokens: config.context_tokens ?? DEFAULT_CONTEXT_TOKENS,
+      ask: (request) => this.#ask(this.#optionsOf(config, true), { ...request, onUsage: () => {} }),
+    };
+  }
+
+  async #ask(options: ModelOptions, request: ModelRequest): Promise<Answer> {
+    const engine = this.#engines.find((candidate) => candidate.accepts(options));
+    if (!engine) throw new ModelFailure('no chat engine accepts it');
+    return engine.ask(options, request);
   }
 
   #optionsOf(config: ModelConfig, trusted: boolean): ModelOptions {
@@ -87,10 +120,4 @@ export class Models {
     const cap = dailyTokens ?? this.#settings.llmDailyTokens;
     if (cap !== undefined && (await this.#usage.tokensToday(accountId)) >= cap) throw new CapReached();
   }
-}
-
-async function askModel(options: ModelOptions, request: ModelRequest): Promise<Answer> {
-  const engine = ENGINES.find((candidate) => candidate.accepts(options));
-  if (!engine) throw new ModelFailure('no chat engine accepts it');
-  return engine.ask(options, request);
 }

@@ -1,5 +1,6 @@
 import type OpenAI from 'openai';
 import { messageOf } from '../../../src/base/errors.ts';
+import { isObject, type JsonObject, parseJson } from '../../../src/base/json.ts';
 import { shorten } from '../../../src/base/text.ts';
 import { endsEvent } from '../../../src/mcp/wire/messages.ts';
 import type { Outbound } from '../../http/outbound.ts';
@@ -25,8 +26,9 @@ export async function openAiClient({ url, key, outbound, trusted }: ApiAccess): 
     };
     const init = { method, body: (await form?.arrayBuffer()) ?? body, signal, headers, redirect: 'error' } as const;
     const response = await outbound.fetch(String(target), init, trusted);
-    const isAudio = response.ok && String(target).endsWith('/audio/speech');
-    const isStream = response.ok && String(target).endsWith('/chat/completions');
+    if (!response.ok) return refusalOf(response);
+    const isAudio = String(target).endsWith('/audio/speech');
+    const isStream = String(target).endsWith('/chat/completions');
     return isAudio || !response.body
       ? response
       : new Response(response.body.pipeThrough(limitEvents(isStream)), response);
@@ -43,6 +45,22 @@ export async function openAiClient({ url, key, outbound, trusted }: ApiAccess): 
     // Without `Response`, the library would fetch a data: URL to find one.
     fetch: Object.assign(send, { Response }),
   });
+}
+
+/** The library reads a refusal only in OpenAI's own form, and would lose the words of any other. */
+async function refusalOf(response: Response): Promise<Response> {
+  const text = await new Response(response.body?.pipeThrough(limitEvents(false))).text().catch(() => '');
+  const body = [parseJson(text)].flat()[0];
+  const { message, param } = isObject(body) ? (isObject(body.error) ? body.error : body) : ({} as JsonObject);
+  const words = typeof message === 'string' ? message : text.trimStart().startsWith('<') ? '' : text;
+  const named = typeof param === 'string' && !words.includes(param) ? `${words} (${param})` : words;
+  return Response.json({ error: { message: named || 'with no explanation' } }, { status: response.status });
+}
+
+/** The server's words, if this error is its refusal of what the request holds. */
+export function objectionIn(error: unknown): string | undefined {
+  const status = isObject(error) ? error.status : undefined;
+  return status === 400 || status === 415 || status === 422 ? messageOf(error) : undefined;
 }
 
 /** Limits the size of each event, or of a body that is no stream. The library would parse any size. */

@@ -1,7 +1,7 @@
 import { isObject } from '../../../src/base/json.ts';
 import type { Language } from '../../../src/language/languages.ts';
 import { isWyoming } from '../../base/base-url.ts';
-import { type ApiAccess, apiFault, openAiClient } from '../openai/client.ts';
+import { type ApiAccess, apiFault, objectionIn, openAiClient } from '../openai/client.ts';
 import type {
   RecognitionEngine,
   Sound,
@@ -14,6 +14,8 @@ import type {
 import { checkAudioSize, RECOGNITION_MS, SYNTHESIS_MS, withDeadline } from './remote.ts';
 
 const DEFAULT_VOICE = 'alloy';
+
+type Format = 'mp3' | 'wav';
 
 interface AudioApi extends ApiAccess {
   model: string;
@@ -40,6 +42,8 @@ export class OpenAiRecognition implements RecognitionEngine {
 /** The operator's OpenAI-compatible synthesis API. */
 export class OpenAiSynthesis implements SynthesisEngine {
   readonly isRemote = true;
+  /** The formats in the order of asking. MP3 is smaller, but some servers have only WAV. The last that worked leads. */
+  readonly #formats: Format[] = ['mp3', 'wav'];
   readonly #options: SpeechOptions;
 
   constructor(options: SpeechOptions) {
@@ -56,7 +60,8 @@ export class OpenAiSynthesis implements SynthesisEngine {
       return {
         name: `${api.model} ${choice}`.trim(),
         variant: [api.url, voice],
-        run: (text, signal) => synthesise({ ...api, outbound, trusted: true }, voice, text, signal),
+        run: (text, signal) =>
+          synthesise({ ...api, outbound, trusted: true }, { voice, input: text }, this.#formats, signal),
       };
     });
   }
@@ -78,15 +83,27 @@ function recognise(api: AudioApi, { wav, wakePhrase }: Utterance, signal?: Abort
   );
 }
 
-/** `POST /audio/speech`. It asks for MP3, the one format that every such server has. */
-function synthesise(api: AudioApi, voice: string, input: string, signal?: AbortSignal): Promise<Sound> {
+/** `POST /audio/speech`. If the first of `formats` is refused and the second works, they change places. */
+function synthesise(
+  api: AudioApi,
+  asked: { voice: string; input: string },
+  formats: Format[],
+  signal?: AbortSignal,
+): Promise<Sound> {
   return withDeadline(
     SYNTHESIS_MS,
     signal,
     (error) => apiFault(error, api.key),
     async (deadline) => {
-      const body = { model: api.model, voice, input, response_format: 'mp3' } as const;
-      const response = await (await openAiClient(api)).audio.speech.create(body, { signal: deadline });
+      const [client, [first, second]] = [await openAiClient(api), formats as [Format, Format]];
+      const ask = (response_format: Format): Promise<Response> =>
+        client.audio.speech.create({ model: api.model, ...asked, response_format }, { signal: deadline });
+      const response = await ask(first).catch(async (error) => {
+        if (!/format|wav|mp3/i.test(objectionIn(error) ?? '')) throw error;
+        const other = await ask(second);
+        formats.splice(0, 2, second, first);
+        return other;
+      });
       const audio = Buffer.from(await response.arrayBuffer());
       const mimeType = response.headers.get('Content-Type') ?? 'audio/mpeg';
       if (audio.length === 0 || /json|^text/i.test(mimeType)) throw new Error('its answer is not audio');

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isHttpUrl } from '../../../src/base/text.ts';
 import { apiBase, isWyoming, WYOMING_RULE, wyomingUrl } from '../../base/base-url.ts';
 import { ApiError, invalidBody } from '../../base/errors.ts';
+import { extraBody, MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from '../../base/extra-body.ts';
 import { httpUrl } from '../../base/fields.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import type { Db } from '../../db/schema.ts';
@@ -20,6 +21,16 @@ export const modelConfig = z.object({
     .regex(/^[!-~]{0,4096}$/, 'give the key alone, in ASCII')
     .optional()
     .describe('Left out, it stays as long as the URL does'),
+  context_tokens: z
+    .int()
+    .min(MIN_CONTEXT_TOKENS)
+    .max(MAX_CONTEXT_TOKENS)
+    .optional()
+    .describe("A chat model's context, which decides how many tools it is shown. By default, 4096"),
+  extra_body: extraBody.optional().meta({
+    description: 'Further fields for each request to a chat model. Null takes one of ours out',
+    examples: [{ thinking: { type: 'disabled' } }],
+  }),
 });
 export type ModelConfig = z.output<typeof modelConfig>;
 
@@ -44,10 +55,16 @@ export const apiConfig = modelConfig
   });
 export type ApiConfig = z.output<typeof apiConfig>;
 
-export const modelView = z.object({ url: z.string(), model: z.string(), has_key: z.boolean() });
+export const modelView = z.object({
+  url: z.string(),
+  model: z.string(),
+  has_key: z.boolean(),
+  context_tokens: modelConfig.shape.context_tokens,
+  extra_body: modelConfig.shape.extra_body,
+});
 
-export function viewOfModel({ url, model, key }: ModelConfig): z.output<typeof modelView> {
-  return { url, model, has_key: Boolean(key) };
+export function viewOfModel({ url, model, key, context_tokens, extra_body }: ModelConfig): z.output<typeof modelView> {
+  return { url, model, has_key: Boolean(key), context_tokens, extra_body };
 }
 
 /** A key is never read back, so a change that sends none keeps it, but only for the URL that it was given for. */
@@ -83,7 +100,9 @@ export class Apis {
       [`${job}Model` as const]: model = '',
       [`${job}Key` as const]: key,
     } = this.#settings;
-    return url ? { url, model, key, ...(job === 'tts' && { voice: this.#settings.ttsVoice }) } : undefined;
+    const { ttsVoice: voice, llmContext: context_tokens, llmExtraBody: extra_body } = this.#settings;
+    const own = { llm: { context_tokens, extra_body }, asr: {}, tts: { voice } };
+    return url ? { url, model, key, ...own[job] } : undefined;
   }
 
   async set(job: Job, change: ApiConfig | null): Promise<void> {

@@ -48,6 +48,8 @@ export interface ToolTraits {
   isPlainCommand?: boolean;
   /** Whether people seldom add to a request with these arguments, so that a speaker may stop listening early. */
   isWholeWith?(args: JsonObject): boolean;
+  /** A model is shown it in every turn, even when its agent has more tools than fit. */
+  isAlwaysShown?: boolean;
   /** It runs without the user's approval, whatever the agent or the tool config says. */
   neverAsks?: boolean;
   /** It calls this other built-in tool, so it asks first whenever that one would. */

@@ -48,6 +48,7 @@ export const musicService: Service<Music, { music: Music }> = {
     tool('play_music', {
       description: 'Play music from the library. With no words it plays a random mix. Homophones are forgiven.',
       input: { ...queryInput, shuffle: z.boolean().optional() },
+      isAlwaysShown: true,
       isPerSpeaker: true,
       changeable: ['query'],
       async run({ shuffle = false, ...query }, caller, music): Promise<CallToolResult> {

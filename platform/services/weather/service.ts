@@ -50,6 +50,7 @@ export const weatherService: Service<Weather> = {
       description: 'Tell the weather now, or on a day or at an hour of the next two weeks.',
       input: weatherInput,
       effect: 'none',
+      isAlwaysShown: true,
       changeable: ['moment', 'place'],
       run: tellWeather,
     }),

@@ -5,6 +5,9 @@ export const agents = {
   findMore: 'Find more in the store',
   subscribeFirst: 'Subscribe to one in the store first.',
   toolsAbout: 'Which of them ask first',
+  undeclared: 'Its server does not say whether it changes anything',
+  manyTools: (count: number, most: number): string =>
+    `It has ${count} tools, and a model is shown at most ${most} at once. Each turn gets those that fit its words, and the model can search for the others.`,
   runsAtOnce: 'Runs at once',
   clientsTitle: 'Use it from a desktop client',
   clientsAbout: "The client gets all of this agent's tools.",

@@ -21,6 +21,7 @@ export const errors = {
   'outcome unknown': 'The speaker did not confirm. See whether it acted before you try again.',
   'func skipped': 'The speaker could not do that. Fix this, and try again:',
   'half a model': 'Fill in both the API URL and the model, or neither.',
+  'no JSON object': 'The further fields must be one JSON object, such as {"temperature": 0.3}.',
   'short code': 'A code has six digits. Check what the speaker says.',
   'wrong current': 'The current password is wrong. Try again.',
   'invalid ': 'A field needs correcting:',

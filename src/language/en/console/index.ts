@@ -4,6 +4,7 @@ import { agents } from './agents.ts';
 import { common } from './common.ts';
 import { errors } from './errors.ts';
 import { lists } from './lists.ts';
+import { memory } from './memory.ts';
 import { music } from './music.ts';
 import { oauth } from './oauth.ts';
 import { playground } from './playground.ts';
@@ -28,6 +29,7 @@ export const en = {
   common,
   errors,
   lists,
+  memory,
   music,
   oauth,
   playground,

@@ -16,6 +16,7 @@ export const store = {
     'linx-weather': { name: 'Weather', about: 'Now, the week ahead, and air quality' },
     'linx-news': { name: 'News', about: 'Headlines and podcasts from your feeds' },
     'linx-announcements': { name: 'Announcements', about: 'Say or play something on other speakers' },
+    'linx-memory': { name: 'Memory', about: 'Remembers what you tell it to' },
     'linx-calculator': { name: 'Calculator', about: 'Sums and units' },
     'linx-local': { name: 'Local servers', about: 'Your own servers, through the proxy' },
   },

@@ -5,6 +5,7 @@ import { calendar } from './calendar.ts';
 import { DIALOGUE, ROOMS } from './dialogue.ts';
 import { home } from './home.ts';
 import { lists } from './lists.ts';
+import { memory } from './memory.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
 import { englishNumber } from './numbers.ts';
@@ -61,10 +62,26 @@ export const en: Grammar = {
   number: englishNumber,
   seconds: englishSeconds,
   time: englishTime,
-  rules: [player, dismissal, schedule, calendar, lists, weather, calculator, roles, announcements, home, news, music],
+  rules: [
+    player,
+    dismissal,
+    schedule,
+    calendar,
+    lists,
+    weather,
+    calculator,
+    memory,
+    roles,
+    announcements,
+    home,
+    news,
+    music,
+  ],
   dialogue: DIALOGUE,
   rooms: ROOMS,
   smallWords: ['the', 'a', 'an', 'my', 'our'],
+  commonWords:
+    'i me my you your we our can could would please want like need help the a an to of for in on at is are was be it that this and or with what do did does have has some any m s d t ll am from by will about where when who how which',
   answers: {
     help: 'help|hello|hi|what can (you do|i say)',
     yes: '(<yes>[(,|.|!| )+])+[please|thanks|thank you]',

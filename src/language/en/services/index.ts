@@ -3,6 +3,7 @@ import { calculator } from './calculator.ts';
 import { calendar } from './calendar.ts';
 import { home } from './home.ts';
 import { lists } from './lists.ts';
+import { memory } from './memory.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
 import { player } from './player.ts';
@@ -19,6 +20,7 @@ export const services = {
   calendar,
   home,
   lists,
+  memory,
   music,
   news,
   player,

@@ -6,6 +6,9 @@ export const agents: ConsoleText['agents'] = {
   findMore: '去商店找更多',
   subscribeFirst: '请先在商店里订阅。',
   toolsAbout: '哪些会先询问',
+  undeclared: '它的服务器没有声明它是否会更改内容',
+  manyTools: (count, most) =>
+    `共有 ${count} 个工具，模型一次最多看到 ${most} 个。每轮会挑出与那句话相关的工具，其余的模型可以自己搜索。`,
   runsAtOnce: '直接运行',
   clientsTitle: '在桌面客户端里使用',
   clientsAbout: '客户端可以使用这个智能体的全部工具。',

@@ -21,6 +21,7 @@ export const errors: ConsoleText['errors'] = {
   'outcome unknown': '音箱没有确认。重试之前，请先看看它是否已经执行。',
   'func skipped': '音箱未能执行。请按下面的原因处理后重试。',
   'half a model': '接口网址和模型要么都填，要么都留空。',
+  'no JSON object': '附加字段必须是一个 JSON 对象，例如 {"temperature": 0.3}。',
   'short code': '配对码是六位数字，请再核对一下。',
   'wrong current': '当前密码不对，请重试。',
   'invalid ': '有一项填写不正确，请修改：',

@@ -18,6 +18,7 @@ export const store: ConsoleText['store'] = {
     'linx-weather': { name: '天气', about: '实时天气、七天预报和空气质量' },
     'linx-news': { name: '新闻', about: '来自订阅源的头条和播客' },
     'linx-announcements': { name: '广播', about: '在其他音箱上播报或播放' },
+    'linx-memory': { name: '记忆', about: '记住你交代的事' },
     'linx-calculator': { name: '计算器', about: '算术和单位换算' },
     'linx-local': { name: '本地服务器', about: '通过代理接入你自己的服务器' },
   },

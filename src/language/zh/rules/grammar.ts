@@ -6,6 +6,7 @@ import { calendar } from './calendar.ts';
 import { DIALOGUE, ROOMS } from './dialogue.ts';
 import { home } from './home.ts';
 import { lists } from './lists.ts';
+import { memory } from './memory.ts';
 import { music } from './music.ts';
 import { news } from './news.ts';
 import { chineseNumber } from './numbers.ts';
@@ -66,10 +67,25 @@ export const zh: Grammar = {
   number: chineseNumber,
   seconds: chineseSeconds,
   time: chineseTime,
-  rules: [player, dismissal, schedule, calendar, lists, weather, calculator, roles, announcements, home, news, music],
+  rules: [
+    player,
+    dismissal,
+    schedule,
+    calendar,
+    lists,
+    weather,
+    calculator,
+    memory,
+    roles,
+    announcements,
+    home,
+    news,
+    music,
+  ],
   dialogue: DIALOGUE,
   rooms: ROOMS,
   smallWords: ['的', '把'],
+  commonWords: '我 你 的 了 是 在 吗 呢 吧 啊 请 帮 把 给 一 下 个 这 那 什 么 哪 里 儿 们 有 过 和',
   answers: {
     help: ['帮助|你好|你会什么', '你(能|会|可以)(做|干)[些](什么|啥)'],
     yes: '(<yes>[吧|啊|呀][(,|。|!| )+])+[谢谢]',

@@ -13,6 +13,9 @@ import { Item, Section } from '../../ui/page.tsx';
 import { setBound } from '../services/subscribe.tsx';
 import { aboutOf, Logo, shownName } from '../store/listing.tsx';
 
+/** The most tools that a model is shown in one request. */
+const MAX_SHOWN = 128;
+
 /** The API replaces an agent's bindings whole, so each change waits for the one before it. */
 let lastChange = Promise.resolve();
 
@@ -102,19 +105,26 @@ function AgentTools({ agentId }: { agentId: string }): VNode {
   return (
     <Loaded from={listed}>
       {({ tools }) => (
-        <ul class="list">
-          {tools
-            .toSorted((a, b) => Number(b.asks_first) - Number(a.asks_first))
-            .map(({ name, mcp_id, asks_first }) => (
-              <Item key={name} title={<a href={href('services', mcp_id)}>{name}</a>}>
-                {asks_first ? (
-                  <Badge tone="warn">{strings().common.asksFirst}</Badge>
-                ) : (
-                  <Badge>{strings().agents.runsAtOnce}</Badge>
-                )}
-              </Item>
-            ))}
-        </ul>
+        <>
+          {tools.length > MAX_SHOWN && <p>{strings().agents.manyTools(tools.length, MAX_SHOWN)}</p>}
+          <ul class="list">
+            {tools
+              .toSorted((a, b) => Number(b.asks_first) - Number(a.asks_first))
+              .map(({ name, mcp_id, asks_first, declared }) => (
+                <Item
+                  key={name}
+                  title={<a href={href('services', mcp_id)}>{name}</a>}
+                  about={!declared && strings().agents.undeclared}
+                >
+                  {asks_first ? (
+                    <Badge tone="warn">{strings().common.asksFirst}</Badge>
+                  ) : (
+                    <Badge>{strings().agents.runsAtOnce}</Badge>
+                  )}
+                </Item>
+              ))}
+          </ul>
+        </>
       )}
     </Loaded>
   );

@@ -11,7 +11,7 @@ import { ConfirmButton } from '../../ui/dialog.tsx';
 import { Checkbox, Form, Input, Select, TextArea, type Values } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
-import { ApiFields, readApi } from '../settings/models.tsx';
+import { ApiFields, ChatFields, readApi } from '../settings/models.tsx';
 
 export function AgentSettings({ agent }: { agent: Agent }): VNode {
   const { id, name, llm } = agent;
@@ -78,6 +78,7 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
               about={models.llm.by ? strings().agents.ownModelAbout(models.llm.by) : strings().agents.noModelAbout}
             >
               <ApiFields api={llm} />
+              <ChatFields api={llm} />
             </Section>
           </Form>
           <div class="foot">{removal}</div>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { isObject, parseJson } from '../../../../../src/base/json.ts';
 import type { ModelsView, Trial } from '../../../../entries/rest/models.ts';
 import type { Job, ModelConfig } from '../../../../registry/models/apis.ts';
 import { ApiError, change, request, useApi } from '../../api.ts';
@@ -7,7 +8,7 @@ import { duration } from '../../format.ts';
 import { language, strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
-import { Form, Input, type Values } from '../../ui/form.tsx';
+import { Form, Input, TextArea, type Values } from '../../ui/form.tsx';
 import { Badge, ErrorNotice, Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
 
@@ -81,6 +82,7 @@ function JobForm({ job, view: { by, api, by_flags } }: { job: Job; view: ModelsV
               <Input label={strings().settings.voice} name="voice" defaultValue={api?.voice} placeholder="alloy" />
             )}
           </ApiFields>
+          {job === 'llm' && <ChatFields api={api} />}
         </Form>
       )}
       {error !== undefined && <ErrorNotice error={error} />}
@@ -118,10 +120,42 @@ export function ApiFields({ api, children }: { api: ModelsView['llm']['api']; ch
   );
 }
 
-/** Reads `ApiFields` from a form. Gives null when they are blank. */
+/** What only a chat model has. */
+export function ChatFields({ api }: { api: ModelsView['llm']['api'] }): VNode {
+  const say = strings().settings;
+  return (
+    <details>
+      <summary>{say.moreOptions}</summary>
+      <div class="stack">
+        <Input
+          label={say.context}
+          hint={say.contextHint}
+          name="context"
+          type="number"
+          min={2048}
+          placeholder="4096"
+          defaultValue={api?.context_tokens}
+        />
+        <TextArea
+          label={say.extraBody}
+          hint={say.extraBodyHint}
+          name="extra"
+          rows={2}
+          placeholder={'{"temperature": 0.3}'}
+          defaultValue={api?.extra_body && JSON.stringify(api.extra_body)}
+        />
+      </div>
+    </details>
+  );
+}
+
+/** Reads `ApiFields` and `ChatFields` from a form. Gives null when they are blank. */
 export function readApi(values: Values): ModelConfig | null {
   const [url, model] = [values.text('url'), values.text('model')];
   // A Wyoming server needs no model's name.
   if (!url !== !model && !/^tcp:/i.test(url)) throw new ApiError('half a model');
-  return url ? { url, model, key: values.text('key') || undefined } : null;
+  const extra_body = values.text('extra') ? (parseJson(values.text('extra')) ?? null) : undefined;
+  if (extra_body !== undefined && !isObject(extra_body)) throw new ApiError('no JSON object');
+  const context_tokens = Number(values.text('context')) || undefined;
+  return url ? { url, model, key: values.text('key') || undefined, context_tokens, extra_body } : null;
 }

@@ -1,5 +1,6 @@
 import {
   AlarmClock,
+  Brain,
   Cable,
   Calculator,
   CloudSun,
@@ -27,6 +28,7 @@ const BUILT_IN_ICONS: Record<string, IconNode> = {
   'linx-news': Newspaper,
   'linx-announcements': Megaphone,
   'linx-calculator': Calculator,
+  'linx-memory': Brain,
   'linx-local': Cable,
 };
 
