@@ -185,6 +185,7 @@ export class Device {
     });
     this.controls = new Controls({ ...shared, settings: voiceSettings, voice: this.voice });
     this.events.subscribe(() => this.#reporter.report());
+    this.events.subscribe(() => this.#conversation.notePlayer(Boolean(speaker.music.playing)));
     control.serve(this, log);
   }
 

@@ -2,7 +2,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../src/base/version.ts';
 import { runProgram, withSettings } from '../src/cli/command.ts';
-import { httpUrl } from '../src/cli/setting.ts';
 import { addModelCommands } from '../src/speech/commands.ts';
 import { checkSettings } from './commands/check/settings.ts';
 import { addControlCommands } from './commands/control.ts';
@@ -30,10 +29,11 @@ withSettings(
   async ({ settings }) => (await import('./commands/doctor.ts')).doctor(settings, settings.json),
 );
 withSettings(
-  program.command('check <url>').description("test somebody's MCP server against the Linx cloud guide"),
+  program
+    .command('check <server...>')
+    .description('test an MCP server against the Linx cloud guide: its URL, or -- and its command'),
   checkSettings,
-  async ({ settings }, [url = '']) =>
-    (await import('./commands/check/command.ts')).check(httpUrl('https://example.com/mcp')(url), settings),
+  async ({ settings }, words) => (await import('./commands/check/command.ts')).check(words, settings),
 );
 withSettings(
   program.command('wake-test <files...>').description('tell where WAV files would wake the device'),

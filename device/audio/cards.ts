@@ -36,10 +36,15 @@ function rank({ id, driver }: Card): number {
   return driver === 'USB-Audio' ? 0 : /hdmi/i.test(id + driver) ? 3 : driver.startsWith('bcm2835') ? 2 : 1;
 }
 
+/** A USB card that records may be a microphone with an empty headphone socket, so a HAT that only plays beats it. */
+function outputRank(card: Card): number {
+  return rank(card) < 2 && card.records ? 1.5 + rank(card) / 4 : rank(card);
+}
+
 /** With no name, the best one. Undefined if the name is no card's. */
-function chosen(cards: Card[], wanted: string | undefined): Card | undefined {
+function chosen(cards: Card[], wanted: string | undefined, rankOf: (card: Card) => number): Card | undefined {
   const word = wanted?.toLowerCase();
-  const ranked = cards.toSorted((a, b) => rank(a) - rank(b));
+  const ranked = cards.toSorted((a, b) => rankOf(a) - rankOf(b));
   if (word === undefined) return ranked[0];
   return (
     ranked.find(({ id }) => id.toLowerCase() === word) ?? ranked.find(({ name }) => name.toLowerCase().includes(word))
@@ -52,6 +57,7 @@ export function outputOf(wanted: string | undefined, cards: Card[] = listCards()
   const card = chosen(
     cards.filter(({ plays }) => plays),
     wanted,
+    outputRank,
   );
   if (!card) return wanted;
   // `plug` converts the rate, and `dmix` lets speech and music share the card. The jack mixes by itself, and HDMI cannot.
@@ -64,6 +70,7 @@ export function inputOf(wanted: string, cards: Card[] = listCards()): string {
   const card = chosen(
     cards.filter(({ records }) => records),
     wanted === 'auto' ? undefined : wanted,
+    rank,
   );
   return card ? `plughw:CARD=${card.id}` : wanted.replace(/^auto$/, 'default');
 }

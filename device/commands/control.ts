@@ -29,7 +29,11 @@ const waitSettings = {
   ...placeSettings,
   timeout: setting.withDefault('seconds', 'how long to wait', setting.numberIn(0, 86_400), '30'),
   where: setting.repeated('field=value', 'match only events with this value; repeatable', parseCondition),
-  after: setting.withDefault('seq', 'match only events after this one', setting.integerIn(0, 2 ** 53), '0'),
+  after: setting.optional(
+    'seq',
+    'match only events after this one (default: the last call or ask)',
+    setting.integerIn(0, 2 ** 53),
+  ),
 };
 
 /** The commands that talk to a running device. */

@@ -15,7 +15,7 @@ export const controlRequest = z.discriminatedUnion('command', [
     command: z.literal('wait'),
     event: z.string(),
     where: z.record(z.string(), z.string()),
-    after: z.number(),
+    after: z.number().optional(),
   }),
 ]);
 export type ControlRequest = z.output<typeof controlRequest>;

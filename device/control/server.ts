@@ -17,7 +17,7 @@ export interface ControlTarget {
   readonly calls: { tools(): Promise<JsonObject[]> };
   readonly voice: { ask(samples: Int16Array, signal: AbortSignal): Promise<JsonObject> };
   readonly controls: { hear(samples: Buffer): Promise<void>; listen(): void; setMuted(muted: boolean): Promise<void> };
-  readonly events: Pick<Events, 'wait'>;
+  readonly events: Pick<Events, 'wait' | 'beginRequest'>;
   status(): object;
   stop(): void;
   diagnose(): Promise<object>;
@@ -94,6 +94,7 @@ async function commandIn(request: IncomingMessage): Promise<ControlRequest> {
 }
 
 async function run(device: ControlTarget, request: ControlRequest, signal: AbortSignal): Promise<unknown> {
+  if (['call', 'ask', 'ask-aloud'].includes(request.command)) device.events.beginRequest();
   switch (request.command) {
     case 'status':
       return device.status();

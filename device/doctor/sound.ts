@@ -14,6 +14,8 @@ const [TONE_MS, START_MS, LISTEN_MS] = [10_000, 4000, 1500];
 /** Root mean squares. Even a silent room gives a working microphone more than the first. */
 const [DEAD, CLIPPING] = [1, 20_000];
 
+const HAT_FIX = 'A HAT such as the ReSpeaker needs its overlay first: see "A microphone HAT" in docs/raspberry-pi.md';
+
 /** The parts of a device that the sound checks use. */
 export interface SoundContext {
   settings: DeviceSettings;
@@ -33,8 +35,10 @@ export function checkCards({ settings }: SoundContext): CheckOutcome {
   if (audio === 'mock') return skipped('mock audio');
   const cards = listCards();
   if (cards.length === 0 && !speaker && !hasSoundServer())
-    return failed('there is no sound card', 'plug in a USB one, or turn the HAT or the jack on in config.txt');
+    return failed('there is no sound card', `plug in a USB one, or turn the jack on in config.txt. ${HAT_FIX}`);
   const all = cards.map(({ id, name }) => `${id} (${name})`).join(', ') || 'no card';
+  if (mic === 'auto' && !hasSoundServer() && !cards.some(({ records }) => records))
+    return failed(`no card records: there is ${all}`, `plug a microphone in, or use --mic off. ${HAT_FIX}`);
   return ok(`${all}. Output: ${outputOf(speaker) ?? 'default'}. Input: ${isRealMic(mic) ? inputOf(mic) : mic}`);
 }
 
@@ -66,7 +70,7 @@ export async function checkMicrophone({ settings, voice }: SoundContext): Promis
   await sleep(LISTEN_MS);
   const [fault, level] = [capture.fault, detector.loudest(LISTEN_MS / 1000)];
   if (wasOff && voice.state !== 'listening') await capture.stop();
-  if (fault) return failed(fault, 'plug a microphone in, or choose its card with --mic (LINX_MIC)');
+  if (fault) return failed(fault, `plug a microphone in, or choose its card with --mic (LINX_MIC). ${HAT_FIX}`);
   const loudness = `its level is ${Math.round(20 * Math.log10(Math.max(level, DEAD) / 32_768))} dB`;
   if (level < DEAD) return failed('it sends only silence', 'check its mute switch, and raise Capture with alsamixer');
   return level > CLIPPING ? failed(`${loudness}, which distorts`, 'lower Capture with alsamixer') : ok(loudness);

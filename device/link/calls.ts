@@ -41,7 +41,9 @@ export class Calls {
   }
 
   call(name: string, args: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
-    return this.#tracked(new AbortController(), signal, (abort) => this.#callTool(name, args, CALL_MS, abort));
+    return this.#tracked(new AbortController(), signal, (abort) =>
+      this.#conversation.call(() => this.#callTool(name, args, CALL_MS, abort)),
+    );
   }
 
   /** A new turn cancels the one before. */

@@ -13,6 +13,7 @@ import {
   type Report,
   SESSION_HEADER,
 } from '../../src/linx/protocol.ts';
+import type { HttpDialer } from '../../src/mcp/client/http-transport.ts';
 import { Link } from '../../src/mcp/client/link.ts';
 import { SseClientTransport } from '../../src/mcp/client/sse.ts';
 import { LinkError, plainMessage } from '../../src/mcp/wire/errors.ts';
@@ -57,13 +58,22 @@ export function createServerLink({
   });
 
   let url = '';
+  /** The server has refused the stream as one does that speaks only Streamable HTTP. Only then is that code loaded. */
+  let mayBeStreamable = false;
+  let Dialer: typeof HttpDialer | undefined;
   const link = new Link({
-    prepare: () => access.secure(),
+    async prepare(): Promise<void> {
+      await access.secure();
+      if (mayBeStreamable) Dialer ??= (await import('../../src/mcp/client/http-transport.ts')).HttpDialer;
+    },
     createTransport(): LinkTransport {
       const { address } = access;
       if (!address) return unpairedTransport();
       url = `${address.mcpUrl.origin}${address.mcpUrl.pathname}`;
-      return new SseClientTransport({ url: address.mcpUrl, pin: address.pin, headers: headersWith(access.attempt()) });
+      const options = { url: address.mcpUrl, pin: address.pin, headers: headersWith(access.attempt()) };
+      return Dialer && !address.pin
+        ? new Dialer(undefined, 'sse').transport(options, true)
+        : new SseClientTransport(options);
     },
     createClient(): Client {
       const options = { capabilities: LINX_CAPABILITY, jsonSchemaValidator: noSchemaCompiler };
@@ -84,6 +94,10 @@ export function createServerLink({
     events.emit({ event: 'link.up', url });
   });
   link.on('down', (error) => {
+    if (!mayBeStreamable && [400, 405, 406].includes(error.status ?? 0)) {
+      mayBeStreamable = true;
+      return;
+    }
     const kind = `${error.fault} ${error.status}`;
     if (logged.has(kind)) return;
     logged.add(kind);

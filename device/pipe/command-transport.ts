@@ -58,6 +58,7 @@ export class CommandTransport implements LinkTransport {
   }
 
   async close(): Promise<void> {
+    if (this.#child.pid === undefined) return;
     this.#child.stdin.end();
     for (const signal of ['SIGTERM', 'SIGKILL']) {
       await Promise.race([this.#closed, sleep(GRACE_MS, undefined, { ref: false })]);

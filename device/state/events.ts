@@ -94,12 +94,16 @@ export const EVENT_NAMES = [
 const RECENT_MS = 60_000;
 const RECENT_COUNT = 256;
 
+/** The events that no result causes. */
+const NO_OUTCOME = /^(link|pair|wake|mic)/;
+
 export interface EventQuery {
   event: string;
   /** Fields that must have these values. */
   where: Record<string, string>;
   /** Only events with a higher `seq` count. */
-  after: number;
+  /** By default, an event that a result can cause must have come since the last request began. */
+  after?: number | undefined;
 }
 
 /** What happens on the device, for `--events`, `wait` and the prompt. */
@@ -109,6 +113,7 @@ export class Events {
   readonly #recent: { event: DeviceEvent; at: number }[] = [];
   #link: DeviceEvent | undefined;
   #seq = 0;
+  #requestBegunAt = 0;
 
   constructor(deviceId: string) {
     this.#deviceId = deviceId;
@@ -132,11 +137,17 @@ export class Events {
     return () => this.#listeners.delete(listener);
   }
 
+  /** A user's request begins. What came before it cannot be its outcome, so a test does not pass on that. */
+  beginRequest(): void {
+    this.#requestBegunAt = this.#seq;
+  }
+
   /** The newest recent event that matches, or else the next one. Undefined if `signal` aborts first. */
   async wait(query: EventQuery, signal: AbortSignal): Promise<DeviceEvent | undefined> {
+    const after = query.after ?? (NO_OUTCOME.test(query.event) ? 0 : this.#requestBegunAt);
     const matches = (event: DeviceEvent): boolean =>
       event.event === query.event &&
-      event.seq > query.after &&
+      event.seq > after &&
       Object.entries(query.where).every(([field, value]) => String(Reflect.get(event, field)) === value);
 
     // The link's present state is never too old, and a `link.up` that a drop has ended never counts.

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../src/base/json.ts';
 import { shorten } from '../../src/base/text.ts';
 import { ALARM_FAILED } from '../../src/language/packs.ts';
-import { funcsOf, refusalOf, wordsOf } from '../../src/linx/funcs.ts';
+import { funcsOf, refusalOf, spokenForm, wordsOf } from '../../src/linx/funcs.ts';
 import { plainMessage } from '../../src/mcp/wire/errors.ts';
 import type { Answer, ToolCall } from '../providers/chat/answer.ts';
 import { ModelFailure, PromptTooLong } from '../providers/chat/chat-model.ts';
@@ -225,7 +225,7 @@ export class ModelExchange {
     const { sentences } = this.#turn;
     if (!this.#last) throw new ModelFailure('it said nothing');
     if (refusalOf(this.#last)) return sentences.toolFailed;
-    const words = this.#turn.context.conversation.secrets.hide(wordsOf(this.#last), sentences.hidden);
+    const words = this.#turn.context.conversation.secrets.hide(wordsOf(this.#last, spokenForm), sentences.hidden);
     return (
       sentencesOf(shorten(words, MAX_READ)).slice(0, 3).join(' ') ||
       (funcsOf(this.#last).length > 0 ? '' : sentences.done)

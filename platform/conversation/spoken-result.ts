@@ -7,6 +7,7 @@ import {
   funcsResult,
   notFound,
   refusalOf,
+  spokenForm,
   textResult,
   wordsOf,
 } from '../../src/linx/funcs.ts';
@@ -31,7 +32,7 @@ export function spokenResult(
   const words = wordsOf(result);
   if (refusalOf(result)) return isThirdParty || /^MCP error/.test(words) ? errorResult(sentences.toolFailed) : result;
   if (!isThirdParty) return result;
-  const safe = context.conversation.secrets.hide(words, sentences.hidden);
+  const safe = context.conversation.secrets.hide(wordsOf(result, spokenForm), sentences.hidden);
   const said = shorten(sentencesOf(shorten(safe, MAX_READ)).join(' '), MAX_SAID);
   const funcs = funcsOf(result) as { name: string }[];
   const others = blocksOf(result).filter((block) => (block as JsonObject | null)?.type !== 'text');

@@ -116,6 +116,12 @@ export class Gateway {
     return (server instanceof Remote ? server.health : new Health()).status;
   }
 
+  refusedFuncsOf({ id, allowed_funcs }: StoredInstance): string[] {
+    return [...(this.#instances.peek(id)?.refusedFuncs ?? [])].filter(
+      (name) => allowed_funcs?.includes(name) === false,
+    );
+  }
+
   /** Whether the instance's server has refused us in a way that a sign-in may cure. */
   needsSignIn(instanceId: string): boolean {
     const server = this.#instances.peek(instanceId)?.server;

@@ -9,9 +9,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { parseDocument } from 'yaml';
 import { DEFAULT_WAKE_MODEL, deviceModels } from '../../device/settings/voice.ts';
 import { messageOf, UserError } from '../../src/base/errors.ts';
 import { readText } from '../../src/base/files.ts';
+import { isObject, type JsonObject } from '../../src/base/json.ts';
 import type { Language } from '../../src/language/languages.ts';
 import { loadedFilesOf } from '../../src/speech/installed.ts';
 import { withInstallCommand } from './user-data.ts';
@@ -44,6 +46,29 @@ export function inspectCard(boot: string): string {
   } catch (error) {
     throw new UserError(`${file} is left as it is: ${messageOf(error)}.`);
   }
+}
+
+/**
+ * What Imager has not set on the card, in sentences. Imager 1 takes a user and a Wi-Fi network, but leaves Trixie's
+ * files as commented samples.
+ */
+export function missingSettings(boot: string): string[] {
+  const read = (name: string): JsonObject => {
+    const value = existsSync(join(boot, name))
+      ? parseDocument(readText(join(boot, name)), { version: '1.1', uniqueKeys: false }).toJS()
+      : undefined;
+    return isObject(value) ? value : {};
+  };
+  const [{ user, users }, config] = [read('user-data'), read('network-config')];
+  const { wifis } = isObject(config.network) ? config.network : config;
+  const hasUser = [user, users].flat().some((each) => each && each !== 'default');
+  const missing = [
+    ...(hasUser ? [] : ['No user is set, so you will not be able to log in.']),
+    ...(isObject(wifis) && Object.keys(wifis).length > 0 ? [] : ['No Wi-Fi is set, so only Ethernet will work.']),
+  ];
+  return missing.length > 0
+    ? [...missing, 'To set that, write the card again with Raspberry Pi Imager 2. Version 1 cannot.']
+    : [];
 }
 
 /** `user-data` is written last, so a card that filled up still boots as Imager left it. */

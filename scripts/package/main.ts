@@ -5,7 +5,7 @@ import { runProgram, withSettings } from '../../src/cli/command.ts';
 import * as setting from '../../src/cli/setting.ts';
 import { LANGUAGES } from '../../src/language/languages.ts';
 import { pull } from '../../src/speech/pull.ts';
-import { CARD_MODELS, inspectCard, prepareCard } from './card.ts';
+import { CARD_MODELS, inspectCard, missingSettings, prepareCard } from './card.ts';
 import { ARCHITECTURES, type Architecture, writePackage } from './packages.ts';
 
 /** npm runs scripts in the project's folder, not where the user stands. */
@@ -57,7 +57,9 @@ withSettings(
     const deb =
       settings.deb ?? (await writePackage({ half: 'device', architecture: 'arm64', version, folder: settings.out }));
     prepareCard({ ...settings, boot, deb, modelsDir });
-    console.log('The card is ready. Eject it, and boot the Pi. When it has installed, it says a pairing code.');
+    const missing = missingSettings(boot);
+    console.log(missing.length > 0 ? `Linxbox is on the card. ${missing.join(' ')}` : 'The card is ready.');
+    console.log('Eject it, and boot the Pi. When it has installed, it says a pairing code.');
   },
 );
 

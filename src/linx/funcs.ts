@@ -4,6 +4,7 @@ import { isObject, type JsonObject, parseJson } from '../base/json.ts';
 import { isHttpUrl, shorten } from '../base/text.ts';
 import { LANGUAGES } from '../language/languages.ts';
 import { alarmArguments, alarmId, isTimeZone } from './alarms.ts';
+import { jsonInWords } from './json-in-words.ts';
 import { bookmark, MAX_ROLE_PROMPT, offset, repeatMode, speed } from './protocol.ts';
 
 export const MAX_FUNCS = 1000;
@@ -158,8 +159,13 @@ export function blocksOf(result: JsonObject): unknown[] {
   return Array.isArray(result.content) ? result.content : [];
 }
 
-/** What to say for a text block. The funcs envelope is not read aloud: its `message` is, if it tells anything. */
+/** What to say for a text block. JSON is never read aloud as it is. */
 export function spokenForm(text: string): string {
+  return jsonInWords(withoutEnvelope(text));
+}
+
+/** For the funcs envelope, its `message`. */
+function withoutEnvelope(text: string): string {
   const value = text.trimStart().startsWith('{') ? parseJson(text) : undefined;
   return isEnvelope(value) ? messageIn(value) : text.trim();
 }
@@ -170,11 +176,11 @@ export function messageIn(envelope: JsonObject): string {
   return message.toLowerCase() === 'success' ? '' : message;
 }
 
-/** All that a result says, a line for each text block. */
-export function wordsOf(result: JsonObject): string {
+/** All that a result says, a line for each text block. With `spokenForm` as `form`, it is fit to be said. */
+export function wordsOf(result: JsonObject, form: (text: string) => string = withoutEnvelope): string {
   return blocksOf(result)
     .map((block) => (isObject(block) && block.type === 'text' && typeof block.text === 'string' ? block.text : ''))
-    .map(spokenForm)
+    .map((text) => form(text))
     .filter(Boolean)
     .join('\n');
 }

@@ -34,6 +34,7 @@ export function instanceRoutes({ instances, toolConfigs, bindings, gateway }: In
   const shown = ({ id }: Account, stored: StoredInstance): Instance => ({
     ...stored,
     status: gateway.statusOf(id, stored),
+    refused_funcs: gateway.refusedFuncsOf(stored),
     sign_in: stored.sign_in !== 'expired' && gateway.needsSignIn(stored.id) ? 'needed' : stored.sign_in,
   });
   return [

@@ -1,6 +1,16 @@
 import { ErrorCode } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type JsonObject } from '../../../src/base/json.ts';
-import { errorResult, funcsOf, GUIDE_FUNCS, isNotFound, roleIn } from '../../../src/linx/funcs.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
+import {
+  errorResult,
+  funcsOf,
+  funcsResult,
+  GUIDE_FUNCS,
+  isFuncName,
+  isNotFound,
+  refusalOf,
+  roleIn,
+} from '../../../src/linx/funcs.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
 import type { Caller } from '../../base/caller.ts';
@@ -34,6 +44,8 @@ export class Upstream implements Member {
   spec: InstanceSpec;
   server: Source;
   readonly tools: ToolRules;
+  /** The known funcs that it has sent since the platform started, and that were not allowed. */
+  readonly refusedFuncs = new Set<string>();
   readonly #host: UpstreamHost;
 
   constructor(spec: InstanceSpec, server: Source, host: UpstreamHost) {
@@ -98,6 +110,7 @@ export class Upstream implements Member {
       isBound && lists.every((list) => list?.includes(nameOf(func)) ?? true);
     const dropped = new Set(funcs.filter((func) => !isAllowed(func)).map(nameOf));
     if (dropped.size === 0) return undefined;
+    if (isBound) for (const name of [...dropped].filter(isFuncName)) this.refusedFuncs.add(name);
     result.structuredContent = { ...(result.structuredContent as JsonObject), funcs: funcs.filter(isAllowed) };
     return `dropped funcs ${isBound ? 'outside allowed_funcs' : 'of an unbound instance'}: ${[...dropped].join(', ')}`;
   }
@@ -124,8 +137,20 @@ export class Upstream implements Member {
       return { result: errorResult(detail), outcome: 'refused', detail };
     }
     const inward = { ...call, pipedKey: key, caller: this.isOurs ? { ...caller, instanceId: this.id } : caller };
-    const result = await server.request('tools/call', { name, arguments: args }, inward);
+    let result = await server.request('tools/call', { name, arguments: args }, inward);
+    const wanted = knownFuncsIn(result);
     let detail = this.dropFuncs(result, caller);
+    // Its words may say that it has done what was dropped, so a listener is told the truth in their place.
+    if (
+      knownFuncsIn(result) < wanted &&
+      !refusalOf(result) &&
+      (planned || caller.deviceRef) &&
+      this.#host.isBound(this, caller)
+    )
+      result = funcsResult(
+        funcsOf(result) as { name: string }[],
+        SERVICE_TEXT[caller.language].player.notAllowed(this.spec.name),
+      );
     const role = caller.deviceRef === undefined ? undefined : roleIn(result);
     if (role) {
       await this.#host.roles.note(caller, this.spec.accountId ? this.id : undefined, role);
@@ -150,6 +175,10 @@ export class Upstream implements Member {
 
 function wentWell(result: JsonObject): Answered {
   return { result, outcome: 'ok' };
+}
+
+function knownFuncsIn(result: JsonObject): number {
+  return funcsOf(result).filter((func) => isFuncName(nameOf(func))).length;
 }
 
 function nameOf(func: unknown): string {

@@ -28,6 +28,9 @@ export const instance = z.object({
   config,
   name_prefix: z.string(),
   allowed_funcs: z.array(z.string()).readonly().nullable().describe('Null: every func'),
+  refused_funcs: z
+    .array(z.string())
+    .describe('Funcs outside `allowed_funcs` that it has sent since the platform started'),
   status,
   sign_in: z
     .enum(['needed', 'active', 'expired'])
@@ -36,8 +39,8 @@ export const instance = z.object({
   ...timestamps,
 });
 export type Instance = z.output<typeof instance>;
-/** An instance without its status, which only the gateway knows. */
-export type StoredInstance = Omit<Instance, 'status'>;
+/** An instance without what only the gateway knows. */
+export type StoredInstance = Omit<Instance, 'status' | 'refused_funcs'>;
 
 export interface InstanceFields {
   name: string;

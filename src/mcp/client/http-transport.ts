@@ -14,8 +14,10 @@ export class HttpDialer {
   readonly #server = new KnownServer();
   #found: HttpKind | undefined;
 
-  constructor(kind?: HttpKind) {
+  /** `likely` is tried first, when no `kind` is given. */
+  constructor(kind?: HttpKind, likely?: HttpKind) {
     this.#given = kind;
+    this.#found = likely;
   }
 
   /** `prefersSession` is as for `AnyRevisionTransport`. */

@@ -16,4 +16,6 @@ export const player = {
   playing: (track: string): string => `This is ${track}.`,
   paused: (track: string): string => `This is ${track}. It is paused.`,
   volume: (level: number): string => `The volume is ${level}.`,
+  notAllowed: (service: string): string =>
+    `${service} is not allowed to make the speaker do that. Allow it on its page in the console.`,
 };

@@ -18,4 +18,5 @@ export const player: ServiceText['player'] = {
   playing: (track) => `正在播放${track}。`,
   paused: (track) => `${track}已暂停。`,
   volume: (level) => `现在音量是 ${level}。`,
+  notAllowed: (service) => `${service}没有权限让音箱这样做。可以在控制台里它的页面上允许。`,
 };

@@ -12,6 +12,7 @@ import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Page, type PageProps, Tabs } from '../../ui/page.tsx';
 import { Bindings } from './bindings.tsx';
 import { Clients } from './clients.tsx';
+import { Memories } from './memory.tsx';
 import { Playground } from './playground.tsx';
 import { AgentSettings } from './settings.tsx';
 
@@ -86,6 +87,7 @@ function AgentPage({ id, tab }: { id: string; tab: string | undefined }): VNode 
             tabs={[
               ['playground', strings().common.playground, null],
               ['services', strings().common.services, <Bindings key="services" agentId={id} />],
+              ['memory', strings().memory.title, <Memories key="memory" />],
               ['settings', strings().common.settings, <AgentSettings key="settings" agent={agent} />],
               ['clients', strings().agents.clients, <Clients key="clients" agentId={id} />],
             ]}

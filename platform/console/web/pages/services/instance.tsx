@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import type { Instance } from '../../../../registry/instances/instances.ts';
-import { OFTEN_MS, useApi } from '../../api.ts';
+import { change, OFTEN_MS, useApi } from '../../api.ts';
 import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
+import { Button } from '../../ui/button.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
-import { Page, Tabs } from '../../ui/page.tsx';
+import { Page, Section, Tabs } from '../../ui/page.tsx';
 import { aboutOf, shownName } from '../store/listing.tsx';
 import { InstanceSettings } from './instance-settings.tsx';
 import { Prompts, Resources } from './resources.tsx';
@@ -46,6 +47,7 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
       back={['services', strings().services.title]}
     >
       {data && <ServerSignIn instance={data} />}
+      {data && <RefusedFuncs instance={data} />}
       {error && !isSignInError && (
         <small>
           {strings().services.lastError(dateAndTime(error.at))}
@@ -66,11 +68,29 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
               ['tools', strings().common.tools, isLockedOut ? null : <Tools key="tools" id={id} />],
               ['resources', strings().services.resources, <Resources key="resources" id={id} />],
               ['prompts', strings().services.prompts, <Prompts key="prompts" id={id} />],
-              ['settings', strings().common.settings, <InstanceSettings key="settings" instance={instance} />],
+              [
+                'settings',
+                strings().common.settings,
+                <InstanceSettings key={String(instance.allowed_funcs)} instance={instance} />,
+              ],
             ]}
           />
         )}
       </Loaded>
     </Page>
   );
+}
+
+function RefusedFuncs({ instance: { id, allowed_funcs, refused_funcs } }: { instance: Instance }): VNode | null {
+  if (refused_funcs.length === 0) return null;
+  const say = strings().services;
+  const buttons = refused_funcs.map((name) => (
+    <Button
+      key={name}
+      onPress={() => change('PUT', `/mcps/${id}`, { allowed_funcs: [...(allowed_funcs ?? []), name] })}
+    >
+      {say.allowFunc(name)}
+    </Button>
+  ));
+  return <Section title={say.refusedFuncs} about={say.refusedFuncsAbout} actions={buttons} />;
 }
