@@ -43,7 +43,10 @@ test('of the cards that can do the job, the one named is chosen, or else one of 
     for (const [job, deviceFor] of Object.entries(jobs)) {
       const able = cards.filter((card) => card[job]);
       const chosen = (wanted) => able.find(({ id }) => id === /CARD=(\w+)/.exec(deviceFor(wanted))?.[1]);
-      expect(chosen()?.driver).toBe(BEST_FIRST.find((kind) => able.some(({ driver }) => driver === kind)));
+      // A USB card or HAT that also records may be a microphone with an empty socket.
+      const onlyPlay = able.filter(({ driver, records }) => !records && BEST_FIRST.indexOf(driver) < 2);
+      const best = onlyPlay.length > 0 ? onlyPlay : able;
+      expect(chosen()?.driver).toBe(BEST_FIRST.find((kind) => best.some(({ driver }) => driver === kind)));
       expect(able.map(({ id }) => chosen(id.toUpperCase()))).toEqual(able);
     }
   });

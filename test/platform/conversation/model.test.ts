@@ -74,7 +74,7 @@ describe("vendors' ways", () => {
         ['a', { n: 1 }],
         ['b', { n: 2 }],
       ],
-      ['home a', 'home b'],
+      ['home a\n{"n":1}', 'home b\n{"n":2}'],
     ]);
     const [{ tool_calls }, ...results] = model.asked[1].messages.slice(-3);
     expect(results.map(({ tool_call_id }) => tool_call_id)).toEqual([...new Set(tool_calls.map(({ id }) => id))]);
@@ -320,7 +320,7 @@ describe('a tool that must be confirmed', () => {
     model.next = [['It is open.']];
     expect([await ask('Yes, please.'), model.told('tool')]).toEqual([
       'It is open.',
-      ['home unlock_door', 'home light'],
+      ['home unlock_door\n{"which":"front"}', 'home light\n{}'],
     ]);
     expect(model.asked.at(-1).messages.map(({ role }) => role)).toEqual([
       'system',

@@ -105,8 +105,14 @@ test('models pull asks HF_ENDPOINT for what is set, and says where a file can be
   const pulled = await run('linx-platform', ['models', 'pull', ...args], {
     env: { HF_ENDPOINT: `${mirror.url}/hub/` },
   });
-  const file = '/hub/rhasspy/piper-voices/resolve/main/en/en_US/john/medium/en_US-john-medium.onnx';
-  expect(mirror.requests.map(({ url }) => url)).toEqual([`${file}.json`, file]);
+  const file =
+    '/hub/rhasspy/piper-voices/resolve/787e2bde51f316fdd6727dbe37b765f37c766413/en/en_US/john/medium/en_US-john-medium.onnx';
+  expect(mirror.requests.map(({ url }) => url)).toEqual([
+    `${file}.json`,
+    file,
+    expect.stringMatching(/MiniLM.*tokenizer/),
+    expect.stringMatching(/MiniLM.*onnx$/),
+  ]);
   expect(pulled).toMatchObject({
     code: 1,
     stderr: expect.stringContaining(`put that file at ${dir}/models/piper/en_US-john-medium.onnx\n`),
@@ -120,6 +126,6 @@ test('models list marks what is chosen', async () => {
 
 test('models pull answers an unknown name with the known ones', async () => {
   expect((await run('linxbox', ['models', 'pull', 'whisper'])).stderr).toMatch(
-    /no model "whisper". Use silero-vad, whisper-tiny/,
+    /no model "whisper". Use silero-vad, minilm, whisper-tiny/,
   );
 });

@@ -9,6 +9,7 @@ export const memory: RuleSet = {
       'what do you remember',
       '(do you remember|remind me|tell me) what <i_told>',
     ],
+    fact_verb: '(is|are|was|am|like|likes|love|loves|prefer|prefers|hate|hates|parked|put|left|keep|live|lives)',
     // "Remember that I like this song" is about what is playing.
     playing: '<edge>(this|that) (song|track|tune|station|album)<edge>',
   },
@@ -18,7 +19,7 @@ export const memory: RuleSet = {
       says: [
         "(remember|memorize|memorise|keep in mind|bear in mind|note|make a note|don't forget) that {text}",
         '(remember|memorize|memorise) this[:|,] {text}',
-        "remember[:|,] &((my|our|the|i|we) |<word>'s )&(<text> (is|are|was|am|like|likes|love|loves|prefer|prefers|hate|hates|parked|put|left|keep|live|lives) ){text}",
+        "remember[:|,] &((my|our|the|i|we) |<word>'s )&(<text> <fact_verb> ){text}",
         "remember[:|,] &(i'm ){text}",
       ],
       unless: '<playing>',

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { closedPort } from '../../../support/http.ts';
+import { challengeOf, scriptedAuthority } from '../../../support/oauth.ts';
 import { fileServer, rss } from '../../../support/outside.ts';
 import { startPlatform } from '../../../support/platform.ts';
 import { socketServer } from '../../../support/sockets.ts';
@@ -69,7 +70,9 @@ async function world() {
   const list = await ann.ok('POST', '/v1/lists', { name: 'ann list', items: ['ann tea'] });
   const routine = await ann.ok('POST', '/v1/routines', { name: 'ann routine', requests: ['stop'] });
   const group = await ann.ok('POST', '/v1/groups', { name: 'ann group', device_ids: ['ann-kitchen'] });
+  const memory = await ann.ok('POST', '/v1/memories', { text: 'ann likes tea' });
   const ids = {
+    memory_id: memory.id,
     group_id: group.id,
     list_id: list.id,
     item_id: list.items[0].id,
@@ -110,9 +113,35 @@ async function world() {
  * That is a refusal's status, or `own` where the route shows or changes only the caller's things.
  */
 const ROUTES = {
+  'GET /v1/memories': () => ({ data: { memories: [{ text: 'ann likes tea' }] }, bob: 'own' }),
+  'POST /v1/memories': () => ({
+    body: { text: 'The bins go out on Monday' },
+    data: { text: 'The bins go out on Monday' },
+    bob: 'own',
+  }),
+  'POST /v1/memories/clear': () => ({ data: {}, bob: 'own' }),
+  'DELETE /v1/memories/:memory_id': () => ({ data: {}, bob: 404 }),
+  'POST /v1/mcps/:mcp_id/sign-in': async (w) => ({
+    ids: await withGuardedServer(w),
+    body: {},
+    data: { url: expect.stringContaining('/authorize?') },
+    bob: 404,
+  }),
+  'POST /v1/sign-ins': async (w) => {
+    const { mcp_id, approve } = await withGuardedServer(w);
+    const { url } = await w.ann.ok('POST', `/v1/mcps/${mcp_id}/sign-in`, {});
+    return { body: { query: approve(url) }, data: { mcp_id }, bob: 404 };
+  },
+  'DELETE /v1/mcps/:mcp_id/sign-in': () => ({ data: {}, bob: 404 }),
+  'POST /v1/consents/preview': async (w) => ({ body: { query: await consentQuery(w) }, data: {}, bob: 'own' }),
+  'POST /v1/consents': async (w) => ({
+    body: { query: await consentQuery(w), agent_id: w.ann.agent.id },
+    data: { url: expect.stringContaining('code=') },
+    bob: 404,
+  }),
   'GET /v1/mcp-store/public/servers': (w) => ({
     data: {
-      total: 15,
+      total: 18,
       servers: expect.arrayContaining([
         expect.objectContaining({ ...w.listing, status: 'published', is_private: false }),
       ]),
@@ -408,6 +437,19 @@ async function withVoice({ root }) {
   return { job: 'tts' };
 }
 
+async function withGuardedServer({ ann }) {
+  const { url, approve } = await scriptedAuthority();
+  return { mcp_id: (await ann.subscribe('ann notes', url)).id, approve };
+}
+
+async function consentQuery({ mcpUrl }) {
+  const redirect_uri = 'https://client.example/back';
+  const body = JSON.stringify({ client_name: 'Desk', redirect_uris: [redirect_uri] });
+  const { client_id } = await (await fetch(new URL('/oauth/register', mcpUrl), { method: 'POST', body })).json();
+  const proof = { code_challenge: challengeOf('v'.repeat(50)), code_challenge_method: 'S256' };
+  return String(new URLSearchParams({ client_id, redirect_uri, response_type: 'code', ...proof }));
+}
+
 /** The tests of signing in and of pairing cover these. */
 const OPEN = [
   ...['GET', 'POST', 'DELETE'].map((method) => `${method} /v1/session`),
@@ -438,6 +480,7 @@ async function holdings({ ann, root, bound }) {
     '/v1/music/playlists',
     '/v1/music/radios',
     '/v1/lists',
+    '/v1/memories',
     '/v1/routines',
     '/v1/groups',
     '/v1/agents',

@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pageOf } from '../../../../platform/entries/mcp/pages.ts';
+import { pageOf } from '../../../../platform/entries/mcp/serve.ts';
 import { sanitise } from '../../../../platform/gateway/connections/sanitise.ts';
 import { forNextGateway, HOPS_META, hopsOf } from '../../../../platform/gateway/core/hops.ts';
 import { isObject } from '../../../../src/base/json.ts';

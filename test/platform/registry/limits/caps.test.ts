@@ -8,7 +8,7 @@ const addServer = (user, n, more) =>
 /** For each thing: how many a new admin has, and how to add one. */
 const THINGS = {
   servers: [0, addServer],
-  instances: [9, (user, n) => user.send('POST', '/v1/mcps', { mcp_id: 'linx-music', name: `i${n}`, desc: '' })],
+  instances: [10, (user, n) => user.send('POST', '/v1/mcps', { mcp_id: 'linx-music', name: `i${n}`, desc: '' })],
   agents: [1, (user) => user.send('POST', '/v1/agents', { name: 'a' })],
   keys: [1, (user) => user.send('POST', '/v1/keys', { name: 'k' })],
   tokens: [0, (user) => user.send('POST', `/v1/agents/${user.agent.id}/tokens`)],

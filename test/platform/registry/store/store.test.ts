@@ -34,7 +34,7 @@ test('the store is searched, filtered and paged', async () => {
     ['Traveller_1'],
     ['linx-roles'],
   ]);
-  expect(await found('q=&tag=&page=')).toHaveLength(17);
+  expect(await found('q=&tag=&page=')).toHaveLength(20);
   expect(await ann.ok('GET', `${PUBLIC}?q=travel&page=2&page_size=2`)).toMatchObject({
     total: 3,
     servers: [{ name: 'Traveller_1' }],
@@ -209,7 +209,7 @@ test('bindings are replaced all or nothing', async () => {
     selecteds: [{ mcp_id: roles.id }, { mcp_id: player.id }],
     unselecteds: [],
   });
-  expect((await ann.ok('GET', `${path}?include_unselected=True`)).unselecteds).toHaveLength(7);
+  expect((await ann.ok('GET', `${path}?include_unselected=True`)).unselecteds).toHaveLength(8);
 });
 
 test('keys are encrypted at rest and never logged, and a lost key stops start-up', async () => {
