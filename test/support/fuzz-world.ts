@@ -5,6 +5,7 @@ import { RATE, wavOf } from '../../src/audio/wav.ts';
 import { toneServer } from './audio.ts';
 import { serve } from './http.ts';
 import { scriptedModel } from './model.ts';
+import { consentQuery, scriptedAuthority } from './oauth.ts';
 import { fileServer, openMeteo, rss } from './outside.ts';
 import { musicFolder, startPlatform } from './platform.ts';
 import { tempDir } from './system.ts';
@@ -47,6 +48,7 @@ export async function fuzzWorld(admin) {
     weather: await openMeteo(),
     model: await scriptedModel(),
     audio: { url: asrUrl, port: Number(new URL(asrUrl).port) },
+    guarded: await scriptedAuthority(),
     tone: await toneServer(1),
     feed: await fileServer({ '/': rss(['<title>Rain</title>']) }),
     junk: await serve((_request, response) => response.end('{"choices":\0')),
@@ -105,6 +107,11 @@ export async function fuzzWorld(admin) {
       return items.find((item) => item.text === text).id;
     },
     routine_id: () => add('routines', { requests: ['stop'] }),
+    memory_id: () => add('memories', { text: randomUUID() }),
+    guarded: async () => (await user.subscribe(randomUUID(), own.guarded.url)).id,
+    callback: async () =>
+      own.guarded.approve((await user.ok('POST', `/v1/mcps/${await makers.guarded()}/sign-in`, {})).url),
+    consent: () => consentQuery(started),
     key_id: () => add('keys'),
     account_id: async () => (await platform.accounts.add({ name: randomUUID(), admin: false })).id,
     member: async () => (await platform.accounts.add({ name: 'member', admin: false, password: PASSWORD })).name,
@@ -137,6 +144,9 @@ export async function fuzzWorld(admin) {
     [/POST \/v1\/mcps mcp_id$/, ['<subscribable>', 'linx-music']],
     [/(tool|resources|prompts).* mcp_id$/, ['<mcp_id>', '<music>']],
     [/(toolcall|tool-config|prompts\/get) name$|tool-schema tool$/, ['echo', 'play_music', 'add_to_playlist']],
+    [/sign-in mcp_id$/, ['<guarded>', '<mcp_id>']],
+    [/sign-ins query$/, ['<callback>']],
+    [/consents.* query$/, ['<consent>']],
     [/ uri$/, ['note://a', 'music://library', 'music://albums/%']],
     [/ device_ids$/, ['speaker']],
     [/ opml$/, [`<opml><outline text="a" xmlUrl="${own.feed.url}"/></opml>`]],

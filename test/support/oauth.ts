@@ -105,3 +105,12 @@ export function memoryProvider(redirectUrl) {
     redirectToAuthorization: (page) => void Object.assign(kept, { page }),
   };
 }
+
+/** Registers a client, and gives the query with which it would send a browser to the consent page. */
+export async function consentQuery({ mcpUrl }) {
+  const redirect_uri = 'https://client.example/back';
+  const body = JSON.stringify({ client_name: 'Desk', redirect_uris: [redirect_uri] });
+  const { client_id } = await (await fetch(new URL('/oauth/register', mcpUrl), { method: 'POST', body })).json();
+  const proof = { code_challenge: challengeOf('v'.repeat(50)), code_challenge_method: 'S256' };
+  return String(new URLSearchParams({ client_id, redirect_uri, response_type: 'code', ...proof }));
+}

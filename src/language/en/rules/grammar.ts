@@ -81,8 +81,9 @@ export const en: Grammar = {
   rooms: ROOMS,
   smallWords: ['the', 'a', 'an', 'my', 'our'],
   commonWords: [
-    'i me my you your we our can could would please want like need help the a an to of for in on at is are was be it',
-    'that this and or with what do did does have has some any m s d t ll am from by will about where when who how which',
+    'i me my you your we our can could would please want like need help the a an to of for in on at is are',
+    'was be it that this and or with what do did does have has some any m s d t ll am',
+    'from by will about where when who how which',
   ].join(' '),
   answers: {
     help: 'help|hello|hi|what can (you do|i say)',

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { closedPort } from '../../../support/http.ts';
-import { challengeOf, scriptedAuthority } from '../../../support/oauth.ts';
+import { consentQuery, scriptedAuthority } from '../../../support/oauth.ts';
 import { fileServer, rss } from '../../../support/outside.ts';
 import { startPlatform } from '../../../support/platform.ts';
 import { socketServer } from '../../../support/sockets.ts';
@@ -440,14 +440,6 @@ async function withVoice({ root }) {
 async function withGuardedServer({ ann }) {
   const { url, approve } = await scriptedAuthority();
   return { mcp_id: (await ann.subscribe('ann notes', url)).id, approve };
-}
-
-async function consentQuery({ mcpUrl }) {
-  const redirect_uri = 'https://client.example/back';
-  const body = JSON.stringify({ client_name: 'Desk', redirect_uris: [redirect_uri] });
-  const { client_id } = await (await fetch(new URL('/oauth/register', mcpUrl), { method: 'POST', body })).json();
-  const proof = { code_challenge: challengeOf('v'.repeat(50)), code_challenge_method: 'S256' };
-  return String(new URLSearchParams({ client_id, redirect_uri, response_type: 'code', ...proof }));
 }
 
 /** The tests of signing in and of pairing cover these. */
