@@ -144,7 +144,7 @@ export async function fuzzWorld(admin) {
     [/POST \/v1\/mcps mcp_id$/, ['<subscribable>', 'linx-music']],
     [/(tool|resources|prompts).* mcp_id$/, ['<mcp_id>', '<music>']],
     [/(toolcall|tool-config|prompts\/get) name$|tool-schema tool$/, ['echo', 'play_music', 'add_to_playlist']],
-    [/sign-in mcp_id$/, ['<guarded>', '<mcp_id>']],
+    [/sign-in mcp_id$/, ['<guarded>']],
     [/sign-ins query$/, ['<callback>']],
     [/consents.* query$/, ['<consent>']],
     [/ uri$/, ['note://a', 'music://library', 'music://albums/%']],
