@@ -1,25 +1,13 @@
-import { request } from 'node:http';
 import { expect, test, vi } from 'vitest';
 import { ROOT, startProgram } from '../support/binaries.ts';
-import { closedPort, serve } from '../support/http.ts';
+import { closedPort } from '../support/http.ts';
 import { stockServer } from '../support/sdk-peers.ts';
 import { tempDir } from '../support/system.ts';
 import { startGateway } from '../support/upstreams.ts';
 import { conformanceFixture } from './conformance-fixture.ts';
 import { modernFixture } from './conformance-modern-fixture.ts';
 import { CONFORMANCE, NODE_22 } from './places.ts';
-
-/** The suite can send no token, so a relay adds one and changes nothing else. */
-function withToken(target, token) {
-  return serve((incoming, response) => {
-    const headers = { ...incoming.headers, authorization: `Bearer ${token}` };
-    const outgoing = request(target, { method: incoming.method, headers }, (answer) =>
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
-    );
-    response.on('close', () => outgoing.destroy());
-    incoming.pipe(outgoing.on('error', () => response.destroy()));
-  });
-}
+import { withToken } from './with-token.ts';
 
 function conformance(...args) {
   return startProgram(NODE_22, ['--import', `${ROOT}test/peers/bind-loopback.js`, CONFORMANCE, ...args], {
@@ -50,9 +38,10 @@ test.for([
   'the server scenarios of %s pass through the gateway, to a %s upstream',
   LONG,
   async ([revision, , fixture, wanted]) => {
-    const { user, mcpUrl } = await startGateway();
+    const { user, url: platformUrl } = await startGateway();
     await user.bind(await user.subscribe('fixture', (await fixture()).url));
-    const { url } = await withToken(mcpUrl, await user.agentToken());
+    // The suite can send no token.
+    const { url } = await withToken(platformUrl, await user.agentToken());
     expect(
       await outcomeOf(conformance('server', '--url', `${url}/mcp`, '--suite', 'all', '--spec-version', revision)),
     ).toEqual(wanted);

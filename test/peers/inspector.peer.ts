@@ -1,29 +1,27 @@
-import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { startProgram } from '../support/binaries.ts';
-import { serveEverything } from '../support/everything.ts';
-import { startGateway } from '../support/upstreams.ts';
-import { INSPECTOR, NODE_22 } from './places.ts';
+import { agentOfBothEras, VERSIONS } from './eras.ts';
+import { startInspector } from './inspector.ts';
+import { withToken } from './with-token.ts';
 
-test.for(['sse', 'http'])('the Inspector CLI lists and calls over %s', async (transport) => {
-  const { user, mcpUrl } = await startGateway();
-  await user.bind(
-    await user.builtin('linx-player'),
-    await user.subscribe('everything', await serveEverything('streamable')),
-  );
-  const header = `Authorization: Bearer ${await user.agentToken()}`;
+test.for([
+  ['legacy', 'sse'],
+  ['legacy', 'http'],
+  ['modern', 'http'],
+])('the Inspector CLI, %s over %s, lists and calls servers of both eras', async ([era, transport]) => {
+  const { user, url } = await agentOfBothEras();
+  const relay = await withToken(url, await user.agentToken());
   const inspect = async (...args) => {
-    const flags = ['--cli', mcpUrl, '--transport', transport, '--header', header, '--method', ...args];
-    const env = { PATH: `${dirname(NODE_22)}:${process.env.PATH}` };
-    const { code, stdout, stderr } = await startProgram(NODE_22, [INSPECTOR, ...flags], { env, input: '' }).exited;
+    const flags = [`${relay.url}/mcp`, '--transport', transport, '--protocol-era', era, '--method', ...args];
+    const { code, stdout, stderr } = await startInspector(flags).exited;
     expect(code, stderr).toBe(0);
     return JSON.parse(stdout);
   };
-  expect((await inspect('tools/list')).tools.map(({ name }) => name)).toEqual(
-    expect.arrayContaining(['linx_chat', 'stop_playback', 'echo']),
-  );
-  expect((await inspect('tools/call', '--tool-name', 'echo', '--tool-arg', 'message=hi')).content).toEqual([
-    { type: 'text', text: 'Echo: hi' },
+  const [{ tools }, ...results] = await Promise.all([
+    inspect('tools/list'),
+    ...['legacy', 'modern'].map((name) => inspect('tools/call', '--tool-name', name)),
   ]);
-  expect((await inspect('prompts/list')).prompts.map(({ name }) => name)).toContain('simple-prompt');
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['linx_chat', 'legacy', 'modern']));
+  expect(results.map(({ content }) => content[0].text)).toEqual(['legacy', 'modern']);
+  const versions = relay.requests.map(({ headers }) => headers['mcp-protocol-version']).filter(Boolean);
+  expect([...new Set(versions)]).toEqual([VERSIONS[era]]);
 });

@@ -18,6 +18,11 @@ def who(ctx: Context) -> str:
     return (ctx.headers or ctx.request_context.meta)["X-Linx-Device-Id"]
 
 
+@server.tool()
+def version(ctx: Context) -> str:
+    return ctx.protocol_version
+
+
 @server.resource("greeting://{name}")
 def greeting(name: str) -> str:
     return f"Hello, {name}"
