@@ -1,20 +1,53 @@
 // Needs HOME_ASSISTANT_PYTHON: a Python that has Home Assistant. docs/architecture.md says how to install one.
 import { expect, test, vi } from 'vitest';
 import { ROOT, startProgram } from '../support/binaries.ts';
+import { signedIn } from '../support/browser.ts';
 import { expectTalk } from '../support/house.ts';
 import { closedPort } from '../support/http.ts';
+import { startWithModel, toolCall } from '../support/model.ts';
 import { startPlatform } from '../support/platform.ts';
 import { tempDir } from '../support/system.ts';
 
-test('a real Home Assistant does what is said, with no model', { timeout: 180_000 }, async () => {
+async function startHome() {
   const [port, python] = [await closedPort(), process.env.HOME_ASSISTANT_PYTHON ?? 'python3'];
   const home = startProgram(python, [`${ROOT}test/home/home_assistant.py`, tempDir(), String(port)]);
   const token = await vi.waitUntil(() => home.output.stdout.trim(), { timeout: 90_000 });
   const header = { Authorization: `Bearer ${token}` };
   const stateOf = async (id) => (await fetch(`http://127.0.0.1:${port}/api/states/${id}`, { headers: header })).json();
+  return { url: `http://127.0.0.1:${port}/api/mcp`, header, stateOf };
+}
 
+test("its owner signs in at a real Home Assistant's page, and a model gets the home's names", {
+  timeout: 180_000,
+}, async (context) => {
+  const [{ url, stateOf }, started] = [await startHome(), await startWithModel()];
+  const { user, model } = started;
+  const config = { sse: { url, header: { Authorization: '' } } };
+  const instance = await user.ok('POST', '/v1/mcps', { mcp_id: 'home-assistant', name: 'Home', desc: '', config });
+  await user.bind(instance);
+  const { page, press, sees } = await signedIn(context, started, user, `services/${instance.id}`);
+  await press('Sign in');
+  await page.locator('input[name=username]').fill('ann');
+  await page.locator('input[name=password]').fill('correct horse');
+  await page.keyboard.press('Enter');
+  await sees('The platform keeps its tokens encrypted');
+
+  const turnOff = ({ tools }) => tools.map((tool) => tool.function.name).find((name) => name.endsWith('HassTurnOff'));
+  model.next = [(body) => [toolCall(turnOff(body), { name: 'Kitchen Lights' })], ['It is off.']];
+  const { ask } = await user.speaker();
+  await ask('we have finished cooking, so nobody needs light in there');
+  // Home Assistant marks the tool as destructive, since it also unlocks doors.
+  await ask('yes');
+  expect([model.told('system')[0], (await stateOf('light.kitchen_lights')).state]).toEqual([
+    expect.stringMatching(/<server name="Home">.*Kitchen Lights.*Living Room/s),
+    'off',
+  ]);
+});
+
+test('a real Home Assistant does what is said, with no model', { timeout: 180_000 }, async () => {
+  const { url, header, stateOf } = await startHome();
   const user = await (await startPlatform({ allowPrivateUpstreams: true })).addUser('ann');
-  const instance = await user.subscribe('Home', { url: `http://127.0.0.1:${port}/api/mcp`, transport_type: 1, header });
+  const instance = await user.subscribe('Home', { url, transport_type: 1, header });
   await user.bind(instance, await user.builtin('linx-player'), await user.builtin('linx-music'));
   const bedroom = await user.speaker('bedroom');
   for (const [said, id, wanted] of [

@@ -2,16 +2,19 @@
 
 python home_assistant.py FOLDER PORT
 
-It is put together from its parts, as the usual start also loads the front end, and listens on every interface.
+It is put together from its parts, as the usual start loads far more, and listens on every interface. Of the front end
+it has the sign-in page, for the user "ann" with the password "correct horse".
 """
 
 import asyncio
 import sys
 from datetime import timedelta
 
+import hass_frontend
 from homeassistant import auth, bootstrap, config_entries, core, loader
 from homeassistant.components import demo
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
+from homeassistant.components.http import StaticPathConfig
 from homeassistant.helpers import area_registry, device_registry, entity_registry
 from homeassistant.setup import async_setup_component
 
@@ -35,8 +38,13 @@ async def main(folder, port):
     demo.COMPONENTS_WITH_CONFIG_ENTRY_DEMO_PLATFORM[:] = DOMAINS
     demo.COMPONENTS_WITH_DEMO_PLATFORM[:] = []
     config = {"http": {"server_host": ["127.0.0.1"], "server_port": port}, "demo": {}, "scene": SCENES}
-    for name in ["homeassistant", "http", "api", "scene", "demo"]:
+    for name in ["homeassistant", "http", "auth", "api", "scene", "demo"]:
         assert await async_setup_component(hass, name, config), name
+    hass.config.internal_url = f"http://127.0.0.1:{port}"
+    pages = {"/auth/authorize": "authorize.html", "/frontend_latest": "frontend_latest", "/static": "static"}
+    await hass.http.async_register_static_paths(
+        [StaticPathConfig(url, str(hass_frontend.where() / name)) for url, name in pages.items()]
+    )
     flow = await hass.config_entries.flow.async_init("mcp_server", context={"source": "user"})
     if flow["type"] == "form":
         await hass.config_entries.flow.async_configure(flow["flow_id"], {})
@@ -54,6 +62,10 @@ async def main(folder, port):
     for entity_id in hass.states.async_entity_ids([*DOMAINS, "scene"]):
         async_expose_entity(hass, "conversation", entity_id, True)
     user = await hass.auth.async_create_user("test", group_ids=["system-admin"])
+    [provider] = hass.auth.auth_providers
+    await provider.async_initialize()
+    await provider.async_add_auth("ann", "correct horse")
+    await hass.auth.async_link_user(user, await provider.async_get_or_create_credentials({"username": "ann"}))
     refresh = await hass.auth.async_create_refresh_token(
         user, client_name="test", token_type="long_lived_access_token", access_token_expiration=timedelta(days=1)
     )

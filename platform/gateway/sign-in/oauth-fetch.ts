@@ -1,7 +1,7 @@
 import type { Outbound } from '../../http/outbound.ts';
 import type { Target } from '../../registry/instances/spec.ts';
 
-const ANSWER_MS = 10_000;
+const STEP_SECONDS = 10;
 const MAX_ANSWER_BYTES = 64 * 1024;
 
 /** The SDK's OAuth helpers are loaded on first use: a platform with no sign-in never pays for them. */
@@ -9,16 +9,27 @@ export function loadOAuth(): Promise<typeof import('../../../src/mcp/client/oaut
   return import('../../../src/mcp/client/oauth.ts');
 }
 
-/** `fetch` for the URLs that a server names for its sign-in. Only the server's own origin shares its trust. */
+/**
+ * `fetch` for one step of a sign-in, whose requests share a deadline: the SDK goes on to the next URL after a failure.
+ * Of the URLs that a server names, only its own origin shares its trust.
+ */
 export function oauthFetch(
   outbound: Outbound,
   target: Target,
 ): (url: string | URL, init?: RequestInit) => Promise<Response> {
   const { origin } = new URL(target.url);
-  return (url, init) => {
+  const signal = AbortSignal.timeout(1000 * STEP_SECONDS);
+  let silent: string | undefined;
+  return async (url, init) => {
     // The undici that we bundle does not recognise Node's own form type.
     const body = init?.body?.toString();
-    const sent: RequestInit = { ...init, body, redirect: 'manual', signal: AbortSignal.timeout(ANSWER_MS) };
-    return outbound.fetch(url, sent, target.trusted && new URL(url).origin === origin, MAX_ANSWER_BYTES);
+    const sent: RequestInit = { ...init, body, redirect: 'manual', signal };
+    try {
+      return await outbound.fetch(url, sent, target.trusted && new URL(url).origin === origin, MAX_ANSWER_BYTES);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      silent ??= new URL(url).host;
+      throw new Error(`${silent} did not answer within ${STEP_SECONDS} s`);
+    }
   };
 }

@@ -13,6 +13,8 @@ import {
   registerClient,
   startAuthorization,
 } from '@modelcontextprotocol/client';
+import { ZodError } from 'zod';
+import { describeIssues } from '../../base/errors.ts';
 import { isLoopbackUrl } from '../../base/text.ts';
 import type { Authority, OAuthClient, OAuthSession, PendingSignIn } from './oauth-types.ts';
 
@@ -34,7 +36,16 @@ export async function discover(
   fetchFn: FetchLike,
 ): Promise<Discovery> {
   const asked = extractWWWAuthenticateParams(new Response(null, { headers: { 'WWW-Authenticate': challenge } }));
-  const found = await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl: asked.resourceMetadataUrl, fetchFn });
+  const found = await discoverOAuthServerInfo(serverUrl, {
+    resourceMetadataUrl: asked.resourceMetadataUrl,
+    fetchFn,
+  }).catch((error) => {
+    if (!(error instanceof ZodError)) throw error;
+    // Home Assistant's is so when it is reached at an address that its network settings do not name.
+    throw new Error(
+      `its sign-in is described wrongly (${describeIssues(error)}). Check that the server's settings name the address that is used here`,
+    );
+  });
   const { resourceMetadata: about, authorizationServerMetadata: metadata } = found;
   if (!metadata) throw new Error('the server offers no OAuth sign-in. Give it a key in a header instead');
   if (about && !checkResourceAllowed({ requestedResource: serverUrl, configuredResource: about.resource }))

@@ -139,6 +139,7 @@ test.for([
   [{ token_endpoint: 'http://sign-in.example/token' }, 'does not use https'],
   [{ authorization_endpoint: 'myapp://authorize' }, 'does not use https'],
   [{ issuer: 'https://other.example' }, 'ssuer'],
+  [{ issuer: undefined, token_endpoint: '/auth/token' }, "the server's settings name the address"],
 ])('an authorization server with %o is refused', async ([metadata, cause]) => {
   const { user, path } = await subscribed(metadata);
   expect(await user.send('POST', `${path}/sign-in`)).toMatchObject({
