@@ -112,7 +112,7 @@ export class ModelExchange {
     const turn = this.#turn;
     const { call, memory, conversation } = turn.context;
     this.#rounds++;
-    const { system, tools } = await this.#view.prompt(turn.context);
+    const { system, tools } = await this.#view.prompt(turn.context, this.#messages);
     const sentences = new Sentences();
     const sayAll = (whole: string[]): void => {
       for (const sentence of whole) turn.say(sentence);
@@ -223,7 +223,7 @@ export class ModelExchange {
   /** What to say when the model has said nothing: the start of the last tool's text. */
   #fallbackReply(): string {
     const { sentences } = this.#turn;
-    if (!this.#last) throw new ModelFailure('it said nothing');
+    if (!this.#last) throw this.#model.failure('its answer has nothing that can be said, and no tool call');
     if (refusalOf(this.#last)) return sentences.toolFailed;
     const words = this.#turn.context.conversation.secrets.hide(wordsOf(this.#last, spokenForm), sentences.hidden);
     return (

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../src/base/json.ts';
 import type { Upstream } from '../gateway/instances/upstream.ts';
 import type { Model } from '../providers/chat/models.ts';
-import { resultForModel, systemMessage, toolBudget } from './prompt.ts';
+import { resultForModel, roomForTools, systemMessage, toolBudget } from './prompt.ts';
 import { tokensIn } from './tools/definitions.ts';
 import { LongResults, READ_TOOL, resultText } from './tools/results.ts';
 import { FIND_TOOL, Selection } from './tools/selection.ts';
@@ -34,15 +34,17 @@ export class ModelView {
     this.#used = calls.flatMap((call) => (isObject(call.function) ? [String(call.function.name)] : []));
   }
 
-  /** For the next request. The role and the tools may have changed since the last. */
-  async prompt(context: TurnContext): Promise<{ system: JsonObject; tools: JsonObject[] }> {
+  /** For the next request, in which the exchange has these `messages`. The role and the tools may have changed. */
+  async prompt(context: TurnContext, messages: JsonObject[]): Promise<{ system: JsonObject; tools: JsonObject[] }> {
     const { agent, call, toolSets, rolePrompt, profile } = context;
     const set = await toolSets.of(agent, call);
     this.#notes ??= await serverNotes(agent, call);
     const system = systemMessage(rolePrompt || profile.rolePrompt, this.#notes.inSystem);
     const { contextTokens } = this.#model;
     if (this.#selection?.set !== set) this.#selection = new Selection(set, toolBudget(contextTokens, system));
-    const tools = [...(await this.#selection.definitions(this.#texts, this.#used)), ...this.#longResults.tools];
+    const room = roomForTools(contextTokens, [system, ...messages]);
+    const chosen = await this.#selection.definitions(this.#texts, this.#used, room);
+    const tools = [...chosen, ...this.#longResults.tools];
     const tokens = tokensIn(JSON.stringify([system, tools]));
     if (tokens > contextTokens) this.#model.warnOfSize(tokens);
     return { system, tools };

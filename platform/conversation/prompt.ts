@@ -7,6 +7,8 @@ import type { Delivery, TurnContext } from './turn.ts';
 
 /** However large the context, more tools than this only make each request dearer. */
 const MAX_TOOL_TOKENS = 32_000;
+/** What a spoken answer, and the chat template's own text, need of the context. */
+const SPARE_TOKENS = 500;
 const SHOWN_ALARMS = 10;
 
 const DEFAULT_ROLE = 'You are Linxbox, a helpful voice assistant in a home speaker.';
@@ -46,6 +48,11 @@ export function userMessage({ text, call, profile }: TurnContext): JsonObject {
 export function toolBudget(contextTokens: number, system: JsonObject): number {
   const free = 0.7 * contextTokens - tokensIn(String(system.content));
   return Math.floor(Math.min(MAX_TOOL_TOKENS, Math.max(0.35 * contextTokens, free)));
+}
+
+/** The tokens that these messages leave for tools. A few tools are shown even if the context is then passed. */
+export function roomForTools(contextTokens: number, messages: JsonObject[]): number {
+  return Math.floor(Math.max(0.15 * contextTokens, contextTokens - tokensIn(JSON.stringify(messages)) - SPARE_TOKENS));
 }
 
 /** What a model is told of a tool's result, of which `text` is what it says. Its funcs are summed up. */

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { prepareCard } from '../../scripts/package/card.ts';
+import { missingSettings, prepareCard } from '../../scripts/package/card.ts';
 import { withInstallCommand } from '../../scripts/package/user-data.ts';
 import { readEnvFile } from '../../src/cli/env-file.ts';
 import { DECODER_FILE, ENCODER_FILE, WEIGHTS_FILE } from '../../src/speech/whisper/layout.ts';
@@ -30,6 +30,20 @@ test.for([
     changed,
   ]);
   expect(changed).toMatch(/^#cloud-config/);
+});
+
+const WIFI = 'network:\n  wifis:\n    wlan0:\n      access-points: {home: {password: x}}\n';
+
+test.for([
+  [USER, WIFI, []],
+  [`\ufeff${USER}`.replaceAll('\n', '\r\n'), `\ufeff${WIFI}`.replaceAll('\n', '\r\n'), []],
+  [USER, '# network:\n#   wifis:\n', ['only Ethernet', 'Imager 2']],
+  ['#cloud-config\n#users:\n#- name: pi\n', WIFI, ['No user', 'Imager 2']],
+])('a card with %j and %j lacks %j', ([userData, network, missing]) => {
+  const boot = tempDir();
+  writeFileSync(join(boot, 'user-data'), userData);
+  writeFileSync(join(boot, 'network-config'), network);
+  expect(missingSettings(boot)).toEqual(missing.map((words) => expect.stringContaining(words)));
 });
 
 test('a card gets a package that dpkg reads, and keeps its own files and settings', {

@@ -44,14 +44,22 @@ export class Selection {
     this.#constant = constantTools(set, budget);
   }
 
-  /** `texts` are the user's sentence and the one before it. `used` names the tools that the conversation has called. */
-  async definitions(texts: readonly string[], used: readonly string[]): Promise<JsonObject[]> {
+  /**
+   * `texts` are the user's sentence and the one before it. `used` names the tools that the conversation has called.
+   * Where long results have left less `room` than the budget, only the likeliest tools stay.
+   */
+  async definitions(
+    texts: readonly string[],
+    used: readonly string[],
+    room: number = this.#budget,
+  ): Promise<JsonObject[]> {
     const { set } = this;
-    if (fitsWhole(set, this.#budget)) return set.tools.map((tool) => set.definition(tool, 'whole').json);
+    const [budget, constant] = room < this.#budget ? [room, []] : [this.#budget, this.#constant];
+    if (fitsWhole(set, budget)) return set.tools.map((tool) => set.definition(tool, 'whole').json);
     this.#wanted ??= await this.#rank(texts, used);
     const finder = finderFor(set);
     const shown = new Map<BoundTool, Definition>();
-    let left = this.#budget - finder.tokens;
+    let left = budget - finder.tokens;
     const show = (tool: BoundTool, forms: Form[], isForced: boolean = false): boolean => {
       if (shown.has(tool)) return true;
       const options = forms.map((form) => set.definition(tool, form));
@@ -61,16 +69,16 @@ export class Selection {
       left -= definition.tokens;
       return true;
     };
-    for (const tool of this.#constant) show(tool, ['short']);
+    for (const tool of constant) show(tool, ['short']);
     // A tool that is larger than the whole budget must still be reached.
     for (const [rank, tool] of this.#found.entries()) show(tool, ['short', 'brief'], rank === 0);
     for (const [rank, tool] of this.#wanted.slice(0, MAX_TOOLS).entries())
       show(tool, rank < this.#described ? ['short', 'brief'] : ['brief']);
-    const chosen = [...shown.keys()].filter((tool) => !this.#constant.includes(tool));
+    const chosen = [...shown.keys()].filter((tool) => !constant.includes(tool));
     const spare = spareTools(set)
       .slice(0, MAX_TOOLS)
       .filter((tool) => !shown.has(tool) && show(tool, ['short']));
-    const inOrder = [...this.#constant, ...spare, ...chosen].map((tool) => shown.get(tool));
+    const inOrder = [...constant, ...spare, ...chosen].map((tool) => shown.get(tool));
     return [finder, ...inOrder].filter((each) => each !== undefined).map(({ json }) => json);
   }
 

@@ -40,7 +40,8 @@ export class Answer {
 
   /** The calls, and the message that stands for this answer in the next request. */
   finish(): { calls: ToolCall[]; message: JsonObject } {
-    const drafts = this.#drafts.filter(({ name }) => name !== '');
+    const parsed = this.#drafts.filter(({ name }) => name !== '');
+    const drafts = parsed.length > 0 ? parsed : draftsIn(this.content);
     const calls = drafts.map(({ id: given, name, text }, index) => {
       const isOwn = given && drafts.findIndex((draft) => draft.id === given) === index;
       const id = isOwn ? given : `call_${randomUUID().slice(0, 8)}`;
@@ -77,9 +78,23 @@ export class Answer {
     }
     // Some servers repeat the name in every chunk, and some split it.
     if (name !== draft.name) draft.name += name;
-    draft.text += isObject(args) ? JSON.stringify(args) : typeof args === 'string' ? args : '';
+    draft.text += isObject(args) ? writeJson(args) : typeof args === 'string' ? args : '';
     merge(draft.extra, extra);
   }
+}
+
+/**
+ * The calls that a model wrote as `<tool_call>` blocks, and that its server left in the text: llama.cpp does so when a
+ * chat template does not show their form. One in a thought, or in quoted code, is no call.
+ */
+function draftsIn(content: string): Draft[] {
+  const blocks = content.replace(/<think>.*?(<\/think>|$)|```.*?(```|$)/gs, '').split('<tool_call>');
+  return blocks.slice(1).flatMap((block) => {
+    const call = parseJson(block.split('</tool_call>')[0] ?? '');
+    if (!isObject(call) || typeof call.name !== 'string' || call.name === '' || isTooDeep(call)) return [];
+    const text = typeof call.arguments === 'string' ? call.arguments : writeJson(call.arguments ?? {});
+    return { id: undefined, index: undefined, name: call.name, text, extra: {} };
+  });
 }
 
 /** Mistral's content may be a list of parts, of which some are thoughts. */

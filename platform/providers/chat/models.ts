@@ -30,6 +30,8 @@ export interface Model {
   contextTokens: number;
   /** Logs that a prompt of this size, with no history, is more than the context. Ollama would cut it in silence. */
   warnOfSize(tokens: number): void;
+  /** Logs that its answer was of no use, and gives the error to throw. */
+  failure(cause: string): ModelFailure;
   ask(request: Omit<ModelRequest, 'onUsage'>): Promise<Answer>;
 }
 
@@ -65,7 +67,13 @@ export class Models {
       void this.#usage
         .add(profile.accountId, tokens)
         .catch((error) => this.#log.warn(`Model use was not counted: ${messageOf(error)}`));
+    const logged = (error: ModelFailure): ModelFailure => {
+      const model = `The model "${config.model}" at ${new URL(config.url).origin}`;
+      this.#log.warn({ agent: profile.id }, `${model} failed: ${error.message}`);
+      return error;
+    };
     return {
+      failure: (cause) => logged(new ModelFailure(cause)),
       isCoolingDown: this.#cooldown.has(profile.id),
       contextTokens,
       warnOfSize: (tokens) => {
@@ -86,11 +94,7 @@ export class Models {
         } catch (error) {
           if (!(error instanceof ModelFailure)) throw error;
           if (!(error instanceof PromptTooLong)) this.#cooldown.set(profile.id, true);
-          this.#log.warn(
-            { agent: profile.id },
-            `The model "${config.model}" at ${new URL(config.url).origin} failed: ${error.message}`,
-          );
-          throw error;
+          throw logged(error);
         }
       },
     };

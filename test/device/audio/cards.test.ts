@@ -33,6 +33,14 @@ test('a USB card is preferred', () => {
   expect([outputOf(undefined, all), inputOf('auto', all)]).toEqual(['plug:"dmix:CARD=USB"', 'plughw:CARD=Device']);
 });
 
+test.for([
+  { id: 'DAC', driver: 'RPi-simple' },
+  { id: 'DAC', driver: 'USB-Audio' },
+])('a card that only plays, %o, beats a USB microphone with a headphone socket', (dac) => {
+  const all = [...piCards(), { ...dac, name: 'DAC', plays: true, records: false }];
+  expect(outputOf(undefined, all)).toBe('plug:"dmix:CARD=DAC"');
+});
+
 test('the jack is preferred to HDMI', () => {
   expect(outputOf(undefined, piCards().slice(0, 3))).toBe('sysdefault:CARD=Headphones');
 });

@@ -24,6 +24,15 @@ test.for([
   expect(await kept()).toEqual([]);
 });
 
+test('a memory that was forgotten by mistake comes back with "undo"', async () => {
+  const { user, kept } = await setUp();
+  const { ask } = await user.speaker();
+  for (const said of ['remember that the cat is called Tom', 'forget about the cat']) await ask(said);
+  expect(await kept()).toEqual([]);
+  await ask('undo');
+  expect(await kept()).toEqual([expect.stringContaining('Tom')]);
+});
+
 test("another account neither reads nor erases an account's memories", async () => {
   const { addUser, user, kept } = await setUp();
   const other = await addUser('bob');

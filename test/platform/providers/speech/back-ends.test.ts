@@ -40,6 +40,17 @@ test('a synthesis API is asked only once for a sentence', async () => {
   ]);
 });
 
+test('a synthesis API that has only WAV speaks, and is asked for that from then on', async () => {
+  const api = await scriptedAudioApi();
+  const { speak } = await connect(api.tts);
+  api.say = (response) => {
+    api.say = undefined;
+    response.writeHead(400).end('{"error":{"message":"response_format must be one of [wav]"}}');
+  };
+  expect([await speak('One.'), await speak('Two.')]).toMatchObject([{ voice: 'tts' }, { voice: 'tts' }]);
+  expect(api.said.map(({ response_format }) => response_format)).toEqual(['mp3', 'wav', 'wav']);
+});
+
 const FAULTS = [
   [
     'a refusal',
