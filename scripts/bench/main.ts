@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { UserError } from '../../src/base/errors.ts';
+import { benchCalls } from './calls.ts';
 import { benchCrowd } from './crowd.ts';
 import { benchGateways } from './gateways.ts';
 import { benchGroup } from './group.ts';
@@ -41,8 +42,8 @@ const VOICE = new Map([
   ['latency', benchLatency],
   ['footprint', benchFootprint],
 ]);
-/** `group` takes ten minutes, so it too runs only when named. */
-const ALL = new Map<string, Bench>([...USUAL, ...VOICE, ['group', benchGroup]]);
+/** `group` takes ten minutes, and `calls` is for `--before`, so they too run only when named. */
+const ALL = new Map<string, Bench>([...USUAL, ...VOICE, ['group', benchGroup], ['calls', benchCalls]]);
 
 async function main(): Promise<void> {
   const options = { ...BENCH_FLAGS, misses: { type: 'boolean' } } as const;

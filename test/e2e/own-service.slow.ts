@@ -47,7 +47,7 @@ test.for([
 });
 
 test("`wait` does not pass on an earlier call's event", async () => {
-  const louder = funcsResult([{ name: 'linx_volume', arguments: { level: 70 } }]);
+  const louder = funcsResult([{ name: 'linx_volume', arguments: { level: 33 } }]);
   const server = await toolServer('a', [], {
     methods: { 'tools/call': ({ name }) => (name === 'louder' ? louder : text('')) },
   });
@@ -55,7 +55,7 @@ test("`wait` does not pass on an earlier call's event", async () => {
   const command = async (...args) => (await run('linx-device', [...args, '--state-dir', stateDir])).code;
   const changesVolume = async (tool) => {
     await command('call', tool);
-    return (await command('wait', 'volume', '--timeout', '1')) === 0;
+    return (await command('wait', 'volume.changed', '--timeout', '1')) === 0;
   };
   expect([await changesVolume('louder'), await changesVolume('other')]).toEqual([true, false]);
 });
