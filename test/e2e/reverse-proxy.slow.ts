@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { discoverOAuthServerInfo, extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import { Agent, fetch } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
 import { RATE, wavOf } from '../../src/audio/wav.ts';
@@ -19,7 +20,7 @@ const PROXIES = {
     const site = readFileSync(`${ROOT}examples/nginx.conf`, 'utf8')
       .replace('listen 443', `listen 127.0.0.1:${port}`)
       .replaceAll('/etc/letsencrypt/live/example.com', dir)
-      .replace(':8790', `:${inner}`);
+      .replaceAll(':8790', `:${inner}`);
     const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
       (kind) => `${kind}_temp_path ${dir}/${kind};`,
     );
@@ -30,7 +31,7 @@ const PROXIES = {
   caddy(dir, port, inner) {
     const site = readFileSync(`${ROOT}examples/Caddyfile`, 'utf8')
       .replace('example.com {', `https://:${port} {\nbind 127.0.0.1\ntls ${dir}/fullchain.pem ${dir}/privkey.pem`)
-      .replace(':8790', `:${inner}`);
+      .replaceAll(':8790', `:${inner}`);
     writeFileSync(join(dir, 'Caddyfile'), `{\nadmin off\nauto_https off\n}\n${site}`);
     return startProgram('caddy', ['run', '--config', join(dir, 'Caddyfile')]);
   },
@@ -80,6 +81,14 @@ test.for(Object.keys(PROXIES))(
     await expect.poll(ann.pipes).toHaveLength(1);
     expect((await device('call', 'echo', '{"message": "through"}')).stdout).toContain('through');
     expect([errors, await page.context().cookies()]).toMatchObject([[], [{ secure: true, httpOnly: true }]]);
+
+    const trusting = new Agent({ connect: { ca: readFileSync(env.NODE_EXTRA_CA_CERTS) } });
+    onTestFinished(() => trusting.destroy());
+    const fetchFn = (url, init) => fetch(url, { ...init, dispatcher: trusting });
+    const { resourceMetadataUrl } = extractWWWAuthenticateParams(await fetchFn(`${publicUrl}/mcp`));
+    expect(await discoverOAuthServerInfo(`${publicUrl}/mcp`, { resourceMetadataUrl, fetchFn })).toMatchObject({
+      authorizationServerMetadata: { token_endpoint: `${publicUrl}/oauth/token` },
+    });
 
     // The limit is each client's own, whatever it says of itself.
     const guess = async (localAddress, n) => {
