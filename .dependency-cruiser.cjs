@@ -57,7 +57,7 @@ const LAYERS = {
     ['settings'],
   ],
   'device/voice': [['controls'], ['.'], ['turn'], ['echo', 'wake'], ['vad'], ['capture', 'native']],
-  src: [['speech', 'playback'], ['mcp'], ['linx'], ['audio', 'language', 'cli'], ['base']],
+  src: [['speech', 'playback', 'alarms'], ['mcp'], ['linx'], ['audio', 'language', 'cli'], ['base']],
   'src/mcp': [['client', 'server'], ['wire']],
 };
 

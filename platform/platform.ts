@@ -77,6 +77,7 @@ import { Routines } from './registry/routines/routines.ts';
 import { type Builtin, LOCAL, listOwnEntries } from './registry/store/builtins.ts';
 import { Servers } from './registry/store/servers.ts';
 import { setUpServices } from './services/builtins.ts';
+import { OpenMeteo } from './services/common/open-meteo.ts';
 import { GroupSessions } from './services/groups/sessions.ts';
 import { Memories } from './services/memory/memories.ts';
 import { Jukebox } from './services/music/jukebox.ts';
@@ -176,6 +177,7 @@ export class Platform {
     const changes = new Changes();
     const connections = new Connections(changes);
     const calls = new RateLimit(settings.callsPerMinute);
+    for (const journal of this.#journals) changes.on('account.deleted', ({ accountId }) => journal.forget(accountId));
     this.#connections = connections;
 
     // The registry: what is stored.
@@ -301,6 +303,7 @@ export class Platform {
         signInFlow,
         authorization,
       },
+      meteo: new OpenMeteo(outbound, settings),
       defaultCap: settings.llmDailyTokens,
     });
     const app = createApp(settings, log);

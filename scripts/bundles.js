@@ -75,9 +75,14 @@ export function commandOptions(name) {
 /** @type {import('esbuild').BuildOptions} */
 export const CONSOLE_OPTIONS = {
   absWorkingDir: root,
-  entryPoints: ['main.tsx', 'index.html', 'icon.svg'].map((file) => `platform/console/web/${file}`),
+  entryPoints: ['main.tsx', 'index.html', 'icon.svg', 'icon.png', 'manifest.webmanifest'].map(
+    (file) => `platform/console/web/${file}`,
+  ),
   outdir: 'dist/console',
-  loader: { '.html': 'copy', '.svg': 'copy' },
+  loader: { '.html': 'copy', '.svg': 'copy', '.png': 'copy', '.webmanifest': 'copy' },
+  // The playground's speaker is large, and is fetched only when it is opened.
+  splitting: true,
+  chunkNames: 'chunks/[hash]',
   bundle: true,
   minify: true,
   format: 'esm',

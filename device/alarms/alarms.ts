@@ -1,12 +1,12 @@
+import type { DoubtfulAlarm, SavedAlarm } from '../../src/alarms/saved-alarm.ts';
+import { alarmFrom, dueMs, isFromFuture, movedToZone, nextAfter, SETBACK_MS } from '../../src/alarms/times.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { repeats } from '../../src/language/weekdays.ts';
 import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../../src/linx/alarms.ts';
 import type { Ringer } from '../audio/ringer.ts';
 import type { Events } from '../state/events.ts';
 import { isUsableZone } from '../state/profile.ts';
-import type { DoubtfulAlarm, SavedAlarm } from '../state/saved-alarm.ts';
 import type { StateFile } from '../state/state.ts';
-import { alarmFrom, dueMs, isFromFuture, movedToZone, nextAfter, SETBACK_MS } from './times.ts';
 
 /** The wall clock can jump, so no wait for it is longer than this. */
 const TICK_MS = 5000;

@@ -1,3 +1,4 @@
+import type { SavedAlarm } from '../../src/alarms/saved-alarm.ts';
 import type { DeviceText } from '../../src/language/device-types.ts';
 import type { Language } from '../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../src/language/packs.ts';
@@ -6,7 +7,6 @@ import type { RungAlarm } from '../../src/linx/alarms.ts';
 import type { Playable } from '../../src/linx/funcs.ts';
 import type { Queue } from '../../src/playback/queue.ts';
 import type { Events } from '../state/events.ts';
-import type { SavedAlarm } from '../state/saved-alarm.ts';
 import type { Speech } from './speech.ts';
 import { alarmChime } from './tones.ts';
 

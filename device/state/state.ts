@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { doubtfulAlarm, savedAlarm } from '../../src/alarms/saved-alarm.ts';
 import { messageOf, UserError } from '../../src/base/errors.ts';
 import { isObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { funcArguments } from '../../src/linx/funcs.ts';
 import { MAX_ROLE_PROMPT } from '../../src/linx/protocol.ts';
-import { doubtfulAlarm, savedAlarm } from './saved-alarm.ts';
 import { loadSaved, save } from './saved-file.ts';
 
 const FORMAT = 1;

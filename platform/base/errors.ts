@@ -1,6 +1,19 @@
 import { codeOf } from '../../src/base/errors.ts';
 import { NOT_FOUND } from '../../src/linx/funcs.ts';
-/** A refusal in the Linx envelope. `msg` is fixed, for programs; `detail` gives a person the cause. */
+import { faultReason } from '../../src/linx/reasons.ts';
+
+/** What a program needs to word a reason itself. */
+export interface Particulars {
+  /** The path of the body's field that is wrong. */
+  field?: string;
+  limit?: number;
+  names?: string[];
+}
+
+/**
+ * A refusal in the Linx envelope. `msg` is fixed, and `reason` tells its causes apart, for programs. `detail` gives a
+ * person the cause.
+ */
 export class ApiError extends Error {
   readonly status: number;
   readonly code: number;
@@ -8,16 +21,26 @@ export class ApiError extends Error {
   retryAfterSeconds: number | undefined;
   /** For a 401: its `WWW-Authenticate`. */
   challenge = 'Bearer';
+  #reason: string;
+  #particulars: Particulars = {};
 
   constructor(status: number, msg: string, detail: string, code: number = status) {
     super(msg);
     this.status = status;
     this.code = code;
     this.detail = detail;
+    this.#reason = (status === 502 && faultReason(detail)) || msg.replace(/\W/g, '_');
   }
 
-  get envelope(): { code: number; msg: string; detail: string } {
-    return { code: this.code, msg: this.message, detail: this.detail };
+  /** Gives it a reason that says more than its `msg`. */
+  because(reason: string, particulars: Particulars = {}): this {
+    this.#reason = reason;
+    this.#particulars = particulars;
+    return this;
+  }
+
+  get envelope(): { code: number; msg: string; detail: string; reason: string } & Particulars {
+    return { code: this.code, msg: this.message, detail: this.detail, reason: this.#reason, ...this.#particulars };
   }
 
   get headers(): Record<string, string> {

@@ -2,6 +2,7 @@ import { Groups } from '../base/groups.ts';
 /** What the registry has committed. Each is plain data, so that it can be sent to another process. */
 export type Change =
   | { type: 'account.disabled'; accountId: string }
+  | { type: 'account.deleted'; accountId: string }
   | { type: 'token.revoked'; tokenId: string }
   | { type: 'proxy-tokens.revoked'; accountId: string }
   | { type: 'agent.deleted'; agentId: string }

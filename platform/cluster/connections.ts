@@ -43,7 +43,8 @@ export class Connections {
   readonly #expiry = setInterval(() => this.#end(hasExpired), EXPIRY_CHECK_MS).unref();
 
   constructor(changes: Changes) {
-    changes.on('account.disabled', ({ accountId }) => this.#end((grant) => grant.accountId === accountId));
+    for (const type of ['account.disabled', 'account.deleted'] as const)
+      changes.on(type, ({ accountId }) => this.#end((grant) => grant.accountId === accountId));
     changes.on('token.revoked', ({ tokenId }) => this.#end((grant) => grant.tokenId === tokenId));
     changes.on('proxy-tokens.revoked', ({ accountId }) =>
       this.#end((grant) => grant.kind === 'proxy' && grant.accountId === accountId),

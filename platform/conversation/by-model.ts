@@ -96,6 +96,7 @@ export class ModelExchange {
       }
       if (closing === undefined && turn.said === '') closing = this.#fallbackReply();
     } catch (error) {
+      if (error instanceof ModelFailure) turn.modelFailure = error;
       if (!(error instanceof ModelFailure) || !(this.#hasActed || turn.said)) throw error;
       // An apology for a tool that worked would have the user ask for it again.
       isError = !this.#last || refusalOf(this.#last) !== undefined;

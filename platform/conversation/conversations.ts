@@ -14,7 +14,7 @@ const IDLE_MS = 30 * 60_000;
 /** What a conversation costs beside what it remembers. */
 const BASE_BYTES = 1000;
 /** A "yes" this long after the question may be meant for something else. */
-const ANSWER_MS = 2 * 60_000;
+export const ANSWER_MS = 120_000;
 
 /** A call of a built-in tool. With `room`, it is for that speaker and not for the caller. */
 export interface ToolRequest {

@@ -23,7 +23,7 @@ import { routineIn, runRoutine } from './by-routine.ts';
 import { byPlainRules, byRules, type Outcome } from './by-rules.ts';
 import { Conversations } from './conversations.ts';
 import type { ToolSets } from './tools/tool-sets.ts';
-import { type CallNote, type OpenQuestion, type Push, Turn } from './turn.ts';
+import { type CallNote, type OpenQuestion, type Push, Turn, type TurnEvent } from './turn.ts';
 import { INTERPRETERS, isAnswer, languageOf } from './understanding/interpreter.ts';
 
 const MAX_KEPT_REPLY = 20_000;
@@ -51,6 +51,7 @@ export interface TurnInput {
   /** Run this, whatever `text` says. */
   routine?: Routine;
   push?: Push;
+  onEvent?(event: TurnEvent): void;
 }
 
 export interface TurnOutcome {
@@ -63,6 +64,7 @@ export interface TurnOutcome {
   calls: CallNote[];
   /** The tool that waits for an answer. */
   pending?: { name: string };
+  modelFailure?: Error;
 }
 
 /** A newer turn, a stop or the caller ended this one. */
@@ -83,7 +85,7 @@ export class Engine {
   }
 
   async turn(
-    { text, isSpoken = false, rolePrompt, afterStop, routine, push }: TurnInput,
+    { text, isSpoken = false, rolePrompt, afterStop, routine, push, onEvent }: TurnInput,
     { signal, caller, peer, hops }: Call,
   ): Promise<TurnOutcome> {
     const { db, vault, gateway, devices, models, toolSets } = this.#options;
@@ -113,6 +115,7 @@ export class Engine {
         push,
         memory,
       });
+      turn.onEvent = onEvent;
       turn.useLanguage(turn.context.grammar);
       abort.signal.throwIfAborted();
       result = await (routine ? this.#run(turn, routine) : this.#answer(turn, afterStop ? undefined : question));
@@ -131,7 +134,8 @@ export class Engine {
     }
     const reply = replyOf(turn, result) || turn.sentences.done;
     const asked = conversation.isAsking || /[?？][^\p{L}\p{N}]*$/u.test(reply);
-    return { result, reply, calls: turn.calls, asked, ...(turn.pending && { pending: { name: turn.pending } }) };
+    const { calls, pending, modelFailure } = turn;
+    return { result, reply, calls, asked, modelFailure, ...(pending && { pending: { name: pending } }) };
   }
 
   /** Whether this caller's next turn may be the answer to a question. */
@@ -161,6 +165,7 @@ export class Engine {
       turn.ask({ ...question, isRepeated: true });
       return textResult(turn.sentences.askAgain(conversation.lastReply.split(/(?<=[.。]) ?(?=.)/).at(-1) ?? ''));
     }
+    turn.isUnderstood = false;
     // With a role, the user expects talk.
     const reply = unmet ?? (rolePrompt ? turn.sentences.needs.model : undefined);
     return reply ? textResult(reply) : helpResult(turn, false);
@@ -215,6 +220,7 @@ export class Engine {
       text: conversation.secrets.hide(text),
       reply: shorten(conversation.secrets.hide(reply), MAX_KEPT_REPLY),
       answered_by: turn.by,
+      understood: Number(turn.isUnderstood),
     });
   }
 }

@@ -87,7 +87,9 @@ export function awaitApproval(calls: Planned[], turn: Turn, onYes: OnYes): void 
 function note({ upstream, name, args }: Planned, turn: Turn, outcome: CallNote['outcome'], said: string): void {
   // Joining makes a copy. In V8 a slice would keep the whole result in memory.
   const text = [...shorten(turn.context.conversation.secrets.hide(said), MAX_NOTE)].join('');
-  turn.calls.push({ mcp_name: upstream.spec.name, name, arguments: withoutSecrets(args), outcome, text });
+  const call = { mcp_name: upstream.spec.name, name, arguments: withoutSecrets(args), outcome, text };
+  turn.calls.push(call);
+  turn.onEvent?.({ call });
 }
 
 function spaced(name: string): string {

@@ -52,6 +52,9 @@ export const callNote = z.object({
 });
 export type CallNote = z.output<typeof callNote>;
 
+/** A step of a turn whose caller takes no pushes. The turn's outcome holds all of them again. */
+export type TurnEvent = { said: string } | { call: CallNote } | { funcs: unknown[]; clips: unknown[] };
+
 export interface TurnContext {
   text: string;
   isSpoken: boolean;
@@ -83,6 +86,11 @@ export class Turn {
   readonly calls: CallNote[] = [];
   /** The tool that waits for an answer to this turn's question. */
   pending: string | undefined;
+  /** False if nothing could be made of the words. */
+  isUnderstood = true;
+  /** Why the model gave no answer, if it was asked and did not. */
+  modelFailure: Error | undefined;
+  onEvent: ((event: TurnEvent) => void) | undefined;
   readonly #said: string[] = [];
   /** The funcs that go back with the turn's result, with the instance that gave them. */
   readonly #funcs: { funcs: unknown[]; from: Upstream }[] = [];
@@ -119,6 +127,7 @@ export class Turn {
   say(words: string): void {
     const sentence = this.context.conversation.secrets.hide(words, this.sentences.hidden);
     this.#said.push(sentence);
+    this.onEvent?.({ said: sentence });
     void this.#push(textResult(sentence));
   }
 
@@ -130,6 +139,7 @@ export class Turn {
       this.context.memory.grow(heapSize([funcs, content]));
       this.#funcs.push({ funcs: funcs.slice(0, MAX_FUNCS), from });
       for (const block of content) this.#blocks.push(block);
+      if (funcs.length + content.length > 0) this.onEvent?.({ funcs: funcs.slice(0, MAX_FUNCS), clips: content });
       this.#noteRole(funcs, from);
       return { state: 'returned' };
     }

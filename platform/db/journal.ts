@@ -41,6 +41,8 @@ export class Journal<Name extends JournalName> {
   readonly #unwritten: Insertable<Tables['activity']>[] = [];
   /** The accounts that may have grown past their limit. */
   readonly #grown = new Set<string>();
+  /** Accounts that were deleted. One row of theirs would fail its whole batch. */
+  readonly #gone = new Set<string>();
   readonly #inserts: CompiledQuery[] = [];
   #columns: string[] | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -57,6 +59,10 @@ export class Journal<Name extends JournalName> {
     if (this.#days === 0) return;
     this.#unwritten.push(row as Insertable<Tables['activity']>);
     this.#timer ??= setTimeout(() => void this.flush(), FLUSH_MS).unref();
+  }
+
+  forget(accountId: string): void {
+    this.#gone.add(accountId);
   }
 
   /** The time of the oldest row to show. Older rows are deleted only once the clock has been steady for hours. */
@@ -125,7 +131,7 @@ export class Journal<Name extends JournalName> {
   async flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const rows = this.#unwritten.splice(0);
+    const rows = this.#unwritten.splice(0).filter(({ account_id }) => !this.#gone.has(account_id));
     if (rows.length === 0) return;
     for (const { account_id } of rows) this.#grown.add(account_id);
     await this.#guarded(() =>

@@ -5,6 +5,7 @@ import { rolesAndFacts } from './migrations/002-roles-and-facts.ts';
 import { listsAndRoutines } from './migrations/003-lists-and-routines.ts';
 import { albumsPlacesAndGroups } from './migrations/004-albums-places-and-groups.ts';
 import { signInsAndMemories } from './migrations/005-sign-ins-and-memories.ts';
+import { unmetTurnsAndMoves } from './migrations/006-unmet-turns-and-moves.ts';
 import type { Db } from './schema.ts';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
@@ -16,6 +17,7 @@ export const MIGRATIONS: readonly Migration[] = [
   listsAndRoutines,
   albumsPlacesAndGroups,
   signInsAndMemories,
+  unmetTurnsAndMoves,
 ];
 
 /** Kysely's own migrator uses no transaction on SQLite, so a power cut could leave half a schema. This is all or nothing. */

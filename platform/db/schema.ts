@@ -99,6 +99,8 @@ export interface Tables {
     tag_keys: string;
     search_text: string;
     sealed_template: string | null;
+    /** When its publisher last changed its URL, params or headers. */
+    moved_at: string | null;
   };
   instances: Stamped & {
     account_id: string;
@@ -146,6 +148,7 @@ export interface Tables {
     text: string;
     reply: string;
     answered_by: 'rules' | 'model';
+    understood: number;
   };
   usage: { account_id: string; day: string; requests: number; input_tokens: number; output_tokens: number };
   lists: Stamped & { account_id: string; name: string; name_key: string };

@@ -1,7 +1,7 @@
 import { parse, serialize } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { CONSOLE_HEADER } from '../../src/linx/console.ts';
-import { forbidden } from '../base/errors.ts';
+import { ACCOUNT_HEADER, CONSOLE_HEADER } from '../../src/linx/console.ts';
+import { ApiError, forbidden } from '../base/errors.ts';
 
 export const SESSION_SECONDS = 30 * 86_400;
 
@@ -43,6 +43,13 @@ export class SessionCookie {
   refuseOtherSites(): void {
     if (!this.#request.headers[CONSOLE_HEADER.toLowerCase()])
       throw forbidden(`a session's requests need the header ${CONSOLE_HEADER}`);
+  }
+
+  /** A browser's tabs share the cookie, so one may still show the user who was signed in before. */
+  refuseOtherAccount(accountId: string): void {
+    const meant = this.#request.headers[ACCOUNT_HEADER.toLowerCase()];
+    if (meant !== undefined && meant !== accountId)
+      throw new ApiError(409, 'account changed', 'another user has signed in since. Nothing was done');
   }
 
   /** The name holds the port, as browsers share cookies between ports and two platforms may run on one host. */

@@ -32,6 +32,11 @@ export function isSecret(name: string, value: unknown): boolean {
   });
 }
 
+/** Whether a part of a URL, which has no name to tell by, looks like a key. */
+export function isKeyLike(part: string): boolean {
+  return (part.length >= 8 && /\d/.test(part) && /[a-z]/i.test(part)) || (part.length >= 16 && /[\dA-Z]/.test(part));
+}
+
 /** A copy in which each secret, at any depth, is what `replace` gives for it. */
 export function mapSecrets(value: unknown, replace: (secret: unknown, name: string) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapSecrets(item, replace));

@@ -87,6 +87,8 @@ export const musicState = z.object({
   /** Each of these is left out while it is off. `sleep_at` is when the music will stop. */
   repeat: repeatMode.optional(),
   sleep_at: z.iso.datetime().optional(),
+  /** The last track of this queue that could not be played. */
+  failed: z.object({ title: z.string().max(1000), cause: z.string().max(1000) }).optional(),
 });
 export type MusicState = z.output<typeof musicState>;
 

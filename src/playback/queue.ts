@@ -50,6 +50,7 @@ export class Queue {
   #index = 0;
   #current: Current | undefined;
   #failures = 0;
+  #failed: MusicState['failed'];
   #repeat: RepeatMode = 'off';
   #sleep: { at: string; timer: NodeJS.Timeout } | undefined;
 
@@ -84,6 +85,7 @@ export class Queue {
       queued: this.queued,
       ...(this.#repeat !== 'off' && { repeat: this.#repeat }),
       ...(this.#sleep && { sleep_at: this.#sleep.at }),
+      ...(this.#failed && { failed: this.#failed }),
     };
   }
 
@@ -96,6 +98,7 @@ export class Queue {
 
   replace(...items: Playable[]): void {
     this.#items = items;
+    this.#forgetFailure();
     this.#repeat = 'off';
     this.#jump(0);
   }
@@ -129,6 +132,7 @@ export class Queue {
 
   stop(): void {
     this.#items = [];
+    this.#forgetFailure();
     this.#repeat = 'off';
     this.sleepIn(0);
     this.#jump(0);
@@ -200,6 +204,12 @@ export class Queue {
     return this.#repeat === 'all' && this.#failures < length ? (index + 1) % length : index + 1;
   }
 
+  #forgetFailure(): void {
+    if (!this.#failed) return;
+    this.#failed = undefined;
+    this.#emit({ event: 'queue.changed' });
+  }
+
   #jump(index: number): void {
     this.#failures = 0;
     if (this.#current) this.#player.stop();
@@ -262,7 +272,10 @@ export class Queue {
       this.#redial(current, playedMs, failure);
       return;
     }
-    if (failure) this.#failures++;
+    if (failure) {
+      this.#failures++;
+      this.#failed = { title: current.item.title, cause: oneLine(failure, MAX_TITLE) };
+    }
     const next = this.#repeat === 'one' && !failure ? this.#index : this.#after(this.#index);
     const rest = this.#repeat === 'off' ? 0 : SHORTEST_REPEAT_MS - playedMs;
     this.#moveTo(next, failure ? 'failed' : 'finished', failure, rest);

@@ -1,25 +1,33 @@
 import { execFileSync } from 'node:child_process';
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { onTestFinished } from 'vitest';
 import { needs } from './system.ts';
 
 export const [WIDE, NARROW] = [
   { width: 1280, height: 800 },
-  { width: 375, height: 720 },
+  { width: 320, height: 720 },
 ];
 
-/** Real Chromium, which can reach only loopback. `errors` collects what its console and its pages report. */
-export async function openBrowser(context, options = {}) {
-  needs(context, 'chromium');
-  const browser = await chromium.launch({
-    executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
-    args: [
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-      '--use-fake-device-for-media-stream',
-      '--use-fake-ui-for-media-stream',
-    ],
-  });
+/** Each can reach only loopback. Firefox is Debian's own, driven over WebDriver BiDi. */
+const LAUNCHERS = {
+  chromium: (executablePath) =>
+    chromium.launch({
+      executablePath,
+      args: [
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+        '--use-fake-device-for-media-stream',
+        '--use-fake-ui-for-media-stream',
+      ],
+    }),
+  'firefox-esr': (executablePath) =>
+    firefox.launch({ executablePath, channel: 'moz-firefox', firefoxUserPrefs: { 'network.dns.disabled': true } }),
+};
+
+/** A real browser. `errors` collects what its console and its pages report. */
+export async function openBrowser(context, { program = 'chromium', ...options } = {}) {
+  needs(context, program);
+  const browser = await LAUNCHERS[program](execFileSync('which', [program], { encoding: 'utf8' }).trim());
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ locale: 'en-GB', viewport: WIDE, ...options });
   const errors = [];

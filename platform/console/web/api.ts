@@ -1,87 +1,100 @@
-import { useEffect, useState } from 'preact/hooks';
-import { CONSOLE_HEADER } from '../../../src/linx/console.ts';
-import { signal, useSignal } from './signals.ts';
+import { ACCOUNT_HEADER, CONSOLE_HEADER, EVENT_LINES } from '../../../src/linx/console.ts';
+import type { Particulars } from '../../base/errors.ts';
+import { signal } from './signals.ts';
 
 /** Where the platform is, with any prefix that a proxy adds. It ends with no slash. */
 export const BASE = new URL('.', location.href).href.slice(0, -1);
 
-/** A failure whose `msg` selects a hint: the API's own `msg`, "unreachable" if it did not answer, or the console's. */
+/** A failure whose `reason` selects its words: the API's own, "unreachable" if that did not answer, or the console's. */
 export class ApiError extends Error {
-  readonly msg: string;
+  readonly reason: string;
+  readonly particulars: Particulars;
+  /** The API's `msg`, which tells what failed where `reason` tells why. */
+  msg: string | undefined;
 
-  constructor(msg: string, detail: string = '') {
+  constructor(reason: string, detail: string = '', particulars: Particulars = {}) {
     super(detail);
-    this.msg = msg;
+    this.reason = reason;
+    this.particulars = particulars;
   }
 }
 
-type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
-
-/** Calls the API, and gives the answer's `data`. Use `change` if the call alters anything that is on the page. */
-export async function request<Data>(method: Method, path: string, body?: unknown): Promise<Data> {
-  const init = { method, headers: { [CONSOLE_HEADER]: '1' }, body: JSON.stringify(body) };
-  const envelope = await fetch(`${BASE}/v1${path}`, init)
-    .then((response) => response.json())
-    .catch(() => ({ msg: 'unreachable' }));
-  if (envelope.code === 0) return envelope.data;
-  if (/^(unauthorized|account disabled)$/.test(envelope.msg) && !path.startsWith('/session')) signal('session');
-  throw new ApiError(envelope.msg, envelope.detail);
+export function hasReason(error: unknown, ...reasons: string[]): error is ApiError {
+  return error instanceof ApiError && reasons.includes(error.reason);
 }
 
-/** Calls the API, then has every `useApi` on the page fetch its data again. */
-export async function change<Data>(method: Method, path: string, body?: unknown): Promise<Data> {
-  const data = await request<Data>(method, path, body);
-  signal('changed');
-  return data;
+export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
+interface RequestOptions {
+  signal?: AbortSignal;
+  /** Takes the events that a route tells before its answer. */
+  onEvent?(event: never): void;
+}
+
+interface Envelope extends Particulars {
+  code?: number;
+  msg?: string;
+  data?: unknown;
+  reason?: string;
+  detail?: string;
+}
+
+let shownAccount: string | undefined;
+
+/** From now on the platform refuses this page's requests if the browser is signed in as anybody else. */
+export function actFor(accountId: string | undefined): void {
+  shownAccount = accountId;
+}
+
+/** Calls the API, and gives the answer's `data`. Use `change` if the call alters anything that is on the page. */
+export async function request<Data>(
+  method: Method,
+  path: string,
+  body?: unknown,
+  options: RequestOptions = {},
+): Promise<Data> {
+  const headers = {
+    [CONSOLE_HEADER]: '1',
+    ...(shownAccount && { [ACCOUNT_HEADER]: shownAccount }),
+    ...(options.onEvent && { Accept: EVENT_LINES }),
+  };
+  const envelope: Envelope = await fetch(`${BASE}/v1${path}`, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+    signal: options.signal,
+  })
+    .then((response) =>
+      response.headers.get('Content-Type') === EVENT_LINES ? lastLineOf(response, options) : response.json(),
+    )
+    .catch(() => ({}));
+  options.signal?.throwIfAborted();
+  const { code, msg, data, reason = 'unreachable', detail, ...particulars } = envelope;
+  if (code === 0) return data as Data;
+  // A validator's text is for programmers. Its reason and field say the same.
+  const error = new ApiError(reason, msg === 'invalid request body' && particulars.field ? '' : detail, particulars);
+  error.msg = msg;
+  if (hasReason(error, 'unauthorized', 'account_disabled', 'account_changed')) signal('session');
+  throw error;
+}
+
+async function lastLineOf({ body }: Response, { onEvent }: RequestOptions): Promise<Envelope> {
+  const reader = (body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader();
+  let unread = '';
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const lines = piece.value.split('\n');
+    lines[0] = unread + lines[0];
+    unread = lines.pop() ?? '';
+    for (const line of lines.map((text) => JSON.parse(text))) {
+      if (!('event' in line)) return line;
+      onEvent?.(line.event as never);
+    }
+  }
+  return {};
 }
 
 /** A query without its blank fields. */
 export function query(fields: Record<string, string | number | undefined>): string {
   const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== '');
   return `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
-}
-
-export interface Fetched<Data> {
-  data?: Data;
-  error?: unknown;
-  reload(): void;
-}
-
-/** Values of `everyMs`: for data that a user is watching for a change, and for data that may lag. */
-export const [OFTEN_MS, SELDOM_MS] = [2000, 5000];
-
-export interface Freshness {
-  /** Fetch it again this often, while the page is visible. */
-  everyMs?: number;
-  /** Do not fetch it again after each `change`, as when the platform must ask another server for it. */
-  ignoresChanges?: boolean;
-}
-
-/** Fetches a path for a component. The last answer stays until the next has come, so that nothing flickers. */
-export function useApi<Data>(path: string, { everyMs, ignoresChanges }: Freshness = {}): Fetched<Data> {
-  const [answer, setAnswer] = useState<Omit<Fetched<Data>, 'reload'>>({});
-  const [round, setRound] = useState(0);
-  const reload = (): void => setRound((last) => last + 1);
-  useSignal('changed', () => ignoresChanges || reload());
-  useEffect(() => {
-    let isWanted = true;
-    let timer: number | undefined;
-    const wait = (): void => {
-      if (everyMs) timer = window.setTimeout(() => (document.hidden ? wait() : reload()), everyMs);
-    };
-    const settle = (next: typeof answer): void => {
-      if (!isWanted) return;
-      setAnswer((last) => ({ data: everyMs ? last.data : undefined, ...next }));
-      wait();
-    };
-    request<Data>('GET', path).then(
-      (data) => settle({ data }),
-      (error) => settle({ error }),
-    );
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  }, [path, round, everyMs]);
-  return { ...answer, reload };
 }

@@ -1,5 +1,8 @@
+import { QueryClientProvider } from '@tanstack/preact-query';
 import { render } from 'preact';
 import { App } from './app.tsx';
+import { cache } from './data.ts';
+import { ignoreDoubleClicks } from './double-clicks.ts';
 import { applyPreferences, SYSTEM_IS_DARK } from './preferences.ts';
 import './styles/base.css';
 import './styles/shell.css';
@@ -9,4 +12,10 @@ import './styles/pages.css';
 
 applyPreferences();
 matchMedia(SYSTEM_IS_DARK).addEventListener('change', applyPreferences);
-render(<App />, document.getElementById('app') as HTMLElement);
+ignoreDoubleClicks();
+render(
+  <QueryClientProvider client={cache}>
+    <App />
+  </QueryClientProvider>,
+  document.getElementById('app') as HTMLElement,
+);

@@ -1,11 +1,14 @@
-import { Activity, Bot, CircleUser, ListChecks, Music, Plug, Settings, Speaker, Store } from 'lucide';
+import { AlarmClock, CircleUser, Ellipsis, ListChecks, Music, Speaker } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { AccountView } from '../../registry/accounts/accounts.ts';
+import { lookUp } from './format.ts';
 import { AccountPage } from './pages/account.tsx';
 import { ActivityPage } from './pages/activity/page.tsx';
 import { AgentsPage } from './pages/agents/page.tsx';
+import { AlarmsPage } from './pages/alarms/page.tsx';
 import { ListsPage } from './pages/lists.tsx';
+import { MorePage, SETUP_PAGES } from './pages/more.tsx';
 import { MusicPage } from './pages/music/page.tsx';
 import { ServicesPage } from './pages/services/page.tsx';
 import { SettingsPage } from './pages/settings/page.tsx';
@@ -14,23 +17,35 @@ import { StorePage } from './pages/store/page.tsx';
 import { strings } from './preferences.ts';
 import { href } from './router.ts';
 import { Icon } from './ui/icon.tsx';
+import type { PageProps } from './ui/page.tsx';
 import { Brand, Switches } from './ui/switches.tsx';
 
-const PAGES = [
-  { id: 'speakers', icon: Speaker, view: SpeakersPage },
-  { id: 'lists', icon: ListChecks, view: ListsPage },
-  { id: 'agents', icon: Bot, view: AgentsPage },
-  { id: 'store', icon: Store, view: StorePage },
-  { id: 'services', icon: Plug, view: ServicesPage },
-  { id: 'music', icon: Music, view: MusicPage },
-  { id: 'activity', icon: Activity, view: ActivityPage },
-  { id: 'settings', icon: Settings, view: SettingsPage },
+const HOUSEHOLD_PAGES = [
+  { id: 'speakers', icon: Speaker },
+  { id: 'music', icon: Music },
+  { id: 'lists', icon: ListChecks },
+  { id: 'alarms', icon: AlarmClock },
 ] as const;
+
+const VIEWS: Record<string, (props: PageProps) => VNode> = {
+  speakers: SpeakersPage,
+  music: MusicPage,
+  lists: ListsPage,
+  alarms: AlarmsPage,
+  more: MorePage,
+  agents: AgentsPage,
+  store: StorePage,
+  services: ServicesPage,
+  activity: ActivityPage,
+  settings: SettingsPage,
+  account: AccountPage,
+};
 
 export function Shell({ account, path, version }: { account: AccountView; path: string[]; version: string }): VNode {
   const [given = '', ...rest] = path;
-  const name = given === 'account' || PAGES.some(({ id }) => id === given) ? given : 'speakers';
-  const Page = PAGES.find(({ id }) => id === name)?.view ?? AccountPage;
+  const name = lookUp(VIEWS, given) ? given : 'speakers';
+  const Page = VIEWS[name] ?? SpeakersPage;
+  const isSetup = name === 'more' || SETUP_PAGES.some(({ id }) => id === name);
   const main = useRef<HTMLElement>(null);
   // Move the focus and scroll to the top, as a real page load would, so that Tab goes on from there.
   useEffect(() => {
@@ -42,12 +57,21 @@ export function Shell({ account, path, version }: { account: AccountView; path: 
       <header class="side">
         <Brand />
         <nav aria-label={strings().common.pages}>
-          {PAGES.map(({ id, icon }) => (
-            <a key={id} href={href(id)} aria-current={id === name ? 'page' : undefined}>
+          {[...HOUSEHOLD_PAGES, ...SETUP_PAGES].map(({ id, icon }, at) => (
+            <a
+              key={id}
+              href={href(id)}
+              class={at < HOUSEHOLD_PAGES.length ? undefined : 'setup'}
+              aria-current={id === name ? 'page' : undefined}
+            >
               <Icon of={icon} />
               {strings().common[id]}
             </a>
           ))}
+          <a href={href('more')} class="more" aria-current={isSetup ? 'true' : undefined}>
+            <Icon of={Ellipsis} />
+            {strings().common.more}
+          </a>
         </nav>
         <div class="side-end">
           <a

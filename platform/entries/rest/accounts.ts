@@ -8,9 +8,10 @@ import {
   type NewAccount,
 } from '../../registry/accounts/accounts.ts';
 import { newPassword } from '../../registry/accounts/passwords.ts';
+import { holdings } from '../../registry/accounts/removal.ts';
 import type { Agents } from '../../registry/agents/agents.ts';
 import { dayUsage, type Usage } from '../../registry/models/usage.ts';
-import { type Route, route } from './route.ts';
+import { nothing, type Route, route } from './route.ts';
 
 const listed = accountView.extend({ tokens_today: z.int() });
 export type ListedAccount = z.output<typeof listed>;
@@ -60,9 +61,12 @@ export function accountRoutes({ accounts, agents, usage, defaultCap }: AccountOp
       method: 'GET',
       path: '/v1/accounts/:account_id',
       access: 'admin',
-      summary: 'For admins: get an account',
-      data: listed,
-      handle: async ({ params }) => view(await accounts.get(params.account_id)),
+      summary: 'For admins: get an account, and the names of what it has',
+      data: listed.extend({ holdings }),
+      handle: async ({ params: { account_id } }) => ({
+        ...(await view(await accounts.get(account_id))),
+        holdings: await accounts.holdings(account_id),
+      }),
     }),
     route({
       method: 'POST',
@@ -77,8 +81,12 @@ export function accountRoutes({ accounts, agents, usage, defaultCap }: AccountOp
       method: 'PUT',
       path: '/v1/accounts/:account_id',
       access: 'admin',
-      summary: "For admins: disable an account, cap its use of models, or reset another's password",
-      body: accountView.pick({ disabled: true, daily_tokens: true }).extend({ password: newPassword }).partial(),
+      summary:
+        "For admins: rename or disable an account, make it an admin, cap its use of models, or reset another's password",
+      body: accountView
+        .pick({ admin: true, disabled: true, daily_tokens: true })
+        .extend({ name: accountName, password: newPassword })
+        .partial(),
       data: listed,
       async handle({ account, params: { account_id }, body }) {
         if (account_id === account.id && (body.disabled || body.password)) {
@@ -86,6 +94,14 @@ export function accountRoutes({ accounts, agents, usage, defaultCap }: AccountOp
         }
         return view(await accounts.update(account_id, body));
       },
+    }),
+    route({
+      method: 'DELETE',
+      path: '/v1/accounts/:account_id',
+      access: 'admin',
+      summary: 'For admins: delete an account, with all that it has',
+      data: nothing,
+      handle: ({ params }) => accounts.delete(params.account_id).then(() => ({})),
     }),
   ];
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { faultReason } from '../../../src/linx/reasons.ts';
 import { type Journal, pageQuery } from '../../db/journal.ts';
 import type { Db } from '../../db/schema.ts';
 import { activity } from '../../registry/activity/log.ts';
@@ -17,7 +18,11 @@ export function activityRoutes(db: Db, journal: Journal<'activity'>): Route[] {
       data: z.object({ calls: z.array(activity), next_cursor: z.int().nullable() }),
       async handle({ account, query: { page_size, cursor, ...filter } }) {
         const { rows, next_cursor } = await journal.page(account.id, filter, page_size, cursor);
-        return { calls: rows, next_cursor };
+        const calls = rows.map((row) => ({
+          ...row,
+          reason: row.outcome === 'failed' ? faultReason(row.detail) : undefined,
+        }));
+        return { calls, next_cursor };
       },
     }),
     route({

@@ -9,6 +9,7 @@ import { type Route, route } from './route.ts';
 
 const agentTool = z.object({
   name: z.string().describe('As the agent calls it'),
+  own_name: z.string().describe('As its instance calls it'),
   mcp_id: z.string().describe("Its instance's id"),
   asks_first: z.boolean(),
   declared: z.boolean().describe('Its server says whether it only reads, or destroys'),
@@ -33,7 +34,7 @@ export function agentToolsRoute(agents: Agents, gateway: Gateway, limit: RateLim
         if (!named) continue;
         const found = await named.upstream.tools.find(named.name, call);
         const asks_first = (await needsApproval(named, found, { agent, call, alwaysAsks: confirm })) !== false;
-        tools.push({ name, mcp_id: named.upstream.id, asks_first, declared: hasHints(listing) });
+        tools.push({ name, own_name: named.name, mcp_id: named.upstream.id, asks_first, declared: hasHints(listing) });
       }
       return { tools };
     },

@@ -63,8 +63,9 @@ export function agentRoutes(agents: Agents): Route[] {
       method: 'POST',
       path: '/v1/agents/:agent_id/tokens',
       summary: "Make a token that opens only this agent's /mcp",
+      body: z.object({ name: displayName.optional().describe('What it is for') }),
       data: agentToken.extend({ token: z.string() }),
-      handle: ({ account, params }) => agents.addToken(account.id, params.agent_id),
+      handle: ({ account, params, body }) => agents.addToken(account.id, params.agent_id, body.name),
     }),
     route({
       method: 'GET',

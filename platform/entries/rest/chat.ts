@@ -3,11 +3,13 @@ import { z } from 'zod';
 import { isObject } from '../../../src/base/json.ts';
 import { blocksOf, funcsOf, refusalOf } from '../../../src/linx/funcs.ts';
 import { deviceState } from '../../../src/linx/protocol.ts';
+import { faultReason } from '../../../src/linx/reasons.ts';
 import { ApiError, invalidBody, refuseIf } from '../../base/errors.ts';
 import type { RateLimit } from '../../cluster/rate-limit.ts';
 import { type Engine, TurnCancelled } from '../../conversation/engine.ts';
 import { type Recognition, recogniseAudio, textOrAudio } from '../../conversation/speech-input.ts';
-import { callNote } from '../../conversation/turn.ts';
+import { callNote, type TurnEvent } from '../../conversation/turn.ts';
+import { CapReached } from '../../providers/chat/models.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 import type { Agents } from '../../registry/agents/agents.ts';
 import { type Route, route } from './route.ts';
@@ -31,18 +33,24 @@ const chatAnswer = z.object({
   clips: z.array(z.unknown()).describe("The audio blocks in tools' results"),
   calls: z.array(callNote),
   pending: z.object({ name: z.string() }).optional().describe('The tool that waits for an answer to `reply`'),
+  model_fault: z
+    .object({ reason: z.string(), detail: z.string(), is_own: z.boolean().describe("It is the agent's own model") })
+    .optional()
+    .describe("Why the model gave no answer. Of the platform's model, only an admin gets the detail"),
 });
 export type ChatAnswer = z.output<typeof chatAnswer>;
+export type ChatEvent = TurnEvent | { heard: string };
 
 export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser, limit: RateLimit): Route {
   return route({
     method: 'POST',
     path: '/v1/agents/:agent_id/chat',
-    summary: 'Take a turn with an agent. Its funcs are returned, and run nowhere',
+    summary:
+      'Take a turn with an agent. Its funcs are returned, and run nowhere. With `Accept: application/x-ndjson`, each sentence, call and func comes first as a line',
     bodyLimit: BODY_BYTES,
     body: chatBody,
     data: chatAnswer,
-    async handle({ account, params, body: { text, audio, state, session_id = randomUUID() }, baseUrl, signal }) {
+    async handle({ account, params, body: { text, audio, state, session_id = randomUUID() }, baseUrl, signal, emit }) {
       const agent = await agents.get(account.id, params.agent_id);
       limit.take(account.id);
       const language = state?.language ?? 'en';
@@ -52,13 +60,21 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
       const heard =
         audio === undefined ? undefined : wordsOrRefusal(await recogniseAudio(audio, about, recogniser, signal));
       if (heard === '') return { session_id, heard, reply: '', funcs: [], clips: [], calls: [] };
+      if (heard) emit({ heard });
       const cancelled = (): Error =>
         new ApiError(409, 'turn cancelled', 'a newer turn of this conversation took its place');
-      const { result, reply, calls, pending } = await engine
-        .turn({ text: heard ?? text ?? '', isSpoken: heard !== undefined }, { caller, signal })
+      const { result, reply, calls, pending, modelFailure } = await engine
+        .turn({ text: heard ?? text ?? '', isSpoken: heard !== undefined, onEvent: emit }, { caller, signal })
         .catch(refuseIf((error) => error instanceof TurnCancelled, cancelled));
       const clips = blocksOf(result).filter((block) => isObject(block) && block.type === 'audio');
-      return { session_id, heard, reply, funcs: refusalOf(result) ? [] : funcsOf(result), clips, calls, pending };
+      const model_fault = modelFailure && {
+        reason:
+          modelFailure instanceof CapReached ? 'cap_reached' : (faultReason(modelFailure.message) ?? 'model_failed'),
+        detail: agent.llm || account.admin ? modelFailure.message : '',
+        is_own: agent.llm !== null,
+      };
+      const funcs = refusalOf(result) ? [] : funcsOf(result);
+      return { session_id, heard, reply, funcs, clips, calls, pending, model_fault };
     },
   });
 }

@@ -4,13 +4,14 @@ import { funcsResult, MAX_FUNCS, textResult } from '../../../src/linx/funcs.ts';
 import { DEVICE_ID, DEVICE_ID_RULE, MAX_TURN_TEXT, report } from '../../../src/linx/protocol.ts';
 import { displayName } from '../../base/fields.ts';
 import { type Devices, device } from '../../registry/devices/devices.ts';
+import type { GroupSessions } from '../../services/groups/sessions.ts';
 import { nothing, type Route, route } from './route.ts';
 
 export const deviceId = z.string().trim().regex(DEVICE_ID, DEVICE_ID_RULE);
 export const agentId = z.string().min(1).max(64);
 const pairedDevice = device.extend({ token: z.string() });
 
-export function deviceRoutes(devices: Devices): Route[] {
+export function deviceRoutes(devices: Devices, groups: GroupSessions): Route[] {
   return [
     route({
       method: 'POST',
@@ -76,6 +77,16 @@ export function deviceRoutes(devices: Devices): Route[] {
       body: z.object({ text: z.string().trim().min(1).max(MAX_TURN_TEXT) }),
       data: report,
       handle: ({ account, params, body }) => devices.push(account.id, params.device_id, textResult(body.text)),
+    }),
+    route({
+      method: 'GET',
+      path: '/v1/devices/:device_id/queue',
+      summary: 'List the titles that a device will play, from the present one on',
+      data: z.object({ titles: z.array(z.string()) }),
+      async handle({ account, params }) {
+        const tracks = await devices.queue(account.id, params.device_id, (ref) => groups.of(ref)?.queue.rest);
+        return { titles: tracks.map(({ title }) => title) };
+      },
     }),
     route({
       method: 'POST',

@@ -48,7 +48,7 @@ export function toolRoutes(resolve: ResolveInstance): Route[] {
       async handle(request) {
         const [upstream, call] = await resolve(request);
         return upstream.request('tools/call', request.body, call).catch((error) => {
-          if (error instanceof ToolDisabled) throw forbidden(error.message);
+          if (error instanceof ToolDisabled) throw forbidden(error.message).because('tool_off');
           throw new ApiError(502, 'tool call failed', plainMessage(error));
         });
       },

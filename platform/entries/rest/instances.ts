@@ -8,6 +8,7 @@ import { givenConfig } from '../../registry/instances/config.ts';
 import type { Instance, StoredInstance } from '../../registry/instances/instances.ts';
 import { type Instances, instance } from '../../registry/instances/instances.ts';
 import { toolConfig } from '../../registry/instances/tool-config.ts';
+import { refusePhraseClashes } from './phrase-clashes.ts';
 import { flag, nothing, type Route, requireId, route } from './route.ts';
 
 const MAX_BINDINGS = 200;
@@ -92,7 +93,11 @@ export function instanceRoutes({ instances, toolConfigs, bindings, gateway }: In
       summary: "Replace an instance's tool config",
       body: toolConfig,
       data: toolConfig,
-      handle: ({ account, params, body }) => toolConfigs.set(account.id, params.mcp_id, body),
+      async handle({ account, params: { mcp_id }, body }) {
+        const [stored, others] = [await toolConfigs.get(account.id, mcp_id), await bindings.neighboursOf(mcp_id)];
+        refusePhraseClashes(body, stored, await Promise.all(others.map((id) => toolConfigs.get(account.id, id))));
+        return toolConfigs.set(account.id, mcp_id, body);
+      },
     }),
     route({
       method: 'GET',

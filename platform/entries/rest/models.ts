@@ -4,12 +4,24 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { SPEECH } from '../../../src/language/packs.ts';
 import { spoken } from '../../../src/linx/protocol.ts';
 import { ApiError, noSuch } from '../../base/errors.ts';
+import type { RateLimit } from '../../cluster/rate-limit.ts';
 import { testModel } from '../../conversation/model-test.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
 import type { Models } from '../../providers/chat/models.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 import type { Synthesiser } from '../../providers/speech/synthesiser.ts';
-import { type Apis, apiConfig, JOBS, type Job, modelView, viewOfModel } from '../../registry/models/apis.ts';
+import type { Agents } from '../../registry/agents/agents.ts';
+import {
+  type ApiConfig,
+  type Apis,
+  apiConfig,
+  JOBS,
+  type Job,
+  modelConfig,
+  modelView,
+  viewOfModel,
+  withKeptKey,
+} from '../../registry/models/apis.ts';
 import { type Route, route } from './route.ts';
 
 const jobView = z.object({
@@ -27,18 +39,27 @@ const modelsView = z.object({
 });
 export type ModelsView = z.output<typeof modelsView>;
 
-const trial = z.object({ text: z.string(), duration_ms: z.int(), speech: spoken.optional() });
+const trial = z.object({
+  text: z.string(),
+  duration_ms: z.int(),
+  speech: spoken.optional(),
+  called: z.string().nullable().optional().describe('For a chat model: the tool that it called, if any'),
+});
 export type Trial = z.output<typeof trial>;
+type Outcome = Promise<Omit<Trial, 'duration_ms'>>;
+const language = z.enum(LANGUAGES).default('en');
 
 export interface ModelParts {
   apis: Apis;
+  agents: Agents;
+  calls: RateLimit;
   models: Models;
   gateway: Gateway;
   recogniser: Recogniser;
   synthesiser: Synthesiser;
 }
 
-export function modelRoutes({ apis, models, gateway, recogniser, synthesiser }: ModelParts): Route[] {
+export function modelRoutes({ apis, agents, calls, models, gateway, recogniser, synthesiser }: ModelParts): Route[] {
   const view = (admin: boolean): ModelsView => {
     const of = (job: Job, embedded: string | undefined): z.output<typeof jobView> => {
       const api = apis.get(job);
@@ -55,16 +76,19 @@ export function modelRoutes({ apis, models, gateway, recogniser, synthesiser }: 
     };
     return { llm: of('llm', undefined), asr: of('asr', recogniser.embedded), tts };
   };
-  const trials: Record<Job, (language: Language, signal: AbortSignal) => Promise<Omit<Trial, 'duration_ms'>>> = {
-    llm: async (language, signal) => ({
-      text: await testModel(models, gateway, SPEECH[language].sampleSentence, signal),
+  const trials: Record<Job, (typed: ApiConfig | undefined, language: Language, signal: AbortSignal) => Outcome> = {
+    llm: (typed, language, signal) =>
+      testModel(models.forTest(typed ?? apis.get('llm'), true), gateway, SPEECH[language].sampleSentence, signal),
+    asr: async (typed, language, signal) => ({
+      text: await (typed ? recogniser.at(typed) : recogniser).test(SPEECH[language].sampleSentence, language, signal),
     }),
-    asr: async (language, signal) => ({
-      text: await recogniser.test(SPEECH[language].sampleSentence, language, signal),
-    }),
-    tts: async (language, signal) => ({
+    tts: async (typed, language, signal) => ({
       text: SPEECH[language].sampleSentence,
-      speech: await synthesiser.test(SPEECH[language].sampleSentence, language, signal),
+      speech: await (typed ? synthesiser.at(typed) : synthesiser).test(
+        SPEECH[language].sampleSentence,
+        language,
+        signal,
+      ),
     }),
   };
   return [
@@ -90,17 +114,36 @@ export function modelRoutes({ apis, models, gateway, recogniser, synthesiser }: 
       access: 'admin',
       summary:
         'For admins: try that model with one sentence, and no fallback. A chat model is shown tools, as in a turn',
-      body: z.object({ language: z.enum(LANGUAGES).default('en') }),
+      body: z.object({ language, api: apiConfig.optional().describe('Try this in the place of what is saved') }),
       data: trial,
-      async handle({ params, body, signal }) {
-        const [run, start] = [trials[jobNamed(params.job)], performance.now()];
-        const outcome = await run(body.language, signal).catch((error) => {
-          throw new ApiError(502, 'model failed', messageOf(error));
-        });
-        return { ...outcome, duration_ms: Math.round(performance.now() - start) };
+      handle({ params, body, signal }) {
+        const job = jobNamed(params.job);
+        return timed(() => trials[job](body.api && withKeptKey(body.api, apis.get(job)), body.language, signal));
+      },
+    }),
+    route({
+      method: 'POST',
+      path: '/v1/agents/:agent_id/model/test',
+      summary: "Try an agent's own chat model in the same way",
+      body: z.object({ language, llm: modelConfig.optional().describe('Try this in the place of what is saved') }),
+      data: trial,
+      async handle({ account, params, body, signal }) {
+        const config = await agents.modelOf(account.id, params.agent_id, body.llm);
+        calls.take(account.id);
+        const text = SPEECH[body.language].sampleSentence;
+        return timed(() => testModel(models.forTest(config, account.admin), gateway, text, signal));
       },
     }),
   ];
+}
+
+async function timed(run: () => Outcome): Promise<Trial> {
+  const start = performance.now();
+  try {
+    return { ...(await run()), duration_ms: Math.round(performance.now() - start) };
+  } catch (error) {
+    throw new ApiError(502, 'model failed', messageOf(error));
+  }
 }
 
 function jobNamed(name: string): Job {

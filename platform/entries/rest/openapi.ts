@@ -7,6 +7,10 @@ const refusal = z.object({
   code: z.int().describe('612, 613 or 614, or else the HTTP status'),
   msg: z.string().describe('Fixed, for programs'),
   detail: z.string().describe('The cause, for people'),
+  reason: z.string().describe('The cause, for programs'),
+  field: z.string().optional().describe("The path of the body's field that is wrong"),
+  limit: z.number().optional().describe('The bound that the field passes'),
+  names: z.array(z.string()).optional().describe('What the cause is about'),
 });
 
 /** The REST routes in OpenAPI 3.1, from the schemas that check their requests. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { noSuch } from '../../base/errors.ts';
-import { MAX_ENTRIES, playlist, playlistName } from '../../services/music/playlists.ts';
+import { findTyped, MAX_ENTRIES, playlist, typedPlaylistName } from '../../services/music/playlists.ts';
 import type { Music } from '../../services/music/service.ts';
 import { type Track, trackSummary } from '../../services/music/track.ts';
 import { nothing, type Route, route } from './route.ts';
@@ -42,10 +42,10 @@ export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
       method: 'POST',
       path: '/v1/music/playlists',
       summary: 'Add tracks to the playlist of this name, which is made if there is none',
-      body: z.object({ name: playlistName, track_ids: trackIds }),
+      body: z.object({ name: typedPlaylistName, track_ids: trackIds }),
       data: wholePlaylist,
       async handle({ account, body }) {
-        const { id } = await playlists.add(account.id, body.name, body.track_ids.map(trackOf), jukebox);
+        const { id } = await playlists.add(account.id, body.name, body.track_ids.map(trackOf), jukebox, findTyped);
         return whole(account.id, id);
       },
     }),
@@ -60,7 +60,7 @@ export function playlistRoutes({ jukebox, playlists }: Music): Route[] {
       method: 'PUT',
       path: '/v1/music/playlists/:playlist_id',
       summary: 'Rename a playlist, or take tracks out of it',
-      body: z.object({ name: playlistName.optional(), remove_ids: trackIds }),
+      body: z.object({ name: typedPlaylistName.optional(), remove_ids: trackIds }),
       data: wholePlaylist,
       async handle({ account, params, body }) {
         const { id } = await playlists.own(account.id, params.playlist_id);

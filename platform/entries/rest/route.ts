@@ -1,10 +1,10 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { describeIssues } from '../../../src/base/errors.ts';
 import { heapSize, isObject } from '../../../src/base/json.ts';
 import { writeJson } from '../../../src/base/long-integer.ts';
-import { forbidden, invalidBody, invalidId } from '../../base/errors.ts';
+import { ApiError, forbidden, invalidId } from '../../base/errors.ts';
 import type { Account } from '../../base/grant.ts';
+import { invalidField } from '../../base/invalid-field.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import { baseUrlOf } from '../../http/app.ts';
@@ -15,6 +15,7 @@ import { httpsRequired, isExposed } from '../../http/plain-http.ts';
 import type { TlsListener } from '../../http/tls.ts';
 import { noteUploader } from '../../http/uploads.ts';
 import type { Tokens } from '../../registry/accounts/tokens.ts';
+import { EventLines } from './event-lines.ts';
 
 type ParamNames<Path> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
@@ -33,6 +34,8 @@ export interface RouteCall<Path, Body, Query> {
   cookie: SessionCookie;
   /** Aborts when the client hangs up. */
   signal: AbortSignal;
+  /** Tells of progress, if the client asked for that. */
+  emit(event: object): void;
 }
 
 /** A REST route: it takes an API key or a session, and answers in the Linx envelope. */
@@ -108,7 +111,8 @@ export function addRoutes(
         const account = await (cookie.isUsed
           ? tokens.accountOf(cookie.read() ?? '', 'session')
           : tokens.accountOf(bearerOf(request.headers.authorization), 'key'));
-        if (access === 'admin' && !account.admin) throw forbidden('only an admin can do that');
+        cookie.refuseOtherAccount(account.id);
+        if (access === 'admin' && !account.admin) throw forbidden('only an admin can do that').because('admins_only');
         accounts.set(request, account);
         noteUploader(request, account.id);
       },
@@ -120,6 +124,7 @@ export function addRoutes(
         const isSecret = signsIn || (isObject(request.body) && 'password' in request.body);
         if (isSecret && isExposed(request, settings))
           throw httpsRequired(baseUrl.startsWith('https:') ? baseUrl : tls.urlAt(baseUrl));
+        const lines = new EventLines(reply);
         const call = {
           account: accounts.get(request) as Account,
           params: request.params,
@@ -129,10 +134,13 @@ export function addRoutes(
           address: request.ip,
           cookie: new SessionCookie(request, reply, baseUrl),
           signal: hangUp.signal,
+          emit: (event: object) => lines.emit(event),
         };
         // A client that stops reading must not keep its reply in our memory.
-        const send = (text: string): string => {
-          reply.type('application/json; charset=utf-8').raw.setTimeout(STALLED_REPLY_MS);
+        const send = (text: string): unknown => {
+          reply.raw.setTimeout(STALLED_REPLY_MS);
+          if (lines.hasBegun) return lines.end(text);
+          reply.type('application/json; charset=utf-8');
           return text;
         };
         // A device's long poll is not worth waiting for at a stop.
@@ -145,6 +153,10 @@ export function addRoutes(
           // A short reply may be the only news of a change, and any one reply has room while there is no other.
           if (text.length > FREE_REPLY_LENGTH) holding.grow(Math.min(text.length, memory.requests.limit / 2));
           return send(text);
+        } catch (error) {
+          if (lines.hasBegun) lines.fail(error);
+          if (!lines.hasBegun || !(error instanceof ApiError)) throw error;
+          return undefined;
         } finally {
           if (hangUp.signal.aborted || reply.raw.destroyed) holding.release();
           else reply.raw.once('close', () => holding.release());
@@ -165,6 +177,6 @@ function withoutBlanks(query: object): object {
 
 function check(schema: z.ZodType | undefined, value: unknown): unknown {
   const parsed = schema?.safeParse(value);
-  if (parsed?.error) throw invalidBody(describeIssues(parsed.error));
+  if (parsed?.error) throw invalidField(parsed.error);
   return parsed?.data;
 }

@@ -11,6 +11,7 @@ import type { Devices } from '../../registry/devices/devices.ts';
 import type { Pairings } from '../../registry/devices/pairings.ts';
 import type { Routines } from '../../registry/routines/routines.ts';
 import type { Servers } from '../../registry/store/servers.ts';
+import type { OpenMeteo } from '../../services/common/open-meteo.ts';
 import type { Memories } from '../../services/memory/memories.ts';
 import type { Music } from '../../services/music/service.ts';
 import type { Feeds } from '../../services/news/feeds.ts';
@@ -22,6 +23,7 @@ import { agentToolsRoute } from './agent-tools.ts';
 import { agentRoutes } from './agents.ts';
 import { chatRoute } from './chat.ts';
 import { consentRoutes } from './consents.ts';
+import { deviceCommandRoute } from './device-command.ts';
 import { deviceRoutes } from './devices.ts';
 import { feedRoutes } from './feeds.ts';
 import { type GroupRouteParts, groupRoutes } from './groups.ts';
@@ -46,6 +48,7 @@ import { signInRoutes } from './sign-ins.ts';
 import { speakRoute } from './speak.ts';
 import { storeRoutes } from './store.ts';
 import { tlsRoute } from './tls.ts';
+import { townRoute } from './towns.ts';
 import { transcriptRoutes } from './transcripts.ts';
 
 export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, InstanceParts, GroupRouteParts {
@@ -65,6 +68,7 @@ export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, In
   memories: Memories;
   routines: Routines;
   tls: TlsListener;
+  meteo: OpenMeteo;
   calls: RateLimit;
   callLog: Journal<'activity'>;
   transcripts: Journal<'transcripts'>;
@@ -85,13 +89,15 @@ export function apiRoutes(parts: ApiParts): Route[] {
     agentToolsRoute(agents, gateway, calls),
     chatRoute(agents, parts.engine, parts.recogniser, calls),
     speakRoute(agents, parts.synthesiser, calls),
-    ...deviceRoutes(devices),
+    ...deviceRoutes(devices, parts.groupSessions),
     ...groupRoutes(parts),
     ...pairingRoutes(parts.pairings),
     tlsRoute(parts.tls, parts.tokens),
     ...proxyRoutes(parts.proxyTokens, parts.pipes, gateway),
     ...activityRoutes(db, parts.callLog),
     ...transcriptRoutes(parts.transcripts),
+    townRoute(parts.meteo, calls),
+    deviceCommandRoute(),
     ...feedRoutes(parts.feeds, calls),
     ...listRoutes(parts.lists),
     ...memoryRoutes(parts.memories),

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { VERSION } from '../../../src/base/version.ts';
 import { ApiError } from '../../base/errors.ts';
+import type { SessionCookie } from '../../http/cookie.ts';
 import { type Accounts, accountName, accountView } from '../../registry/accounts/accounts.ts';
 import { newPassword } from '../../registry/accounts/passwords.ts';
 import { deadLink, type SignIn } from '../../registry/accounts/sign-in.ts';
 import type { Tokens } from '../../registry/accounts/tokens.ts';
 import type { Agents } from '../../registry/agents/agents.ts';
 import { addWithAgent } from './accounts.ts';
-import { openRoute, type Route, type RouteCall, route } from './route.ts';
+import { openRoute, type Route, route } from './route.ts';
 
 const session = z.object({
   account: accountView.nullable().describe('Null while nobody is signed in'),
@@ -31,7 +32,11 @@ export function sessionRoutes({ accounts, agents, tokens, signIn }: SessionOptio
     needs_setup: !(await accounts.hasAdmin()),
     version: VERSION,
   });
-  const enter = async (accountId: string, cookie: RouteCall<'', unknown, unknown>['cookie']): Promise<SessionView> => {
+  const signedIn = async (cookie: SessionCookie): Promise<string | undefined> => {
+    const token = cookie.read();
+    return token ? (await tokens.accountOf(token, 'session').catch(nobodyIfRefused))?.id : undefined;
+  };
+  const enter = async (accountId: string, cookie: SessionCookie): Promise<SessionView> => {
     cookie.write(await signIn.open(accountId));
     return view(accountId);
   };
@@ -41,11 +46,7 @@ export function sessionRoutes({ accounts, agents, tokens, signIn }: SessionOptio
       path: '/v1/session',
       summary: 'Tell who is signed in',
       data: session,
-      async handle({ cookie }) {
-        const token = cookie.read();
-        const account = token ? await tokens.accountOf(token, 'session').catch(nobodyIfRefused) : undefined;
-        return view(account?.id);
-      },
+      handle: async ({ cookie }) => view(await signedIn(cookie)),
     }),
     openRoute({
       method: 'POST',
@@ -90,6 +91,8 @@ export function sessionRoutes({ accounts, agents, tokens, signIn }: SessionOptio
       data: session,
       async handle({ cookie }) {
         cookie.refuseOtherSites();
+        const accountId = await signedIn(cookie);
+        if (accountId) cookie.refuseOtherAccount(accountId);
         await signIn.close(cookie.read() ?? '');
         cookie.write(undefined);
         return view(undefined);

@@ -65,8 +65,11 @@ export function storeRoutes(servers: Servers): Route[] {
       method: 'GET',
       path: '/v1/mcp-store/servers/:server_id',
       summary: 'Get one of your servers, with its keys',
-      data: server,
-      handle: ({ account, params }) => servers.get(params.server_id, account),
+      data: server.extend({ subscribers: z.array(z.string()).describe('The names of the other accounts that use it') }),
+      handle: async ({ account, params: { server_id } }) => ({
+        ...(await servers.get(server_id, account)),
+        subscribers: await servers.subscribers(account, server_id),
+      }),
     }),
     route({
       method: 'POST',

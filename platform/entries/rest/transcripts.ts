@@ -11,9 +11,13 @@ const transcript = z.object({
   text: z.string(),
   reply: z.string(),
   answered_by: z.enum(['rules', 'model']),
+  understood: z.boolean().describe('False if nothing could be made of the words'),
 });
 export type Transcript = z.output<typeof transcript>;
-const transcriptFilter = transcript.pick({ agent_id: true, device_id: true, session_id: true }).partial();
+const transcriptFilter = transcript
+  .pick({ agent_id: true, device_id: true, session_id: true })
+  .extend({ understood: z.stringbool().transform(Number) })
+  .partial();
 
 export function transcriptRoutes(transcripts: Journal<'transcripts'>): Route[] {
   return [
@@ -25,7 +29,7 @@ export function transcriptRoutes(transcripts: Journal<'transcripts'>): Route[] {
       data: z.object({ turns: z.array(transcript), next_cursor: z.int().nullable() }),
       async handle({ account, query: { page_size, cursor, ...filter } }) {
         const { rows, next_cursor } = await transcripts.page(account.id, filter, page_size, cursor);
-        return { turns: rows, next_cursor };
+        return { turns: rows.map((row) => ({ ...row, understood: row.understood === 1 })), next_cursor };
       },
     }),
     route({

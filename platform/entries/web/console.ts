@@ -15,6 +15,7 @@ const POLICY = [
   "connect-src 'self'",
   "img-src 'self' data: http: https:",
   "media-src 'self' data: http: https:",
+  "manifest-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -27,12 +28,20 @@ const HEADERS = {
   'Cache-Control': 'no-cache',
 };
 
-const FILES = { '/': 'index.html', '/console.js': 'main.js', '/console.css': 'main.css', '/icon.svg': 'icon.svg' };
+const FILES = {
+  '/': 'index.html',
+  '/console.js': 'main.js',
+  '/console.css': 'main.css',
+  '/icon.svg': 'icon.svg',
+  '/icon.png': 'icon.png',
+  '/manifest.webmanifest': 'manifest.webmanifest',
+  '/chunks/:name': 'chunks/',
+};
 
 /** The console's files, from the build. All that it does goes through the public API. */
 export function addConsoleRoutes(app: FastifyInstance, settings: PlatformSettings, tls: TlsListener): void {
   for (const [url, file] of Object.entries(FILES)) {
-    app.route({
+    app.route<{ Params: { name?: string } }>({
       method: ['GET', 'HEAD'],
       url,
       async handler(request, reply): Promise<unknown> {
@@ -45,7 +54,11 @@ export function addConsoleRoutes(app: FastifyInstance, settings: PlatformSetting
           return reply.redirect(`${secureUrl}/`, 307);
         }
         const root = dirname(createRequire(import.meta.url).resolve('#console'));
-        const { statusCode, headers, stream } = await send(request.raw, file, { root, cacheControl: false });
+        const { statusCode, headers, stream } = await send(
+          request.raw,
+          `${file}${encodeURIComponent(request.params.name ?? '')}`,
+          { root, cacheControl: false },
+        );
         return reply
           .status(statusCode)
           .headers({ ...headers, ...HEADERS })

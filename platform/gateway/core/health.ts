@@ -1,4 +1,5 @@
 import { shorten } from '../../../src/base/text.ts';
+import { faultReason } from '../../../src/linx/reasons.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { LinkError, plainMessage } from '../../../src/mcp/wire/errors.ts';
 import { now } from '../../base/clock.ts';
@@ -42,7 +43,8 @@ export class Health {
     this.#state = 'error';
     this.#checkedAt = Date.now();
     // Splitting and joining makes a copy. A slice would keep the whole of a long message in memory.
-    this.#lastError = { message: [...shorten(message, 1000)].join(''), at: now() };
+    const kept = [...shorten(message, 1000)].join('');
+    this.#lastError = { message: kept, reason: faultReason(kept), at: now() };
     return this;
   }
 }

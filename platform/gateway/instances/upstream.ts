@@ -22,6 +22,7 @@ import { LOCAL } from '../../registry/store/builtins.ts';
 import { quoted, RpcError, ToolChanged, ToolDisabled } from '../core/errors.ts';
 import type { Call, Freshness, Items, Member, Source, Unsubscribe, UpdateListener } from '../core/source.ts';
 import { Remote } from '../sources/remote.ts';
+import { errorWords } from './error-words.ts';
 import type { RulesHost } from './tool-rules.ts';
 import { ToolRules } from './tool-rules.ts';
 
@@ -157,7 +158,12 @@ export class Upstream implements Member {
       // The instance may have been unbound during the write above.
       detail ??= this.dropFuncs(result, caller);
     }
-    return { result, outcome: result.isError === true ? 'error' : 'ok', detail };
+    if (result.isError !== true) return { result, outcome: 'ok', detail };
+    return {
+      result,
+      outcome: 'error',
+      detail: detail ?? (this.isOurs ? undefined : errorWords(result, args, this.spec)),
+    };
   }
 
   /** The gateway declares completion for all servers, so one that lacks it gives an empty answer and no error. */

@@ -86,8 +86,8 @@ export class Pipes {
     const last_error = this.#lastErrors.get(accountId) ?? null;
     const worst = statuses.find(({ state }) => state === 'error') ?? statuses[0];
     if (worst) return { ...worst, last_error: worst.last_error ?? last_error };
-    const { status } = new Health().fail('no server is connected to the proxy');
-    return { ...status, last_error: last_error ?? status.last_error };
+    // With no pipe and no fault, nothing has been tried yet.
+    return last_error ? { state: 'error', checked_at: last_error.at, last_error } : new Health().status;
   }
 
   async namesOf(accountId: string): Promise<PipedNames> {

@@ -24,6 +24,8 @@ const DEFAULT_CONTEXT_TOKENS = 4096;
 /** The account has used its tokens for today. */
 export class CapReached extends ModelFailure {}
 
+export type TestedModel = Pick<Model, 'ask' | 'contextTokens'>;
+
 export interface Model {
   /** Whether it is in its failure cooldown: its last request failed, a short while ago. */
   isCoolingDown: boolean;
@@ -100,13 +102,12 @@ export class Models {
     };
   }
 
-  /** The platform's model, for a test. Its tokens are not counted, and its failures are not logged. */
-  forTest(): Pick<Model, 'ask' | 'contextTokens'> {
-    const config = this.#apis.get('llm');
+  /** A model for a test. Its tokens are not counted, and its failures are not logged. */
+  forTest(config: ModelConfig | undefined, trusted: boolean): TestedModel {
     if (!config) throw new ModelFailure('no chat model is set');
     return {
       contextTokens: config.context_tokens ?? DEFAULT_CONTEXT_TOKENS,
-      ask: (request) => this.#ask(this.#optionsOf(config, true), { ...request, onUsage: () => {} }),
+      ask: (request) => this.#ask(this.#optionsOf(config, trusted), { ...request, onUsage: () => {} }),
     };
   }
 

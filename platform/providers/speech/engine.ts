@@ -9,7 +9,7 @@ import type { Apis } from '../../registry/models/apis.ts';
 /** What an engine's constructor is given. */
 export interface SpeechOptions {
   settings: SpeechSettings;
-  apis: Apis;
+  apis: Pick<Apis, 'get'>;
   outbound: Outbound;
   log: Logger;
 }

@@ -6,6 +6,7 @@ import { UserError } from '../../../src/base/errors.ts';
 import { simplified } from '../../../src/language/fold.ts';
 import type { Language } from '../../../src/language/languages.ts';
 import { espeakWav } from '../../../src/speech/espeak.ts';
+import type { ApiConfig } from '../../registry/models/apis.ts';
 import { EmbeddedRecognition } from './embedded-engine.ts';
 import type { RecognitionEngine, SpeechModel, SpeechOptions, Utterance, Words } from './engine.ts';
 import { Fallback } from './fallback.ts';
@@ -32,10 +33,12 @@ export interface Sense {
 export class Recogniser {
   readonly #engines: RecognitionEngine[];
   readonly #fallback: Fallback;
+  readonly #options: SpeechOptions;
   /** Early recognitions, by a hash of the utterance, for the turn that follows. */
   readonly #early = new LRUCache<string, Promise<string>>({ max: 100, ttl: EARLY_KEPT_MS, ttlAutopurge: true });
 
   constructor(options: SpeechOptions) {
+    this.#options = options;
     this.#engines = ENGINES.map((Engine) => new Engine(options));
     this.#fallback = new Fallback('Recognition', options.log);
   }
@@ -92,6 +95,11 @@ export class Recogniser {
     const [first] = this.#models();
     if (!first) throw new UserError('there is no recogniser. Set an API, or run "linx-platform models pull"');
     return (await first.run({ wav, language }, signal)).text;
+  }
+
+  /** Another like this, which asks `api`. It is for a test of settings that are not saved yet. */
+  at(api: ApiConfig): Recogniser {
+    return new Recogniser({ ...this.#options, apis: { get: () => api } });
   }
 
   async close(): Promise<void> {

@@ -4,6 +4,7 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { SPEECH } from '../../../src/language/packs.ts';
 import type { Spoken } from '../../../src/linx/protocol.ts';
 import { languageOf } from '../../../src/speech/writing-systems.ts';
+import type { ApiConfig } from '../../registry/models/apis.ts';
 import { EmbeddedSynthesis } from './embedded-engine.ts';
 import type { Sound, SpeechModel, SpeechOptions, SynthesisEngine } from './engine.ts';
 import { EspeakSynthesis } from './espeak-engine.ts';
@@ -32,12 +33,14 @@ export type AgentVoices = Record<Language, string>;
 export class Synthesiser {
   readonly #engines: SynthesisEngine[];
   readonly #fallback: Fallback;
+  readonly #options: SpeechOptions;
   readonly #cache = new LRUCache<string, Clip>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ audio }) => audio.length + 1,
   });
 
   constructor(options: SpeechOptions) {
+    this.#options = options;
     this.#engines = ENGINES.map((Engine) => new Engine(options));
     this.#fallback = new Fallback('Synthesis', options.log);
   }
@@ -76,6 +79,11 @@ export class Synthesiser {
   test(text: string, language: Language, signal: AbortSignal): Promise<Spoken> {
     const voice = this.#voicesToTry(language, '')[0] as Voice;
     return timed(async () => clipOf(voice, await voice.run(text, signal)));
+  }
+
+  /** Another like this, which asks `api`. It is for a test of settings that are not saved yet. */
+  at(api: ApiConfig): Synthesiser {
+    return new Synthesiser({ ...this.#options, apis: { get: () => api } });
   }
 
   async close(): Promise<void> {

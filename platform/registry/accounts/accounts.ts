@@ -6,6 +6,7 @@ import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, keyOf, stamp, type Tables } from '../../db/schema.ts';
 import type { Caps } from '../limits/caps.ts';
 import { hashPassword } from './passwords.ts';
+import { deleteAccount, type Holdings, holdingsOf } from './removal.ts';
 
 export const accountName = z
   .string()
@@ -28,7 +29,9 @@ export interface NewAccount {
   password?: string;
 }
 
-export type AccountChange = Partial<Pick<AccountView, 'disabled' | 'daily_tokens'> & { password: string }>;
+export type AccountChange = Partial<
+  Pick<AccountView, 'name' | 'admin' | 'disabled' | 'daily_tokens'> & { password: string }
+>;
 
 export class Accounts {
   readonly #db: Db;
@@ -50,7 +53,7 @@ export class Accounts {
         .values({ ...stamp(), name, name_key: keyOf(name), admin: Number(admin), disabled: 0, password_hash })
         .returningAll()
         .executeTakeFirstOrThrow()
-        .catch(refuseIf(isUniqueViolation, () => existing('account', `there is a user "${name}"`)));
+        .catch(refuseIf(isUniqueViolation, () => nameTaken(name)));
       await this.#caps?.check(tx, 'accounts', row.id);
       return viewOf(row);
     });
@@ -80,22 +83,55 @@ export class Accounts {
   }
 
   /** A new password signs the account out everywhere. */
-  async update(id: string, { password, disabled, daily_tokens }: AccountChange): Promise<AccountView> {
+  async update(id: string, { name, admin, password, disabled, daily_tokens }: AccountChange): Promise<AccountView> {
     const password_hash = password === undefined ? undefined : await hashPassword(password);
-    await this.#db.transaction().execute(async (tx) => {
+    const flags = {
+      ...(disabled !== undefined && { disabled: +disabled }),
+      ...(admin !== undefined && { admin: +admin }),
+    };
+    await this.#keepingAnAdmin(async (tx) => {
       await tx
         .updateTable('accounts')
-        .set({ password_hash, daily_tokens, updated_at: now(), ...(disabled !== undefined && { disabled: +disabled }) })
+        .set({ name, name_key: name && keyOf(name), password_hash, daily_tokens, ...flags, updated_at: now() })
         .where('id', '=', id)
-        .execute();
-      const admins = await tx.selectFrom('accounts').select('disabled').where('admin', '=', 1).execute();
-      if (disabled && admins.every((admin) => admin.disabled)) throw forbidden('the last admin cannot be disabled');
+        .execute()
+        .catch(refuseIf(isUniqueViolation, () => nameTaken(name ?? '')));
       if (!password_hash) return;
       await tx.deleteFrom('tokens').where('account_id', '=', id).where('kind', 'in', ['session', 'link']).execute();
     });
     if (disabled) await this.#changes?.publish({ type: 'account.disabled', accountId: id });
+    // Only an admin's instances may reach private addresses.
+    const instances = this.#db.selectFrom('instances').select('id').where('account_id', '=', id);
+    for (const { id: instanceId } of admin === undefined ? [] : await instances.execute())
+      await this.#changes?.publish({ type: 'instance.changed', instanceId });
     return this.get(id);
   }
+
+  async holdings(id: string): Promise<Holdings> {
+    return holdingsOf(this.#db, (await this.get(id)).id);
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.get(id);
+    for (const change of await this.#keepingAnAdmin((tx) => deleteAccount(tx, id)))
+      await this.#changes?.publish(change);
+  }
+
+  /** Makes the change, unless it takes away the last admin who can sign in. */
+  #keepingAnAdmin<Result>(change: (tx: Db) => Promise<Result>): Promise<Result> {
+    return this.#db.transaction().execute(async (tx) => {
+      const admins = tx.selectFrom('accounts').select('id').where('admin', '=', 1).where('disabled', '=', 0);
+      const hadOne = await admins.executeTakeFirst();
+      const result = await change(tx);
+      if (hadOne && !(await admins.executeTakeFirst()))
+        throw forbidden('the last admin cannot be disabled, deleted or made a user').because('last_admin');
+      return result;
+    });
+  }
+}
+
+function nameTaken(name: string): Error {
+  return existing('account', `there is a user "${name}"`);
 }
 
 function viewOf({ id, name, admin, disabled, password_hash, daily_tokens }: Tables['accounts']): AccountView {

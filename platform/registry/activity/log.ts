@@ -20,6 +20,7 @@ export const activity = z.object({
     .enum(['ok', 'error', 'refused', 'failed', 'cancelled'])
     .describe('error: the server said so. refused: by the tool config. failed: there was no answer'),
   detail: z.string(),
+  reason: z.string().optional().describe('For one that failed: the cause, for programs'),
 });
 export type Activity = z.output<typeof activity>;
 export type Outcome = Activity['outcome'];

@@ -26,6 +26,7 @@ export type Agent = z.output<typeof agent>;
 
 export const agentToken = z.object({
   id: z.string(),
+  name: z.string().optional(),
   created_at: z.string(),
   client: z.object({ name: z.string(), host: z.string() }).optional().describe('For one that a client got by OAuth'),
 });
@@ -111,6 +112,12 @@ export class Agents {
     return this.get(accountId, id);
   }
 
+  /** Its own model, or with `typed`, what saving that would give it. */
+  async modelOf(accountId: string, id: string, typed?: ModelConfig): Promise<ModelConfig | undefined> {
+    const saved = this.#llmOf(await getAgent(this.#db, accountId, id));
+    return typed ? withKeptKey(typed, saved) : saved;
+  }
+
   async delete(accountId: string, id: string): Promise<void> {
     await this.get(accountId, id);
     const hasDevices = (): Error => inUse('agent', 'it has devices. Delete them, or give them another agent');
@@ -122,12 +129,12 @@ export class Agents {
     await this.#changes.publish({ type: 'agent.deleted', agentId: id });
   }
 
-  addToken(accountId: string, id: string): Promise<IssuedToken> {
+  addToken(accountId: string, id: string, name?: string): Promise<IssuedToken & { name?: string }> {
     return this.#db.transaction().execute(async (tx) => {
       await getAgent(tx, accountId, id);
-      const issued = await issueToken(tx, { kind: 'agent', account_id: accountId, agent_id: id });
+      const issued = await issueToken(tx, { kind: 'agent', account_id: accountId, agent_id: id, name });
       await this.#caps.check(tx, 'tokens', accountId);
-      return issued;
+      return { ...issued, name };
     });
   }
 
@@ -136,12 +143,13 @@ export class Agents {
     const rows = await this.#db
       .selectFrom('tokens')
       .leftJoin('oauth_grants', 'oauth_grants.token_id', 'tokens.id')
-      .select(['tokens.id', 'tokens.created_at', 'client_name', 'client_host'])
+      .select(['tokens.id', 'tokens.name', 'tokens.created_at', 'client_name', 'client_host'])
       .where('tokens.agent_id', '=', id)
       .orderBy('tokens.created_at')
       .execute();
     return rows.map(({ client_name: name, client_host: host, ...token }) => ({
       ...token,
+      name: token.name ?? undefined,
       ...(name !== null && host !== null && { client: { name, host } }),
     }));
   }

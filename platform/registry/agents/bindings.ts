@@ -28,6 +28,19 @@ export class Bindings {
     };
   }
 
+  /** The other instances that are bound to an agent together with this one. */
+  async neighboursOf(instanceId: string): Promise<string[]> {
+    const agents = this.#db.selectFrom('bindings').select('agent_id').where('instance_id', '=', instanceId);
+    const rows = await this.#db
+      .selectFrom('bindings')
+      .select('instance_id')
+      .distinct()
+      .where('agent_id', 'in', agents)
+      .where('instance_id', '!=', instanceId)
+      .execute();
+    return rows.map(({ instance_id }) => instance_id);
+  }
+
   /** Replaces the agent's bindings in one transaction. */
   async replace(accountId: string, agentId: string, instanceIds: string[]): Promise<void> {
     await this.#db.transaction().execute(async (tx) => {

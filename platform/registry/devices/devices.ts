@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../src/base/json.ts';
 import type { Diagnosis } from '../../../src/linx/doctor.ts';
-import { roleIn } from '../../../src/linx/funcs.ts';
+import { type Playable, roleIn } from '../../../src/linx/funcs.ts';
 import type { PairingOutcome } from '../../../src/linx/pairing.ts';
 import { deviceState, type Report } from '../../../src/linx/protocol.ts';
 import { plainMessage } from '../../../src/mcp/wire/errors.ts';
@@ -167,6 +167,15 @@ export class Devices {
       if (role) await this.#roles.note({ deviceRef: device?.ref, agentId }, undefined, role);
       return speaker.push(sent);
     });
+  }
+
+  /** `ofGroup` gives the tracks of the group in which a speaker plays, if it does. */
+  queue(accountId: string, deviceId: string, ofGroup: (ref: string) => Playable[] | undefined): Promise<Playable[]> {
+    return this.#ask(
+      accountId,
+      deviceId,
+      async (speaker) => ofGroup(speaker.grant.device?.ref ?? '') ?? speaker.queue(),
+    );
   }
 
   diagnose(accountId: string, deviceId: string): Promise<Diagnosis> {

@@ -15,7 +15,7 @@ export function readConfig(given: GivenConfig | undefined, template: Template): 
     throw new ApiError(400, 'unsupported config type', `config.type must be "sse", not "${given.type}"`);
   }
   if (!isShared(template) && !isHttpUrl(given?.sse?.url ?? '')) {
-    throw invalidBody('config.sse.url: must be an http(s) URL');
+    throw invalidBody('config.sse.url: must be an http(s) URL').because('invalid_url', { field: 'config.sse.url' });
   }
   return given?.sse ? { type: 'sse', sse: given.sse } : undefined;
 }

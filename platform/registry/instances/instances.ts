@@ -10,7 +10,7 @@ import type { Vault } from '../../db/vault.ts';
 import type { Caps } from '../limits/caps.ts';
 import { LOCAL } from '../store/builtins.ts';
 import { templateOf } from '../store/servers.ts';
-import type { Template } from '../store/template.ts';
+import { isShared, type Template } from '../store/template.ts';
 import { config, type GivenConfig, readConfig } from './config.ts';
 import { type InstanceRow, insertInstance, instanceRows, ownRow } from './rows.ts';
 import { allowedFuncsOf, configOf, pinsOf, signInStateOf, toolConfigOf } from './spec.ts';
@@ -25,6 +25,11 @@ export const instance = z.object({
   desc: z.string(),
   logo_url: z.string(),
   is_private: z.boolean(),
+  is_shared: z.boolean().describe("It uses its server's own URL and keys, and not `config`"),
+  server_moved_at: z
+    .string()
+    .nullable()
+    .describe("When the publisher last changed its server's URL or keys, if that was since it subscribed"),
   config,
   name_prefix: z.string(),
   allowed_funcs: z.array(z.string()).readonly().nullable().describe('Null: every func'),
@@ -158,6 +163,9 @@ export class Instances {
       desc: row.description,
       logo_url,
       is_private: row.is_private === 1,
+      is_shared: isShared(templateOf(this.#vault, row)),
+      server_moved_at:
+        row.moved_at && row.moved_at > created_at && row.publisher !== row.account_id ? row.moved_at : null,
       config: configOf(row, this.#vault),
       name_prefix,
       allowed_funcs: allowedFuncsOf(row),

@@ -4,7 +4,7 @@ import type { Caps } from '../limits/caps.ts';
 import { LOCAL_PREFIX } from '../store/builtins.ts';
 import { prefixOf } from './prefix.ts';
 
-type ServerColumns = Pick<Tables['servers'], 'builtin' | 'logo_url' | 'is_private' | 'sealed_template'>;
+type ServerColumns = Pick<Tables['servers'], 'builtin' | 'logo_url' | 'is_private' | 'sealed_template' | 'moved_at'>;
 /** An instance, with what it needs of its server and its account. */
 export type InstanceRow = Tables['instances'] & ServerColumns & { admin: number; publisher: string | null };
 
@@ -19,7 +19,15 @@ export function instanceRows(db: Db, { accountId, id }: InstanceFilter): Promise
     .innerJoin('servers', 'servers.id', 'instances.server_id')
     .innerJoin('accounts', 'accounts.id', 'instances.account_id')
     .selectAll('instances')
-    .select(['builtin', 'logo_url', 'is_private', 'sealed_template', 'admin', 'servers.account_id as publisher'])
+    .select([
+      'builtin',
+      'logo_url',
+      'is_private',
+      'sealed_template',
+      'moved_at',
+      'admin',
+      'servers.account_id as publisher',
+    ])
     .orderBy('instances.created_at')
     .orderBy('instances.name');
   if (accountId !== undefined) query = query.where('instances.account_id', '=', accountId);

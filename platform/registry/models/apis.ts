@@ -108,7 +108,7 @@ export class Apis {
   async set(job: Job, change: ApiConfig | null): Promise<void> {
     if (this.byFlags(job)) throw new ApiError(409, 'set by flags', `the platform was started with --${job}-url`);
     if (job === 'llm' && change && isWyoming(change.url))
-      throw invalidBody('api.url: a chat model needs an http(s) URL');
+      throw invalidBody('api.url: a chat model needs an http(s) URL').because('invalid_url', { field: 'api.url' });
     const config = change && withKeptKey(change, this.get(job));
     await this.#db.transaction().execute(async (tx) => {
       await tx.deleteFrom('apis').where('job', '=', job).execute();

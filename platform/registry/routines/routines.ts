@@ -138,9 +138,13 @@ function found(all: Routine[], id: string): Routine {
 }
 
 async function check(tx: Db, account_id: string, { time, device_id, requests, reply }: Routine): Promise<void> {
-  if (requests.length === 0 && !reply) throw invalidBody('requests: give at least one, or a reply');
+  if (requests.length === 0 && !reply)
+    throw invalidBody('requests: give at least one, or a reply').because('empty_routine', { field: 'requests' });
   if (time === null) return;
-  if (device_id === null) throw invalidBody('device_id: a routine with a time needs the speaker that runs it');
+  if (device_id === null)
+    throw invalidBody('device_id: a routine with a time needs the speaker that runs it').because('required', {
+      field: 'device_id',
+    });
   const device = await tx
     .selectFrom('devices')
     .select('id')

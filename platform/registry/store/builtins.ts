@@ -1,3 +1,4 @@
+import { CONSOLE_TEXT } from '../../../src/language/packs.ts';
 import { type Db, stamp } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
 import { listingColumns } from './servers.ts';
@@ -25,12 +26,15 @@ export const LOCAL_PREFIX = 'local';
 export async function listOwnEntries(db: Db, vault: Vault, builtins: readonly Builtin[]): Promise<void> {
   const entries = [
     ...builtins.map(({ id, name, description }) => ({
-      ...listingColumns({ name, desc: description, tags: ['built-in'], logo_url: '', document_url: '' }),
+      ...listingColumns(
+        { name, desc: description, tags: ['built-in'], logo_url: '', document_url: '' },
+        translationsOf(name, ['built-in']),
+      ),
       id: name,
       builtin: id,
     })),
     ...SHIPPED.map(({ id, sse, ...listing }) => ({
-      ...listingColumns({ ...listing, logo_url: '' }),
+      ...listingColumns({ ...listing, logo_url: '' }, translationsOf(id, listing.tags)),
       id,
       sealed_template: vault.seal({
         types: ['sse'],
@@ -49,4 +53,14 @@ export async function listOwnEntries(db: Db, vault: Vault, builtins: readonly Bu
         .execute();
     }
   });
+}
+
+/** All that the console calls one of these entries, in every language, so that a search finds what is shown. */
+function translationsOf(id: string, tags: string[]): string[] {
+  const keys = Object.entries(CONSOLE_TEXT.en.store.tags).flatMap(([key, tag]) => (tags.includes(tag) ? key : []));
+  return Object.values(CONSOLE_TEXT).flatMap(({ store }) => [
+    ...Object.values(Reflect.get(store.builtIns, id) ?? {}),
+    store.descriptions[id] ?? '',
+    ...keys.map((key) => Reflect.get(store.tags, key)),
+  ]);
 }

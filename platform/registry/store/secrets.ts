@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { isSecret, wordsOfName } from '../../../src/base/secret-names.ts';
+import { isKeyLike, isSecret, wordsOfName } from '../../../src/base/secret-names.ts';
 
 /** Shorter values, such as `v=1`, are keys only if their names say so, and hiding them would garble the text. */
 const MIN_LENGTH = 6;
@@ -50,8 +50,6 @@ export function secretsOf(
   };
   // Some services put the key in the path, and some give it as a param with no value.
   const bare = [...url.pathname.split('/'), ...[...url.searchParams].map(([name, value]) => (value ? '' : name))];
-  const isKeyLike = (part: string): boolean =>
-    (part.length >= 8 && isMixed(part)) || (part.length >= 16 && /[\dA-Z]/.test(part));
   const address = owner === 'self' ? [] : [url.host, url.hostname];
   const doubtful = [...bare.filter((part) => /\d/.test(part) || part.length >= 16), ...address];
   const telling = given.filter(([name]) => !HARMLESS.test(wordsOfName(name).join(' ')));

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Expression, type SqlBool, sql } from 'kysely';
 import { z } from 'zod';
 import { now } from '../../base/clock.ts';
@@ -46,23 +47,17 @@ export function templateOf(vault: Vault, { sealed_template }: Pick<Row, 'sealed_
 }
 
 /** The columns that show a server in the store, and those that find it there. */
-export function listingColumns({
-  name,
-  desc,
-  tags,
-  logo_url,
-  document_url,
-}: Listing): Pick<
-  Row,
-  'name' | 'name_key' | 'description' | 'tags' | 'tag_keys' | 'search_text' | 'logo_url' | 'document_url'
-> {
+export function listingColumns(
+  { name, desc, tags, logo_url, document_url }: Listing,
+  translations: string[] = [],
+): Pick<Row, 'name' | 'name_key' | 'description' | 'tags' | 'tag_keys' | 'search_text' | 'logo_url' | 'document_url'> {
   return {
     name,
     name_key: keyOf(name),
     description: desc,
     tags: JSON.stringify(tags),
     tag_keys: `\n${tags.map(keyOf).join('\n')}\n`,
-    search_text: keyOf([name, desc, ...tags].join('\n')),
+    search_text: keyOf([name, desc, ...tags, ...translations].join('\n')),
     logo_url,
     document_url,
   };
@@ -139,8 +134,14 @@ export class Servers {
           before.config_schema,
           change.config_schema,
         );
+      const addressOf = ({ sse }: Template): unknown[] => [sse.url, sse.params, sse.header];
+      const columns = {
+        ...this.#columns(owner, fields),
+        ...(fields.is_private && { status: 'unpublished' as const }),
+        ...(!isDeepStrictEqual(addressOf(before.config_schema), addressOf(config_schema)) && { moved_at: now() }),
+      };
       return this.#caps
-        .sized(tx, owner.id, () => setColumns(tx, id, this.#columns(owner, fields)))
+        .sized(tx, owner.id, () => setColumns(tx, id, columns))
         .catch(refuseIf(isUniqueViolation, () => nameTaken(fields.name)));
     });
     await this.#changes.publish({ type: 'server.changed', serverId: id });
@@ -151,9 +152,23 @@ export class Servers {
   setStatus(owner: Account, id: string, status: Server['status']): Promise<Server> {
     return this.#db.transaction().execute(async (tx) => {
       const { is_private } = await rowToChange(tx, id, owner);
-      if (is_private && status === 'published') throw wrongPrivacy(owner);
+      if ((is_private || !owner.admin) && status === 'published') throw wrongPrivacy(owner);
       return this.#view(await setColumns(tx, id, { status }), owner);
     });
+  }
+
+  /** The names of the other accounts that subscribe to the owner's server. */
+  async subscribers(owner: Account, id: string): Promise<string[]> {
+    const rows = await this.#db
+      .selectFrom('instances')
+      .innerJoin('accounts', 'accounts.id', 'instances.account_id')
+      .select('accounts.name')
+      .distinct()
+      .where('server_id', '=', (await this.get(id, owner)).id)
+      .where('accounts.id', '!=', owner.id)
+      .orderBy('accounts.name')
+      .execute();
+    return rows.map(({ name }) => name);
   }
 
   async delete(owner: Account, id: string): Promise<void> {
@@ -168,7 +183,7 @@ export class Servers {
   #columns(
     owner: Account,
     fields: ServerFields,
-  ): Omit<Row, 'builtin' | 'account_id' | 'status' | keyof ReturnType<typeof stamp>> {
+  ): Omit<Row, 'builtin' | 'account_id' | 'status' | 'moved_at' | keyof ReturnType<typeof stamp>> {
     if (fields.is_private === owner.admin) throw wrongPrivacy(owner);
     return {
       ...listingColumns(fields),

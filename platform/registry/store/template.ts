@@ -67,7 +67,10 @@ export function readTemplate({ types, type, sse }: z.output<typeof givenTemplate
   }
   if (!sse) throw invalidBody('config_schema.sse: is required');
   const read: Template = { types: ['sse'], sse };
-  if (isShared(read) && !sse.url) throw invalidBody('config_schema.sse.url: is required when the keys are shared');
+  if (isShared(read) && !sse.url)
+    throw invalidBody('config_schema.sse.url: is required when the keys are shared').because('required', {
+      field: 'config_schema.sse.url',
+    });
   return read;
 }
 
@@ -115,7 +118,7 @@ export function withoutFormerKeys(before: Template, after: Template): Template {
   if (holdsKey(after.sse.url))
     throw invalidBody(
       'config_schema.sse.url: holds a key that was shared, and everyone could now read it. Take it out',
-    );
+    ).because('key_in_url', { field: 'config_schema.sse.url' });
   const blanked = (entries: Entries): Entries =>
     mapValues(entries, (_name, value) => (holdsKey(String(value)) ? '' : value));
   return { ...after, sse: { ...after.sse, params: blanked(after.sse.params), header: blanked(after.sse.header) } };

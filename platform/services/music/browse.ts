@@ -24,7 +24,7 @@ export const trackView = trackSummary.extend({
 export type TrackView = z.output<typeof trackView>;
 
 export const trackFilter = z.object({
-  q: z.string().trim().max(200).optional().describe('Words to search for, as a speaker would'),
+  q: z.string().trim().max(200).optional().describe('Words to search for, as a speaker would, or their starts'),
   artist: z.string().max(1000).optional().describe("Exactly: the track's, one of several, or its album's"),
   album: z.string().max(1000).optional().describe('Exactly'),
   album_id: z.string().max(64).optional(),
@@ -40,7 +40,14 @@ export function tracksIn(index: SearchIndex, { q, artist, album, album_id }: Tra
   return index.remembered(JSON.stringify([q, artist, album, album_id]), () => {
     const inOrder = index.inOrder();
     const all = q
-      ? [...new Set(([] as Track[]).concat(...[...index.search({ query: q })].map(({ tracks }) => tracks)))]
+      ? [
+          ...new Set(
+            ([] as Track[]).concat(
+              ...[...index.search({ query: q })].map(({ tracks }) => tracks),
+              index.startingWith(q),
+            ),
+          ),
+        ]
       : inOrder;
     return all.filter(
       (track) =>

@@ -17,6 +17,7 @@ import {
 /** Words between an artist and a title: 周璇的夜上海, Yesterday by the Beatles. */
 const JOINERS = new Set(Object.values(SERVICE_TEXT).flatMap(({ music }) => music.joiners));
 const MAX_SPLIT_TOKENS = 16;
+const TYPED_FIELDS: SearchField[] = ['title', 'artist', 'album'];
 
 /** The tracks that share a name. Comparing names, not tracks, is what keeps a large library quick. */
 export interface Group<Entry> extends Keys {
@@ -55,6 +56,18 @@ export class NameIndex<Entry> {
 
   named(field: SearchField, name: string): Iterable<Entry> {
     return this.#groups.get(`${field}${textKey(tokensOf(name))}`)?.entries ?? [];
+  }
+
+  /** The entries that have, for each of these words, a word in a title, an artist or an album that starts so. */
+  startingWith(words: string): Set<Entry> {
+    const groups = [...this.#groups.values()].filter(({ field }) => TYPED_FIELDS.includes(field));
+    const sets = tokensOf(words)
+      .slice(0, MAX_SPLIT_TOKENS)
+      .map(
+        (token) =>
+          new Set(groups.filter(({ text }) => text.includes(` ${token}`)).flatMap(({ entries }) => [...entries])),
+      );
+    return new Set([...(sets[0] ?? [])].filter((entry) => sets.every((set) => set.has(entry))));
   }
 
   /** Each part of the query narrows the best matches of the part before. */

@@ -23,6 +23,15 @@ export const playlistName = displayName
   .describe("The playlist's name")
   .transform((given) => (FAVOURITE_NAMES.some(({ name }) => nameKey(name) === nameKey(given)) ? FAVOURITES : given));
 
+/** A name that was typed is taken as it is, but for letter case. */
+export const typedPlaylistName = displayName.transform((given) =>
+  findTyped(FAVOURITE_NAMES, given) ? FAVOURITES : given,
+);
+
+export function findTyped<Item extends { name: string }>(items: readonly Item[], wanted: string): Item | undefined {
+  return items.find(({ name }) => keyOf(name) === keyOf(wanted));
+}
+
 export const playlist = z.object({
   id: z.string(),
   name: z.string().describe('Empty for the favourites'),
@@ -92,14 +101,20 @@ export class Playlists {
   }
 
   /**
-   * Makes the playlist if none is written so, as a copy of the folder's if that has one. Tracks that it has already stay
+   * Makes the playlist if `find` finds none, as a copy of the folder's if that has one. Tracks that it has already stay
    * where they are, also if their files moved.
    */
-  add(account_id: string, name: string, tracks: Track[], finder: TrackFinder): Promise<Named> {
+  add(
+    account_id: string,
+    name: string,
+    tracks: Track[],
+    finder: TrackFinder,
+    find: typeof findTyped = findWritten,
+  ): Promise<Named> {
     return this.#db.transaction().execute(async (tx) => {
       const all = await namesOf(tx, account_id);
-      let playlist = findWritten(all, name);
-      const copied = playlist ? [] : this.#tracksInFolder(findWritten(this.#inFolder(), name)?.id);
+      let playlist = find(all, name);
+      const copied = playlist ? [] : this.#tracksInFolder(find(this.#inFolder(), name)?.id);
       if (!playlist) {
         const row = { ...stamp(), account_id, name, name_key: keyOf(name) };
         await tx.insertInto('playlists').values(row).execute();

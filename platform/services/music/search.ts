@@ -141,6 +141,11 @@ export class SearchIndex {
       yield { field, tracks: this.#sorted(entries).map(({ track }) => track) };
   }
 
+  /** For words that are still being typed. */
+  startingWith(words: string): Track[] {
+    return this.#sorted(this.#names.startingWith(words)).map(({ track }) => track);
+  }
+
   #changed(): void {
     this.#isPlaced = false;
     if (this.#remembered.size > 0) this.#remembered.clear();

@@ -66,7 +66,8 @@ function outlinesOf(opml: string): { name: string; url: string }[] {
         name === 'outline' &&
         (attributes.get('xmlurl') ?? (/rss|atom/i.test(attributes.get('type') ?? '') && attributes.get('url')));
       if (!written) return;
-      if (found.length === MAX_OUTLINES) throw invalidBody(`opml: it lists over ${MAX_OUTLINES} feeds`);
+      if (found.length === MAX_OUTLINES)
+        throw invalidBody(`opml: it lists over ${MAX_OUTLINES} feeds`).because('not_opml', { field: 'opml' });
       // Podcast apps have schemes of their own for a subscription.
       const url = written.replace(/^(feed|itpc|pcast|podcast):(\/\/|(?=http))/i, (_all, _scheme, slashes) =>
         slashes ? 'http://' : '',
@@ -77,6 +78,7 @@ function outlinesOf(opml: string): { name: string; url: string }[] {
     close: () => {},
   });
   tags.write(opml);
-  if (!isOpml) throw invalidBody('opml: it is no OPML file, as it has no <opml> element');
+  if (!isOpml)
+    throw invalidBody('opml: it is no OPML file, as it has no <opml> element').because('not_opml', { field: 'opml' });
   return found;
 }

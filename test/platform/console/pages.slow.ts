@@ -26,6 +26,9 @@ async function home() {
     'add oat milk and eggs to my shopping list',
     'add call the plumber to my to-do list',
     'play Nowhere',
+    'set a timer for ten minutes',
+    'remember that the spare key is in the shed',
+    'make it cosy in here',
   ])
     await kitchen.ask(text);
   await ann.ok('POST', '/v1/music/radios', { name: 'Jazz', url: 'http://127.0.0.1:1/jazz.mp3' });
@@ -60,6 +63,9 @@ test.for([
     ...[
       'speakers',
       'lists',
+      'alarms',
+      'alarms/routines',
+      'more',
       'agents',
       'store',
       'store/home-assistant',
@@ -68,12 +74,17 @@ test.for([
       'services/own',
       'account',
     ],
-    ...['playground', 'services', 'settings', 'clients'].map((tab) => `agents/${agent}/${tab}`),
+    ...['playground', 'services', 'memory', 'settings', 'clients'].map((tab) => `agents/${agent}/${tab}`),
     ...[`${music}/tools`, `${music}/resources`, `${roles}/prompts`, `${broken.id}/settings`].map(
       (rest) => `services/${rest}`,
     ),
     ...['tracks', 'albums', 'playlists', `playlists/${playlist.id}`, 'radio', 'feeds'].map((tab) => `music/${tab}`),
-    ...['activity', 'activity/conversations', ...['models', 'home', 'usage', 'users'].map((tab) => `settings/${tab}`)],
+    ...[
+      'activity',
+      'activity/conversations',
+      'activity/unmet',
+      ...['models', 'home', 'usage', 'users'].map((tab) => `settings/${tab}`),
+    ],
   ];
   const { page, open, faults, errors } = await signedIn(context, started, ann, 'account', {
     locale,
@@ -88,7 +99,7 @@ test.for([
     if (/tools|prompts/.test(path)) await page.locator('summary').first().click();
     found.push(...(await faults()));
     const picture = `${process.env.SCREENSHOTS}/${locale}-${viewport.width}-${String(index).padStart(2, '0')}.png`;
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: picture });
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: picture, fullPage: true });
   }
   expect({ found, errors }).toEqual({ found: [], errors: [] });
 });
@@ -107,7 +118,9 @@ test('an admin sets the models, and the playground hears, asks first, and speaks
   for (const [name, url, answer] of apis) {
     const section = page.locator('section', { has: page.getByRole('heading', { name, exact: true }) });
     await fill({ 'API URL': url, Model: 'm' }, section);
-    await press('Save and test', section);
+    await press('Save', section);
+    await section.getByText('Not saved yet').waitFor({ state: 'detached' });
+    await press('Test', section);
     await sees(answer, section);
   }
 
@@ -115,7 +128,7 @@ test('an admin sets the models, and the playground hears, asks first, and speaks
   await press('Add a server by URL');
   await fill({ Name: 'Door', URL: `http://127.0.0.1:${await closedPort()}/mcp` }, dialog);
   await press('Test and add');
-  await sees(/Check its URL and keys.*ECONNREFUSED/, dialog);
+  await sees(/connection was refused.*ECONNREFUSED/, dialog);
   expect((await ann.ok('GET', '/v1/mcp-store/servers')).total).toBe(0);
   await fill({ URL: door.url }, dialog);
   await press('Test and add');
@@ -171,7 +184,7 @@ test(
     await press('Check it');
     await sees('it is linked as kitchen', dialog);
     await page.keyboard.press('Escape');
-    await press('Cancel this alarm');
+    await page.getByRole('button', { name: 'Cancel this alarm' }).first().click();
     await kitchen.wait('alarm.cancelled');
 
     await open('account');
@@ -189,7 +202,7 @@ test(
     await fill({ Name: 'bob', Password: 'bob-password' }, dialog);
     await press('Add', dialog);
     await press('Edit bob');
-    await dialog.getByRole('checkbox').check();
+    await dialog.getByRole('checkbox', { name: /^Disabled/ }).check();
     await press('Save', dialog);
     await dialog.waitFor({ state: 'detached' });
     await sees('Disabled');

@@ -2,31 +2,35 @@ import { LogOut, Trash2 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ApiKey } from '../../../registry/accounts/keys.ts';
-import { ApiError, change, request, useApi } from '../api.ts';
+import { ApiError, hasReason, request } from '../api.ts';
+import { change, useApi } from '../data.ts';
 import { dateAndTime } from '../format.ts';
 import { MAX_NAME } from '../limits.ts';
 import { strings } from '../preferences.ts';
+import { announceSession } from '../session.ts';
 import { signal, toast } from '../signals.ts';
 import { Button } from '../ui/button.tsx';
 import { Copyable } from '../ui/copyable.tsx';
 import { ConfirmButton } from '../ui/dialog.tsx';
-import { Form, Input, type Values } from '../ui/form.tsx';
+import { Input } from '../ui/fields.tsx';
+import { Form } from '../ui/form.tsx';
 import { Loaded } from '../ui/notices.tsx';
 import { Item, Page, type PageProps, Section } from '../ui/page.tsx';
+import type { Values } from '../ui/values.ts';
 import { NewPassword } from './sign-in.tsx';
 
 export function AccountPage({ account }: PageProps): VNode {
   const setPassword = async (values: Values): Promise<void> => {
     await request('PUT', '/password', { current: values.raw('current'), password: values.raw('password') }).catch(
       (error) => {
-        throw error.msg === 'wrong password' ? new ApiError('wrong current') : error;
+        throw hasReason(error, 'wrong_password') ? new ApiError('wrong_current', '', { field: 'current' }) : error;
       },
     );
     signal('session');
     toast(strings().account.passwordSaved);
   };
   const signOut = (
-    <Button icon={LogOut} onPress={() => request('DELETE', '/session').then(() => signal('session'))}>
+    <Button icon={LogOut} onPress={() => request('DELETE', '/session').then(announceSession)}>
       {strings().account.signOut}
     </Button>
   );

@@ -2,16 +2,18 @@ import { ListChecks, Pencil, Plus, X } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Item, List } from '../../../services/schedule/lists.ts';
-import { change, OFTEN_MS, useApi } from '../api.ts';
+import { change, OFTEN_MS, useApi } from '../data.ts';
 import { MAX_NAME } from '../limits.ts';
 import { strings } from '../preferences.ts';
 import { go } from '../router.ts';
 import { toastError } from '../signals.ts';
 import { Button } from '../ui/button.tsx';
 import { DeleteButton, DialogButton } from '../ui/dialog.tsx';
-import { Form, Input } from '../ui/form.tsx';
+import { Input } from '../ui/fields.tsx';
+import { Form } from '../ui/form.tsx';
 import { Empty, Loaded } from '../ui/notices.tsx';
 import { Page, type PageProps, Section, Tabs } from '../ui/page.tsx';
+import { RenameForm } from '../ui/rename-form.tsx';
 
 const MAX_ITEM = 500;
 
@@ -24,7 +26,11 @@ export function ListsPage({ path: [id] }: PageProps): VNode {
     <DialogButton
       icon={Plus}
       title={strings().lists.newList}
-      content={(close) => <NameForm verb={strings().common.create} save={(name) => create(name).then(close)} />}
+      content={(close) => (
+        <Form verb={strings().common.create} onSubmit={(values) => create(values.text('name')).then(close)}>
+          <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
+        </Form>
+      )}
     >
       {strings().lists.newList}
     </DialogButton>
@@ -50,14 +56,6 @@ export function ListsPage({ path: [id] }: PageProps): VNode {
   );
 }
 
-function NameForm({ name, verb, save }: { name?: string; verb?: string; save(name: string): Promise<unknown> }): VNode {
-  return (
-    <Form verb={verb} onSubmit={(values) => save(values.text('name'))}>
-      <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
-    </Form>
-  );
-}
-
 function OneList({ list: { id, name, items } }: { list: List }): VNode {
   const path = `/lists/${id}`;
   const actions = (
@@ -67,7 +65,7 @@ function OneList({ list: { id, name, items } }: { list: List }): VNode {
         icon={Pencil}
         label={strings().lists.rename}
         title={strings().lists.rename}
-        content={(close) => <NameForm name={name} save={(to) => change('PUT', path, { name: to }).then(close)} />}
+        content={(close) => <RenameForm {...{ path, name }} onDone={close} />}
       />
       <DeleteButton name={name} warning={strings().lists.deleteWarning} onConfirm={() => change('DELETE', path)} />
     </>

@@ -3,8 +3,9 @@ import { useEffect, useState } from 'preact/hooks';
 import { request } from '../api.ts';
 import { strings } from '../preferences.ts';
 import { href } from '../router.ts';
-import { signal } from '../signals.ts';
-import { Form, Input } from '../ui/form.tsx';
+import { announceSession } from '../session.ts';
+import { Input } from '../ui/fields.tsx';
+import { Form } from '../ui/form.tsx';
 import { LoneCard } from '../ui/lone-card.tsx';
 import { ErrorNotice } from '../ui/notices.tsx';
 import { Page } from '../ui/page.tsx';
@@ -31,7 +32,7 @@ export function SignInPage({ path: [page, token = ''], needsSetup, isSignedIn }:
 async function startSession(path: string, body: object): Promise<void> {
   await request('POST', path, body);
   if (path !== '/session') location.replace(href());
-  signal('session');
+  announceSession();
 }
 
 function SignIn({ needsSetup }: { needsSetup: boolean }): VNode {
@@ -54,6 +55,7 @@ function SignIn({ needsSetup }: { needsSetup: boolean }): VNode {
       <small>
         {strings().signIn.lostPassword}
         <code>linx-platform user password NAME</code>
+        {strings().signIn.orTypeConsole}
       </small>
     </Page>
   );

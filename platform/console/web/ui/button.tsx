@@ -1,6 +1,6 @@
 import type { IconNode } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { toastError } from '../signals.ts';
 import { Icon } from './icon.tsx';
 
@@ -11,6 +11,8 @@ export interface ButtonProps {
   label?: string;
   disabled?: boolean;
   pressed?: boolean;
+  /** A double click is two presses. */
+  repeats?: boolean;
   children?: ComponentChildren;
 }
 
@@ -21,18 +23,22 @@ export function Button({
   label,
   disabled,
   pressed,
+  repeats,
   children,
   onPress,
 }: ButtonProps & { onPress(): unknown }): VNode {
   const [isBusy, setBusy] = useState(false);
+  const isRunning = useRef(false);
   const press = async (): Promise<void> => {
-    if (isBusy) return;
+    if (isRunning.current) return;
+    isRunning.current = true;
     setBusy(true);
     try {
       await onPress();
     } catch (error) {
       toastError(error);
     }
+    isRunning.current = false;
     setBusy(false);
   };
   return (
@@ -43,6 +49,7 @@ export function Button({
       title={label}
       aria-busy={isBusy}
       aria-pressed={pressed}
+      data-repeats={repeats}
       disabled={disabled}
       onClick={press}
     >

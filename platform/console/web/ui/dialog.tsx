@@ -1,9 +1,11 @@
 import { Trash2, X } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useAnswer } from '../data.ts';
 import { strings } from '../preferences.ts';
 import { Button, type ButtonProps } from './button.tsx';
 import { Form } from './form.tsx';
+import { Loaded } from './notices.tsx';
 
 interface DialogProps {
   title: string;
@@ -55,9 +57,8 @@ export function DialogButton({ title, content, ...button }: DialogButtonProps): 
 /** The delete button at the end of a row, which asks first. */
 export function DeleteButton({
   name,
-  warning,
-  onConfirm,
-}: { name: string } & Pick<ConfirmProps, 'warning' | 'onConfirm'>): VNode {
+  ...confirm
+}: { name: string } & Pick<ConfirmProps, 'warning' | 'affected' | 'onConfirm'>): VNode {
   return (
     <ConfirmButton
       look="quiet"
@@ -65,7 +66,7 @@ export function DeleteButton({
       label={strings().common.deleteNamed(name)}
       question={strings().common.deleteQuestion(name)}
       verb={strings().common.delete}
-      {...{ warning, onConfirm }}
+      {...confirm}
     />
   );
 }
@@ -74,26 +75,54 @@ interface ConfirmProps extends ButtonProps {
   question: string;
   /** The consequences of confirming. */
   warning: string;
+  /** Finds out whom it affects, in a sentence for each kind. Nothing can be confirmed before those are shown. */
+  affected?(): Promise<string[]>;
   verb: string;
   onConfirm(): Promise<unknown>;
 }
 
 /** A button that asks before an action that cannot be undone. */
-export function ConfirmButton({ question, warning, verb, onConfirm, ...button }: ConfirmProps): VNode {
+export function ConfirmButton({ question, warning, affected, verb, onConfirm, ...button }: ConfirmProps): VNode {
   return (
     <DialogButton
       {...button}
       title={question}
-      content={(close) => (
+      content={(close) => <Confirmation {...{ warning, affected, verb, onConfirm, close }} />}
+    />
+  );
+}
+
+function Confirmation({
+  warning,
+  affected = async () => [],
+  verb,
+  onConfirm,
+  close,
+}: Omit<ConfirmProps, 'question'> & { close(): void }): VNode {
+  const found = useAnswer(`affected ${useId()}`, affected, { isCostly: true });
+  return (
+    <Loaded from={found}>
+      {(sentences) => (
         <Form
           verb={verb}
           look="danger"
           onSubmit={() => onConfirm().then(close)}
           more={<Button onPress={close}>{strings().common.cancel}</Button>}
         >
+          {sentences.filter(Boolean).map((sentence) => (
+            <p key={sentence} class="warning">
+              {sentence}
+            </p>
+          ))}
           <p>{warning}</p>
         </Form>
       )}
-    />
+    </Loaded>
   );
+}
+
+/** A sentence that names these things. It is empty if there are none. */
+export function naming(sentence: (names: string) => string, things: (string | { name: string })[]): string {
+  const names = things.map((thing) => (typeof thing === 'string' ? thing : thing.name));
+  return names.length > 0 ? sentence(new Intl.ListFormat(strings().locale).format(names)) : '';
 }

@@ -1,22 +1,57 @@
 import { CircleAlert, type IconNode } from 'lucide';
 import type { ComponentChildren, VNode } from 'preact';
-import type { Fetched } from '../api.ts';
+import type { Fetched } from '../data.ts';
 import { hintFor } from '../error-hints.ts';
-import { strings } from '../preferences.ts';
+import { language, strings } from '../preferences.ts';
 import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';
 
-export function ErrorNotice({ error, children }: { error: unknown; children?: ComponentChildren }): VNode {
-  const { hint, cause } = hintFor(error);
+/** `lead` says what failed, where the error alone would not. */
+export function ErrorNotice({
+  error,
+  lead,
+  children,
+}: {
+  error: unknown;
+  lead?: string;
+  children?: ComponentChildren;
+}): VNode {
   return (
     <div class="problem" role="alert">
       <Icon of={CircleAlert} />
       <div>
-        {hint}
-        {cause && <small lang="en">{cause}</small>}
+        {lead}
+        <ErrorWords error={error} />
       </div>
       {children}
     </div>
+  );
+}
+
+export function ErrorWords({ error }: { error: unknown }): VNode {
+  const { hint, cause } = hintFor(error);
+  return (
+    <>
+      {hint}
+      <Original text={cause} />
+    </>
+  );
+}
+
+/** Words of the platform's or a server's own, which are English. In another language they are there only on request. */
+export function Original({ text }: { text: string }): VNode | null {
+  if (!text) return null;
+  const words = (
+    <small lang="en" class="original">
+      {text}
+    </small>
+  );
+  if (language() === 'en') return words;
+  return (
+    <details class="original">
+      <summary>{strings().common.originalWords}</summary>
+      {words}
+    </details>
   );
 }
 

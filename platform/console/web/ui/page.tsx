@@ -104,6 +104,7 @@ export function Pager({
   return (
     <div class="row pager">
       <Button
+        repeats
         icon={ChevronLeft}
         label={strings().common.previousPage}
         disabled={page <= 1}
@@ -111,6 +112,7 @@ export function Pager({
       />
       {Number.isFinite(pages) ? `${page} / ${pages}` : page}
       <Button
+        repeats
         icon={ChevronRight}
         label={strings().common.nextPage}
         disabled={page >= pages}

@@ -1,9 +1,10 @@
 import { Plus, X } from 'lucide';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { strings } from '../preferences.ts';
 import { Button } from './button.tsx';
-import { Input, type Values } from './form.tsx';
+import { FieldError, Input } from './fields.tsx';
+import type { Values } from './values.ts';
 
 interface PairsProps {
   name: string;
@@ -18,8 +19,11 @@ interface PairsProps {
 export function Pairs({ name, legend, hint, columns: [left, right], initial }: PairsProps): VNode {
   const [rows, setRows] = useState(initial.map((pair, key) => ({ pair, key })));
   const add = (): void => setRows([...rows, { pair: ['', ''], key: (rows.at(-1)?.key ?? 0) + 1 }]);
+  const fieldset = useRef<HTMLFieldSetElement>(null);
+  // A row that goes is an edit of the form.
+  useEffect(() => void fieldset.current?.dispatchEvent(new Event('input', { bubbles: true })), [rows.length]);
   return (
-    <fieldset>
+    <fieldset ref={fieldset}>
       <legend>{legend}</legend>
       {hint && <small>{hint}</small>}
       {rows.map(({ pair, key }) => (
@@ -34,6 +38,7 @@ export function Pairs({ name, legend, hint, columns: [left, right], initial }: P
           />
         </div>
       ))}
+      <FieldError name={name} />
       <Button look="quiet" icon={Plus} label={strings().common.addTo(legend)} onPress={add}>
         {strings().common.add}
       </Button>

@@ -21,4 +21,12 @@ export const activity = {
   deleteAll: 'Delete all of these',
   ranges: { day: '24 hours', week: '7 days', month: '30 days' },
   outcomes: { ok: 'OK', error: 'Error', failed: 'No answer', refused: 'Refused', cancelled: 'Cancelled' },
+  notUnderstood: 'Not understood',
+  allUnderstood: 'Everything here was understood',
+  teach: 'Teach it',
+  runsTool: 'It runs',
+  taught: (phrase: string): string => `"${phrase}" works from now on`,
+  triedDirectly: 'Tried directly',
+  deletedAgent: 'A deleted agent',
+  otherClient: 'Another client',
 };

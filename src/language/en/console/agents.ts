@@ -27,7 +27,6 @@ export const agents = {
   emptyHint: 'Choose "New agent" to make one.',
   defaultRole: 'A helpful assistant. Open it to talk to it.',
   clients: 'MCP clients',
-  deleteWarning: 'Its MCP clients lose their access. Your services stay.',
   deleteAgent: 'Delete the agent',
   character: 'Character',
   homePlaceholder: 'For the weather',
@@ -42,4 +41,9 @@ export const agents = {
   voiceHint: (provider: string): string => `A voice of ${provider}`,
   /** `language` is a language's name, as `Intl.DisplayNames` gives it. */
   voiceIn: (language: string): string => `${language} voice`,
+  townFound: (town: string): string => `Saved. The weather is for ${town}`,
+  townUnchecked: 'Saved. The town could not be looked up now',
+  hasSpeakers: (names: string): string => `First move or unpair its speakers: ${names}.`,
+  cutsOffClients: (names: string): string => `These clients are cut off: ${names}.`,
+  deleteWarning: 'Its role and settings are deleted. Your services stay.',
 };

@@ -1,6 +1,7 @@
 import { account } from './account.ts';
 import { activity } from './activity.ts';
 import { agents } from './agents.ts';
+import { alarms } from './alarms.ts';
 import { common } from './common.ts';
 import { errors } from './errors.ts';
 import { lists } from './lists.ts';
@@ -26,6 +27,7 @@ export const en = {
   account,
   activity,
   agents,
+  alarms,
   common,
   errors,
   lists,

@@ -4,10 +4,8 @@ export const music = {
   search: 'Title, artist or album',
   shuffle: 'Shuffle',
   rescan: 'Scan the folder again',
-  folderProblem: (problem: string): string => `Check the music folder and its mount, then scan again: ${problem}`,
   scanning: 'Scanning: ',
   empty: 'The library is empty',
-  noMatchesHint: 'Try a whole word of the title or the artist.',
   emptyHint: "Put music in the platform's --music-dir, then scan again.",
   noAlbums: 'No albums',
   noAlbumsHint: 'Tag your files, or keep them in Artist/Album folders.',
@@ -50,4 +48,5 @@ export const music = {
   addToPlaylist: 'Add to a playlist',
   addedTo: (playlist: string): string => `Added to ${playlist}`,
   newPlaylist: 'Or a new playlist',
+  noMatchesHint: 'Try the start of the title or of the artist.',
 };

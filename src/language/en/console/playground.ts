@@ -7,7 +7,6 @@ export const playground = {
   decline: 'Decline',
   thinking: 'Thinking…',
   exampleMusic: 'Play some music',
-  exampleNowPlaying: 'What is playing?',
   exampleRole: 'Be a storyteller',
   idleHint: 'This browser is the speaker',
   conversation: 'Conversation',
@@ -18,4 +17,13 @@ export const playground = {
   message: 'Message',
   listening: 'Listening…',
   messagePlaceholder: 'Say something',
+  exampleTimer: 'Set a timer for one minute',
+  rings: (isTimer: boolean, label: string): string =>
+    `${isTimer ? 'Your timer is up.' : 'This is your alarm.'} ${label}`,
+  keepTabOpen: 'They ring on any page of the console, as long as this tab stays open.',
+  modelFailed: "The platform's chat model failed. ",
+  ownModelFailed: "The agent's own model failed. ",
+  tellAdmin: 'Tell an admin.',
+  expired: 'This question has expired, and nothing ran.',
+  askAgain: 'Ask again',
 };

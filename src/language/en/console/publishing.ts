@@ -17,4 +17,15 @@ export const publishing = {
   documentUrl: 'Documentation URL',
   shareKeys: 'Subscribers use my keys, without seeing them',
   shareKeysHint: 'Otherwise everyone can read the URL, keys and headers, which pre-fill their form.',
+  publishQuestion: (name: string): string => `Publish ${name}?`,
+  needsUrl: 'It has no URL yet. Edit it, and give it one.',
+  blankOtherwise: 'Otherwise they are erased from it, and each subscriber fills in their own.',
+  keyInUrl: 'Its URL seems to hold a key, so the URL is hidden too.',
+  sharedConsequence:
+    'Every user can then call it with your URL and keys, without seeing them. They can read only this:',
+  publicConsequence: 'Every user can then read this:',
+  movesSubscribers: (count: number, names: string): string =>
+    `This affects ${count} ${count === 1 ? 'subscriber' : 'subscribers'}: ${names}. If it stops working for them, its page tells them of your change.`,
+  saveAgain: 'Save again to go ahead.',
+  hasSubscribers: (names: string): string => `It cannot be deleted while these users subscribe to it: ${names}.`,
 };

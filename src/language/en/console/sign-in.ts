@@ -8,4 +8,5 @@ export const signIn = {
   passwordHint: 'At least 8 characters',
   signingIn: 'Signing in…',
   withPassword: 'Sign in with a password',
+  orTypeConsole: ', or after npm start, type "console" at its prompt.',
 };

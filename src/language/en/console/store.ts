@@ -23,5 +23,5 @@ export const store = {
   /** Translations, by id, of what the servers that come with Linxbox say of themselves in English. */
   descriptions: {} as Record<string, string>,
   /** The tags of the servers that come with Linxbox. */
-  tags: { builtIn: 'built-in', smartHome: 'smart home', maps: 'maps', search: 'search' },
+  tags: { builtIn: 'built-in', smartHome: 'smart home', maps: 'maps', search: 'search', code: 'code', notes: 'notes' },
 };

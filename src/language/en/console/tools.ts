@@ -7,7 +7,6 @@ export const tools = {
   noPrompts: 'It offers no prompts',
   show: 'Show',
   notSet: 'Not set',
-  jsonHint: 'write JSON, such as',
   empty: 'It offers no tools now',
   emptyHint: 'See its resources and prompts, or connect a server to it.',
   off: 'Off',

@@ -23,4 +23,12 @@ export const activity: ConsoleText['activity'] = {
   deleteAll: '全部删除',
   ranges: { day: '24 小时', week: '7 天', month: '30 天' },
   outcomes: { ok: '成功', error: '出错', failed: '无应答', refused: '被拒绝', cancelled: '已取消' },
+  notUnderstood: '没听懂的话',
+  allUnderstood: '这里的话都听懂了',
+  teach: '教给它',
+  runsTool: '要运行的工具',
+  taught: (phrase) => `以后说“${phrase}”就可以了`,
+  triedDirectly: '直接试用',
+  deletedAgent: '已删除的智能体',
+  otherClient: '其他客户端',
 };

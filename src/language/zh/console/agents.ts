@@ -28,7 +28,6 @@ export const agents: ConsoleText['agents'] = {
   emptyHint: '点“新建智能体”来创建一个。',
   defaultRole: '默认助手。打开即可对话。',
   clients: 'MCP 客户端',
-  deleteWarning: '它的 MCP 客户端将无法再访问，你的服务不受影响。',
   deleteAgent: '删除智能体',
   character: '人设',
   homePlaceholder: '用于查天气',
@@ -42,4 +41,9 @@ export const agents: ConsoleText['agents'] = {
   defaultVoice: '平台默认',
   voiceHint: (provider) => `${provider} 的声音名称`,
   voiceIn: (language) => `${language.replace('英语', '英文')}声音`,
+  townFound: (town) => `已保存。天气将按 ${town} 播报`,
+  townUnchecked: '已保存。暂时无法核对这个城市',
+  hasSpeakers: (names) => `请先转移它的音箱或解除配对：${names}。`,
+  cutsOffClients: (names) => `这些客户端会被断开：${names}。`,
+  deleteWarning: '它的角色和设置会被删除，你的服务不受影响。',
 };

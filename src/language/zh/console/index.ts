@@ -2,6 +2,7 @@ import type { ConsoleText } from '../../en/console/index.ts';
 import { account } from './account.ts';
 import { activity } from './activity.ts';
 import { agents } from './agents.ts';
+import { alarms } from './alarms.ts';
 import { common } from './common.ts';
 import { errors } from './errors.ts';
 import { lists } from './lists.ts';
@@ -25,6 +26,7 @@ export const zh: ConsoleText = {
   account,
   activity,
   agents,
+  alarms,
   common,
   errors,
   lists,

@@ -6,10 +6,8 @@ export const music: ConsoleText['music'] = {
   search: '歌名、歌手或专辑',
   shuffle: '随机播放',
   rescan: '重新扫描',
-  folderProblem: (problem) => `请检查音乐文件夹及其挂载，再重新扫描：${problem}`,
   scanning: '正在扫描：',
   empty: '曲库是空的',
-  noMatchesHint: '请输入歌名或歌手里完整的词。',
   emptyHint: '请把音乐放进平台的 --music-dir 文件夹，再重新扫描。',
   noAlbums: '还没有专辑',
   noAlbumsHint: '请给文件写入标签，或按“歌手/专辑”的文件夹存放。',
@@ -52,4 +50,5 @@ export const music: ConsoleText['music'] = {
   addToPlaylist: '加入歌单',
   addedTo: (playlist) => `已加入 ${playlist}`,
   newPlaylist: '或新建歌单',
+  noMatchesHint: '试试歌名或歌手名的开头几个字。',
 };

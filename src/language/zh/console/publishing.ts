@@ -19,4 +19,14 @@ export const publishing: ConsoleText['publishing'] = {
   documentUrl: '文档网址',
   shareKeys: '订阅者使用我的密钥，但看不到它们',
   shareKeysHint: '否则网址、密钥和请求头会预填到订阅表单里，所有人都能看到。',
+  publishQuestion: (name) => `发布 ${name}？`,
+  needsUrl: '它还没有网址，请先编辑并填写。',
+  blankOtherwise: '否则密钥会从中清除，由每位订阅者自己填写。',
+  keyInUrl: '它的网址里似乎含有密钥，因此网址也会隐藏。',
+  sharedConsequence: '之后每位用户都能用你的网址和密钥调用它，但看不到它们。他们只能看到：',
+  publicConsequence: '之后每位用户都能看到：',
+  movesSubscribers: (count, names) =>
+    `这会影响 ${count} 位订阅者：${names}。如果他们因此无法使用，服务页面会告知这次修改。`,
+  saveAgain: '再保存一次即可生效。',
+  hasSubscribers: (names) => `这些用户还在订阅，因此无法删除：${names}。`,
 };

@@ -10,4 +10,5 @@ export const signIn: ConsoleText['signIn'] = {
   passwordHint: '至少 8 个字符',
   signingIn: '正在登录…',
   withPassword: '使用密码登录',
+  orTypeConsole: '；如果是用 npm start 启动的，在它的提示符下输入“控制台”即可。',
 };

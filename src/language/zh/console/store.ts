@@ -24,11 +24,13 @@ export const store: ConsoleText['store'] = {
   },
   descriptions: {
     'home-assistant':
-      '控制智能家居。请先添加它的“Model Context Protocol Server”集成，再在 Authorization 里填“Bearer”和长期访问令牌',
+      '控制智能家居。请先添加它的“Model Context Protocol Server”集成，然后登录；也可以在 Authorization 里填“Bearer”和长期访问令牌',
+    github: '代码仓库、议题和合并请求。请用你自己的 OAuth 应用登录，或在 Authorization 里填“Bearer”和个人访问令牌',
+    notion: '搜索、读取和编辑你的工作区。订阅后请登录',
     amap: '国内地点、路线和天气。请填写 Web 服务的 Key',
     'baidu-maps': '国内地点、路线和路况。请填写你的 AK',
     tavily: '网页搜索。请填写你的 API Key',
     exa: '网页搜索。不填密钥也能用，但频率较低',
   },
-  tags: { builtIn: '内置', smartHome: '智能家居', maps: '地图', search: '搜索' },
+  tags: { builtIn: '内置', smartHome: '智能家居', maps: '地图', search: '搜索', code: '代码', notes: '笔记' },
 };

@@ -8,7 +8,6 @@ export const tools: ConsoleText['tools'] = {
   noPrompts: '它没有提供提示词',
   show: '查看',
   notSet: '不填',
-  jsonHint: '请填写 JSON，例如',
   empty: '它现在没有提供工具',
   emptyHint: '可以看看它的资源和提示词，或为它接入服务器。',
   off: '已关闭',

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { closedPort } from '../../../support/http.ts';
 import { consentQuery, scriptedAuthority } from '../../../support/oauth.ts';
-import { fileServer, rss } from '../../../support/outside.ts';
+import { fileServer, openMeteo, rss } from '../../../support/outside.ts';
 import { startPlatform } from '../../../support/platform.ts';
 import { socketServer } from '../../../support/sockets.ts';
 import { needs } from '../../../support/system.ts';
@@ -31,7 +31,7 @@ const TOOL_CONFIG = {
 
 /** Ann has one of everything. `root` is an admin with a published server, and Bob has only his agent. */
 async function world() {
-  const started = await startPlatform({ allowPrivateUpstreams: true });
+  const started = await startPlatform({ allowPrivateUpstreams: true, weatherUrl: (await openMeteo()).url });
   const [root, ann, bob] = [
     await started.addUser('root', true),
     await started.addUser('ann'),
@@ -413,6 +413,15 @@ const ROUTES = {
     bob: 403,
   }),
   'GET /v1/accounts/:account_id': (w) => ({ by: w.root, data: { name: 'ann', has_password: false }, bob: 403 }),
+  'DELETE /v1/accounts/:account_id': (w) => ({ by: w.root, data: {}, bob: 403 }),
+  'POST /v1/agents/:agent_id/model/test': async () => ({
+    body: { llm: { url: (await scriptedModel()).url, model: 'm' } },
+    data: { text: 'Fine.', called: null },
+    bob: 404,
+  }),
+  'GET /v1/devices/:device_id/queue': () => ({ data: { titles: [] }, bob: 404 }),
+  'GET /v1/town': () => ({ query: '?name=paris', data: { name: 'Paris', country: 'France' }, bob: 'own' }),
+  'GET /v1/device-command': () => ({ data: { command: expect.stringContaining('linx-device') }, bob: 'own' }),
   'POST /v1/accounts': (w) => ({
     by: w.root,
     body: { name: 'cy', password: 'long enough' },

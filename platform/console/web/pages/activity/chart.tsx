@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HourSummary } from '../../../../registry/activity/summary.ts';
-import { query, useApi } from '../../api.ts';
+import { query } from '../../api.ts';
+import { useApi } from '../../data.ts';
 import { duration, formatTime, number } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';

@@ -6,17 +6,19 @@ import type { Activity, Outcome } from '../../../../registry/activity/log.ts';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
-import { change, query, SELDOM_MS, useApi } from '../../api.ts';
+import { ApiError, query } from '../../api.ts';
+import { change, SELDOM_MS, useApi } from '../../data.ts';
 import { dateAndTime, duration } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
-import { ConfirmButton } from '../../ui/dialog.tsx';
-import { Select } from '../../ui/form.tsx';
-import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
+import { ConfirmButton, DialogButton } from '../../ui/dialog.tsx';
+import { Select } from '../../ui/fields.tsx';
+import { Badge, Empty, ErrorWords, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Pager, Tabs } from '../../ui/page.tsx';
 import { shownName } from '../store/listing.tsx';
 import { Chart, type Filter } from './chart.tsx';
+import { TeachForm } from './teach.tsx';
 
 const TONES: Partial<Record<Outcome, 'good' | 'bad' | 'warn'>> = {
   ok: 'good',
@@ -25,7 +27,8 @@ const TONES: Partial<Record<Outcome, 'good' | 'bad' | 'warn'>> = {
   refused: 'warn',
 };
 
-type DeviceNameOf = (deviceId: string) => string;
+/** Where a call or a turn came from, by name: its agent, and its speaker if it had one. */
+type OriginOf = (row: { agent_id: string; device_id: string }) => string;
 
 export function ActivityPage({ path: [tab] }: PageProps): VNode {
   const [filter, setFilter] = useState<Filter>({});
@@ -55,9 +58,13 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
       {more}
     </div>
   );
-  const nameOf: DeviceNameOf = (id) =>
-    devices.find(({ device_id }) => device_id === id)?.name ??
-    (id.startsWith('playground-') ? strings().common.playground : id);
+  const originOf: OriginOf = ({ agent_id, device_id: id }) => {
+    const say = strings().activity;
+    if (id === 'api') return say.triedDirectly;
+    const speaker = devices.find(({ device_id }) => device_id === id)?.name;
+    const agent = agents.find((each) => each.id === agent_id)?.name ?? say.deletedAgent;
+    return `${agent} · ${speaker ?? (id.startsWith('playground-') ? strings().common.playground : say.otherClient)}`;
+  };
   const who = { agent_id: filter.agent_id ?? '', device_id: filter.device_id ?? '' };
   const calls = (
     <>
@@ -72,13 +79,13 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
         </>,
       )}
       <Chart filter={filter} />
-      <Calls key={query(filter)} filter={filter} nameOf={nameOf} />
+      <Calls key={query(filter)} filter={filter} originOf={originOf} />
     </>
   );
-  const turns = (
+  const turns = (more: Filter = {}): VNode => (
     <>
       {filters()}
-      <Turns key={query(who)} filter={who} nameOf={nameOf} />
+      <Turns key={query(who)} filter={{ ...who, ...more }} originOf={originOf} />
     </>
   );
   return (
@@ -88,7 +95,8 @@ export function ActivityPage({ path: [tab] }: PageProps): VNode {
         current={tab}
         tabs={[
           ['calls', strings().activity.calls, calls],
-          ['conversations', strings().activity.conversations, turns],
+          ['conversations', strings().activity.conversations, turns()],
+          ['unmet', strings().activity.notUnderstood, turns({ understood: 'false' })],
         ]}
       />
     </Page>
@@ -127,7 +135,7 @@ function Paged<Data>({
   );
 }
 
-function Calls({ filter, nameOf }: { filter: Filter; nameOf: DeviceNameOf }): VNode {
+function Calls({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VNode {
   return (
     <Paged<{ calls: Activity[] }> path="/activity" filter={filter}>
       {({ calls }) =>
@@ -137,11 +145,20 @@ function Calls({ filter, nameOf }: { filter: Filter; nameOf: DeviceNameOf }): VN
           </Empty>
         ) : (
           <ul class="list card">
-            {calls.map(({ id, time, name, mcp_name, device_id, duration_ms, outcome, detail }) => (
+            {calls.map(({ id, time, name, mcp_name, agent_id, device_id, duration_ms, outcome, detail, reason }) => (
               <Item
                 key={id}
                 title={<code>{name}</code>}
-                about={[dateAndTime(time), shownName(mcp_name), nameOf(device_id), detail].filter(Boolean).join(' · ')}
+                about={
+                  <>
+                    {[dateAndTime(time), shownName(mcp_name), originOf({ agent_id, device_id })].join(' · ')}
+                    {(detail || outcome === 'error') && (
+                      <div>
+                        <ErrorWords error={new ApiError(reason ?? `call_${outcome}`, detail)} />
+                      </div>
+                    )}
+                  </>
+                }
               >
                 <small class="figure">{duration(duration_ms)}</small>
                 <Badge tone={TONES[outcome]}>{strings().activity.outcomes[outcome]}</Badge>
@@ -154,18 +171,21 @@ function Calls({ filter, nameOf }: { filter: Filter; nameOf: DeviceNameOf }): VN
   );
 }
 
-function Turns({ filter, nameOf }: { filter: Filter; nameOf: DeviceNameOf }): VNode {
+function Turns({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VNode {
   return (
     <Paged<{ turns: Transcript[] }> path="/transcripts" filter={filter}>
       {({ turns }) =>
         turns.length === 0 ? (
-          <Empty icon={MessagesSquare} title={strings().activity.noConversations}>
+          <Empty
+            icon={MessagesSquare}
+            title={filter.understood ? strings().activity.allUnderstood : strings().activity.noConversations}
+          >
             <a href={href('agents')}>{strings().activity.emptyHint}</a>
           </Empty>
         ) : (
           <>
             <ul class="list card">
-              {turns.map(({ id, time, device_id, text, reply, answered_by }) => (
+              {turns.map(({ id, time, agent_id, device_id, text, reply, answered_by, understood }) => (
                 <Item
                   key={id}
                   title={
@@ -177,10 +197,18 @@ function Turns({ filter, nameOf }: { filter: Filter; nameOf: DeviceNameOf }): VN
                   }
                   about={[
                     dateAndTime(time),
-                    nameOf(device_id),
+                    originOf({ agent_id, device_id }),
                     answered_by === 'model' ? strings().activity.byModel : strings().activity.byRules,
                   ].join(' · ')}
                 >
+                  {!understood && (
+                    <DialogButton
+                      title={strings().activity.teach}
+                      content={(close) => <TeachForm turn={{ agent_id, text }} onDone={close} />}
+                    >
+                      {strings().activity.teach}
+                    </DialogButton>
+                  )}
                   <Button
                     look="quiet"
                     icon={Trash2}

@@ -3,10 +3,10 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { AgentTool } from '../../../../entries/rest/agent-tools.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
-import { useApi } from '../../api.ts';
+import { refresh, useApi } from '../../data.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
-import { signal, toast, toastError } from '../../signals.ts';
+import { toast, toastError } from '../../signals.ts';
 import { Collapsible } from '../../ui/collapsible.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
@@ -41,7 +41,7 @@ export function BindingCheckbox({ agentId, instanceId, isBound, children }: Bind
           toastError(error);
         },
       )
-      .then(() => signal('changed'));
+      .then(refresh);
   };
   return (
     <label class="checkbox">

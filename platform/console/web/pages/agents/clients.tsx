@@ -2,12 +2,15 @@ import { KeyRound, Trash2 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AgentToken } from '../../../../registry/agents/agents.ts';
-import { BASE, change, useApi } from '../../api.ts';
+import { BASE } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { dateAndTime } from '../../format.ts';
+import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
-import { Button } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
-import { ConfirmButton } from '../../ui/dialog.tsx';
+import { ConfirmButton, DialogButton } from '../../ui/dialog.tsx';
+import { Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
@@ -17,14 +20,26 @@ export function Clients({ agentId }: { agentId: string }): VNode {
   const [made, setMade] = useState<{ id: string; token: string } | undefined>(undefined);
   const token = tokens.data?.tokens.some(({ id }) => id === made?.id) ? made?.token : undefined;
   const linxbox = { type: 'http', url: `${BASE}/mcp`, headers: { Authorization: `Bearer ${token ?? '…'}` } };
+  const tokenForm = (close: () => void): VNode => (
+    <Form
+      verb={strings().common.create}
+      onSubmit={(values) =>
+        change<typeof made>('POST', path, { name: values.text('name') })
+          .then(setMade)
+          .then(close)
+      }
+    >
+      <Input label={strings().account.keyPurpose} name="name" maxLength={MAX_NAME} required />
+    </Form>
+  );
   return (
     <Section
       title={strings().agents.clientsTitle}
       about={strings().agents.clientsAbout}
       actions={
-        <Button look="primary" icon={KeyRound} onPress={async () => setMade(await change('POST', path))}>
+        <DialogButton look="primary" icon={KeyRound} title={strings().agents.makeToken} content={tokenForm}>
           {strings().agents.makeToken}
-        </Button>
+        </DialogButton>
       }
     >
       {isSecureContext && (
@@ -40,17 +55,21 @@ export function Clients({ agentId }: { agentId: string }): VNode {
       <Loaded from={tokens}>
         {({ tokens }) => (
           <ul class="list">
-            {tokens.map(({ id, created_at, client }) => (
+            {tokens.map(({ id, name, created_at, client }) => (
               <Item
                 key={id}
-                title={client ? client.name || client.host : strings().agents.tokenOf(dateAndTime(created_at))}
-                about={client && strings().oauth.grantAbout(client.host, dateAndTime(created_at))}
+                title={name || client?.host || strings().agents.tokenOf(dateAndTime(created_at))}
+                about={
+                  client
+                    ? strings().oauth.grantAbout(client.host, dateAndTime(created_at))
+                    : name && dateAndTime(created_at)
+                }
               >
                 <ConfirmButton
                   look="quiet"
                   icon={Trash2}
                   label={strings().common.revoke}
-                  question={strings().agents.revokeTokenQuestion}
+                  question={name ? strings().account.revokeKeyQuestion(name) : strings().agents.revokeTokenQuestion}
                   warning={strings().agents.revokeTokenWarning}
                   verb={strings().common.revoke}
                   onConfirm={() => change('DELETE', `${path}/${id}`)}

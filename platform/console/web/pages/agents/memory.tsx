@@ -1,11 +1,12 @@
 import { Brain } from 'lucide';
 import type { VNode } from 'preact';
 import type { Memory } from '../../../../services/memory/memories.ts';
-import { change, SELDOM_MS, useApi } from '../../api.ts';
+import { change, SELDOM_MS, useApi } from '../../data.ts';
 import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { ConfirmButton, DeleteButton } from '../../ui/dialog.tsx';
-import { Form, Input } from '../../ui/form.tsx';
+import { Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 

@@ -1,19 +1,21 @@
 import { Bot, Plus } from 'lucide';
 import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
-import { request, useApi } from '../../api.ts';
+import { ApiError } from '../../api.ts';
+import { change, useAnswer, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Checkbox, Form, Input, type Values } from '../../ui/form.tsx';
+import { Checkbox, Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Page, type PageProps, Tabs } from '../../ui/page.tsx';
+import type { Values } from '../../ui/values.ts';
 import { Bindings } from './bindings.tsx';
 import { Clients } from './clients.tsx';
 import { Memories } from './memory.tsx';
-import { Playground } from './playground.tsx';
 import { AgentSettings } from './settings.tsx';
 
 export function AgentsPage({ path: [id, tab] }: PageProps): VNode {
@@ -21,7 +23,7 @@ export function AgentsPage({ path: [id, tab] }: PageProps): VNode {
 }
 
 async function create(values: Values): Promise<void> {
-  const { id } = await request<Agent>('POST', '/agents', {
+  const { id } = await change<Agent>('POST', '/agents', {
     name: values.text('name'),
     builtins: values.has('builtins'),
   });
@@ -75,8 +77,14 @@ function Agents(): VNode {
   );
 }
 
+/** It brings a whole speaker's code, which no other page needs. */
+function loadPlayground(): Promise<typeof import('../playground/playground.tsx')> {
+  return import('../playground/playground.tsx').catch(() => Promise.reject(new ApiError('stale_page')));
+}
+
 function AgentPage({ id, tab }: { id: string; tab: string | undefined }): VNode {
   const agent = useApi<Agent>(`/agents/${id}`);
+  const playground = useAnswer('playground', loadPlayground, { isCostly: true });
   return (
     <Page title={agent.data?.name ?? strings().common.agent} back={['agents', strings().common.agents]}>
       <Loaded from={agent}>
@@ -95,8 +103,8 @@ function AgentPage({ id, tab }: { id: string; tab: string | undefined }): VNode 
         )}
       </Loaded>
       {/* The playground stays mounted, so that its conversation and music go on while another tab is open. */}
-      <div hidden={!agent.data || (tab ?? 'playground') !== 'playground'}>
-        <Playground agentId={id} />
+      <div hidden={!agent.data || /^(services|memory|settings|clients)$/.test(tab ?? '')}>
+        <Loaded from={playground}>{({ Playground }) => <Playground agentId={id} />}</Loaded>
       </div>
     </Page>
   );

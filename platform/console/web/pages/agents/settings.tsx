@@ -1,97 +1,132 @@
 import type { VNode } from 'preact';
 import { LANGUAGES, type Language } from '../../../../../src/language/languages.ts';
 import type { ModelsView } from '../../../../entries/rest/models.ts';
-import type { Agent } from '../../../../registry/agents/agents.ts';
-import { change, request, useApi } from '../../api.ts';
+import type { Agent, AgentToken } from '../../../../registry/agents/agents.ts';
+import type { Device } from '../../../../registry/devices/devices.ts';
+import { request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
+import { dateAndTime } from '../../format.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go } from '../../router.ts';
-import { toast } from '../../signals.ts';
-import { ConfirmButton } from '../../ui/dialog.tsx';
-import { Checkbox, Form, Input, Select, TextArea, type Values } from '../../ui/form.tsx';
+import { ConfirmButton, naming } from '../../ui/dialog.tsx';
+import { EditForm } from '../../ui/edit-form.tsx';
+import { Checkbox, Input, Select, TextArea } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
-import { ApiFields, ChatFields, readApi } from '../settings/models.tsx';
+import type { Values } from '../../ui/values.ts';
+import { type Api, ApiFields, ChatFields, ModelTest, readApi } from '../settings/model-fields.tsx';
+import { checkTown } from './home-town.ts';
+
+type Fields = Pick<Agent, 'name' | 'role_prompt' | 'home' | 'confirm' | 'transcripts' | 'voice'> & { llm: Api };
+
+function read(values: Values): Fields {
+  return {
+    name: values.text('name'),
+    role_prompt: values.text('role_prompt'),
+    home: values.text('home'),
+    confirm: values.has('confirm'),
+    transcripts: values.has('transcripts'),
+    llm: readApi(values),
+    voice: Object.fromEntries(LANGUAGES.map((code) => [code, values.text(`voice.${code}`)])) as Fields['voice'],
+  };
+}
 
 export function AgentSettings({ agent }: { agent: Agent }): VNode {
-  const { id, name, llm } = agent;
+  const [say, path] = [strings().agents, `/agents/${agent.id}`];
   const models = useApi<ModelsView>('/models');
-  const save = async (values: Values): Promise<void> => {
-    await change('PUT', `/agents/${id}`, {
-      name: values.text('name'),
-      role_prompt: values.text('role'),
-      home: values.text('home'),
-      confirm: values.has('confirm'),
-      transcripts: values.has('transcripts'),
-      llm: readApi(values),
-      voice: Object.fromEntries(LANGUAGES.map((code) => [code, values.text(`voice.${code}`)])),
-    });
-    toast(strings().common.saved);
+  const save = async (changes: Partial<Fields>): Promise<string | undefined> => {
+    const words = await checkTown(changes.home);
+    await change('PUT', path, changes);
+    return words;
   };
-  const removal = (
-    <ConfirmButton
-      look="danger"
-      question={strings().common.deleteQuestion(name)}
-      warning={strings().agents.deleteWarning}
-      verb={strings().common.delete}
-      onConfirm={() => request('DELETE', `/agents/${id}`).then(() => go('agents'))}
-    >
-      {strings().agents.deleteAgent}
-    </ConfirmButton>
-  );
+  const affected = async (): Promise<string[]> => {
+    const [{ devices }, { tokens }] = await Promise.all([
+      request<{ devices: Device[] }>('GET', '/devices'),
+      request<{ tokens: AgentToken[] }>('GET', `${path}/tokens`),
+    ]);
+    return [
+      naming(
+        say.hasSpeakers,
+        devices.filter(({ agent_id }) => agent_id === agent.id),
+      ),
+      naming(
+        say.cutsOffClients,
+        tokens.map(({ name, created_at }) => name || say.tokenOf(dateAndTime(created_at))),
+      ),
+    ];
+  };
   return (
     <Loaded from={models}>
       {(models) => (
         <>
-          <Form onSubmit={save}>
-            <Section title={strings().agents.character}>
-              <div class="columns">
-                <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
-                <Input
-                  label={strings().common.homeCity}
-                  name="home"
-                  defaultValue={agent.home}
-                  placeholder={strings().agents.homePlaceholder}
-                />
-              </div>
-              <TextArea
-                label={strings().agents.rolePrompt}
-                name="role"
-                rows={4}
-                defaultValue={agent.role_prompt}
-                placeholder={strings().agents.rolePlaceholder}
-              />
-              <div class="columns">
-                {LANGUAGES.toSorted().map((code) => (
-                  <VoiceField key={code} language={code} agent={agent} tts={models.tts} />
-                ))}
-              </div>
-              <Checkbox name="confirm" label={strings().agents.confirmAll} defaultChecked={agent.confirm} />
-              <Checkbox
-                name="transcripts"
-                label={strings().agents.keepTranscripts}
-                defaultChecked={agent.transcripts}
-              />
-            </Section>
-            <Section
-              title={strings().agents.ownModel}
-              about={models.llm.by ? strings().agents.ownModelAbout(models.llm.by) : strings().agents.noModelAbout}
+          <EditForm<Fields> saved={agent} latest={() => request('GET', path)} draft={path} {...{ read, save }}>
+            {(shown) => (
+              <>
+                <Section title={say.character}>
+                  <div class="columns">
+                    <Input
+                      label={strings().common.name}
+                      name="name"
+                      defaultValue={shown.name}
+                      maxLength={MAX_NAME}
+                      required
+                    />
+                    <Input
+                      label={strings().common.homeCity}
+                      name="home"
+                      defaultValue={shown.home}
+                      placeholder={say.homePlaceholder}
+                    />
+                  </div>
+                  <TextArea
+                    label={say.rolePrompt}
+                    name="role_prompt"
+                    rows={4}
+                    defaultValue={shown.role_prompt}
+                    placeholder={say.rolePlaceholder}
+                  />
+                  <div class="columns">
+                    {LANGUAGES.toSorted().map((code) => (
+                      <VoiceField key={code} language={code} chosen={shown.voice[code]} tts={models.tts} />
+                    ))}
+                  </div>
+                  <Checkbox name="confirm" label={say.confirmAll} defaultChecked={shown.confirm} />
+                  <Checkbox name="transcripts" label={say.keepTranscripts} defaultChecked={shown.transcripts} />
+                </Section>
+                <Section
+                  title={say.ownModel}
+                  about={models.llm.by ? say.ownModelAbout(models.llm.by) : say.noModelAbout}
+                >
+                  <ApiFields api={shown.llm} />
+                  <ChatFields api={shown.llm} />
+                  <ModelTest path={`${path}/model/test`} field="llm" />
+                </Section>
+              </>
+            )}
+          </EditForm>
+          <div class="foot">
+            <ConfirmButton
+              look="danger"
+              question={strings().common.deleteQuestion(agent.name)}
+              warning={say.deleteWarning}
+              affected={affected}
+              verb={strings().common.delete}
+              onConfirm={() => request('DELETE', path).then(() => go('agents'))}
             >
-              <ApiFields api={llm} />
-              <ChatFields api={llm} />
-            </Section>
-          </Form>
-          <div class="foot">{removal}</div>
+              {say.deleteAgent}
+            </ConfirmButton>
+          </div>
         </>
       )}
     </Loaded>
   );
 }
 
-function VoiceField({ language, agent, tts }: { language: Language; agent: Agent; tts: ModelsView['tts'] }): VNode {
+function VoiceField({ language, chosen, tts }: { language: Language; chosen: string; tts: ModelsView['tts'] }): VNode {
   const languageName = new Intl.DisplayNames(strings().locale, { type: 'language' }).of(language);
   const label = strings().agents.voiceIn(languageName ?? language);
-  const [name, chosen, usual] = [`voice.${language}`, agent.voice[language], strings().agents.defaultVoice];
+  const [name, usual] = [`voice.${language}`, strings().agents.defaultVoice];
   if (tts.is_api)
     return (
       <Input

@@ -2,14 +2,16 @@ import { Disc3 } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AlbumView, TrackView } from '../../../../services/music/browse.ts';
-import { BASE, query, useApi } from '../../api.ts';
+import { BASE, query } from '../../api.ts';
+import { useApi } from '../../data.ts';
 import { trackCount } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { DialogButton } from '../../ui/dialog.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Pager } from '../../ui/page.tsx';
-import { PlayButton, type Player, TrackRows } from './tracks.tsx';
+import type { Player } from './player.ts';
+import { PlayButton, TrackRows } from './tracks.tsx';
 
 const [ALBUMS_A_PAGE, TRACKS_A_PAGE] = [50, 200];
 

@@ -3,14 +3,17 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Feed } from '../../../../services/news/feeds.ts';
 import type { Imported } from '../../../../services/news/opml.ts';
-import { change, request, useApi } from '../../api.ts';
+import { request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
-import { Form, Input, type Values } from '../../ui/form.tsx';
-import { Badge, Loaded } from '../../ui/notices.tsx';
+import { Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
+import { Badge, Loaded, Original } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
+import type { Values } from '../../ui/values.ts';
 
 export function Feeds(): VNode {
   const say = strings().music;
@@ -69,7 +72,7 @@ function Import(): VNode {
       {result?.skipped[0] && (
         <ul class="list">
           {result.skipped.map(({ name, reason }, at) => (
-            <Item key={`${name} ${String(at)}`} title={name} about={<span lang="en">{reason}</span>} />
+            <Item key={`${name} ${String(at)}`} title={name} about={<Original text={reason} />} />
           ))}
         </ul>
       )}

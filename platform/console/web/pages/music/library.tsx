@@ -3,16 +3,18 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LeftOutFile, LibraryStatus } from '../../../../services/music/library.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
-import { change, query, useApi } from '../../api.ts';
+import { ApiError, query } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { trackCount } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Empty, Loaded } from '../../ui/notices.tsx';
+import { Empty, ErrorNotice, Loaded, Original } from '../../ui/notices.tsx';
 import { Item, Pager } from '../../ui/page.tsx';
 import { SearchBox } from '../../ui/search.tsx';
-import { type Player, TrackRows } from './tracks.tsx';
+import type { Player } from './player.ts';
+import { TrackRows } from './tracks.tsx';
 
 const PAGE_SIZE = 50;
 const SCAN_MS = 3000;
@@ -40,7 +42,7 @@ export function Library({ play }: { play: Player }): VNode {
         </Button>
         <Button icon={RefreshCw} label={strings().music.rescan} onPress={rescan} />
       </div>
-      {status?.problem && <small>{strings().music.folderProblem(status.problem)}</small>}
+      {status?.problem && <ErrorNotice error={new ApiError('music_folder', status.problem)} />}
       {status?.left_out.files[0] && (
         <div class="row">
           <DialogButton
@@ -93,7 +95,7 @@ function LeftOut(): VNode {
         <>
           <ul class="list">
             {files.map(({ path, reason }) => (
-              <Item key={path} title={path} about={<span lang="en">{reason}</span>} />
+              <Item key={path} title={path} about={<Original text={reason} />} />
             ))}
           </ul>
           <Pager page={page} pages={Math.ceil(total / PAGE_SIZE)} onPage={setPage} />

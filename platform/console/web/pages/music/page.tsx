@@ -1,57 +1,73 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import type { SpeakerGroup } from '../../../../registry/devices/groups.ts';
-import type { Gathering } from '../../../../services/groups/sessions.ts';
-import { ApiError, change, SELDOM_MS, useApi } from '../../api.ts';
+import { SELDOM_MS, useApi } from '../../data.ts';
 import { strings } from '../../preferences.ts';
-import { href } from '../../router.ts';
-import { toast } from '../../signals.ts';
-import { Select } from '../../ui/form.tsx';
+import { href, queryInFragment } from '../../router.ts';
+import { Select } from '../../ui/fields.tsx';
 import { Page, type PageProps, Tabs } from '../../ui/page.tsx';
 import { pathOf } from '../speakers/funcs.ts';
 import { Albums } from './albums.tsx';
 import { Feeds } from './feeds.tsx';
 import { Library } from './library.tsx';
+import { playerOn, type Target } from './player.ts';
 import { Playlists } from './playlists.tsx';
 import { Radios } from './radios.tsx';
-import type { Player } from './tracks.tsx';
+
+const CHOICE = 'linx-speaker';
 
 export function MusicPage({ path: [tab, id] }: PageProps): VNode {
   const devices = useApi<{ devices: Device[] }>('/devices', { everyMs: SELDOM_MS }).data?.devices;
-  const groups = useApi<{ groups: SpeakerGroup[] }>('/groups').data?.groups ?? [];
-  const online = devices?.filter((device) => device.online) ?? [];
-  const targets = [
-    ...online.map((device) => ({ id: device.device_id, name: device.name, path: pathOf(device) })),
-    ...groups
-      .filter(({ device_ids }) => online.some(({ device_id }) => device_ids.includes(device_id)))
-      .map(({ id, name }) => ({ id: `/${id}`, name, path: `/groups/${id}` })),
-  ];
-  const [chosen, setChosen] = useState(localStorage.getItem('linx-speaker'));
-  const speaker = targets.find(({ id }) => id === chosen) ?? targets[0];
+  const groups = useApi<{ groups: SpeakerGroup[] }>('/groups').data?.groups;
+  const firstOnline = (ids: string[]): Device | undefined =>
+    devices?.find(({ device_id, online }) => online && ids.includes(device_id));
+  // Until both lists are here, the chosen one may only seem to be gone.
+  const targets: Target[] =
+    devices && groups
+      ? [
+          ...devices.map(({ device_id, name }) => ({
+            id: device_id,
+            name,
+            path: pathOf({ device_id }),
+            witness: firstOnline([device_id]),
+          })),
+          ...groups.map(({ id, name, device_ids }) => ({
+            id: `/${id}`,
+            name,
+            path: `/groups/${id}`,
+            witness: firstOnline(device_ids),
+          })),
+        ]
+      : [];
+  const linked = new URLSearchParams(queryInFragment()).get('speaker');
+  const [chosen, setChosen] = useState(linked ?? localStorage.getItem(CHOICE));
   const choose = (id: string): void => {
-    localStorage.setItem('linx-speaker', id);
+    localStorage.setItem(CHOICE, id);
     setChosen(id);
   };
-  const play: Player =
-    speaker &&
-    (async (what) => {
-      const { declined: [left] = [] } = await change<Partial<Gathering>>('POST', `${speaker.path}/play`, what);
-      if (left) throw new ApiError('engine missing', `${left.name}: ${left.reason}`);
-      toast(strings().music.playingOn(speaker.name));
-    });
-  const picker = speaker ? (
+  useEffect(() => {
+    if (linked) choose(linked);
+  }, [linked]);
+  // A chosen speaker that goes offline stays chosen. No other may take its music.
+  const target = targets.find(({ id }) => id === chosen) ?? targets.find(({ witness }) => witness) ?? targets[0];
+  if (target && target.id !== chosen) setChosen(target.id);
+  const play = target && playerOn(target);
+  const picker = target ? (
     <div class="picker">
       <Select
         label={strings().music.playOn}
         name="speaker"
-        initial={speaker.id}
-        options={targets.map(({ id, name }) => [id, name])}
+        value={target.id}
+        options={targets.map(({ id, name, witness }) => [
+          id,
+          witness ? name : `${name} (${strings().speakers.offline})`,
+        ])}
         onPick={choose}
       />
     </div>
   ) : (
-    devices && <a href={href('speakers')}>{strings().music.noSpeaker}</a>
+    devices?.length === 0 && <a href={href('speakers')}>{strings().music.noSpeaker}</a>
   );
   return (
     <Page title={strings().common.music} actions={picker}>

@@ -2,17 +2,18 @@ import { ListMusic, Pencil, Shuffle, X } from 'lucide';
 import type { VNode } from 'preact';
 import type { WholePlaylist } from '../../../../entries/rest/playlists.ts';
 import type { Playlist } from '../../../../services/music/playlists.ts';
-import { change, request, useApi } from '../../api.ts';
+import { request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { trackCount } from '../../format.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
-import { Form, Input } from '../../ui/form.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
-import { PlayButton, type Player, playlistName } from './tracks.tsx';
+import { RenameForm } from '../../ui/rename-form.tsx';
+import type { Player } from './player.ts';
+import { PlayButton, playlistName } from './tracks.tsx';
 
 export function Playlists({ id, play }: { id: string | undefined; play: Player }): VNode {
   return id ? <PlaylistDetail key={id} id={id} play={play} /> : <PlaylistList play={play} />;
@@ -70,11 +71,7 @@ function PlaylistDetail({ id, play }: { id: string; play: Player }): VNode {
             icon={Pencil}
             label={strings().music.rename}
             title={strings().music.rename}
-            content={(close) => (
-              <Form onSubmit={(values) => change('PUT', path, { name: values.text('name') }).then(close)}>
-                <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
-              </Form>
-            )}
+            content={(close) => <RenameForm {...{ path, name }} onDone={close} />}
           />
           <DeleteButton
             name={name}

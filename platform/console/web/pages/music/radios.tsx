@@ -3,16 +3,29 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Station } from '../../../../services/music/radio-directory.ts';
 import type { Radio } from '../../../../services/music/radios.ts';
-import { change, query, request, useApi } from '../../api.ts';
+import { ApiError, query, request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton } from '../../ui/dialog.tsx';
-import { Form, Input, type Values } from '../../ui/form.tsx';
+import { Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
-import { PlayButton, type Player } from './tracks.tsx';
+import type { Values } from '../../ui/values.ts';
+import type { Player } from './player.ts';
+import { PlayButton } from './tracks.tsx';
+
+/** The API would replace a station of the same name. */
+async function addStation(name: string, url: string): Promise<void> {
+  const { radios } = await request<{ radios: Radio[] }>('GET', '/music/radios');
+  const keyOf = (text: string): string => text.trim().normalize('NFKC').toLowerCase();
+  if (radios.some((radio) => keyOf(radio.name) === keyOf(name) && radio.url !== url))
+    throw new ApiError('existing_radio');
+  await change('POST', '/music/radios', { name, url });
+}
 
 export function Radios({ play }: { play: Player }): VNode {
   const found = useApi<{ radios: Radio[] }>('/music/radios');
@@ -39,7 +52,7 @@ export function Radios({ play }: { play: Player }): VNode {
           inline
           resets
           verb={strings().common.add}
-          onSubmit={(values) => change('POST', '/music/radios', { name: values.text('name'), url: values.text('url') })}
+          onSubmit={(values) => addStation(values.text('name'), values.text('url'))}
         >
           <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
           <Input label={strings().music.streamUrl} name="url" type="url" required />
@@ -58,7 +71,7 @@ function Directory(): VNode {
     setStations((await request<{ stations: Station[] }>('GET', path)).stations);
   };
   const save = async ({ name, url }: Station): Promise<void> => {
-    await change('POST', '/music/radios', { name: name.slice(0, MAX_NAME), url });
+    await addStation(name.slice(0, MAX_NAME), url);
     toast(say.addedTo(say.stations));
   };
   return (

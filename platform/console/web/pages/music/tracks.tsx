@@ -3,17 +3,16 @@ import type { VNode } from 'preact';
 import type { PlayRequest } from '../../../../entries/rest/play-request.ts';
 import type { Playlist } from '../../../../services/music/playlists.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
-import { change, useApi } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Form, Input } from '../../ui/form.tsx';
+import { Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { Item } from '../../ui/page.tsx';
-
-/** Plays on the chosen speaker. It is undefined while every speaker is offline. */
-export type Player = ((what: PlayRequest) => Promise<void>) | undefined;
+import type { Player } from './player.ts';
 
 export function playlistName({ name }: Pick<Playlist, 'name'>): string {
   return name || strings().music.favourites;

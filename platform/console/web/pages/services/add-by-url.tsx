@@ -5,17 +5,18 @@ import { request } from '../../api.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Input, type Values } from '../../ui/form.tsx';
+import { Input } from '../../ui/fields.tsx';
+import type { Values } from '../../ui/values.ts';
 import { EndpointFields, readEndpoint } from './endpoint.tsx';
 import { SubscribeForm, subscribe } from './subscribe.tsx';
 
 /** The server's template stays blank, so that publishing it later gives no key away. */
-async function add(values: Values, tests: boolean): Promise<void> {
+async function add(values: Values, closed: AbortSignal): Promise<void> {
   const server = await request<Server>('POST', '/mcp-store/servers', {
     name: values.text('name'),
     config_schema: { sse: {} },
   });
-  await subscribe(server, values, readEndpoint(values), tests).catch(async (error) => {
+  await subscribe(server, values, readEndpoint(values), closed).catch(async (error) => {
     // The API refuses this if the subscription was kept, as when only a binding failed.
     await request('DELETE', `/mcp-store/servers/${server.id}`).catch(() => {});
     throw error;

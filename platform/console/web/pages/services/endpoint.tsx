@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import type { Endpoint } from '../../../../registry/store/template.ts';
 import { strings } from '../../preferences.ts';
-import { Input, type Values } from '../../ui/form.tsx';
+import { Input } from '../../ui/fields.tsx';
 import { Pairs, readPairs } from '../../ui/pairs.tsx';
+import type { Values } from '../../ui/values.ts';
 
 const PARTS = ['params', 'header'] as const;
-type Address = Pick<Endpoint, 'url' | 'params' | 'header'>;
+export type Address = Pick<Endpoint, 'url' | 'params' | 'header'>;
 
 /** Whether subscribers use the publisher's own URL and keys. */
 export function isShared({ type, shared_key }: Endpoint & { shared_key?: boolean }): boolean {
@@ -13,7 +14,15 @@ export function isShared({ type, shared_key }: Endpoint & { shared_key?: boolean
 }
 
 /** How to reach a server. Each param and header that a template names gets a field of its own. */
-export function EndpointFields({ endpoint, isTemplate }: { endpoint?: Address; isTemplate?: boolean }): VNode {
+export function EndpointFields({
+  endpoint,
+  isTemplate,
+  mayBeBlank,
+}: {
+  endpoint?: Address;
+  isTemplate?: boolean;
+  mayBeBlank?: boolean;
+}): VNode {
   const names = { params: strings().services.params, header: strings().services.headers };
   const entries = (part: (typeof PARTS)[number]): [string, string][] =>
     Object.entries(endpoint?.[part] ?? {}).map(([name, value]) => [name, String(value)]);
@@ -26,7 +35,7 @@ export function EndpointFields({ endpoint, isTemplate }: { endpoint?: Address; i
         type="url"
         placeholder="https://example.com/mcp"
         defaultValue={endpoint?.url}
-        required
+        required={!mayBeBlank}
       />
       {isTemplate &&
         PARTS.flatMap((part) =>

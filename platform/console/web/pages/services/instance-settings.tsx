@@ -1,66 +1,107 @@
 import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
-import { change, request, useApi } from '../../api.ts';
+import { request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
-import { toast } from '../../signals.ts';
-import { ConfirmButton } from '../../ui/dialog.tsx';
-import { Form, Input, type Values } from '../../ui/form.tsx';
+import { ConfirmButton, naming } from '../../ui/dialog.tsx';
+import { EditForm } from '../../ui/edit-form.tsx';
+import { Input } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
+import type { Values } from '../../ui/values.ts';
 import { BindingCheckbox } from '../agents/bindings.tsx';
 import { isBuiltIn, shownName } from '../store/listing.tsx';
 import { deleteIfAddedByUrl } from './add-by-url.tsx';
-import { EndpointFields, readEndpoint } from './endpoint.tsx';
-import { setBound } from './subscribe.tsx';
+import { type Address, EndpointFields, readEndpoint } from './endpoint.tsx';
+import { boundTo, setBound } from './subscribe.tsx';
+
+interface Fields {
+  name: string;
+  address: Address | undefined;
+  allowed_funcs: Instance['allowed_funcs'];
+}
+
+function fieldsOf({ name, is_shared, config: { sse }, allowed_funcs }: Instance): Fields {
+  return {
+    name,
+    address: is_shared ? undefined : { url: sse.url, params: sse.params, header: sse.header },
+    allowed_funcs,
+  };
+}
+
+function read(values: Values): Fields {
+  return {
+    name: values.text('name'),
+    address: values.has('url') ? readEndpoint(values) : undefined,
+    allowed_funcs: values.has('allowed_funcs') ? values.list('allowed_funcs') : null,
+  };
+}
 
 export function InstanceSettings({ instance }: { instance: Instance }): VNode {
-  const { id, name, config, allowed_funcs } = instance;
+  const [say, { id, name, config }, path] = [strings().services, instance, `/mcps/${instance.id}`];
   const agents = useApi<{ agents: Agent[] }>('/agents');
-  const hasEndpoint = !isBuiltIn(instance) && !config.sse.url.includes('placeholder.invalid');
-  const save = async (values: Values): Promise<void> => {
-    await change('PUT', `/mcps/${id}`, {
-      name: values.text('name'),
-      config: hasEndpoint ? { sse: { ...config.sse, ...readEndpoint(values) } } : undefined,
-      allowed_funcs: values.has('funcs') ? values.list('funcs') : undefined,
-    });
-    toast(strings().common.saved);
-    await request('GET', `/mcps/${id}/tools`);
+  const save = async ({ address, ...changes }: Partial<Fields>): Promise<void> => {
+    await change('PUT', path, { ...changes, config: address && { sse: { ...config.sse, ...address } } });
+    // The instance's page shows how that went.
+    if (address) await change('GET', `${path}/tools`).catch(() => {});
+  };
+  const users = async (): Promise<Agent[]> => {
+    const { agents } = await request<{ agents: Agent[] }>('GET', '/agents');
+    const bound = await Promise.all(agents.map((agent) => boundTo(agent.id)));
+    return agents.filter((_, at) => bound[at]?.includes(id));
   };
   const remove = async (): Promise<void> => {
-    for (const agent of agents.data?.agents ?? []) await setBound(agent.id, id, false);
-    await request('DELETE', `/mcps/${id}`);
+    for (const agent of await users()) await setBound(agent.id, id, false);
+    await request('DELETE', path);
     await deleteIfAddedByUrl(instance.mcp_id);
     go('services');
   };
-  const removal = (
-    <ConfirmButton
-      look="danger"
-      question={strings().services.unsubscribeQuestion(shownName(name))}
-      warning={strings().services.unsubscribeWarning}
-      verb={strings().services.unsubscribe}
-      onConfirm={remove}
-    >
-      {strings().services.unsubscribe}
-    </ConfirmButton>
-  );
   return (
     <div class="columns top">
-      <Section title={strings().services.connection}>
-        <Form verb={strings().common.saveAndTest} onSubmit={save} more={removal}>
-          <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
-          {hasEndpoint && <EndpointFields endpoint={config.sse} />}
-          {allowed_funcs && (
-            <Input
-              label={strings().services.allowedFuncs}
-              hint={strings().services.allowedFuncsHint}
-              name="funcs"
-              defaultValue={allowed_funcs.join(', ')}
-            />
+      <Section title={say.connection}>
+        <EditForm
+          saved={fieldsOf(instance)}
+          latest={async () => fieldsOf(await request('GET', path))}
+          draft={path}
+          {...{ read, save }}
+        >
+          {(shown) => (
+            <>
+              <Input
+                label={strings().common.name}
+                name="name"
+                defaultValue={shown.name}
+                maxLength={MAX_NAME}
+                required
+              />
+              {shown.address && <EndpointFields endpoint={shown.address} />}
+              {!shown.address && !isBuiltIn(instance) && <small>{say.usesSharedKeys}</small>}
+              {shown.allowed_funcs && (
+                <Input
+                  label={say.allowedFuncs}
+                  hint={say.allowedFuncsHint}
+                  name="allowed_funcs"
+                  defaultValue={shown.allowed_funcs.join(', ')}
+                />
+              )}
+            </>
           )}
-        </Form>
+        </EditForm>
+        <div class="foot">
+          <ConfirmButton
+            look="danger"
+            question={say.unsubscribeQuestion(shownName(name))}
+            warning={say.unsubscribeWarning}
+            affected={async () => [naming(say.agentsLoseIt, await users())]}
+            verb={say.unsubscribe}
+            onConfirm={remove}
+          >
+            {say.unsubscribe}
+          </ConfirmButton>
+        </div>
       </Section>
       <Section title={strings().common.agents} about={strings().services.agentsAbout}>
         <Loaded from={agents}>

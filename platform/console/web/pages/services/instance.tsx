@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import type { Instance } from '../../../../registry/instances/instances.ts';
-import { change, OFTEN_MS, useApi } from '../../api.ts';
+import type { Server } from '../../../../registry/store/servers.ts';
+import { ApiError } from '../../api.ts';
+import { cache, change, OFTEN_MS, useApi } from '../../data.ts';
 import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Button } from '../../ui/button.tsx';
-import { Badge, Loaded } from '../../ui/notices.tsx';
+import { Badge, ErrorNotice, Loaded } from '../../ui/notices.tsx';
 import { Page, Section, Tabs } from '../../ui/page.tsx';
 import { aboutOf, shownName } from '../store/listing.tsx';
 import { InstanceSettings } from './instance-settings.tsx';
@@ -17,13 +19,17 @@ export function needsSignIn(state: Instance['sign_in'] | undefined): state is 'n
   return state === 'needed' || state === 'expired';
 }
 
-export function StatusBadge({ instance: { status, sign_in } }: { instance: Instance }): VNode {
+export function statusError({ status: { last_error } }: Instance): ApiError {
+  return new ApiError(last_error?.reason ?? 'fetch_tools_failed', last_error?.message);
+}
+
+export function StatusBadge({ instance: { mcp_id, status, sign_in } }: { instance: Instance }): VNode {
   if (needsSignIn(sign_in)) return <Badge tone="warn">{strings().oauth[sign_in]}</Badge>;
   if (status.state === 'ok') return <Badge tone="good">{strings().services.working}</Badge>;
   return status.state === 'error' ? (
     <Badge tone="bad">{strings().services.failing}</Badge>
   ) : (
-    <Badge>{strings().services.untried}</Badge>
+    <Badge>{mcp_id === 'linx-local' ? strings().services.nothingConnected : strings().services.untried}</Badge>
   );
 }
 
@@ -31,8 +37,8 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
   const found = useApi<Instance>(`/mcps/${id}`, { everyMs: OFTEN_MS });
   const { data } = found;
   const error = data?.status.last_error;
-  // The sign-in's own section says this, in the user's language.
-  const isSignInError = Boolean(data?.sign_in) && error?.message.includes('Press Sign in');
+  // The sign-in's own section says that.
+  const isFailing = data?.status.state === 'error' && error && !(data.sign_in && error.reason === 'needs_sign_in');
   const isLockedOut = needsSignIn(data?.sign_in) && data.status.state === 'error';
   return (
     <Page
@@ -48,16 +54,12 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
     >
       {data && <ServerSignIn instance={data} />}
       {data && <RefusedFuncs instance={data} />}
-      {error && !isSignInError && (
-        <small>
-          {strings().services.lastError(dateAndTime(error.at))}
-          {error.message}
-          {data.status.state === 'error' && (
-            <a class="spaced" href={href('services', id, 'settings')}>
-              {strings().services.checkEndpoint}
-            </a>
-          )}
-        </small>
+      {isFailing && data.server_moved_at && <Moved instance={data} at={data.server_moved_at} />}
+      {isFailing && tab === 'settings' && (
+        <ErrorNotice error={statusError(data)} lead={strings().services.lastError(dateAndTime(error.at))} />
+      )}
+      {isFailing && tab !== 'settings' && !data.is_shared && (
+        <a href={href('services', id, 'settings')}>{strings().services.checkEndpoint}</a>
       )}
       <Loaded from={found}>
         {(instance) => (
@@ -68,16 +70,30 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
               ['tools', strings().common.tools, isLockedOut ? null : <Tools key="tools" id={id} />],
               ['resources', strings().services.resources, <Resources key="resources" id={id} />],
               ['prompts', strings().services.prompts, <Prompts key="prompts" id={id} />],
-              [
-                'settings',
-                strings().common.settings,
-                <InstanceSettings key={String(instance.allowed_funcs)} instance={instance} />,
-              ],
+              ['settings', strings().common.settings, <InstanceSettings key="settings" instance={instance} />],
             ]}
           />
         )}
       </Loaded>
     </Page>
+  );
+}
+
+/** For a subscription that fails, and whose publisher has changed its server. */
+function Moved({ instance: { id, mcp_id, is_shared, config }, at }: { instance: Instance; at: string }): VNode {
+  const say = strings().services;
+  const url = useApi<Server>(`/mcp-store/public/servers/${mcp_id}`).data?.config_schema.sse.url;
+  const follow = async (): Promise<void> => {
+    await change('PUT', `/mcps/${id}`, { config: { sse: { ...config.sse, url } } });
+    await cache.invalidateQueries();
+  };
+  const isElsewhere = !is_shared && url && url !== config.sse.url;
+  return (
+    <Section
+      title={say.moved(dateAndTime(at))}
+      about={isElsewhere ? say.movedTo(url) : is_shared ? say.askPublisher : say.seeStorePage}
+      actions={isElsewhere && <Button onPress={follow}>{say.useNewUrl}</Button>}
+    />
   );
 }
 

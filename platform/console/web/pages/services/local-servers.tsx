@@ -1,11 +1,12 @@
 import { Cable } from 'lucide';
 import type { VNode } from 'preact';
-import { change, OFTEN_MS, useApi } from '../../api.ts';
+import { change, OFTEN_MS, useApi } from '../../data.ts';
 import { dateAndTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Copyable } from '../../ui/copyable.tsx';
-import { ConfirmButton } from '../../ui/dialog.tsx';
+import { DeviceCommand } from '../../ui/device-command.tsx';
+import { ConfirmButton, naming } from '../../ui/dialog.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
@@ -19,6 +20,9 @@ export function LocalServers(): VNode {
     <ConfirmButton
       question={strings().services.replaceEndpointQuestion}
       warning={strings().services.replaceEndpointWarning}
+      affected={async () => [
+        naming(strings().services.cutsOffPipes, pipes.data?.pipes.filter(({ device_id }) => !device_id) ?? []),
+      ]}
       verb={strings().services.replace}
       onConfirm={() => change('DELETE', '/mcpproxy/token')}
     >
@@ -38,9 +42,7 @@ export function LocalServers(): VNode {
         <Loaded from={endpoint}>
           {({ wss_endpoint, expires_at }) => (
             <>
-              <Copyable
-                text={`linx-device pipe --url '${wss_endpoint.replaceAll("'", '%27')}' -- python3 my_server.py`}
-              />
+              <DeviceCommand words={`pipe --url '${wss_endpoint.replaceAll("'", '%27')}' -- python3 my_server.py`} />
               <small>{strings().services.endpointAbout(dateAndTime(expires_at))}</small>
               <Copyable text={wss_endpoint} />
             </>

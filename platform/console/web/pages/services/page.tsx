@@ -1,14 +1,15 @@
 import { Plug } from 'lucide';
 import type { VNode } from 'preact';
 import type { Instance } from '../../../../registry/instances/instances.ts';
-import { SELDOM_MS, useApi } from '../../api.ts';
+import { SELDOM_MS, useApi } from '../../data.ts';
+import { hintFor } from '../../error-hints.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Page, type PageProps, Tabs } from '../../ui/page.tsx';
 import { aboutOf, isBuiltIn, Logo, shownName } from '../store/listing.tsx';
 import { AddByUrl } from './add-by-url.tsx';
-import { InstancePage, needsSignIn, StatusBadge } from './instance.tsx';
+import { InstancePage, needsSignIn, StatusBadge, statusError } from './instance.tsx';
 import { LocalServers } from './local-servers.tsx';
 import { Publishing } from './publishing.tsx';
 
@@ -48,14 +49,14 @@ function Subscribed(): VNode {
                   key={instance.id}
                   lead={<Logo of={instance} />}
                   title={
-                    <a class="cover" href={href('services', instance.id)}>
+                    <a class="whole-row" href={href('services', instance.id)}>
                       {shownName(instance.name)}
                     </a>
                   }
                   about={
                     <span class="clamp">
                       {instance.status.state === 'error' && !needsSignIn(instance.sign_in)
-                        ? instance.status.last_error?.message
+                        ? hintFor(statusError(instance)).hint
                         : aboutOf(instance)}
                     </span>
                   }

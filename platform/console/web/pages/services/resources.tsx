@@ -1,7 +1,8 @@
 import { FileText, MessageSquareText } from 'lucide';
 import type { VNode } from 'preact';
 import { isObject, type JsonObject } from '../../../../../src/base/json.ts';
-import { request, useApi } from '../../api.ts';
+import { request } from '../../api.ts';
+import { useApi } from '../../data.ts';
 import { textOf } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
@@ -22,7 +23,7 @@ function textArgument({ name, description, required }: JsonObject): Argument {
 
 export function Resources({ id }: { id: string }): VNode {
   const listed = useApi<{ resources: JsonObject[]; templates: JsonObject[] }>(`/mcps/${id}/resources`, {
-    ignoresChanges: true,
+    isCostly: true,
   });
   const read = (body: JsonObject): Promise<JsonObject> => request('POST', `/mcps/${id}/resources/read`, body);
   const uriField = textArgument({
@@ -56,7 +57,7 @@ export function Resources({ id }: { id: string }): VNode {
 }
 
 export function Prompts({ id }: { id: string }): VNode {
-  const listed = useApi<{ prompts: JsonObject[] }>(`/mcps/${id}/prompts`, { ignoresChanges: true });
+  const listed = useApi<{ prompts: JsonObject[] }>(`/mcps/${id}/prompts`, { isCostly: true });
   return (
     <Loaded from={listed}>
       {({ prompts }) =>

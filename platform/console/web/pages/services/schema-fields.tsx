@@ -3,7 +3,8 @@ import { isObject, type JsonObject, parseJson } from '../../../../../src/base/js
 import { ApiError } from '../../api.ts';
 import { textOf } from '../../format.ts';
 import { strings } from '../../preferences.ts';
-import { Input, Select, TextArea, type Values } from '../../ui/form.tsx';
+import { Input, Select, TextArea } from '../../ui/fields.tsx';
+import type { Values } from '../../ui/values.ts';
 
 /** One argument, as far as a form can show it. A server's schema may be of any shape. */
 export interface Argument {
@@ -64,13 +65,13 @@ export function readArguments(values: Values, of: Argument[]): JsonObject {
     of.flatMap(({ name, kind }, at) => {
       const text = values.raw(`argument.${at}`);
       if (text.trim() === '') return [];
-      return [[name, kind === 'text' ? text : kind === 'number' ? Number(text) : readJson(name, text)]];
+      return [[name, kind === 'text' ? text : kind === 'number' ? Number(text) : readJson(`argument.${at}`, text)]];
     }),
   );
 }
 
-export function readJson(name: string, text: string): unknown {
+export function readJson(field: string, text: string): unknown {
   const value = parseJson(text);
-  if (value === undefined) throw new ApiError('invalid JSON', `${name}: ${strings().tools.jsonHint} {"city": "Paris"}`);
+  if (value === undefined) throw new ApiError('invalid_json', '', { field });
   return value;
 }

@@ -1,17 +1,20 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Instance } from '../../../../registry/instances/instances.ts';
-import { ApiError, BASE, change, request } from '../../api.ts';
+import { BASE, hasReason, request } from '../../api.ts';
+import { change } from '../../data.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copyable.tsx';
 import { ConfirmButton } from '../../ui/dialog.tsx';
-import { Form, Input, type Values } from '../../ui/form.tsx';
+import { Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { LoneCard } from '../../ui/lone-card.tsx';
 import { ErrorNotice } from '../../ui/notices.tsx';
 import { Page, Section } from '../../ui/page.tsx';
+import type { Values } from '../../ui/values.ts';
 
 /** An instance's sign-in at its server, for one that has or needs it. */
 export function ServerSignIn({ instance: { id, sign_in } }: { instance: Instance }): VNode | null {
@@ -37,7 +40,7 @@ export function ServerSignIn({ instance: { id, sign_in } }: { instance: Instance
     try {
       location.assign((await request<{ url: string }>('POST', path, body)).url);
     } catch (error) {
-      if (hasOwnApp || !(error instanceof ApiError && error.msg === 'client id needed')) throw error;
+      if (hasOwnApp || !hasReason(error, 'client_id_needed')) throw error;
       setOwnApp(true);
     }
   };

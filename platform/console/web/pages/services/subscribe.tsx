@@ -3,13 +3,17 @@ import { useState } from 'preact/hooks';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
-import { ApiError, request, useApi } from '../../api.ts';
+import { ApiError, hasReason, request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { strings } from '../../preferences.ts';
 import { go } from '../../router.ts';
 import { toast } from '../../signals.ts';
-import { Checkbox, Form, type Values } from '../../ui/form.tsx';
+import { Checkbox } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
+import { Loaded } from '../../ui/notices.tsx';
+import type { Values } from '../../ui/values.ts';
 
-async function boundTo(agentId: string): Promise<string[]> {
+export async function boundTo(agentId: string): Promise<string[]> {
   const { selecteds } = await request<{ selecteds: { mcp_id: string }[] }>('GET', `/agents/${agentId}/mcps`);
   return selecteds.map(({ mcp_id }) => mcp_id);
 }
@@ -22,23 +26,25 @@ export async function setBound(agentId: string, instanceId: string, isBound: boo
   await request('PUT', `/agents/${agentId}/mcps`, { mcp_ids });
 }
 
-/** Subscribes, tests, and binds to the ticked agents. A failed test leaves nothing behind. */
+/** Subscribes, tests, and binds to the ticked agents. A test that fails, or whose form is `closed`, leaves nothing behind. */
 export async function subscribe(
   server: Server,
   values: Values,
   sse: object | undefined,
-  tests: boolean,
+  closed: AbortSignal,
 ): Promise<void> {
   const body = { mcp_id: server.id, name: values.text('name'), desc: server.desc, config: sse && { sse } };
   const { id } = await request<Instance>('POST', '/mcps', body);
-  const found = tests
-    ? await request<{ tools: unknown[] }>('GET', `/mcps/${id}/tools`).catch(async (error) => {
-        // A server that asks for a sign-in is there. Its page has the button.
-        if ((await request<Instance>('GET', `/mcps/${id}`)).sign_in) return undefined;
-        await request('DELETE', `/mcps/${id}`);
-        throw error;
-      })
-    : undefined;
+  const found = values.has('untested')
+    ? undefined
+    : await request<{ tools: unknown[] }>('GET', `/mcps/${id}/tools`, undefined, { signal: closed }).catch(
+        async (error) => {
+          // A server that asks for a sign-in is there. Its page has the button.
+          if (!closed.aborted && hasReason(error, 'needs_sign_in')) return undefined;
+          await change('DELETE', `/mcps/${id}`);
+          throw error;
+        },
+      );
   for (const agentId of values.all('agents')) await setBound(agentId, id, true);
   toast(found ? strings().services.connected(found.tools.length) : strings().common.saved);
   go('services', id);
@@ -47,29 +53,33 @@ export async function subscribe(
 interface SubscribeProps {
   verb: string;
   children: ComponentChildren;
-  run(values: Values, tests: boolean): Promise<void>;
+  run(values: Values, closed: AbortSignal): Promise<void>;
 }
 
 export function SubscribeForm({ verb, children, run }: SubscribeProps): VNode {
-  const agents = useApi<{ agents: Agent[] }>('/agents').data?.agents ?? [];
+  const found = useApi<{ agents: Agent[] }>('/agents');
   const [hasFailed, setFailed] = useState(false);
-  const submit = (values: Values): Promise<void> =>
-    run(values, !values.has('untested')).catch((error) => {
+  const submit = (values: Values, closed: AbortSignal): Promise<void> =>
+    run(values, closed).catch((error) => {
       if (error instanceof ApiError && error.msg === 'fetch tools failed') setFailed(true);
       throw error;
     });
   return (
     <Form verb={verb} onSubmit={submit}>
       {children}
-      {agents.length > 0 && (
-        <fieldset>
-          <legend>{strings().services.giveToAgents}</legend>
-          {agents.map(({ id, name }) => (
-            <Checkbox key={id} label={name} name="agents" value={id} defaultChecked={agents.length === 1} />
-          ))}
-          <small>{strings().services.giveToAgentsHint}</small>
-        </fieldset>
-      )}
+      <Loaded from={found}>
+        {({ agents }) =>
+          agents.length > 0 && (
+            <fieldset>
+              <legend>{strings().services.giveToAgents}</legend>
+              {agents.map(({ id, name }) => (
+                <Checkbox key={id} label={name} name="agents" value={id} defaultChecked={agents.length === 1} />
+              ))}
+              <small>{strings().services.giveToAgentsHint}</small>
+            </fieldset>
+          )
+        }
+      </Loaded>
       {hasFailed && <Checkbox name="untested" label={strings().services.skipTest} />}
     </Form>
   );

@@ -1,27 +1,22 @@
 import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
-import { change, useApi } from '../../api.ts';
+import { request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
-import { toast } from '../../signals.ts';
-import { Form, Input } from '../../ui/form.tsx';
+import { EditForm } from '../../ui/edit-form.tsx';
+import { Input } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Page, type PageProps, Section, Tabs } from '../../ui/page.tsx';
-import { Feeds } from '../music/feeds.tsx';
+import { checkTown } from '../agents/home-town.ts';
 import { Models } from './models.tsx';
 import { Usage } from './usage.tsx';
 import { Users } from './users.tsx';
 
 export function SettingsPage({ account, path: [tab] }: PageProps): VNode {
-  const home = (
-    <>
-      <Homes />
-      <Feeds />
-    </>
-  );
   const tabs: Parameters<typeof Tabs>[0]['tabs'] = [
     ['models', strings().settings.models, <Models key="models" admin={account.admin} />],
-    ['home', strings().settings.cityAndFeeds, home],
+    ['home', strings().common.homeCity, <Homes key="home" />],
     ['usage', strings().settings.usage, <Usage key="usage" />],
   ];
   if (account.admin) tabs.push(['users', strings().settings.users, <Users key="users" selfId={account.id} />]);
@@ -42,24 +37,27 @@ function Homes(): VNode {
             <a href={href('agents')}>{strings().common.createAgentFirst}</a>
           ) : (
             agents.map(({ id, name, home }) => (
-              <Form
+              <EditForm<Pick<Agent, 'home'>>
                 key={id}
-                inline
                 look="plain"
-                onSubmit={(values) =>
-                  change('PUT', `/agents/${id}`, { home: values.text('home') }).then(() =>
-                    toast(strings().common.saved),
-                  )
-                }
+                saved={{ home }}
+                latest={() => request('GET', `/agents/${id}`)}
+                read={(values) => ({ home: values.text('home') })}
+                save={async (changes) => {
+                  const words = await checkTown(changes.home);
+                  return change('PUT', `/agents/${id}`, changes).then(() => words);
+                }}
               >
-                <Input
-                  label={name}
-                  name="home"
-                  defaultValue={home}
-                  placeholder={strings().settings.homePlaceholder}
-                  maxLength={200}
-                />
-              </Form>
+                {(shown) => (
+                  <Input
+                    label={name}
+                    name="home"
+                    defaultValue={shown.home}
+                    placeholder={strings().settings.homePlaceholder}
+                    maxLength={200}
+                  />
+                )}
+              </EditForm>
             ))
           )
         }

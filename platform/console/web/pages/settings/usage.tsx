@@ -1,7 +1,7 @@
 import { Gauge } from 'lucide';
 import type { VNode } from 'preact';
 import type { DayUsage } from '../../../../registry/models/usage.ts';
-import { useApi } from '../../api.ts';
+import { useApi } from '../../data.ts';
 import { formatTime, number } from '../../format.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';

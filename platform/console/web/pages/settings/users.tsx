@@ -1,13 +1,18 @@
 import { Pencil, UserPlus } from 'lucide';
 import type { VNode } from 'preact';
 import type { ListedAccount } from '../../../../entries/rest/accounts.ts';
-import { change, useApi } from '../../api.ts';
+import type { Holdings } from '../../../../registry/accounts/removal.ts';
+import { request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { number } from '../../format.ts';
 import { strings } from '../../preferences.ts';
-import { DialogButton } from '../../ui/dialog.tsx';
-import { Checkbox, Form, Input, type Values } from '../../ui/form.tsx';
+import { ConfirmButton, DialogButton, naming } from '../../ui/dialog.tsx';
+import { EditForm } from '../../ui/edit-form.tsx';
+import { Checkbox, Input } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
+import type { Values } from '../../ui/values.ts';
 import { NewPassword } from '../sign-in.tsx';
 
 export function Users({ selfId }: { selfId: string }): VNode {
@@ -67,41 +72,76 @@ function tokensToday({ tokens_today, daily_tokens }: ListedAccount): string {
   return strings().settings.tokensToday(used);
 }
 
+type Fields = Pick<ListedAccount, 'name' | 'admin' | 'disabled' | 'daily_tokens'> & { password?: string };
+
+function read(values: Values): Fields {
+  return {
+    name: values.text('name'),
+    admin: values.has('admin'),
+    disabled: values.has('disabled'),
+    daily_tokens: values.text('daily_tokens') ? Number(values.text('daily_tokens')) : null,
+    password: values.raw('password') || undefined,
+  };
+}
+
 function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boolean; onDone(): void }): VNode {
-  const save = (values: Values): Promise<void> =>
-    change('PUT', `/accounts/${user.id}`, {
-      daily_tokens: values.text('cap') ? Number(values.text('cap')) : null,
-      disabled: values.has('disabled'),
-      password: values.raw('password') || undefined,
-    }).then(onDone);
+  const [say, path] = [strings().settings, `/accounts/${user.id}`];
+  const affected = async (): Promise<string[]> => {
+    const { holdings } = await request<{ holdings: Holdings }>('GET', path);
+    return [
+      naming(say.hasSubscribers, holdings.subscribers),
+      naming(say.unpairsSpeakers, holdings.speakers),
+      naming(say.deletesAgents, holdings.agents),
+    ];
+  };
   return (
-    <Form onSubmit={save}>
-      <Input
-        label={strings().settings.dailyTokens}
-        hint={strings().settings.dailyTokensHint}
-        name="cap"
-        type="number"
-        min={0}
-        defaultValue={user.daily_tokens?.toString()}
-      />
-      {!isSelf && (
-        <>
-          <Input
-            label={strings().common.newPassword}
-            hint={strings().settings.keepPasswordHint}
-            name="password"
-            type="password"
-            autocomplete="new-password"
-            minLength={8}
-          />
-          <Checkbox
-            name="disabled"
-            label={strings().settings.disable}
-            hint={strings().settings.disableHint}
-            defaultChecked={user.disabled}
-          />
-        </>
-      )}
-    </Form>
+    <div class="stack">
+      <EditForm<Fields>
+        saved={user}
+        latest={() => request('GET', path)}
+        save={(changes) => change('PUT', path, changes)}
+        {...{ read, onDone }}
+      >
+        {(shown) => (
+          <>
+            <Input label={strings().common.userName} name="name" defaultValue={shown.name} maxLength={64} required />
+            <Input
+              label={say.dailyTokens}
+              hint={say.dailyTokensHint}
+              name="daily_tokens"
+              type="number"
+              min={0}
+              defaultValue={shown.daily_tokens?.toString()}
+            />
+            {!isSelf && (
+              <Input
+                label={strings().common.newPassword}
+                hint={say.keepPasswordHint}
+                name="password"
+                type="password"
+                autocomplete="new-password"
+                minLength={8}
+              />
+            )}
+            <Checkbox name="admin" label={strings().common.admin} hint={say.adminHint} defaultChecked={shown.admin} />
+            {!isSelf && (
+              <Checkbox name="disabled" label={say.disable} hint={say.disableHint} defaultChecked={shown.disabled} />
+            )}
+          </>
+        )}
+      </EditForm>
+      <div class="foot">
+        <ConfirmButton
+          look="danger"
+          question={strings().common.deleteQuestion(user.name)}
+          warning={say.deleteUserWarning}
+          affected={affected}
+          verb={strings().common.delete}
+          onConfirm={() => change('DELETE', path)}
+        >
+          {say.deleteUser}
+        </ConfirmButton>
+      </div>
+    </div>
   );
 }

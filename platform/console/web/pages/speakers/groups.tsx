@@ -2,17 +2,20 @@ import { Pencil, Plus } from 'lucide';
 import type { VNode } from 'preact';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import type { SpeakerGroup } from '../../../../registry/devices/groups.ts';
-import { ApiError, change, useApi } from '../../api.ts';
+import { ApiError, request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
-import { Checkbox, Form, Input, type Values } from '../../ui/form.tsx';
+import { EditForm } from '../../ui/edit-form.tsx';
+import { Checkbox, FieldError, Input } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
-export function Groups({ devices }: { devices: Device[] }): VNode {
+export function Groups({ devices }: { devices: Device[] }): VNode | null {
   const say = strings().speakers;
   const found = useApi<{ groups: SpeakerGroup[]; missing: string[] }>('/groups');
+  if (devices.length < 2 && !found.data?.groups[0]) return null;
   const add = (
     <DialogButton icon={Plus} title={say.addGroup} content={(close) => <GroupForm devices={devices} onDone={close} />}>
       {say.addGroup}
@@ -55,28 +58,39 @@ export function Groups({ devices }: { devices: Device[] }): VNode {
   );
 }
 
+type Fields = Pick<SpeakerGroup, 'name' | 'device_ids'>;
+
 function GroupForm({ group, devices, onDone }: { group?: SpeakerGroup; devices: Device[]; onDone(): void }): VNode {
-  const save = async (values: Values): Promise<void> => {
-    const body = { name: values.text('name'), device_ids: values.all('members') };
-    if (body.device_ids.length === 0) throw new ApiError('no members');
-    await change(group ? 'PUT' : 'POST', group ? `/groups/${group.id}` : '/groups', body);
-    onDone();
+  const path = `/groups/${group?.id}`;
+  const save = (changes: Partial<Fields>, all: Fields): Promise<unknown> => {
+    if (all.device_ids.length === 0) throw new ApiError('no_members', '', { field: 'device_ids' });
+    return group ? change('PUT', path, changes) : change('POST', '/groups', all);
   };
   return (
-    <Form onSubmit={save}>
-      <Input label={strings().common.name} name="name" defaultValue={group?.name} maxLength={MAX_NAME} required />
-      <fieldset>
-        <legend>{strings().common.speakers}</legend>
-        {devices.map(({ device_id, name }) => (
-          <Checkbox
-            key={device_id}
-            label={name}
-            name="members"
-            value={device_id}
-            defaultChecked={group?.device_ids.includes(device_id)}
-          />
-        ))}
-      </fieldset>
-    </Form>
+    <EditForm<Fields>
+      saved={group ?? { name: '', device_ids: [] }}
+      latest={group && (() => request('GET', path))}
+      read={(values) => ({ name: values.text('name'), device_ids: values.all('device_ids') })}
+      {...{ save, onDone }}
+    >
+      {(shown) => (
+        <>
+          <Input label={strings().common.name} name="name" defaultValue={shown.name} maxLength={MAX_NAME} required />
+          <fieldset>
+            <legend>{strings().common.speakers}</legend>
+            {devices.map(({ device_id, name }) => (
+              <Checkbox
+                key={device_id}
+                label={name}
+                name="device_ids"
+                value={device_id}
+                defaultChecked={shown.device_ids.includes(device_id)}
+              />
+            ))}
+            <FieldError name="device_ids" />
+          </fieldset>
+        </>
+      )}
+    </EditForm>
   );
 }

@@ -1,94 +1,92 @@
-import { Plus, Speaker } from 'lucide';
+import { Plus } from 'lucide';
 import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
-import { ApiError, BASE, change, useApi } from '../../api.ts';
+import { ApiError, request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
-import { href } from '../../router.ts';
 import { toast } from '../../signals.ts';
-import { Copyable } from '../../ui/copyable.tsx';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Form, Input, Select, type Values } from '../../ui/form.tsx';
-import { Empty, Loaded } from '../../ui/notices.tsx';
+import { Input, Select } from '../../ui/fields.tsx';
+import { Form } from '../../ui/form.tsx';
+import { Loaded } from '../../ui/notices.tsx';
 import { Page } from '../../ui/page.tsx';
+import type { Values } from '../../ui/values.ts';
 import { SpeakerCard } from './card.tsx';
+import { FirstQuestion, FirstSteps } from './first-steps.tsx';
 import { Groups } from './groups.tsx';
-import { Routines } from './routines.tsx';
 
 const LIVE_MS = 1500;
-const IS_LOOPBACK = /^(127\.|localhost$|\[::1\])/.test(location.hostname);
 
 export function SpeakersPage(): VNode {
-  const devices = useApi<{ devices: Device[] }>('/devices', { everyMs: LIVE_MS });
-  const agents = useApi<{ agents: Agent[] }>('/agents').data?.agents;
+  const found = useApi<{ devices: Device[] }>('/devices', { everyMs: LIVE_MS });
   const title = strings().speakers.pairTitle;
   const pair = (
-    <DialogButton
-      look="primary"
-      icon={Plus}
-      title={title}
-      content={(close) => <PairForm agents={agents} onDone={close} />}
-    >
+    <DialogButton look="primary" icon={Plus} title={title} content={(close) => <PairForm onDone={close} />}>
       {title}
     </DialogButton>
   );
   return (
-    <Page title={strings().common.speakers} actions={pair}>
-      <Loaded from={devices}>
+    <Page title={strings().common.speakers} actions={found.data?.devices[0] && pair}>
+      <Loaded from={found}>
         {({ devices }) =>
-          devices.length === 0 ? (
-            <Empty icon={Speaker} title={strings().speakers.empty}>
-              <p>{strings().speakers.emptyHint}</p>
-              <Copyable text={`linx-device run --url ${BASE}/mcp`} />
-              {IS_LOOPBACK && <small>{strings().speakers.loopbackHint}</small>}
-              {agents?.[0] && <a href={href('agents', agents[0].id)}>{strings().speakers.tryPlayground}</a>}
-            </Empty>
+          devices[0] ? (
+            <>
+              {devices.length === 1 && <FirstQuestion key={devices[0].created_at} device={devices[0]} />}
+              <div class="grid wide">
+                {devices.map((device) => (
+                  <SpeakerCard key={device.device_id} device={device} />
+                ))}
+              </div>
+              <Groups devices={devices} />
+            </>
           ) : (
-            <div class="grid wide">
-              {devices.map((device) => (
-                <SpeakerCard key={device.device_id} device={device} agents={agents ?? []} />
-              ))}
-            </div>
+            <FirstSteps pair={pair} />
           )
         }
       </Loaded>
-      {devices.data?.devices[1] && <Groups devices={devices.data.devices} />}
-      {devices.data && <Routines devices={devices.data.devices} />}
     </Page>
   );
 }
 
-function PairForm({ agents = [], onDone }: { agents: Agent[] | undefined; onDone(): void }): VNode {
+function PairForm({ onDone }: { onDone(): void }): VNode {
+  const found = useApi<{ agents: Agent[] }>('/agents');
+  const say = strings().speakers;
   const pair = async (values: Values): Promise<void> => {
-    if (values.text('code').normalize('NFKC').match(/\d/g)?.length !== 6) throw new ApiError('short code');
+    const code = values.text('code').normalize('NFKC').replace(/\D/g, '');
+    if (code.length !== 6) throw new ApiError('short_code', '', { field: 'code' });
+    const agents = found.data?.agents ?? (await request<{ agents: Agent[] }>('GET', '/agents')).agents;
     const agent_id =
-      values.text('agent') || (await change<Agent>('POST', '/agents', { name: 'Linxbox', builtins: true })).id;
-    const body = { code: values.text('code'), agent_id, name: values.text('name') || undefined };
-    const { name } = await change<Device>('POST', '/pairings/claim', body);
-    toast(strings().speakers.paired(name));
+      values.text('agent_id') ||
+      (agents[0] ?? (await change<Agent>('POST', '/agents', { name: 'Linxbox', builtins: true }))).id;
+    const { name } = await change<Device>('POST', '/pairings/claim', {
+      code,
+      agent_id,
+      name: values.text('name') || undefined,
+    });
+    toast(say.paired(name));
     onDone();
   };
   return (
-    <Form verb={strings().speakers.pair} onSubmit={pair}>
+    <Form verb={say.pair} onSubmit={pair}>
       <Input
-        label={strings().speakers.code}
-        hint={strings().speakers.codeHint}
+        label={say.code}
+        hint={say.codeHint}
         name="code"
         class="code"
         inputMode="numeric"
         placeholder="000000"
         required
       />
-      <Input
-        label={strings().common.name}
-        name="name"
-        placeholder={strings().speakers.namePlaceholder}
-        maxLength={MAX_NAME}
-      />
-      {agents.length > 0 && (
-        <Select label={strings().common.agent} name="agent" options={agents.map(({ id, name }) => [id, name])} />
-      )}
+      <Input label={strings().common.name} name="name" placeholder={say.namePlaceholder} maxLength={MAX_NAME} />
+      <Loaded from={found}>
+        {({ agents }) =>
+          agents[1] && (
+            <Select label={strings().common.agent} name="agent_id" options={agents.map(({ id, name }) => [id, name])} />
+          )
+        }
+      </Loaded>
     </Form>
   );
 }

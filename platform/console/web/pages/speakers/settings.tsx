@@ -1,94 +1,136 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { LANGUAGES } from '../../../../../src/language/languages.ts';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
-import { change } from '../../api.ts';
+import type { SpeakerGroup } from '../../../../registry/devices/groups.ts';
+import type { Routine } from '../../../../registry/routines/routines.ts';
+import { ApiError, hasReason, request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
-import { toast } from '../../signals.ts';
-import { ConfirmButton } from '../../ui/dialog.tsx';
-import { Form, Input, Select, type Values } from '../../ui/form.tsx';
-import { pathOf, runFunc } from './funcs.ts';
+import { ConfirmButton, naming } from '../../ui/dialog.tsx';
+import { EditForm } from '../../ui/edit-form.tsx';
+import { Input, Select } from '../../ui/fields.tsx';
+import { Loaded } from '../../ui/notices.tsx';
+import { pathOf, runnerOn } from './funcs.ts';
 
-export function SpeakerSettings({
-  device,
-  agents,
-  onDone,
-}: {
-  device: Device;
-  agents: Agent[];
-  onDone(): void;
-}): VNode {
-  // Keep the device as it was when the dialog opened, so that no fields vanish if it goes offline.
-  const [{ name, device_id, agent_id, state }] = useState(device);
-  const phrases = state?.wake?.phrases.join(' / ') || 'off';
-  const save = async (values: Values): Promise<void> => {
-    const [language, zone, wake] = [values.text('language'), values.text('zone'), values.text('wake')];
-    // Send only what was changed, so that a default wake phrase still follows the language.
-    const choices = state && {
-      ...(language !== state.language && { language }),
-      ...(zone !== state.time_zone && { time_zone: zone || null }),
-      ...(wake !== phrases && { wake_phrases: wake.match(/[^\s/／][^/／]*/g) }),
-    };
-    if (choices && Object.keys(choices).length > 0) await runFunc(device, 'linx_configure', choices);
-    await change('PUT', pathOf(device), { name: values.text('name'), agent_id: values.text('agent') });
-    toast(strings().common.saved);
-    onDone();
+const FIELDS = ['name', 'agent_id', 'language', 'time_zone', 'wake_phrases'] as const;
+type Fields = Record<(typeof FIELDS)[number], string>;
+
+function fieldsOf({ name, agent_id, state }: Device): Fields {
+  const { language = '', time_zone = '', wake } = state ?? {};
+  return { name, agent_id, language, time_zone, wake_phrases: wake?.phrases.join(' / ') || 'off' };
+}
+
+export function SpeakerSettings({ device, onDone }: { device: Device; onDone(): void }): VNode {
+  const agents = useApi<{ agents: Agent[] }>('/agents');
+  const [say, path, { name, device_id, state }] = [strings().speakers, pathOf(device), device];
+  const save = async ({ name, agent_id, language, time_zone, wake_phrases }: Partial<Fields>): Promise<void> => {
+    if ((language ?? time_zone ?? wake_phrases) !== undefined) {
+      const choices = {
+        language,
+        time_zone: time_zone === '' ? null : time_zone,
+        wake_phrases: wake_phrases?.match(/[^\s/／][^/／]*/g),
+      };
+      await runnerOn(device)('linx_configure', choices).catch(atItsField);
+    }
+    if ((name ?? agent_id) !== undefined) await change('PUT', path, { name, agent_id });
   };
   return (
     <div class="stack">
-      <Form onSubmit={save}>
-        <div class="columns">
-          <Input label={strings().common.name} name="name" defaultValue={name} maxLength={MAX_NAME} required />
-          <Select
-            label={strings().common.agent}
-            name="agent"
-            initial={agent_id}
-            options={agents.map(({ id, name }) => [id, name])}
-          />
-        </div>
-        {state ? (
-          <>
-            <Input
-              label={strings().speakers.wakePhrase}
-              hint={strings().speakers.wakePhraseHint}
-              name="wake"
-              defaultValue={phrases}
-            />
-            <div class="columns">
-              <Select
-                label={strings().speakers.language}
-                name="language"
-                initial={state.language}
-                options={LANGUAGES.toSorted().map((code) => [code, strings(code).name])}
-              />
-              <Input label={strings().speakers.timeZone} name="zone" list="zones" defaultValue={state.time_zone} />
-            </div>
-            <datalist id="zones">
-              {Intl.supportedValuesOf('timeZone').map((zone) => (
-                <option key={zone} value={zone} />
-              ))}
-            </datalist>
-          </>
-        ) : (
-          <small>{strings().speakers.offlineSettings}</small>
+      <Loaded from={agents}>
+        {({ agents }) => (
+          <EditForm
+            saved={fieldsOf(device)}
+            latest={async () => fieldsOf(await request('GET', path))}
+            read={(values) => Object.fromEntries(FIELDS.map((field) => [field, values.text(field)])) as Fields}
+            {...{ save, onDone }}
+          >
+            {(shown) => (
+              <>
+                <div class="columns">
+                  <Input
+                    label={strings().common.name}
+                    name="name"
+                    defaultValue={shown.name}
+                    maxLength={MAX_NAME}
+                    required
+                  />
+                  <Select
+                    label={strings().common.agent}
+                    name="agent_id"
+                    initial={shown.agent_id}
+                    options={agents.map(({ id, name }) => [id, name])}
+                  />
+                </div>
+                {shown.language ? <OwnChoices shown={shown} /> : <small>{say.offlineSettings}</small>}
+              </>
+            )}
+          </EditForm>
         )}
-      </Form>
+      </Loaded>
       <div class="foot">
-        <small>
-          {[device_id, state?.version && strings().speakers.version(state.version)].filter(Boolean).join(' · ')}
-        </small>
+        <small>{[device_id, state?.version && say.version(state.version)].filter(Boolean).join(' · ')}</small>
         <ConfirmButton
           look="danger"
-          question={strings().speakers.unpairQuestion(name)}
-          warning={strings().speakers.unpairWarning}
-          verb={strings().speakers.unpair}
-          onConfirm={() => change('DELETE', pathOf(device))}
+          question={say.unpairQuestion(name)}
+          warning={say.unpairWarning}
+          affected={() => usersOf(device)}
+          verb={say.unpair}
+          onConfirm={() => change('DELETE', path)}
         >
-          {strings().speakers.unpair}
+          {say.unpair}
         </ConfirmButton>
       </div>
     </div>
   );
+}
+
+/** What the speaker keeps itself. */
+function OwnChoices({ shown }: { shown: Fields }): VNode {
+  const say = strings().speakers;
+  return (
+    <>
+      <Input label={say.wakePhrase} hint={say.wakePhraseHint} name="wake_phrases" defaultValue={shown.wake_phrases} />
+      <div class="columns">
+        <Select
+          label={say.language}
+          name="language"
+          initial={shown.language}
+          options={LANGUAGES.toSorted().map((code) => [code, strings(code).name])}
+        />
+        <Input label={say.timeZone} name="time_zone" list="zones" defaultValue={shown.time_zone} />
+      </div>
+      <datalist id="zones">
+        {Intl.supportedValuesOf('timeZone').map((zone) => (
+          <option key={zone} value={zone} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+/** A speaker refuses a choice in words alone. */
+function atItsField(error: unknown): never {
+  if (!hasReason(error, 'func_skipped') || /could not be saved/.test(error.message)) throw error;
+  const field = /time.zone/.test(error.message) ? 'time_zone' : 'wake_phrases';
+  throw new ApiError(`invalid_${field}`, field === 'time_zone' ? '' : error.message, { field });
+}
+
+async function usersOf({ device_id }: Device): Promise<string[]> {
+  const [{ groups }, { routines }] = await Promise.all([
+    request<{ groups: SpeakerGroup[] }>('GET', '/groups'),
+    request<{ routines: Routine[] }>('GET', '/routines'),
+  ]);
+  const say = strings().speakers;
+  return [
+    naming(
+      say.leavesGroups,
+      groups.filter(({ device_ids }) => device_ids.includes(device_id)),
+    ),
+    naming(
+      say.endsRoutines,
+      routines.filter((routine) => routine.device_id === device_id && routine.time),
+    ),
+  ];
 }

@@ -3,11 +3,11 @@ import type { VNode } from 'preact';
 import { isHttpUrl } from '../../../../../src/base/text.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
-import { useApi } from '../../api.ts';
+import { useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
-import { Input } from '../../ui/form.tsx';
+import { Input } from '../../ui/fields.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Page, Section } from '../../ui/page.tsx';
@@ -17,7 +17,7 @@ import { aboutOf, Logo, shownName, shownTags } from './listing.tsx';
 
 export function ServerPage({ id, isOwn }: { id: string; isOwn: boolean }): VNode {
   const server = useApi<Server>(`/mcp-store/${isOwn ? '' : 'public/'}servers/${id}`);
-  const instances = useApi<{ mcps: Instance[] }>('/mcps', { ignoresChanges: true });
+  const instances = useApi<{ mcps: Instance[] }>('/mcps', { isCostly: true });
   return (
     <Page title={shownName(server.data?.name ?? strings().store.server)} back={['store', strings().common.store]}>
       <Loaded from={server}>
@@ -70,7 +70,7 @@ function Subscribe({ server, mine }: { server: Server; mine: Instance[] }): VNod
     <Section title={strings().store.subscribe} about={about}>
       <SubscribeForm
         verb={strings().store.testAndSubscribe}
-        run={(values, tests) => subscribe(server, values, isShared(sse) ? undefined : readEndpoint(values), tests)}
+        run={(values, closed) => subscribe(server, values, isShared(sse) ? undefined : readEndpoint(values), closed)}
       >
         <Input
           label={strings().common.name}

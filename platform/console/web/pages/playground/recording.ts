@@ -13,7 +13,7 @@ export interface Recording {
 
 export async function record(): Promise<Recording> {
   const stream = await (async () => navigator.mediaDevices.getUserMedia({ audio: true }))().catch((error) => {
-    throw new ApiError('no microphone', isSecureContext ? error.message : '');
+    throw new ApiError('no_microphone', isSecureContext ? error.message : '');
   });
   const recorder = new MediaRecorder(stream);
   const stop = (): void => {

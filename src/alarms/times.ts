@@ -1,8 +1,8 @@
 import { Temporal } from 'temporal-polyfill';
-import { repeats } from '../../src/language/weekdays.ts';
-import type { AlarmArguments } from '../../src/linx/alarms.ts';
-import { fallsOn } from '../../src/linx/repeats.ts';
-import { alarmTime, type SavedAlarm } from '../state/saved-alarm.ts';
+import { repeats } from '../language/weekdays.ts';
+import type { AlarmArguments } from '../linx/alarms.ts';
+import { fallsOn } from '../linx/repeats.ts';
+import { alarmTime, type SavedAlarm } from './saved-alarm.ts';
 
 const MAX_TIMER_SECONDS = 366 * 86_400;
 /** A time that passed while the func was on its way still rings. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { repeats } from '../../src/language/weekdays.ts';
-import { alarmState } from '../../src/linx/alarms.ts';
+import { repeats } from '../language/weekdays.ts';
+import { alarmState } from '../linx/alarms.ts';
 
 export const alarmTime = z.iso.datetime({ local: true });
 

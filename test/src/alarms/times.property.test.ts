@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { alarmFrom, dueMs, nextAfter } from '../../../device/alarms/times.ts';
-import { savedAlarm } from '../../../device/state/saved-alarm.ts';
+import { savedAlarm } from '../../../src/alarms/saved-alarm.ts';
+import { alarmFrom, dueMs, nextAfter } from '../../../src/alarms/times.ts';
 import { WEEKDAYS } from '../../../src/language/weekdays.ts';
 import { alarmState } from '../../../src/linx/alarms.ts';
 import { awkwardText, forAll } from '../../support/property.ts';

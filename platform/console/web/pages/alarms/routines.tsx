@@ -1,0 +1,134 @@
+import { Pencil, Plus } from 'lucide';
+import type { VNode } from 'preact';
+import type { Device } from '../../../../registry/devices/devices.ts';
+import type { Routine } from '../../../../registry/routines/routines.ts';
+import { request } from '../../api.ts';
+import { change, useApi } from '../../data.ts';
+import { MAX_NAME } from '../../limits.ts';
+import { strings } from '../../preferences.ts';
+import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
+import { EditForm } from '../../ui/edit-form.tsx';
+import { Checkbox, Input, Select, TextArea } from '../../ui/fields.tsx';
+import { Badge, Loaded } from '../../ui/notices.tsx';
+import { Item, Section } from '../../ui/page.tsx';
+import type { Values } from '../../ui/values.ts';
+import { Days } from './days.tsx';
+
+export function Routines({ devices }: { devices: Device[] }): VNode {
+  const found = useApi<{ routines: Routine[] }>('/routines');
+  const add = (
+    <DialogButton
+      icon={Plus}
+      title={strings().routines.add}
+      content={(close) => <RoutineForm devices={devices} onDone={close} />}
+    >
+      {strings().routines.add}
+    </DialogButton>
+  );
+  return (
+    <Section title={strings().speakers.routines} about={strings().routines.about} actions={add}>
+      <Loaded from={found}>
+        {({ routines }) => (
+          <ul class="list">
+            {routines.length === 0 && <Item title={strings().routines.none} />}
+            {routines.map((routine) => (
+              <Item
+                key={routine.id}
+                title={routine.name}
+                about={<span class="clamp">{routine.requests.join(' · ')}</span>}
+              >
+                {(!routine.enabled || routine.time) && (
+                  <Badge>{routine.enabled ? routine.time : strings().routines.off}</Badge>
+                )}
+                <DialogButton
+                  look="quiet"
+                  icon={Pencil}
+                  label={strings().routines.edit(routine.name)}
+                  title={routine.name}
+                  content={(close) => <RoutineForm routine={routine} devices={devices} onDone={close} />}
+                />
+                <DeleteButton
+                  name={routine.name}
+                  warning={strings().routines.deleteWarning}
+                  onConfirm={() => change('DELETE', `/routines/${routine.id}`)}
+                />
+              </Item>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+type Fields = Omit<Routine, 'id'>;
+
+const BLANK: Fields = {
+  name: '',
+  phrases: [],
+  reply: '',
+  requests: [],
+  time: null,
+  days: [],
+  device_id: null,
+  enabled: true,
+};
+
+function read(values: Values): Fields {
+  const time = values.text('time') || null;
+  return {
+    name: values.text('name'),
+    phrases: values.list('phrases', /\n/),
+    reply: values.text('reply'),
+    requests: values.list('requests', /\n/),
+    time,
+    days: values.all('days') as Fields['days'],
+    device_id: time && (values.text('device_id') || null),
+    enabled: values.has('enabled'),
+  };
+}
+
+function RoutineForm({ routine, devices, onDone }: { routine?: Routine; devices: Device[]; onDone(): void }): VNode {
+  const [say, path] = [strings().routines, `/routines/${routine?.id}`];
+  const speakers = devices.map(({ device_id, name }): [string, string] => [device_id, name]);
+  // One whose speaker was unpaired must not seem to have another.
+  if (routine?.device_id && !speakers.some(([id]) => id === routine.device_id)) speakers.unshift(['', '—']);
+  return (
+    <EditForm<Fields>
+      saved={routine ?? BLANK}
+      latest={routine && (() => request('GET', path))}
+      draft={path}
+      save={(changes, all) => (routine ? change('PUT', path, changes) : change('POST', '/routines', all))}
+      {...{ read, onDone }}
+    >
+      {(shown) => (
+        <>
+          <Input label={strings().common.name} name="name" defaultValue={shown.name} maxLength={MAX_NAME} required />
+          <TextArea
+            label={say.phrases}
+            name="phrases"
+            hint={say.onePerLine}
+            rows={2}
+            defaultValue={shown.phrases.join('\n')}
+          />
+          <Input label={say.reply} name="reply" defaultValue={shown.reply} />
+          <TextArea
+            label={say.requests}
+            name="requests"
+            hint={say.requestsHint}
+            rows={5}
+            defaultValue={shown.requests.join('\n')}
+          />
+          {speakers.length > 0 && (
+            <>
+              <Input label={say.time} name="time" type="time" defaultValue={shown.time ?? ''} />
+              <Days legend={say.days} initial={shown.days} />
+              <Select label={say.speaker} name="device_id" initial={shown.device_id ?? undefined} options={speakers} />
+            </>
+          )}
+          <Checkbox label={say.enabled} name="enabled" defaultChecked={shown.enabled} />
+        </>
+      )}
+    </EditForm>
+  );
+}

@@ -1,0 +1,16 @@
+export const alarms = {
+  alarmsAndTimers: 'Alarms and timers',
+  noSpeakers: 'Alarms ring on a speaker',
+  offline: 'It is offline. Its alarms still ring, and can be changed when it is back.',
+  none: 'None is set.',
+  newAlarm: 'New alarm',
+  newTimer: 'New timer',
+  alarmOn: (speaker: string): string => `An alarm on ${speaker}`,
+  timerOn: (speaker: string): string => `A timer on ${speaker}`,
+  time: 'Time',
+  repeatOn: 'Repeat on',
+  label: 'What it is for',
+  minutes: 'Minutes',
+  set: 'Set',
+  start: 'Start',
+};
