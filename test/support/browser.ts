@@ -9,7 +9,10 @@ export const [WIDE, NARROW] = [
   { width: 320, height: 720 },
 ];
 
-/** Each can reach only loopback. Firefox is Debian's own, driven over WebDriver BiDi. */
+/**
+ * Each can reach only loopback. Firefox is Debian's own, driven over WebDriver BiDi. That holds Playwright at 1.64:
+ * later releases send a command that Firefox 153 does not know.
+ */
 const LAUNCHERS = {
   chromium: (executablePath) =>
     chromium.launch({

@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { funcsResult } from '../../../src/linx/funcs.ts';
 import { toneServer } from '../../support/audio.ts';
+import { startAudioRig } from '../../support/audio-rig.ts';
 import { run, servePlatform, start, startProgram } from '../../support/binaries.ts';
 import { openBrowser } from '../../support/browser.ts';
 import { stockServer } from '../../support/sdk-peers.ts';
@@ -15,6 +16,8 @@ test.for(['chromium', 'firefox-esr'])(
     timeout: 180_000,
   },
   async (program, context) => {
+    // Firefox plays nothing where there is no loudspeaker.
+    await startAudioRig(context);
     const { page, dialog, link, press, fill, sees, faults, errors } = await openBrowser(context, { program });
     const origin = await toneServer();
     const radio = await stockServer((server) =>

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { closedPort } from '../../../support/http.ts';
+import { scriptedModel } from '../../../support/model.ts';
 import { consentQuery, scriptedAuthority } from '../../../support/oauth.ts';
 import { fileServer, openMeteo, rss } from '../../../support/outside.ts';
 import { startPlatform } from '../../../support/platform.ts';
