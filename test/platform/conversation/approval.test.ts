@@ -94,7 +94,9 @@ test("a phrase has its own arguments only, and other callers get the first entry
 test("an agent's tools are listed with whether each asks", async () => {
   const { user, instance, configure } = await setUp({});
   const listed = async () => (await user.ok('GET', `/v1/agents/${user.agent.id}/tools`)).tools;
-  expect(await listed()).toEqual([{ name: 'act', mcp_id: instance.id, asks_first: false, declared: false }]);
+  expect(await listed()).toEqual([
+    { name: 'act', own_name: 'act', mcp_id: instance.id, asks_first: false, declared: false },
+  ]);
   await configure({ confirm: true });
   expect(await listed()).toMatchObject([{ asks_first: true }]);
 });

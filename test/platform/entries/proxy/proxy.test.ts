@@ -29,7 +29,7 @@ describe('servers', () => {
   test('the tools of three sockets are merged', async () => {
     const { user, offer, local } = await setUp();
     const client = await user.client();
-    expect((await user.statusOf(local)).last_error.message).toBe('no server is connected to the proxy');
+    expect(await user.statusOf(local)).toMatchObject({ state: 'unknown', last_error: null });
     const lamp = await offer('lamp', ['on'], { suffix: '\n' });
     lamp.socket.send('starting up...');
     await offer('heater', ['on', 'self.warm']);

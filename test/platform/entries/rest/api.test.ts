@@ -60,14 +60,14 @@ test('every route but the ways in needs an API key', async () => {
 });
 
 test.for([
-  [{}, 400, 'name: '],
-  [{ name: 'a', builtins: 'yes' }, 400, 'builtins: '],
-  [{ name: 'x'.repeat(101) }, 400, 'name: '],
+  [{}, 400, 'name: ', { reason: 'required', field: 'name' }],
+  [{ name: 'a', builtins: 'yes' }, 400, 'builtins: ', { reason: 'invalid_value', field: 'builtins' }],
+  [{ name: 'x'.repeat(101) }, 400, 'name: ', { reason: 'too_long', field: 'name', limit: 100 }],
   ['{"name": ', 400, 'not JSON'],
   [Buffer.from('{"name":"\xd2\xb9"}\xff', 'latin1'), 400, 'UTF-8'],
   [`{"name":"a","x":${'['.repeat(100_000)}${']'.repeat(100_000)}}`, 400, 'nested more than 64'],
   [{ name: 'a', x: 'x'.repeat(1 << 20) }, 413, '1 MiB'],
-])('bad body %# is refused with its cause', async ([body, status, cause]) => {
+])('bad body %# is refused with its cause', async ([body, status, cause, particulars]) => {
   const user = await (await startPlatform()).addUser('ann');
   const msg = status === 400 ? 'invalid request body' : 'request body too large';
   expect(await user.send('POST', '/v1/agents', body)).toEqual({
@@ -75,6 +75,8 @@ test.for([
     code: status,
     msg,
     detail: expect.stringContaining(cause),
+    reason: msg.replaceAll(' ', '_'),
+    ...particulars,
   });
 });
 

@@ -550,13 +550,15 @@ const ERRORS = [
     400,
     'invalid request body',
     (w) => w.ann.send('POST', '/v1/mcps', mcp(w, { config: { sse: { url: w.url, headers: {} } } })),
+    'invalid_value',
   ],
-  [400, 400, 'invalid request body', (w) => w.ann.send('POST', '/v1/mcps', mcp(w, { desc: undefined }))],
+  [400, 400, 'invalid request body', (w) => w.ann.send('POST', '/v1/mcps', mcp(w, { desc: undefined })), 'required'],
   [
     400,
     400,
     'invalid request body',
     (w) => w.ann.send('POST', '/v1/mcps', mcp(w, { config: config('file:///etc/passwd') })),
+    'invalid_url',
   ],
   [400, 400, 'invalid id', (w) => w.ann.send('GET', '/v1/mcps/not%20an%20id')],
   [400, 400, 'invalid id', (w) => w.ann.send('POST', '/v1/mcps', mcp(w, { mcp_id: '' }))],
@@ -611,17 +613,32 @@ const ERRORS = [
   [409, 614, 'existing mcp server', (w) => w.root.send('PUT', `${SERVERS}/${w.draft.id}`, { name: '地图' })],
   [409, 614, 'existing mcp', (w) => w.ann.send('POST', '/v1/mcps', mcp(w, { name: 'ann weather' }))],
   [409, 614, 'existing mcp', (w) => w.ann.send('PUT', `/v1/mcps/${w.spare.id}`, { name: 'Ann Weather' })],
-  [502, 502, 'fetch tools failed', async (w) => w.ann.send('GET', `/v1/mcps/${await deadInstance(w)}/tools`)],
+  [
+    502,
+    502,
+    'fetch tools failed',
+    async (w) => w.ann.send('GET', `/v1/mcps/${await deadInstance(w)}/tools`),
+    'connection_refused',
+  ],
   [
     502,
     502,
     'tool call failed',
     async (w) => w.ann.send('POST', `/v1/mcps/${await deadInstance(w)}/toolcall`, { name: 'a' }),
+    'connection_refused',
   ],
 ];
 
-test('each refusal has its status, code and message', async () => {
+test('each refusal has its status, code, message and reason', async () => {
   const w = await world();
-  for (const [status, code, msg, request] of ERRORS)
-    expect.soft(await request(w), String(request)).toEqual({ status, code, msg, detail: expect.stringMatching(/\w/) });
+  for (const [status, code, msg, request, reason] of ERRORS)
+    expect
+      .soft(await request(w), String(request))
+      .toMatchObject({
+        status,
+        code,
+        msg,
+        reason: reason ?? msg.replaceAll(' ', '_'),
+        detail: expect.stringMatching(/\w/),
+      });
 });
