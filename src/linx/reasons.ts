@@ -24,8 +24,12 @@ const FAULTS = {
 
 export type FaultReason = keyof typeof FAULTS;
 
+/** A URL, or the quoted name that leads a message, is the user's text. */
+const NAMED = /^"[^"]*"|\bhttps?:\/\/\S+/g;
+
 /** A server's own words follow ours, so the earliest match counts. */
-export function faultReason(message: string): FaultReason | undefined {
+export function faultReason(text: string): FaultReason | undefined {
+  const message = text.replace(NAMED, '');
   const found = Object.entries(FAULTS).map(([reason, words]) => ({ reason, at: message.search(words) }));
   const [first] = found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at);
   const isTooLong = first?.reason === 'request_refused' && FAULTS.prompt_too_long.test(message);

@@ -632,13 +632,11 @@ const ERRORS = [
 test('each refusal has its status, code, message and reason', async () => {
   const w = await world();
   for (const [status, code, msg, request, reason] of ERRORS)
-    expect
-      .soft(await request(w), String(request))
-      .toMatchObject({
-        status,
-        code,
-        msg,
-        reason: reason ?? msg.replaceAll(' ', '_'),
-        detail: expect.stringMatching(/\w/),
-      });
+    expect.soft(await request(w), String(request)).toMatchObject({
+      status,
+      code,
+      msg,
+      reason: reason ?? msg.replaceAll(' ', '_'),
+      detail: expect.stringMatching(/\w/),
+    });
 });

@@ -100,3 +100,19 @@ test('0 days keeps nothing, and a log that cannot be written is told once', asyn
   }
   expect(log.lines).toEqual([expect.stringContaining('The activity log cannot be written')]);
 });
+
+test("a tool's error is kept without the keys and arguments that it repeats", async () => {
+  const { user } = await startGateway();
+  const text = 'key sk-12345678 may not read "my diary"';
+  const upstream = await toolServer('a', ['read'], {
+    methods: { 'tools/call': () => ({ content: [{ type: 'text', text }], isError: true }) },
+  });
+  const instance = await user.subscribe('Notes', { url: upstream.url, params: { api_key: 'sk-12345678' } });
+  await user.ok('POST', `/v1/mcps/${instance.id}/toolcall`, {
+    name: 'read',
+    arguments: { note: { title: 'my diary' } },
+  });
+  await expect
+    .poll(async () => (await user.ok('GET', '/v1/activity')).calls)
+    .toMatchObject([{ detail: 'key *** may not read "***"' }]);
+});
