@@ -5,14 +5,16 @@ import type { InstanceSpec } from '../../registry/instances/spec.ts';
 import { Redactor } from '../sources/redactor.ts';
 
 const [MAX_READ, MAX_KEPT] = [20_000, 300];
-const [MIN_VALUE, MAX_VALUES] = [3, 50];
+const MAX_VALUES = 50;
+/** A shorter value tells nothing, and would be found inside other words. */
+const TELLING = /^.{3}|\p{Script=Han}/su;
 
 /**
  * What a tool said of its failure, for the activity log. That holds neither keys nor arguments, so any that the server
  * repeats are blanked. With too many arguments to look for, nothing is kept.
  */
 export function errorWords(result: JsonObject, args: JsonObject, { target }: InstanceSpec): string {
-  const values = leavesOf(args).filter(({ length }) => length >= MIN_VALUE);
+  const values = leavesOf(args).filter((value) => TELLING.test(value));
   if (values.length > MAX_VALUES || values.some(({ length }) => length > MAX_KEPT)) return '';
   const words = startOf(wordsOf(result), MAX_READ);
   const keyless = Redactor.of(target?.secrets.inErrors ?? [], true)?.redact(words) ?? words;

@@ -162,7 +162,7 @@ export class Upstream implements Member {
     return {
       result,
       outcome: 'error',
-      detail: detail ?? (this.isOurs ? undefined : errorWords(result, args, this.spec)),
+      detail: detail ?? errorWords(result, args, this.spec),
     };
   }
 

@@ -22,6 +22,8 @@ export const store = {
   },
   /** Translations, by id, of what the servers that come with Linxbox say of themselves in English. */
   descriptions: {} as Record<string, string>,
+  /** The same for the built-in tools, by name. */
+  builtInTools: {} as Record<string, string>,
   /** The tags of the servers that come with Linxbox. */
   tags: { builtIn: 'built-in', smartHome: 'smart home', maps: 'maps', search: 'search', code: 'code', notes: 'notes' },
 };

@@ -1,4 +1,5 @@
 import type { ConsoleText } from '../../en/console/index.ts';
+import { builtInTools } from './built-in-tools.ts';
 
 export const store: ConsoleText['store'] = {
   server: '服务器',
@@ -22,6 +23,7 @@ export const store: ConsoleText['store'] = {
     'linx-calculator': { name: '计算器', about: '算术和单位换算' },
     'linx-local': { name: '本地服务器', about: '通过代理接入你自己的服务器' },
   },
+  builtInTools,
   descriptions: {
     'home-assistant':
       '控制智能家居。请先添加它的“Model Context Protocol Server”集成，然后登录；也可以在 Authorization 里填“Bearer”和长期访问令牌',

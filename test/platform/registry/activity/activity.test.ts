@@ -3,7 +3,7 @@ import { Journal } from '../../../../platform/db/journal.ts';
 import { openDatabase } from '../../../../platform/db/open.ts';
 import { Accounts } from '../../../../platform/registry/accounts/accounts.ts';
 import { ActivityLog } from '../../../../platform/registry/activity/log.ts';
-import { apiClient, startPlatform } from '../../../support/platform.ts';
+import { apiClient, musicFolder, startPlatform } from '../../../support/platform.ts';
 import { recordingLog, tempDir } from '../../../support/system.ts';
 import { startGateway, toolServer } from '../../../support/upstreams.ts';
 
@@ -115,4 +115,14 @@ test("a tool's error is kept without the keys and arguments that it repeats", as
   await expect
     .poll(async () => (await user.ok('GET', '/v1/activity')).calls)
     .toMatchObject([{ detail: 'key *** may not read "***"' }]);
+});
+
+test("so is a built-in tool's, in either language", async () => {
+  const user = await (await startPlatform({ musicDir: musicFolder() })).addUser('ann');
+  await user.ok('POST', '/v1/music/rescan');
+  for (const text of ['play Nowhere', '播放秘密']) await user.chat(text);
+  const details = async () => (await user.ok('GET', '/v1/activity')).calls.map(({ detail }) => detail);
+  await expect
+    .poll(details)
+    .toEqual([expect.stringMatching(/曲库.*\*\*\*/), 'I could not find *** in the music library.']);
 });

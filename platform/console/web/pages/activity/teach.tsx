@@ -15,8 +15,9 @@ import { Loaded } from '../../ui/notices.tsx';
 import type { Values } from '../../ui/values.ts';
 import { ArgumentFields, argumentsOf, readArguments } from '../services/schema-fields.tsx';
 import { changeToolSettings } from '../services/tool-settings.ts';
-import { isBuiltIn, shownName } from '../store/listing.tsx';
+import { aboutTool, isBuiltIn, shownName } from '../store/listing.tsx';
 
+type Choice = AgentTool & { instance: Instance };
 type Request = Pick<Transcript, 'agent_id' | 'text'>;
 
 /** Makes a request that was not understood a phrase of one of its agent's tools. */
@@ -30,8 +31,8 @@ export function TeachForm({ turn, onDone }: { turn: Request; onDone(): void }): 
           {({ tools }) => {
             const choices = mcps
               .toSorted((a, b) => Number(isBuiltIn(a)) - Number(isBuiltIn(b)))
-              .flatMap(({ id, name }) =>
-                tools.filter(({ mcp_id }) => mcp_id === id).map((tool) => ({ ...tool, service: shownName(name) })),
+              .flatMap((instance) =>
+                tools.filter(({ mcp_id }) => mcp_id === instance.id).map((tool) => ({ ...tool, instance })),
               );
             return choices[0] ? <Choose {...{ turn, choices, onDone }} /> : <p>{strings().common.noServices}</p>;
           }}
@@ -41,18 +42,10 @@ export function TeachForm({ turn, onDone }: { turn: Request; onDone(): void }): 
   );
 }
 
-function Choose({
-  turn,
-  choices,
-  onDone,
-}: {
-  turn: Request;
-  choices: (AgentTool & { service: string })[];
-  onDone(): void;
-}): VNode {
+function Choose({ turn, choices, onDone }: { turn: Request; choices: Choice[]; onDone(): void }): VNode {
   const say = strings().activity;
   const [picked, setPicked] = useState('');
-  const { mcp_id, own_name } = choices.find(({ name }) => name === picked) ?? (choices[0] as AgentTool);
+  const { mcp_id, own_name, instance } = choices.find(({ name }) => name === picked) ?? (choices[0] as Choice);
   const listed = useApi<{ tools: JsonObject[] }>(`/mcps/${mcp_id}/tools`, { isCostly: true });
   const tool = listed.data?.tools.find(({ name }) => name === own_name);
   const fields = argumentsOf(tool?.inputSchema);
@@ -82,8 +75,11 @@ function Choose({
       <Select
         label={say.runsTool}
         name="tool"
-        hint={textOf(tool?.description ?? '')}
-        options={choices.map(({ name, service, own_name }) => [name, `${service}: ${own_name}`])}
+        hint={aboutTool(instance, own_name) ?? textOf(tool?.description ?? '')}
+        options={choices.map(({ name, instance, own_name }) => [
+          name,
+          `${shownName(instance.name)}: ${aboutTool(instance, own_name) ?? own_name}`,
+        ])}
         onPick={setPicked}
       />
       <Loaded from={listed}>{() => <ArgumentFields key={picked} of={fields} />}</Loaded>

@@ -1,4 +1,4 @@
-import { Disc3 } from 'lucide';
+import { Disc3, ListMusic } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AlbumView, TrackView } from '../../../../services/music/browse.ts';
@@ -33,15 +33,15 @@ export function Albums({ play }: { play: Player }): VNode {
                   key={album.id}
                   lead={<Cover url={album.cover_url} />}
                   title={album.name}
-                  about={[album.artist, album.year].filter(Boolean).join(' · ')}
+                  about={[album.artist, album.year, trackCount(album.tracks)].filter(Boolean).join(' · ')}
                 >
                   <DialogButton
                     look="quiet"
                     title={album.name}
                     content={() => <AlbumTracks album={album} play={play} />}
-                  >
-                    {trackCount(album.tracks)}
-                  </DialogButton>
+                    icon={ListMusic}
+                    label={`${album.name}: ${trackCount(album.tracks)}`}
+                  />
                   <PlayButton name={album.name} what={{ filter: { album_id: album.id } }} play={play} />
                 </Item>
               ))}

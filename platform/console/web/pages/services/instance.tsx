@@ -67,7 +67,7 @@ export function InstancePage({ id, tab }: { id: string; tab: string | undefined 
             base={['services', id]}
             current={tab}
             tabs={[
-              ['tools', strings().common.tools, isLockedOut ? null : <Tools key="tools" id={id} />],
+              ['tools', strings().common.tools, isLockedOut ? null : <Tools key="tools" of={instance} />],
               ['resources', strings().services.resources, <Resources key="resources" id={id} />],
               ['prompts', strings().services.prompts, <Prompts key="prompts" id={id} />],
               ['settings', strings().common.settings, <InstanceSettings key="settings" instance={instance} />],

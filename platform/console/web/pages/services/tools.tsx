@@ -13,11 +13,13 @@ import { Checkbox, Input, TextArea } from '../../ui/fields.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Pairs, readPairs } from '../../ui/pairs.tsx';
 import type { Values } from '../../ui/values.ts';
+import { aboutTool, type Listing } from '../store/listing.tsx';
 import { argumentsOf, readJson } from './schema-fields.tsx';
 import { changeToolSettings, settingsIn, toolSettings } from './tool-settings.ts';
 import { TryIt } from './try-it.tsx';
 
-export function Tools({ id }: { id: string }): VNode {
+export function Tools({ of }: { of: Listing }): VNode {
+  const { id } = of;
   const listed = useApi<{ tools: JsonObject[] }>(`/mcps/${id}/tools?raw=true`, { isCostly: true });
   const config = useApi<ToolConfig>(`/mcps/${id}/tool-config`);
   return (
@@ -32,7 +34,7 @@ export function Tools({ id }: { id: string }): VNode {
             {(config) => (
               <div class="card collapsibles">
                 {tools.map((tool) => (
-                  <Tool key={textOf(tool.name)} id={id} tool={tool} settings={settingsIn(config, textOf(tool.name))} />
+                  <Tool key={textOf(tool.name)} of={of} tool={tool} settings={settingsIn(config, textOf(tool.name))} />
                 ))}
               </div>
             )}
@@ -62,8 +64,9 @@ function read(values: Values): Fields {
   };
 }
 
-function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: ToolSettings }): VNode {
+function Tool({ of, tool, settings }: { of: Listing; tool: JsonObject; settings: ToolSettings }): VNode {
   const [name, args] = [textOf(tool.name), argumentsOf(tool.inputSchema)];
+  const { id } = of;
   const isRisky = asksByDefault(name, tool);
   const fieldsOf = ({ enabled, confirm, description, required, value_mapping }: ToolSettings): Fields => ({
     enabled: enabled !== false,
@@ -96,7 +99,7 @@ function Tool({ id, tool, settings }: { id: string; tool: JsonObject; settings: 
     <Badge>{strings().tools.off}</Badge>
   );
   return (
-    <Collapsible name={name} about={settings.description || tool.description} badge={badge}>
+    <Collapsible name={name} about={settings.description || aboutTool(of, name) || tool.description} badge={badge}>
       <div class="columns top">
         <div class="stack">
           <h2>{strings().tools.tryIt}</h2>

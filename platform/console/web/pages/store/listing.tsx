@@ -55,6 +55,12 @@ export function aboutOf({ id, mcp_id = id, desc }: Listing): string {
   return lookUp(builtIns, mcp_id)?.about ?? lookUp(descriptions, mcp_id) ?? desc;
 }
 
+/** A built-in tool's description, where the pack has one. The local servers' tools are not ours. */
+export function aboutTool(instance: Listing, name: string): string | undefined {
+  const isOurs = isBuiltIn(instance) && instance.mcp_id !== 'linx-local';
+  return isOurs ? lookUp(strings().store.builtInTools, name) : undefined;
+}
+
 /** Translates a tag that any pack knows. Others stay as they are. */
 function shownTag(tag: string): string {
   const known = LANGUAGES.flatMap((code) => Object.entries(strings(code).store.tags));

@@ -13,7 +13,7 @@ test("an album with no artist does not show its namesakes' tracks", async (conte
   const ann = await started.addUser('ann');
   await ann.ok('POST', '/v1/music/rescan');
   const { page, dialog, sees } = await signedIn(context, started, ann, 'music/albums');
-  await page.getByRole('button', { name: /^1 / }).click();
+  await page.getByRole('button', { name: 'Hits: 1 track' }).click();
   await sees('Nameless', dialog);
   expect(await dialog.getByRole('listitem').count()).toBe(1);
 });
