@@ -10,6 +10,7 @@ const FAULTS = {
   not_tls: /does not speak TLS|wrong version number/,
   bad_certificate: /certificate/,
   prompt_too_long: /context (length|size|window)|larger context/,
+  unknown_model: /\bmodel\b.{0,100}\b(not found|not exist)/i,
   key_refused: /refused the token|refused access|(^|HTTP (error )?)40[13]\b/,
   wrong_path: /(^|HTTP (error )?)(404|405|410)\b/,
   rate_limited: /(^|HTTP (error )?)(402|429)\b/,
@@ -24,6 +25,9 @@ const FAULTS = {
 
 export type FaultReason = keyof typeof FAULTS;
 
+/** A status tells less than these do. */
+const CLOSER = ['prompt_too_long', 'unknown_model'] as const;
+
 /** A URL, or the quoted name that leads a message, is the user's text. */
 const NAMED = /^"[^"]*"|\bhttps?:\/\/\S+/g;
 
@@ -32,6 +36,7 @@ export function faultReason(text: string): FaultReason | undefined {
   const message = text.replace(NAMED, '');
   const found = Object.entries(FAULTS).map(([reason, words]) => ({ reason, at: message.search(words) }));
   const [first] = found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at);
-  const isTooLong = first?.reason === 'request_refused' && FAULTS.prompt_too_long.test(message);
-  return isTooLong ? 'prompt_too_long' : (first?.reason as FaultReason | undefined);
+  const closer =
+    /request_refused|wrong_path/.test(first?.reason ?? '') && CLOSER.find((one) => FAULTS[one].test(message));
+  return closer || (first?.reason as FaultReason | undefined);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Routines, routine, routineFields } from '../../registry/routines/routines.ts';
 import { nothing, type Route, route } from './route.ts';
+import { refuseTakenPhrases } from './routine-phrases.ts';
 
 export function routineRoutes(routines: Routines): Route[] {
   return [
@@ -17,7 +18,10 @@ export function routineRoutes(routines: Routines): Route[] {
       summary: 'Create a routine: several requests that a phrase or a time runs',
       body: routineFields.partial().required({ name: true }),
       data: routine,
-      handle: ({ account, body }) => routines.create(account.id, body),
+      async handle({ account, body }) {
+        if (body.enabled !== false) refuseTakenPhrases(body.phrases ?? [], await routines.list(account.id));
+        return routines.create(account.id, body);
+      },
     }),
     route({
       method: 'GET',
@@ -32,7 +36,12 @@ export function routineRoutes(routines: Routines): Route[] {
       summary: 'Change a routine',
       body: routineFields.partial(),
       data: routine,
-      handle: ({ account, params, body }) => routines.update(account.id, params.routine_id, body),
+      async handle({ account, params: { routine_id }, body }) {
+        const { enabled, phrases } = { ...(await routines.get(account.id, routine_id)), ...body };
+        const others = (await routines.list(account.id)).filter(({ id }) => id !== routine_id);
+        if (enabled && (body.enabled || body.phrases)) refuseTakenPhrases(phrases, others);
+        return routines.update(account.id, routine_id, body);
+      },
     }),
     route({
       method: 'DELETE',

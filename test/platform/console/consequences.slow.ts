@@ -31,6 +31,15 @@ test('a server that was added by URL is published for use, and its subscribers h
   await dialog.waitFor({ state: 'detached' });
   await (await signedIn(context, started, bob, `services/${his.id}`)).sees('Its publisher changed its address or keys');
 
+  await press('Unpublish');
+  await sees('These users go on using it with your keys: bob.', dialog);
+  await press('Unpublish', dialog);
+  await dialog.waitFor({ state: 'detached' });
+  await press('Delete Lamp');
+  await sees('subscribe to it: bob. Ask them to unsubscribe.', dialog);
+  expect(await dialog.getByRole('button', { name: 'Delete' }).count()).toBe(0);
+  await press('Cancel', dialog);
+
   await open(`services/${own.id}/settings`);
   await press('Unsubscribe');
   await sees('These agents lose its tools: Home.', dialog);

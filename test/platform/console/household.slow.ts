@@ -71,18 +71,33 @@ test('a phone has the household in its tab bar, sets an alarm, and can install t
 test('a request that was not understood becomes a phrase, whose arguments are no defaults', async (context) => {
   const started = await startGateway();
   const [{ user }, lamp] = [started, await toolServer('lamp', ['dim'])];
-  lamp.tools[0].inputSchema.properties = { level: { type: 'integer' } };
+  lamp.tools[0].inputSchema.properties = { level: { type: 'integer', minimum: 1 } };
   const instance = await user.subscribe('Lamp', lamp.url);
   await user.bind(instance);
   await user.chat('cosy mode please');
   const { dialog, press, fill, sees } = await signedIn(context, started, user, 'activity/unmet');
   await press('Teach it');
+  await fill({ level: '0' }, dialog);
+  await press('Save', dialog);
+  await sees(/\b1\b/, dialog.getByRole('alert'));
   await fill({ level: '20' }, dialog);
   await press('Save', dialog);
   await sees('works from now on');
+  await sees(/^Taught$/);
   const direct = await user.ok('POST', `/v1/mcps/${instance.id}/toolcall`, { name: 'dim' });
   expect([(await user.chat('cosy mode please')).calls, direct.structuredContent]).toEqual([
     [expect.objectContaining({ name: 'dim', arguments: { level: 20 } })],
     {},
   ]);
+});
+
+test("a speaker cannot take another's name", async (context) => {
+  const started = await startGateway();
+  for (const id of ['kitchen', 'hall']) await started.user.pair(id);
+  const { page, dialog, press, fill, sees } = await signedIn(context, started, started.user, 'speakers');
+  await page.getByRole('button', { name: 'Speaker settings' }).last().click();
+  await fill({ Name: 'Kitchen' }, dialog);
+  await press('Save', dialog);
+  await sees('That name is taken', dialog);
+  expect((await started.user.ok('GET', '/v1/devices')).devices.map(({ name }) => name)).toEqual(['kitchen', 'hall']);
 });

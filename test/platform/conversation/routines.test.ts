@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { expectTalk, house } from '../../support/house.ts';
+import { startPlatform } from '../../support/platform.ts';
 
 test('"good night" and "good morning" ship ready, and pass over what is not set up', async () => {
   const home = await house();
@@ -66,4 +67,20 @@ test.for([
 ])('%j is refused, naming %s', async ([fields, cause]) => {
   const { user } = await house({ rooms: [] });
   expect((await user.send('POST', '/v1/routines', { name: 'r', ...fields })).detail).toContain(cause);
+});
+
+test("a routine takes neither another's phrase nor a command of the player", async () => {
+  const user = await (await startPlatform()).addUser('ann');
+  const add = (phrase, more) =>
+    user.send('POST', '/v1/routines', { name: 'Mine', phrases: [phrase], requests: ['volume 20'], ...more });
+  for (const phrase of ['stop', 'Stop the music, please', 'pause', 'louder', 'snooze', '停止', '暂停', '下一首'])
+    expect(await add(phrase), phrase).toMatchObject({ reason: 'existing_command', field: 'phrases' });
+  expect(await add('Good night!')).toMatchObject({ reason: 'existing_phrase', names: ['Good night!', 'Good night'] });
+  for (const phrase of ['bedtime', 'I am leaving', 'party time', '我回来了', '我要睡觉了'])
+    expect((await add(phrase)).status, phrase).toBe(200);
+
+  const path = `/v1/routines/${(await add('good night', { enabled: false })).data.id}`;
+  expect((await user.send('PUT', path, { enabled: true })).reason).toBe('existing_phrase');
+  await user.ok('PUT', path, { enabled: true, phrases: ['nighty night'] });
+  await user.ok('PUT', path, { phrases: ['nighty night', 'sweet dreams'] });
 });

@@ -9,6 +9,9 @@ test.for([
   ['HTTP 400: unknown field', 'request_refused'],
   ['cannot reach http://certificate.example/timeout: connect ECONNREFUSED 127.0.0.1:9', 'connection_refused'],
   ['"certificate" failed: HTTP 404', 'wrong_path'],
+  [`HTTP 404: model 'smol' not found`, 'unknown_model'],
+  ['HTTP 400: Model Not Exist', 'unknown_model'],
+  ['HTTP 404: Not Found', 'wrong_path'],
   ['something else', undefined],
 ])('%s: the reason is ours, whatever the server or the user wrote', ([message, reason]) => {
   expect(faultReason(message)).toBe(reason);

@@ -58,7 +58,7 @@ export function DialogButton({ title, content, ...button }: DialogButtonProps): 
 export function DeleteButton({
   name,
   ...confirm
-}: { name: string } & Pick<ConfirmProps, 'warning' | 'affected' | 'onConfirm'>): VNode {
+}: { name: string } & Pick<ConfirmProps, 'warning' | 'affected' | 'obstacle' | 'onConfirm'>): VNode {
   return (
     <ConfirmButton
       look="quiet"
@@ -77,17 +77,27 @@ interface ConfirmProps extends ButtonProps {
   warning: string;
   /** Finds out whom it affects, in a sentence for each kind. Nothing can be confirmed before those are shown. */
   affected?(): Promise<string[]>;
+  /** Finds out what rules it out, and what to do about that. It is empty if nothing does. */
+  obstacle?(): Promise<string>;
   verb: string;
   onConfirm(): Promise<unknown>;
 }
 
 /** A button that asks before an action that cannot be undone. */
-export function ConfirmButton({ question, warning, affected, verb, onConfirm, ...button }: ConfirmProps): VNode {
+export function ConfirmButton({
+  question,
+  warning,
+  affected,
+  obstacle,
+  verb,
+  onConfirm,
+  ...button
+}: ConfirmProps): VNode {
   return (
     <DialogButton
       {...button}
       title={question}
-      content={(close) => <Confirmation {...{ warning, affected, verb, onConfirm, close }} />}
+      content={(close) => <Confirmation {...{ warning, affected, obstacle, verb, onConfirm, close }} />}
     />
   );
 }
@@ -95,28 +105,38 @@ export function ConfirmButton({ question, warning, affected, verb, onConfirm, ..
 function Confirmation({
   warning,
   affected = async () => [],
+  obstacle = async () => '',
   verb,
   onConfirm,
   close,
 }: Omit<ConfirmProps, 'question'> & { close(): void }): VNode {
-  const found = useAnswer(`affected ${useId()}`, affected, { isCostly: true });
+  const found = useAnswer(`affected ${useId()}`, () => Promise.all([obstacle(), affected()]), { isCostly: true });
   return (
     <Loaded from={found}>
-      {(sentences) => (
-        <Form
-          verb={verb}
-          look="danger"
-          onSubmit={() => onConfirm().then(close)}
-          more={<Button onPress={close}>{strings().common.cancel}</Button>}
-        >
-          {sentences.filter(Boolean).map((sentence) => (
-            <p key={sentence} class="warning">
-              {sentence}
-            </p>
-          ))}
-          <p>{warning}</p>
-        </Form>
-      )}
+      {([inTheWay, sentences]) =>
+        inTheWay ? (
+          <div class="stack">
+            <p class="warning">{inTheWay}</p>
+            <div class="row">
+              <Button onPress={close}>{strings().common.cancel}</Button>
+            </div>
+          </div>
+        ) : (
+          <Form
+            verb={verb}
+            look="danger"
+            onSubmit={() => onConfirm().then(close)}
+            more={<Button onPress={close}>{strings().common.cancel}</Button>}
+          >
+            {sentences.filter(Boolean).map((sentence) => (
+              <p key={sentence} class="warning">
+                {sentence}
+              </p>
+            ))}
+            <p>{warning}</p>
+          </Form>
+        )
+      }
     </Loaded>
   );
 }

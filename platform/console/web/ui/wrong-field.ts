@@ -11,6 +11,7 @@ const LIKELY_FIELDS: [reasons: RegExp, fields: string[]][] = [
     /^(wrong_path|wrong_protocol|connection_refused|unknown_host|private_address|not_tls|bad_certificate|fetch_feed_failed)$/,
     ['url'],
   ],
+  [/^unknown_model$/, ['model']],
   [/^no_such_code$/, ['code']],
 ];
 

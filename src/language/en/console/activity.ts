@@ -29,4 +29,5 @@ export const activity = {
   triedDirectly: 'Tried directly',
   deletedAgent: 'A deleted agent',
   otherClient: 'Another client',
+  isTaught: 'Taught',
 };

@@ -1,5 +1,5 @@
 const PLAY_FIXES: Record<string, string> = {
-  not_audio: 'It gives no audio that can be played.',
+  not_audio: 'It gives no audio that can be played. Check that its URL is right.',
   connection_refused: 'Its server refused the connection.',
   unknown_host: 'No machine has the name in its URL.',
   wrong_path: 'Its server has no such file.',
@@ -27,7 +27,7 @@ export const errors = {
   existing_device: 'Another speaker has the same id. Unpair that one, or give this one its own --device-id.',
   existing: 'That name is taken. Choose another.',
   cannot_delete_in_use_agent: 'It still has speakers. Move or unpair them first.',
-  cannot_delete_in_use_mcp_server: 'It still has subscriptions. Remove yours, or unpublish it instead.',
+  cannot_delete_in_use_mcp_server: 'It still has subscriptions. If one is yours, unsubscribe first.',
   cannot_delete_in_use: 'An agent still uses it. Untick the agents first.',
   device_offline: 'The speaker is offline. Check its power and network.',
   outcome_unknown: 'The speaker did not confirm. See whether it acted before you try again.',
@@ -63,8 +63,7 @@ export const errors = {
   // Another server has failed.
   needs_sign_in: "It needs a sign-in. Press Sign in on the service's page.",
   key_refused: 'The server refused the key. Check that it is complete, current, and meant for this service.',
-  wrong_path:
-    "The server is there, but has nothing by this path or name. Check the end of the URL, and any model's name.",
+  wrong_path: 'The server is there, but has nothing by this path. Check the end of the URL.',
   connection_refused: 'The connection was refused. Check the port, and that the server is running.',
   unknown_host: "No machine has that name. Check its spelling, and the platform's network.",
   private_address:
@@ -132,4 +131,7 @@ export const errors = {
   call_failed: 'The server gave no answer.',
   call_refused: 'The tool config refused it: the tool is off, or an argument is missing.',
   call_cancelled: 'Its caller gave up.',
+  unknown_model: 'The server has no model of that name. Check its spelling, and that the model is installed.',
+  existing_command: ({ names: [phrase] }: Particulars): string =>
+    `"${phrase}" is needed to control the music and alarms. Choose other words.`,
 };

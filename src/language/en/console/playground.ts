@@ -1,6 +1,5 @@
 export const playground = {
   heardNothing: 'I heard no words. Try again, closer to the microphone.',
-  needsRealSpeaker: (funcs: string[]): string => `Only a real speaker can do this: ${funcs.join(', ')}`,
   yes: 'Yes',
   approve: 'Approve',
   no: 'No',
@@ -26,4 +25,5 @@ export const playground = {
   tellAdmin: 'Tell an admin.',
   expired: 'This question has expired, and nothing ran.',
   askAgain: 'Ask again',
+  needsRealSpeaker: 'Only a real speaker can do all of this. The browser has left some out.',
 };

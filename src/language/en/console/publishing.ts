@@ -27,5 +27,11 @@ export const publishing = {
   movesSubscribers: (count: number, names: string): string =>
     `This affects ${count} ${count === 1 ? 'subscriber' : 'subscribers'}: ${names}. If it stops working for them, its page tells them of your change.`,
   saveAgain: 'Save again to go ahead.',
-  hasSubscribers: (names: string): string => `It cannot be deleted while these users subscribe to it: ${names}.`,
+  hasSubscribers: (names: string): string =>
+    `It cannot be deleted while these users subscribe to it: ${names}. Ask them to unsubscribe. To take your keys from them now, edit it and end the sharing.`,
+  unpublishQuestion: (name: string): string => `Unpublish ${name}?`,
+  unpublishWarning: 'It leaves the store, so nobody new can subscribe.',
+  keepUsing: (names: string): string => `These users go on using it: ${names}.`,
+  keepUsingKeys: (names: string): string =>
+    `These users go on using it with your keys: ${names}. To stop that, edit it and end the sharing.`,
 };

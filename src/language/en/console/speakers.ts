@@ -62,7 +62,8 @@ export const speakers = {
   offlineSettings: 'Its wake phrase, language and time zone can be set while it is online.',
   version: (version: string): string => `Version ${version}`,
   unpairQuestion: (name: string): string => `Unpair ${name}?`,
-  unpairWarning: 'It loses its link, and says a new pairing code.',
+  unpairWarning:
+    'It loses its link, and says a new pairing code. Its alarms still ring, but leave the console, and are erased if another account pairs it.',
   unpair: 'Unpair',
   wakeStates: {
     ready: 'Wake phrase',
@@ -116,4 +117,5 @@ export const speakers = {
     platform: 'It cannot reach the platform. Check its network.',
     token: 'The platform refuses it. Pair it again.',
   },
+  cancelTimer: 'Cancel this timer',
 };

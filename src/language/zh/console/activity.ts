@@ -31,4 +31,5 @@ export const activity: ConsoleText['activity'] = {
   triedDirectly: '直接试用',
   deletedAgent: '已删除的智能体',
   otherClient: '其他客户端',
+  isTaught: '已学会',
 };

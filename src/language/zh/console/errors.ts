@@ -1,7 +1,7 @@
 import type { ConsoleText } from '../../en/console/index.ts';
 
 const PLAY_FIXES: Record<string, string> = {
-  not_audio: '它提供的不是可播放的音频。',
+  not_audio: '没有取到可播放的音频，请检查它的网址。',
   connection_refused: '它的服务器拒绝了连接。',
   unknown_host: '找不到网址里的主机。',
   wrong_path: '它的服务器上没有这个文件。',
@@ -23,7 +23,7 @@ export const errors: ConsoleText['errors'] = {
   existing_device: '另一台音箱使用了相同的 ID。请先解除那台的配对，或用 --device-id 给这台换一个。',
   existing: '这个名称已被使用，请换一个。',
   cannot_delete_in_use_agent: '它还有音箱，请先转移或解除配对。',
-  cannot_delete_in_use_mcp_server: '它还有订阅。请先删除你的订阅，或改为下架。',
+  cannot_delete_in_use_mcp_server: '它还有订阅。如果其中有你自己的，请先退订。',
   cannot_delete_in_use: '还有智能体在使用它，请先取消勾选。',
   device_offline: '音箱不在线，请检查它的电源和网络。',
   outcome_unknown: '音箱没有确认。重试之前，请先看看它是否已经执行。',
@@ -58,7 +58,7 @@ export const errors: ConsoleText['errors'] = {
 
   needs_sign_in: '它需要登录。请到服务页面点“登录”。',
   key_refused: '服务器拒绝了密钥。请确认它完整、未过期，并且属于这个服务。',
-  wrong_path: '服务器在线，但找不到这个路径或名称。请检查网址的结尾，以及模型名（如有）。',
+  wrong_path: '服务器在线，但找不到这个路径。请检查网址的结尾。',
   connection_refused: '连接被拒绝。请检查端口，并确认服务器正在运行。',
   unknown_host: '找不到这个主机名。请检查拼写和平台的网络。',
   private_address: '这是内网地址，只有管理员自己的设置才能访问。请联系管理员，或把它作为本地服务器接入。',
@@ -116,4 +116,6 @@ export const errors: ConsoleText['errors'] = {
   call_failed: '服务器没有应答。',
   call_refused: '工具设置拒绝了调用：工具已关闭，或缺少参数。',
   call_cancelled: '调用方取消了调用。',
+  unknown_model: '服务器上没有这个模型。请检查模型名，并确认它已经安装。',
+  existing_command: ({ names: [phrase] }) => `“${phrase}”要用来控制播放和闹钟，请换个说法。`,
 };

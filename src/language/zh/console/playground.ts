@@ -2,7 +2,6 @@ import type { ConsoleText } from '../../en/console/index.ts';
 
 export const playground: ConsoleText['playground'] = {
   heardNothing: '没有听到说话，请靠近麦克风再试一次。',
-  needsRealSpeaker: (funcs) => `只有真正的音箱才能执行：${funcs.join('、')}`,
   yes: '是的',
   approve: '同意',
   no: '不要',
@@ -27,4 +26,5 @@ export const playground: ConsoleText['playground'] = {
   tellAdmin: '请告诉管理员。',
   expired: '这次询问已过期，没有执行任何操作。',
   askAgain: '再问一次',
+  needsRealSpeaker: '其中有些操作只有真正的音箱才能完成，浏览器没有执行。',
 };

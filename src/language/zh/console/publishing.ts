@@ -28,5 +28,10 @@ export const publishing: ConsoleText['publishing'] = {
   movesSubscribers: (count, names) =>
     `这会影响 ${count} 位订阅者：${names}。如果他们因此无法使用，服务页面会告知这次修改。`,
   saveAgain: '再保存一次即可生效。',
-  hasSubscribers: (names) => `这些用户还在订阅，因此无法删除：${names}。`,
+  hasSubscribers: (names) =>
+    `这些用户还在订阅，因此无法删除：${names}。请让他们先退订。想马上收回你的密钥，请编辑它并取消共享。`,
+  unpublishQuestion: (name) => `下架 ${name}？`,
+  unpublishWarning: '它会从商店里消失，别人不能再订阅。',
+  keepUsing: (names) => `这些用户仍可继续使用它：${names}。`,
+  keepUsingKeys: (names) => `这些用户仍会用你的密钥继续使用它：${names}。想收回密钥，请编辑它并取消共享。`,
 };

@@ -63,7 +63,7 @@ export const speakers: ConsoleText['speakers'] = {
   offlineSettings: '音箱在线时，才能设置唤醒词、语言和时区。',
   version: (version) => `版本 ${version}`,
   unpairQuestion: (name) => `解除 ${name} 的配对？`,
-  unpairWarning: '它会断开连接，并报出新的配对码。',
+  unpairWarning: '它会断开连接，并报出新的配对码。它的闹钟照常会响，但不再显示在这里；被别的账户配对后会被清除。',
   unpair: '解除配对',
   wakeStates: {
     ready: '唤醒词',
@@ -117,4 +117,5 @@ export const speakers: ConsoleText['speakers'] = {
     platform: '它连不上平台，请检查网络。',
     token: '平台拒绝了它，请重新配对。',
   },
+  cancelTimer: '取消这个计时器',
 };

@@ -172,6 +172,7 @@ function Calls({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VN
 }
 
 function Turns({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VNode {
+  const [taught, setTaught] = useState<string[]>([]);
   return (
     <Paged<{ turns: Transcript[] }> path="/transcripts" filter={filter}>
       {({ turns }) =>
@@ -201,13 +202,19 @@ function Turns({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VN
                     answered_by === 'model' ? strings().activity.byModel : strings().activity.byRules,
                   ].join(' · ')}
                 >
-                  {!understood && (
-                    <DialogButton
-                      title={strings().activity.teach}
-                      content={(close) => <TeachForm turn={{ agent_id, text }} onDone={close} />}
-                    >
-                      {strings().activity.teach}
-                    </DialogButton>
+                  {taught.includes(agent_id + text) ? (
+                    <Badge tone="good">{strings().activity.isTaught}</Badge>
+                  ) : (
+                    !understood && (
+                      <DialogButton
+                        title={strings().activity.teach}
+                        content={() => (
+                          <TeachForm turn={{ agent_id, text }} onDone={() => setTaught([...taught, agent_id + text])} />
+                        )}
+                      >
+                        {strings().activity.teach}
+                      </DialogButton>
+                    )
                   )}
                   <Button
                     look="quiet"

@@ -40,16 +40,16 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
     await change('PUT', path, changes);
     return words;
   };
+  const obstacle = async (): Promise<string> => {
+    const { devices } = await request<{ devices: Device[] }>('GET', '/devices');
+    return naming(
+      say.hasSpeakers,
+      devices.filter(({ agent_id }) => agent_id === agent.id),
+    );
+  };
   const affected = async (): Promise<string[]> => {
-    const [{ devices }, { tokens }] = await Promise.all([
-      request<{ devices: Device[] }>('GET', '/devices'),
-      request<{ tokens: AgentToken[] }>('GET', `${path}/tokens`),
-    ]);
+    const { tokens } = await request<{ tokens: AgentToken[] }>('GET', `${path}/tokens`);
     return [
-      naming(
-        say.hasSpeakers,
-        devices.filter(({ agent_id }) => agent_id === agent.id),
-      ),
       naming(
         say.cutsOffClients,
         tokens.map(({ name, created_at }) => name || say.tokenOf(dateAndTime(created_at))),
@@ -110,7 +110,7 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
               look="danger"
               question={strings().common.deleteQuestion(agent.name)}
               warning={say.deleteWarning}
-              affected={affected}
+              {...{ obstacle, affected }}
               verb={strings().common.delete}
               onConfirm={() => request('DELETE', path).then(() => go('agents'))}
             >

@@ -35,11 +35,14 @@ export function Routines({ devices }: { devices: Device[] }): VNode {
               <Item
                 key={routine.id}
                 title={routine.name}
-                about={<span class="clamp">{routine.requests.join(' · ')}</span>}
+                about={
+                  <>
+                    {triggersOf(routine, devices)}
+                    <span class="clamp">{routine.requests.join(' · ')}</span>
+                  </>
+                }
               >
-                {(!routine.enabled || routine.time) && (
-                  <Badge>{routine.enabled ? routine.time : strings().routines.off}</Badge>
-                )}
+                {!routine.enabled && <Badge>{strings().routines.off}</Badge>}
                 <DialogButton
                   look="quiet"
                   icon={Pencil}
@@ -59,6 +62,16 @@ export function Routines({ devices }: { devices: Device[] }): VNode {
       </Loaded>
     </Section>
   );
+}
+
+/** What runs it: its phrases, and its time, days and speaker. */
+function triggersOf({ phrases, time, days, device_id }: Routine, devices: Device[]): string {
+  const say = strings().speakers;
+  const when = days.length % 7 === 0 ? say.everyDay : days.map((day) => say.days[day]).join(' ');
+  const where = devices.find((device) => device.device_id === device_id)?.name;
+  return [...phrases.map((phrase) => `“${phrase}”`), ...(time ? [`${when} ${time}`, where] : [])]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 type Fields = Omit<Routine, 'id'>;

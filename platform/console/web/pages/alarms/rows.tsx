@@ -59,7 +59,12 @@ export function AlarmRows({
                 onPress={() => run('linx_alarm_pause', { id, paused: !isPaused })}
               />
             )}
-            <Button look="quiet" icon={X} label={say.cancelAlarm} onPress={() => run('linx_alarm_cancel', { id })} />
+            <Button
+              look="quiet"
+              icon={X}
+              label={isTimer ? say.cancelTimer : say.cancelAlarm}
+              onPress={() => run('linx_alarm_cancel', { id })}
+            />
           </Item>
         );
       })}

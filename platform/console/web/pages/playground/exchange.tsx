@@ -37,7 +37,7 @@ export function ExchangeView({ exchange, agentId, onSend }: ExchangeProps): VNod
       <p class="bubble mine">{text}</p>
       {calls.map((call, at) => call.outcome !== 'waiting' && <Call key={at} call={call} />)}
       {(reply || answer) && <p class="bubble">{reply || say.heardNothing}</p>}
-      {unreal.length > 0 && <small>{say.needsRealSpeaker(unreal)}</small>}
+      {unreal.length > 0 && <small title={unreal.join(', ')}>{say.needsRealSpeaker}</small>}
       {refused && <ErrorNotice error={new ApiError('func_skipped', `${refused.name}: ${refused.reason}`)} />}
       {answer?.model_fault && <ModelFault fault={answer.model_fault} agentId={agentId} />}
       {endedAt && answer && waiting.length > 0 && (

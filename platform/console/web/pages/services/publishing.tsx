@@ -4,11 +4,11 @@ import type { Server } from '../../../../registry/store/servers.ts';
 import { change, useApi } from '../../data.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
-import { Button } from '../../ui/button.tsx';
-import { DeleteButton, DialogButton, naming } from '../../ui/dialog.tsx';
+import { ConfirmButton, DeleteButton, DialogButton, naming } from '../../ui/dialog.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 import { Logo } from '../store/listing.tsx';
+import { isShared } from './endpoint.tsx';
 import { PublishForm, SERVERS } from './publish.tsx';
 import { ServerForm, subscribersOf } from './server-form.tsx';
 
@@ -47,6 +47,9 @@ export function Publishing({ admin }: { admin: boolean }): VNode {
 function Row({ server, admin }: { server: Server; admin: boolean }): VNode {
   const { id, name, status } = server;
   const isPublished = status === 'published';
+  const subscribers = async (sentence: (names: string) => string): Promise<string> =>
+    naming(sentence, (await subscribersOf(server)).subscribers);
+  const { keepUsingKeys, keepUsing } = strings().publishing;
   return (
     <Item
       lead={<Logo of={server} />}
@@ -55,7 +58,15 @@ function Row({ server, admin }: { server: Server; admin: boolean }): VNode {
     >
       {isPublished && <Badge tone="good">{strings().publishing.published}</Badge>}
       {isPublished && (
-        <Button onPress={() => change('PUT', `${SERVERS}/${id}/unpublish`)}>{strings().publishing.unpublish}</Button>
+        <ConfirmButton
+          question={strings().publishing.unpublishQuestion(name)}
+          warning={strings().publishing.unpublishWarning}
+          affected={async () => [await subscribers(isShared(server.config_schema.sse) ? keepUsingKeys : keepUsing)]}
+          verb={strings().publishing.unpublish}
+          onConfirm={() => change('PUT', `${SERVERS}/${id}/unpublish`)}
+        >
+          {strings().publishing.unpublish}
+        </ConfirmButton>
       )}
       {admin && !isPublished && (
         <DialogButton
@@ -75,7 +86,7 @@ function Row({ server, admin }: { server: Server; admin: boolean }): VNode {
       <DeleteButton
         name={name}
         warning={strings().publishing.deleteWarning}
-        affected={async () => [naming(strings().publishing.hasSubscribers, (await subscribersOf(server)).subscribers)]}
+        obstacle={() => subscribers(strings().publishing.hasSubscribers)}
         onConfirm={() => change('DELETE', `${SERVERS}/${id}`)}
       />
     </Item>

@@ -14,6 +14,8 @@ export interface Argument {
   kind: 'text' | 'number' | 'choice' | 'json';
   choices: unknown[];
   placeholder?: string;
+  /** For a number. */
+  range?: { min?: number; max?: number; step: 1 | 'any' };
 }
 
 export function argumentsOf(schema: unknown): Argument[] {
@@ -38,20 +40,27 @@ export function argumentsOf(schema: unknown): Argument[] {
       kind: choices.length > 0 ? 'choice' : plain,
       choices,
       placeholder: field.default == null ? undefined : textOf(field.default),
+      range: rangeOf(field, type === 'integer'),
     };
   });
+}
+
+function rangeOf({ minimum, maximum }: JsonObject, isWhole: boolean): Argument['range'] {
+  // A browser counts steps from `min`.
+  const min = typeof minimum !== 'number' ? undefined : isWhole ? Math.ceil(minimum) : minimum;
+  return { min, max: typeof maximum === 'number' ? maximum : undefined, step: isWhole ? 1 : 'any' };
 }
 
 /** The browser requires none of these fields, since the tool config may supply a missing argument. */
 export function ArgumentFields({ of }: { of: Argument[] }): VNode {
   return (
     <>
-      {of.map(({ name, hint, required, kind, choices, placeholder }, at) => {
+      {of.map(({ name, hint, required, kind, choices, placeholder, range }, at) => {
         const field = { name: `argument.${at}`, label: required ? `${name} *` : name, hint };
         if (kind === 'json') return <TextArea key={name} {...field} rows={2} placeholder={placeholder ?? 'JSON'} />;
         if (kind === 'text') return <Input key={name} {...field} placeholder={placeholder} />;
         if (kind === 'number')
-          return <Input key={name} {...field} placeholder={placeholder} type="number" step="any" />;
+          return <Input key={name} {...field} placeholder={placeholder} type="number" {...range} />;
         const options = choices.map((choice): [string, string] => [JSON.stringify(choice), textOf(choice)]);
         return <Select key={name} {...field} options={[['', strings().tools.notSet], ...options]} />;
       })}

@@ -86,13 +86,10 @@ function read(values: Values): Fields {
 
 function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boolean; onDone(): void }): VNode {
   const [say, path] = [strings().settings, `/accounts/${user.id}`];
+  const holdings = async (): Promise<Holdings> => (await request<{ holdings: Holdings }>('GET', path)).holdings;
   const affected = async (): Promise<string[]> => {
-    const { holdings } = await request<{ holdings: Holdings }>('GET', path);
-    return [
-      naming(say.hasSubscribers, holdings.subscribers),
-      naming(say.unpairsSpeakers, holdings.speakers),
-      naming(say.deletesAgents, holdings.agents),
-    ];
+    const { speakers, agents } = await holdings();
+    return [naming(say.unpairsSpeakers, speakers), naming(say.deletesAgents, agents)];
   };
   return (
     <div class="stack">
@@ -136,6 +133,7 @@ function UserForm({ user, isSelf, onDone }: { user: ListedAccount; isSelf: boole
           question={strings().common.deleteQuestion(user.name)}
           warning={say.deleteUserWarning}
           affected={affected}
+          obstacle={async () => naming(say.hasSubscribers, (await holdings()).subscribers)}
           verb={strings().common.delete}
           onConfirm={() => change('DELETE', path)}
         >

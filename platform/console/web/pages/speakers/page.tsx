@@ -16,6 +16,7 @@ import type { Values } from '../../ui/values.ts';
 import { SpeakerCard } from './card.tsx';
 import { FirstQuestion, FirstSteps } from './first-steps.tsx';
 import { Groups } from './groups.tsx';
+import { refuseTakenName } from './taken-name.ts';
 
 const LIVE_MS = 1500;
 
@@ -56,6 +57,8 @@ function PairForm({ onDone }: { onDone(): void }): VNode {
   const pair = async (values: Values): Promise<void> => {
     const code = values.text('code').normalize('NFKC').replace(/\D/g, '');
     if (code.length !== 6) throw new ApiError('short_code', '', { field: 'code' });
+    // One that is offline may be this very speaker, with its card written anew.
+    await refuseTakenName(values.text('name'), ({ online }) => online);
     const agents = found.data?.agents ?? (await request<{ agents: Agent[] }>('GET', '/agents')).agents;
     const agent_id =
       values.text('agent_id') ||

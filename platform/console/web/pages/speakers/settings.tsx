@@ -13,6 +13,7 @@ import { EditForm } from '../../ui/edit-form.tsx';
 import { Input, Select } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { pathOf, runnerOn } from './funcs.ts';
+import { refuseTakenName } from './taken-name.ts';
 
 const FIELDS = ['name', 'agent_id', 'language', 'time_zone', 'wake_phrases'] as const;
 type Fields = Record<(typeof FIELDS)[number], string>;
@@ -26,6 +27,7 @@ export function SpeakerSettings({ device, onDone }: { device: Device; onDone(): 
   const agents = useApi<{ agents: Agent[] }>('/agents');
   const [say, path, { name, device_id, state }] = [strings().speakers, pathOf(device), device];
   const save = async ({ name, agent_id, language, time_zone, wake_phrases }: Partial<Fields>): Promise<void> => {
+    if (name) await refuseTakenName(name, (other) => other.device_id !== device_id);
     if ((language ?? time_zone ?? wake_phrases) !== undefined) {
       const choices = {
         language,
