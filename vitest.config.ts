@@ -7,7 +7,7 @@ export default defineConfig({
     include: [`test/**/*.${process.env.SUITE ?? 'test'}.ts`],
     reporters: ['default', new SkipReporter()],
     // Deadlines for a hang, generous enough for a Pi. No test measures speed.
-    testTimeout: process.env.SUITE === 'slow' ? 150_000 : 60_000,
+    testTimeout: /slow|load/.test(process.env.SUITE ?? '') ? 150_000 : 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 20 } },
     // Most tests wait for sound or a socket. Loading the platform anew for each file would take a third of the time.

@@ -62,6 +62,7 @@ test('every common format is found, and plays', async (context) => {
     named('play.ended')
       .map(({ title, reason }) => `${title} ${reason}`)
       .sort(),
+    JSON.stringify(named('play.ended').filter(({ reason }) => reason !== 'finished')),
   ).toEqual(extensions.map((each) => `${each} finished`).sort());
 });
 

@@ -7,7 +7,7 @@ import { Button } from './button.tsx';
 import { Icon } from './icon.tsx';
 import { ErrorNotice } from './notices.tsx';
 
-const [MESSAGE_MS, ERROR_MS] = [3500, 15_000];
+const [MESSAGE_MS, ERROR_MS] = [7000, 15_000];
 
 /** Shows the newest toast, in place of any earlier one, and the playground's alarm while that rings. */
 export function Toasts(): VNode {
