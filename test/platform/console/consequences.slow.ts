@@ -86,3 +86,27 @@ test('users are renamed, promoted and deleted, but for the last admin', async (c
   await press('Delete', dialog);
   await expect.poll(async () => (await bob.send('GET', '/v1/agents')).status).toBe(401);
 });
+
+test('what stands in the way is told first, and a routine tells that its speaker is gone', async (context) => {
+  const started = await startPlatform();
+  const ann = await started.addUser('ann', true);
+  const sse = { url: `http://127.0.0.1:${await closedPort()}/mcp?key=SECRET1`, shared_key: true };
+  const { id } = await ann.ok('POST', SERVERS, { name: 'Pantry', config_schema: { sse } });
+  await ann.ok('PUT', `${SERVERS}/${id}/publish`);
+  await ann.ok('POST', '/v1/mcps', { mcp_id: id, name: 'My pantry', desc: '' });
+  await ann.pair('hall');
+  await ann.ok('POST', '/v1/routines', { name: 'Late', requests: ['stop'], time: '22:00', device_id: 'hall' });
+  await ann.ok('DELETE', '/v1/devices/hall');
+  const { page, dialog, open, press, sees } = await signedIn(context, started, ann, 'alarms/routines');
+  await sees('its speaker was unpaired');
+  expect(await page.getByText('22:00').count()).toBe(0);
+
+  await open('services/own');
+  await press('Delete Pantry');
+  await sees('First open My pantry', dialog);
+  await press('Cancel', dialog);
+  await press('Edit');
+  await dialog.getByRole('checkbox').uncheck();
+  await press('Save', dialog);
+  await sees('Take it out', dialog);
+});

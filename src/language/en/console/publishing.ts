@@ -34,4 +34,6 @@ export const publishing = {
   keepUsing: (names: string): string => `These users go on using it: ${names}.`,
   keepUsingKeys: (names: string): string =>
     `These users go on using it with your keys: ${names}. To stop that, edit it and end the sharing.`,
+  youSubscribe: (names: string): string =>
+    `You subscribe to it yourself. First open ${names} under Subscribed, and unsubscribe in its Settings.`,
 };

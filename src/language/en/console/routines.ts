@@ -14,4 +14,5 @@ export const routines = {
   days: 'On these days, or with none ticked, every day',
   speaker: 'On this speaker',
   deleteWarning: 'Its phrases will no longer run it.',
+  speakerGone: 'Not by the clock: its speaker was unpaired',
 };

@@ -50,7 +50,7 @@ export const services = {
   giveToAgents: 'Give it to these agents',
   giveToAgentsHint: 'A ticked agent may call its tools without asking, except destructive ones.',
   skipTest: 'Save it without the test',
-  unsubscribeWarning: 'Its keys and tool settings are deleted.',
+  unsubscribeWarning: 'Its keys, tool settings and phrases are deleted.',
   agentsLoseIt: (names: string): string => `These agents lose its tools: ${names}.`,
   cutsOffPipes: (names: string): string => `Connected now: ${names}.`,
   usesSharedKeys: "It uses the URL and keys that its server's publisher has set.",

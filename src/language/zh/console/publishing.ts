@@ -34,4 +34,5 @@ export const publishing: ConsoleText['publishing'] = {
   unpublishWarning: '它会从商店里消失，别人不能再订阅。',
   keepUsing: (names) => `这些用户仍可继续使用它：${names}。`,
   keepUsingKeys: (names) => `这些用户仍会用你的密钥继续使用它：${names}。想收回密钥，请编辑它并取消共享。`,
+  youSubscribe: (names) => `你自己还在订阅它。请先在“已订阅”里打开 ${names}，在它的设置里退订。`,
 };

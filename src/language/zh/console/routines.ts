@@ -16,4 +16,5 @@ export const routines: ConsoleText['routines'] = {
   days: '在这些天执行，都不选就是每天',
   speaker: '执行的音箱',
   deleteWarning: '它的触发语将不再生效。',
+  speakerGone: '不会定时执行：它的音箱已解除配对',
 };

@@ -52,7 +52,7 @@ export const services: ConsoleText['services'] = {
   giveToAgents: '提供给这些智能体',
   giveToAgentsHint: '勾选后，智能体调用它的工具时无需询问，破坏性操作除外。',
   skipTest: '跳过测试，直接保存',
-  unsubscribeWarning: '它的密钥和工具设置会被删除。',
+  unsubscribeWarning: '它的密钥、工具设置和口令会被删除。',
   agentsLoseIt: (names) => `这些智能体会失去它的工具：${names}。`,
   cutsOffPipes: (names) => `目前连接着的有：${names}。`,
   usesSharedKeys: '它使用服务器发布者设置的网址和密钥。',

@@ -68,8 +68,11 @@ export function Routines({ devices }: { devices: Device[] }): VNode {
 function triggersOf({ phrases, time, days, device_id }: Routine, devices: Device[]): string {
   const say = strings().speakers;
   const when = days.length % 7 === 0 ? say.everyDay : days.map((day) => say.days[day]).join(' ');
-  const where = devices.find((device) => device.device_id === device_id)?.name;
-  return [...phrases.map((phrase) => `“${phrase}”`), ...(time ? [`${when} ${time}`, where] : [])]
+  const where = devices.find((device) => device.device_id.toLowerCase() === device_id?.toLowerCase())?.name;
+  return [
+    ...phrases.map((phrase) => `“${phrase}”`),
+    time && (where ? `${when} ${time} · ${where}` : strings().routines.speakerGone),
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -1,6 +1,8 @@
 import { PackagePlus, Pencil, Plus } from 'lucide';
 import type { VNode } from 'preact';
+import type { Instance } from '../../../../registry/instances/instances.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
+import { request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
 import { strings } from '../../preferences.ts';
 import { href } from '../../router.ts';
@@ -86,9 +88,18 @@ function Row({ server, admin }: { server: Server; admin: boolean }): VNode {
       <DeleteButton
         name={name}
         warning={strings().publishing.deleteWarning}
-        obstacle={() => subscribers(strings().publishing.hasSubscribers)}
+        obstacle={async () => (await subscribers(strings().publishing.hasSubscribers)) || ownUse(server)}
         onConfirm={() => change('DELETE', `${SERVERS}/${id}`)}
       />
     </Item>
+  );
+}
+
+/** Adding a server by URL also subscribes its owner to it. */
+async function ownUse({ id }: Server): Promise<string> {
+  const { mcps } = await request<{ mcps: Instance[] }>('GET', '/mcps');
+  return naming(
+    strings().publishing.youSubscribe,
+    mcps.filter(({ mcp_id }) => mcp_id === id),
   );
 }

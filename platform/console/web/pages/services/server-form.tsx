@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { isSecret } from '../../../../../src/base/secret-names.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
-import { request } from '../../api.ts';
+import { ApiError, request } from '../../api.ts';
 import { change } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
@@ -41,6 +42,13 @@ function read(values: Values): Fields {
   };
 }
 
+function keepsKey(before: string, after: string): boolean {
+  const query = new URLSearchParams(before.split('?')[1]);
+  return [...query].some(
+    ([name, value]) => value !== '' && isSecret(name, value) && after.includes(`${name}=${value}`),
+  );
+}
+
 export function subscribersOf(server: Server): Promise<Server & { subscribers: string[] }> {
   return request('GET', `${SERVERS}/${server.id}`);
 }
@@ -51,6 +59,9 @@ export function ServerForm({ server, admin, onDone }: { server?: Server; admin: 
   const save = async ({ address, ...changes }: Partial<Fields>, all: Fields): Promise<unknown> => {
     if (!server) return change('POST', SERVERS, { ...all, address: undefined, config_schema: { sse: all.address } });
     const { subscribers, status, config_schema } = await subscribersOf(server);
+    // The platform would refuse this, so do not first ask whether to go ahead.
+    if (address && isShared(config_schema.sse) && !address.shared_key && keepsKey(config_schema.sse.url, address.url))
+      throw new ApiError('key_in_url', '', { field: 'url' });
     const isExposed = status === 'published' && address && !address.shared_key;
     if (address && (subscribers.length > 0 || isExposed) && warnedOf !== JSON.stringify(address)) {
       setWarnedOf(JSON.stringify(address));
