@@ -3,13 +3,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Item, List } from '../../../services/schedule/lists.ts';
 import { change, OFTEN_MS, useApi } from '../data.ts';
-import { MAX_NAME } from '../limits.ts';
 import { strings } from '../preferences.ts';
 import { go } from '../router.ts';
 import { toastError } from '../signals.ts';
 import { Button } from '../ui/button.tsx';
 import { DeleteButton, DialogButton } from '../ui/dialog.tsx';
-import { Input } from '../ui/fields.tsx';
+import { Input, NameInput } from '../ui/fields.tsx';
 import { Form } from '../ui/form.tsx';
 import { Empty, Loaded } from '../ui/notices.tsx';
 import { Page, type PageProps, Section, Tabs } from '../ui/page.tsx';
@@ -28,7 +27,7 @@ export function ListsPage({ path: [id] }: PageProps): VNode {
       title={strings().lists.newList}
       content={(close) => (
         <Form verb={strings().common.create} onSubmit={(values) => create(values.text('name')).then(close)}>
-          <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
+          <NameInput />
         </Form>
       )}
     >

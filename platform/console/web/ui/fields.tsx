@@ -1,5 +1,7 @@
 import type { InputHTMLAttributes, VNode } from 'preact';
 import { useContext, useId, useState } from 'preact/hooks';
+import { MAX_NAME } from '../limits.ts';
+import { strings } from '../preferences.ts';
 import { FormContext } from './form.tsx';
 import { ErrorWords } from './notices.tsx';
 
@@ -42,6 +44,11 @@ export function Input({ label, name, hint, bare, ...input }: Labelled & InputHTM
   return (
     <Field {...{ label, name, hint, bare }} control={(props) => <input autocomplete="off" {...input} {...props} />} />
   );
+}
+
+/** The field `name`, which must be filled in. */
+export function NameInput({ defaultValue }: { defaultValue?: string }): VNode {
+  return <Input label={strings().common.name} name="name" defaultValue={defaultValue} maxLength={MAX_NAME} required />;
 }
 
 interface AreaProps extends Labelled {

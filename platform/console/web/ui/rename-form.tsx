@@ -1,10 +1,8 @@
 import type { VNode } from 'preact';
 import { request } from '../api.ts';
 import { change } from '../data.ts';
-import { MAX_NAME } from '../limits.ts';
-import { strings } from '../preferences.ts';
 import { EditForm } from './edit-form.tsx';
-import { Input } from './fields.tsx';
+import { NameInput } from './fields.tsx';
 
 /** Renames what the API has at `path`. */
 export function RenameForm({ path, name, onDone }: { path: string; name: string; onDone(): void }): VNode {
@@ -16,9 +14,7 @@ export function RenameForm({ path, name, onDone }: { path: string; name: string;
       save={(changes) => change('PUT', path, changes)}
       onDone={onDone}
     >
-      {(shown) => (
-        <Input label={strings().common.name} name="name" defaultValue={shown.name} maxLength={MAX_NAME} required />
-      )}
+      {(shown) => <NameInput defaultValue={shown.name} />}
     </EditForm>
   );
 }

@@ -3,11 +3,10 @@ import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import { ApiError } from '../../api.ts';
 import { change, useAnswer, useApi } from '../../data.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Checkbox, Input } from '../../ui/fields.tsx';
+import { Checkbox, NameInput } from '../../ui/fields.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Badge, Empty, Loaded } from '../../ui/notices.tsx';
@@ -35,7 +34,7 @@ function Agents(): VNode {
   const title = strings().agents.newAgent;
   const form = (): VNode => (
     <Form verb={strings().common.create} onSubmit={create}>
-      <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
+      <NameInput />
       <Checkbox name="builtins" label={strings().agents.withBuiltIns} defaultChecked />
     </Form>
   );

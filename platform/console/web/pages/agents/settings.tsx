@@ -6,12 +6,11 @@ import type { Device } from '../../../../registry/devices/devices.ts';
 import { request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
 import { dateAndTime } from '../../format.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go } from '../../router.ts';
 import { ConfirmButton, naming } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
-import { Checkbox, Input, Select, TextArea } from '../../ui/fields.tsx';
+import { Checkbox, Input, NameInput, Select, TextArea } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
 import type { Values } from '../../ui/values.ts';
@@ -65,13 +64,7 @@ export function AgentSettings({ agent }: { agent: Agent }): VNode {
               <>
                 <Section title={say.character}>
                   <div class="columns">
-                    <Input
-                      label={strings().common.name}
-                      name="name"
-                      defaultValue={shown.name}
-                      maxLength={MAX_NAME}
-                      required
-                    />
+                    <NameInput defaultValue={shown.name} />
                     <Input
                       label={strings().common.homeCity}
                       name="home"

@@ -4,11 +4,10 @@ import type { Device } from '../../../../registry/devices/devices.ts';
 import type { Routine } from '../../../../registry/routines/routines.ts';
 import { request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
-import { Checkbox, Input, Select, TextArea } from '../../ui/fields.tsx';
+import { Checkbox, Input, NameInput, Select, TextArea } from '../../ui/fields.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 import type { Values } from '../../ui/values.ts';
@@ -119,7 +118,7 @@ function RoutineForm({ routine, devices, onDone }: { routine?: Routine; devices:
     >
       {(shown) => (
         <>
-          <Input label={strings().common.name} name="name" defaultValue={shown.name} maxLength={MAX_NAME} required />
+          <NameInput defaultValue={shown.name} />
           <TextArea
             label={say.phrases}
             name="phrases"

@@ -5,11 +5,10 @@ import type { Feed } from '../../../../services/news/feeds.ts';
 import type { Imported } from '../../../../services/news/opml.ts';
 import { request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
-import { Input } from '../../ui/fields.tsx';
+import { Input, NameInput } from '../../ui/fields.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Badge, Loaded, Original } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
@@ -52,7 +51,7 @@ export function Feeds(): VNode {
         verb={strings().common.add}
         onSubmit={(values) => change('POST', '/feeds', { name: values.text('name'), url: values.text('url') })}
       >
-        <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
+        <NameInput />
         <Input label={say.feedUrl} name="url" type="url" required />
       </Form>
     </Section>

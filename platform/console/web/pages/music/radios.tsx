@@ -10,7 +10,7 @@ import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
 import { Button } from '../../ui/button.tsx';
 import { DeleteButton } from '../../ui/dialog.tsx';
-import { Input } from '../../ui/fields.tsx';
+import { Input, NameInput } from '../../ui/fields.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
@@ -54,7 +54,7 @@ export function Radios({ play }: { play: Player }): VNode {
           verb={strings().common.add}
           onSubmit={(values) => addStation(values.text('name'), values.text('url'))}
         >
-          <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
+          <NameInput />
           <Input label={strings().music.streamUrl} name="url" type="url" required />
         </Form>
       </Section>

@@ -2,10 +2,9 @@ import { Link } from 'lucide';
 import type { VNode } from 'preact';
 import type { Server } from '../../../../registry/store/servers.ts';
 import { request } from '../../api.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { DialogButton } from '../../ui/dialog.tsx';
-import { Input } from '../../ui/fields.tsx';
+import { NameInput } from '../../ui/fields.tsx';
 import type { Values } from '../../ui/values.ts';
 import { EndpointFields, readEndpoint } from './endpoint.tsx';
 import { SubscribeForm, subscribe } from './subscribe.tsx';
@@ -36,7 +35,7 @@ export function AddByUrl(): VNode {
   const title = strings().services.addByUrl;
   const form = (): VNode => (
     <SubscribeForm verb={strings().services.testAndAdd} run={add}>
-      <Input label={strings().common.name} name="name" maxLength={MAX_NAME} required />
+      <NameInput />
       <EndpointFields />
     </SubscribeForm>
   );

@@ -3,12 +3,11 @@ import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Instance } from '../../../../registry/instances/instances.ts';
 import { request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { go, href } from '../../router.ts';
 import { ConfirmButton, naming } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
-import { Input } from '../../ui/fields.tsx';
+import { Input, NameInput } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Section } from '../../ui/page.tsx';
 import type { Values } from '../../ui/values.ts';
@@ -70,13 +69,7 @@ export function InstanceSettings({ instance }: { instance: Instance }): VNode {
         >
           {(shown) => (
             <>
-              <Input
-                label={strings().common.name}
-                name="name"
-                defaultValue={shown.name}
-                maxLength={MAX_NAME}
-                required
-              />
+              <NameInput defaultValue={shown.name} />
               {shown.address && <EndpointFields endpoint={shown.address} />}
               {!shown.address && !isBuiltIn(instance) && <small>{say.usesSharedKeys}</small>}
               {shown.allowed_funcs && (

@@ -4,11 +4,10 @@ import { isSecret } from '../../../../../src/base/secret-names.ts';
 import type { Server } from '../../../../registry/store/servers.ts';
 import { ApiError, request } from '../../api.ts';
 import { change } from '../../data.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { naming } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
-import { Checkbox, Input, TextArea } from '../../ui/fields.tsx';
+import { Checkbox, Input, NameInput, TextArea } from '../../ui/fields.tsx';
 import { Warning } from '../../ui/form.tsx';
 import type { Values } from '../../ui/values.ts';
 import { type Address, EndpointFields, isShared, readEndpoint } from './endpoint.tsx';
@@ -82,7 +81,7 @@ export function ServerForm({ server, admin, onDone }: { server?: Server; admin: 
       {(shown) => (
         <>
           <div class="columns">
-            <Input label={strings().common.name} name="name" defaultValue={shown.name} maxLength={MAX_NAME} required />
+            <NameInput defaultValue={shown.name} />
             <Input label={say.tags} name="tags" defaultValue={shown.tags.join(', ')} />
           </div>
           <TextArea rows={2} label={say.summary} name="desc" defaultValue={shown.desc} />

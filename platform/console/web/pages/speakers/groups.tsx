@@ -4,11 +4,10 @@ import type { Device } from '../../../../registry/devices/devices.ts';
 import type { SpeakerGroup } from '../../../../registry/devices/groups.ts';
 import { ApiError, request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
-import { Checkbox, FieldError, Input } from '../../ui/fields.tsx';
+import { Checkbox, FieldError, NameInput } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Item, Section } from '../../ui/page.tsx';
 
@@ -75,7 +74,7 @@ function GroupForm({ group, devices, onDone }: { group?: SpeakerGroup; devices: 
     >
       {(shown) => (
         <>
-          <Input label={strings().common.name} name="name" defaultValue={shown.name} maxLength={MAX_NAME} required />
+          <NameInput defaultValue={shown.name} />
           <fieldset>
             <legend>{strings().common.speakers}</legend>
             {devices.map(({ device_id, name }) => (

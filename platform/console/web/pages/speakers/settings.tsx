@@ -6,11 +6,10 @@ import type { SpeakerGroup } from '../../../../registry/devices/groups.ts';
 import type { Routine } from '../../../../registry/routines/routines.ts';
 import { ApiError, hasReason, request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
-import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { ConfirmButton, naming } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
-import { Input, Select } from '../../ui/fields.tsx';
+import { Input, NameInput, Select } from '../../ui/fields.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { pathOf, runnerOn } from './funcs.ts';
 import { refuseTakenName } from './taken-name.ts';
@@ -51,13 +50,7 @@ export function SpeakerSettings({ device, onDone }: { device: Device; onDone(): 
             {(shown) => (
               <>
                 <div class="columns">
-                  <Input
-                    label={strings().common.name}
-                    name="name"
-                    defaultValue={shown.name}
-                    maxLength={MAX_NAME}
-                    required
-                  />
+                  <NameInput defaultValue={shown.name} />
                   <Select
                     label={strings().common.agent}
                     name="agent_id"
