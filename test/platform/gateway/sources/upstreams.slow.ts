@@ -85,7 +85,8 @@ describe.for(TRANSPORTS)('an upstream over %s', (transport) => {
       '2',
     ]);
     await upstream.restart();
-    await sleep(20);
+    // A call that is sent before the gateway has seen its stream close counts as in flight, and fails.
+    await expect.poll(() => upstream.sessions.size).toBe(2);
     expect(await client.say('count')).toBe('1');
     expect((await user.statusOf(instance)).state).toBe('ok');
   });
