@@ -48,7 +48,7 @@ export async function runRoutine(
     step.useLanguage(languageOf(text, turn.context.grammar.language));
     const result = await answer(step);
     turn.context.call.signal.throwIfAborted();
-    turn.calls.push(...step.calls.filter(({ outcome }) => outcome !== 'waiting'));
+    if (!result || !isNotFound(result)) turn.calls.push(...step.calls.filter(({ outcome }) => outcome !== 'waiting'));
     if (step.calls.some(({ outcome }) => outcome === 'waiting')) said.push(step.sentences.stepNeedsYes(text));
     else if (!result) said.push(step.sentences.stepNotUnderstood(text));
     else if (!isNotFound(result) && !(step.pending && refusalOf(result))) said.push(wordsOf(result));

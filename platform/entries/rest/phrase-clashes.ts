@@ -1,21 +1,16 @@
 import { existing } from '../../base/errors.ts';
 import { exactKey } from '../../conversation/understanding/mapped-phrases.ts';
-import { PHRASE_SLOT, type ToolConfig } from '../../registry/instances/tool-config.ts';
-
-interface Phrase {
-  text: string;
-  tool: string;
-}
+import { type MappedPhrase, PHRASE_SLOT, phrasesIn, type ToolConfig } from '../../registry/instances/tool-config.ts';
 
 /**
  * Refuses a config that gives a tool a phrase which another already has, as only one of them would ever run. `others`
  * are the configs of the instances that share an agent with this one. A clash that was stored before may stay.
  */
 export function refusePhraseClashes(config: ToolConfig, stored: ToolConfig, others: ToolConfig[]): void {
-  const pairOf = (key: string, { tool }: Phrase): string => JSON.stringify([key, tool]);
-  const old = new Set(phrasesIn(stored).map(([key, phrase]) => pairOf(key, phrase)));
-  const own = phrasesIn(config);
-  const elsewhere = new Map(others.flatMap(phrasesIn));
+  const pairOf = (key: string, { tool }: MappedPhrase): string => JSON.stringify([key, tool]);
+  const old = new Set(keyedPhrases(stored).map(([key, phrase]) => pairOf(key, phrase)));
+  const own = keyedPhrases(config);
+  const elsewhere = new Map(others.flatMap(keyedPhrases));
   const here = new Map(own.filter(([key, phrase]) => old.has(pairOf(key, phrase))));
   for (const [key, phrase] of own.filter(([key, phrase]) => !old.has(pairOf(key, phrase)))) {
     const first = here.get(key) ?? phrase;
@@ -30,12 +25,8 @@ export function refusePhraseClashes(config: ToolConfig, stored: ToolConfig, othe
 }
 
 /** Each with the key under which a sentence finds it. */
-function phrasesIn({ tools }: ToolConfig): [key: string, phrase: Phrase][] {
-  return tools
-    .filter(({ enabled }) => enabled !== false)
-    .flatMap(({ name, value_mapping }) =>
-      (value_mapping ?? []).map(({ content }) => ({ text: content?.text ?? '', tool: name })),
-    )
+function keyedPhrases(config: ToolConfig): [key: string, phrase: MappedPhrase][] {
+  return phrasesIn(config)
     .filter(({ text }) => exactKey(text) !== '')
     .map((phrase) => [phrase.text.replace(PHRASE_SLOT, '\n').split('\n').map(exactKey).join('\n'), phrase]);
 }

@@ -1,7 +1,16 @@
 import { z } from 'zod';
-import { type Routines, routine, routineFields } from '../../registry/routines/routines.ts';
+import { type Routine, type Routines, routine, routineFields } from '../../registry/routines/routines.ts';
 import { nothing, type Route, route } from './route.ts';
-import { refuseTakenPhrases } from './routine-phrases.ts';
+import { refuseTakenPhrases, unknownRequests } from './routine-checks.ts';
+
+const savedRoutine = routine.extend({
+  unknown_requests: z.array(z.string()).describe('Those that only a mapped phrase or a chat model could take'),
+});
+export type SavedRoutine = z.output<typeof savedRoutine>;
+
+async function viewOfSaved(saved: Routine): Promise<SavedRoutine> {
+  return { ...saved, unknown_requests: await unknownRequests(saved) };
+}
 
 export function routineRoutes(routines: Routines): Route[] {
   return [
@@ -17,11 +26,8 @@ export function routineRoutes(routines: Routines): Route[] {
       path: '/v1/routines',
       summary: 'Create a routine: several requests that a phrase or a time runs',
       body: routineFields.partial().required({ name: true }),
-      data: routine,
-      async handle({ account, body }) {
-        if (body.enabled !== false) refuseTakenPhrases(body.phrases ?? [], await routines.list(account.id));
-        return routines.create(account.id, body);
-      },
+      data: savedRoutine,
+      handle: ({ account, body }) => routines.create(account.id, body, refuseTakenPhrases).then(viewOfSaved),
     }),
     route({
       method: 'GET',
@@ -35,13 +41,9 @@ export function routineRoutes(routines: Routines): Route[] {
       path: '/v1/routines/:routine_id',
       summary: 'Change a routine',
       body: routineFields.partial(),
-      data: routine,
-      async handle({ account, params: { routine_id }, body }) {
-        const { enabled, phrases } = { ...(await routines.get(account.id, routine_id)), ...body };
-        const others = (await routines.list(account.id)).filter(({ id }) => id !== routine_id);
-        if (enabled && (body.enabled || body.phrases)) refuseTakenPhrases(phrases, others);
-        return routines.update(account.id, routine_id, body);
-      },
+      data: savedRoutine,
+      handle: ({ account, params, body }) =>
+        routines.update(account.id, params.routine_id, body, refuseTakenPhrases).then(viewOfSaved),
     }),
     route({
       method: 'DELETE',

@@ -15,7 +15,7 @@ import { config, type GivenConfig, readConfig } from './config.ts';
 import { type InstanceRow, insertInstance, instanceRows, ownRow } from './rows.ts';
 import { allowedFuncsOf, configOf, pinsOf, signInStateOf, toolConfigOf } from './spec.ts';
 import { status } from './status.ts';
-import type { ToolConfig } from './tool-config.ts';
+import { phrasesIn, type ToolConfig } from './tool-config.ts';
 import type { ToolPins } from './tool-index.ts';
 
 export const instance = z.object({
@@ -32,6 +32,7 @@ export const instance = z.object({
     .describe("When the publisher last changed its server's URL or keys, if that was since it subscribed"),
   config,
   name_prefix: z.string(),
+  phrases: z.array(z.string()).describe('Those that its tool config maps to tools'),
   allowed_funcs: z.array(z.string()).readonly().nullable().describe('Null: every func'),
   refused_funcs: z
     .array(z.string())
@@ -168,6 +169,7 @@ export class Instances {
         row.moved_at && row.moved_at > created_at && row.publisher !== row.account_id ? row.moved_at : null,
       config: configOf(row, this.#vault),
       name_prefix,
+      phrases: phrasesIn(toolConfigOf(row, this.#vault)).map(({ text }) => text),
       allowed_funcs: allowedFuncsOf(row),
       sign_in: signInStateOf(row, this.#vault),
       created_at,

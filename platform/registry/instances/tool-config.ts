@@ -37,6 +37,20 @@ export function configured(tool: JsonObject, { description, required }: ToolSett
   };
 }
 
+export interface MappedPhrase {
+  text: string;
+  tool: string;
+}
+
+/** The phrases of the tools that are enabled. */
+export function phrasesIn({ tools }: ToolConfig): MappedPhrase[] {
+  return tools
+    .filter(({ enabled }) => enabled !== false)
+    .flatMap(({ name, value_mapping }) =>
+      (value_mapping ?? []).flatMap(({ content }) => (content?.text ? { text: content.text, tool: name } : [])),
+    );
+}
+
 /** A slot in a mapped phrase, or where its words go in an argument: `{name}`. */
 export const PHRASE_SLOT = /\{([A-Za-z_]\w{0,63})\}/g;
 

@@ -27,6 +27,8 @@ export const routineFields = z.object({
 export const routine = routineFields.extend({ id: z.string() });
 export type Routine = z.output<typeof routine>;
 type Fields = z.output<typeof routineFields>;
+/** Throws if a routine's phrases may not stand beside those of the others. */
+type PhraseCheck = (routine: Routine, others: Routine[]) => void;
 
 const BLANK = { phrases: [], reply: '', requests: [], time: null, days: [], device_id: null, enabled: true };
 const SHIPPED: Routine[] = Object.values(SERVICE_TEXT)
@@ -51,14 +53,15 @@ export class Routines {
     return found(await this.list(accountId), id);
   }
 
-  create(accountId: string, fields: Partial<Fields> & { name: string }): Promise<Routine> {
-    return this.#write(accountId, async (tx) => {
+  create(accountId: string, fields: Partial<Fields> & { name: string }, checkPhrases: PhraseCheck): Promise<Routine> {
+    return this.#write(accountId, async (tx, all) => {
       const last = await tx
         .selectFrom('routines')
         .select((eb) => eb.fn.max('position').as('at'))
         .where('account_id', '=', accountId)
         .executeTakeFirst();
       const made = { ...BLANK, ...fields, id: stamp().id };
+      checkPhrases(made, all);
       await check(tx, accountId, made);
       await insert(tx, accountId, made, (last?.at ?? 0) + 1);
       await this.#caps.check(tx, 'routines', accountId);
@@ -66,9 +69,14 @@ export class Routines {
     });
   }
 
-  update(accountId: string, id: string, change: Partial<Fields>): Promise<Routine> {
+  update(accountId: string, id: string, change: Partial<Fields>, checkPhrases: PhraseCheck): Promise<Routine> {
     return this.#write(accountId, async (tx, all) => {
       const changed = { ...found(all, id), ...change };
+      if (change.enabled || change.phrases)
+        checkPhrases(
+          changed,
+          all.filter((other) => other.id !== id),
+        );
       // A routine whose speaker is gone can still be turned off.
       if (changed.enabled) await check(tx, accountId, changed);
       await tx

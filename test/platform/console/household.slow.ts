@@ -24,17 +24,30 @@ test('a routine is made in the console, and then answers to its phrase', async (
   const started = await startPlatform();
   const ann = await started.addUser('ann');
   await ann.pair('kitchen');
-  const { press, fill, sees, dialog, faults } = await signedIn(context, started, ann, 'alarms/routines', {
+  const { page, press, fill, sees, dialog, faults } = await signedIn(context, started, ann, 'alarms/routines', {
     viewport: NARROW,
   });
   await press('New routine');
   await fill(
-    { Name: 'Film', 'Phrases that run it': 'movie time\n\n', Requests: ' volume 25 \nstop', 'Also run it at': '20:00' },
+    {
+      Name: 'Film',
+      'Phrases that run it': 'movie time\n\n',
+      Requests: ' volume 25 \nflibber the gibbet\nstop',
+      'Also run it at': '20:00',
+    },
     dialog,
   );
   expect(await faults()).toEqual([]);
   await press('Save', dialog);
+  await sees('Saved, but “flibber the gibbet” will work only with');
   await sees('20:00');
+  expect(await page.locator('.list .words > span').allInnerTexts()).toEqual([
+    'Good morning',
+    'Good night',
+    'Film',
+    '早上好',
+    '晚安',
+  ]);
   expect((await ann.chat('movie time')).funcs.map(({ name }) => name)).toEqual(['linx_volume', 'linx_stop']);
 });
 
@@ -75,7 +88,7 @@ test('a request that was not understood becomes a phrase, whose arguments are no
   const instance = await user.subscribe('Lamp', lamp.url);
   await user.bind(instance);
   await user.chat('cosy mode please');
-  const { dialog, press, fill, sees } = await signedIn(context, started, user, 'activity/unmet');
+  const { page, dialog, press, fill, sees } = await signedIn(context, started, user, 'activity/unmet');
   await press('Teach it');
   await fill({ level: '0' }, dialog);
   await press('Save', dialog);
@@ -83,6 +96,8 @@ test('a request that was not understood becomes a phrase, whose arguments are no
   await fill({ level: '20' }, dialog);
   await press('Save', dialog);
   await sees('works from now on');
+  await sees(/^Taught$/);
+  await page.reload();
   await sees(/^Taught$/);
   const direct = await user.ok('POST', `/v1/mcps/${instance.id}/toolcall`, { name: 'dim' });
   expect([(await user.chat('cosy mode please')).calls, direct.structuredContent]).toEqual([

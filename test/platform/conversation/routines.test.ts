@@ -84,3 +84,19 @@ test("a routine takes neither another's phrase nor a command of the player", asy
   await user.ok('PUT', path, { enabled: true, phrases: ['nighty night'] });
   await user.ok('PUT', path, { phrases: ['nighty night', 'sweet dreams'] });
 });
+
+test('a step that finds nothing to act on is not listed as a failed call', async () => {
+  const user = await (await startPlatform()).addUser('ann');
+  const state = { playing: null, queued: 0, volume: 50, role_prompt: '', language: 'en', time_zone: 'UTC', alarms: [] };
+  const { calls } = await user.ok('POST', `/v1/agents/${user.agent.id}/chat`, { text: 'good night', state });
+  expect(calls.map(({ outcome }) => outcome)).toEqual(['ok', 'ok']);
+});
+
+test('saving a routine tells which of its requests are not understood', async () => {
+  const user = await (await startPlatform()).addUser('ann');
+  const shipped = (await user.ok('GET', '/v1/routines')).routines.flatMap(({ requests }) => requests);
+  const requests = [...shipped, 'flibber the gibbet', '叽里咕噜'];
+  expect((await user.ok('POST', '/v1/routines', { name: 'All', requests })).unknown_requests).toEqual(
+    requests.slice(-2),
+  );
+});

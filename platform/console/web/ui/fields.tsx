@@ -62,7 +62,8 @@ export function TextArea({ defaultValue, placeholder, rows = 3, ...labelled }: A
 }
 
 interface SelectProps extends Labelled {
-  options: [value: string, text: string][];
+  /** Options with the same `group` are shown under that heading. */
+  options: [value: string, text: string, group?: string][];
   initial?: string;
   /** Given in the place of `initial`, the parent holds the choice. */
   value?: string;
@@ -76,16 +77,28 @@ export function Select({ options, initial, value: held, onPick, ...labelled }: S
     onPick?.(value);
   };
   const value = held ?? (options.some(([option]) => option === picked) ? picked : options[0]?.[0]);
+  const optionsIn = (label: string | undefined): VNode[] =>
+    options
+      .filter(([, , group]) => group === label)
+      .map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ));
   return (
     <Field
       {...labelled}
       control={(props) => (
         <select {...props} value={value} onInput={(event) => pick(event.currentTarget.value)}>
-          {options.map(([option, text]) => (
-            <option key={option} value={option}>
-              {text}
-            </option>
-          ))}
+          {[...new Set(options.map(([, , group]) => group))].map((label) =>
+            label === undefined ? (
+              optionsIn(label)
+            ) : (
+              <optgroup key={label} label={label}>
+                {optionsIn(label)}
+              </optgroup>
+            ),
+          )}
         </select>
       )}
     />

@@ -13,6 +13,8 @@ export const routines = {
   time: 'Also run it at',
   days: 'On these days, or with none ticked, every day',
   speaker: 'On this speaker',
+  savedWithUnknown: (requests: string): string =>
+    `Saved, but ${requests} will work only with a chat model or a taught phrase. Try other words.`,
   deleteWarning: 'Its phrases will no longer run it.',
   speakerGone: 'Not by the clock: its speaker was unpaired',
 };

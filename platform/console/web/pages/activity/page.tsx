@@ -172,7 +172,9 @@ function Calls({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VN
 }
 
 function Turns({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VNode {
+  // A request may have been taught in other words, such as with a slot.
   const [taught, setTaught] = useState<string[]>([]);
+  const mapped = useApi<{ mcps: Instance[] }>('/mcps').data?.mcps.flatMap(({ phrases }) => phrases) ?? [];
   return (
     <Paged<{ turns: Transcript[] }> path="/transcripts" filter={filter}>
       {({ turns }) =>
@@ -202,7 +204,7 @@ function Turns({ filter, originOf }: { filter: Filter; originOf: OriginOf }): VN
                     answered_by === 'model' ? strings().activity.byModel : strings().activity.byRules,
                   ].join(' · ')}
                 >
-                  {taught.includes(agent_id + text) ? (
+                  {!understood && (taught.includes(agent_id + text) || mapped.includes(text)) ? (
                     <Badge tone="good">{strings().activity.isTaught}</Badge>
                   ) : (
                     !understood && (

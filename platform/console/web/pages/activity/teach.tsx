@@ -75,10 +75,11 @@ function Choose({ turn, choices, onDone }: { turn: Request; choices: Choice[]; o
       <Select
         label={say.runsTool}
         name="tool"
-        hint={aboutTool(instance, own_name) ?? textOf(tool?.description ?? '')}
+        hint={aboutTool(instance, own_name) ? undefined : textOf(tool?.description ?? '')}
         options={choices.map(({ name, instance, own_name }) => [
           name,
-          `${shownName(instance.name)}: ${aboutTool(instance, own_name) ?? own_name}`,
+          aboutTool(instance, own_name) ?? own_name.replaceAll('_', ' '),
+          shownName(instance.name),
         ])}
         onPick={setPicked}
       />

@@ -1,11 +1,13 @@
 import { Pencil, Plus } from 'lucide';
 import type { VNode } from 'preact';
+import { languageOf } from '../../../../../src/speech/writing-systems.ts';
+import type { SavedRoutine } from '../../../../entries/rest/routines.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import type { Routine } from '../../../../registry/routines/routines.ts';
 import { request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
-import { strings } from '../../preferences.ts';
-import { DeleteButton, DialogButton } from '../../ui/dialog.tsx';
+import { language, strings } from '../../preferences.ts';
+import { DeleteButton, DialogButton, naming } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
 import { Checkbox, Input, NameInput, Select, TextArea } from '../../ui/fields.tsx';
 import { Badge, Loaded } from '../../ui/notices.tsx';
@@ -30,37 +32,44 @@ export function Routines({ devices }: { devices: Device[] }): VNode {
         {({ routines }) => (
           <ul class="list">
             {routines.length === 0 && <Item title={strings().routines.none} />}
-            {routines.map((routine) => (
-              <Item
-                key={routine.id}
-                title={routine.name}
-                about={
-                  <>
-                    {triggersOf(routine, devices)}
-                    <span class="clamp">{routine.requests.join(' · ')}</span>
-                  </>
-                }
-              >
-                {!routine.enabled && <Badge>{strings().routines.off}</Badge>}
-                <DialogButton
-                  look="quiet"
-                  icon={Pencil}
-                  label={strings().routines.edit(routine.name)}
+            {routines
+              .toSorted((a, b) => Number(isForeign(a)) - Number(isForeign(b)))
+              .map((routine) => (
+                <Item
+                  key={routine.id}
                   title={routine.name}
-                  content={(close) => <RoutineForm routine={routine} devices={devices} onDone={close} />}
-                />
-                <DeleteButton
-                  name={routine.name}
-                  warning={strings().routines.deleteWarning}
-                  onConfirm={() => change('DELETE', `/routines/${routine.id}`)}
-                />
-              </Item>
-            ))}
+                  about={
+                    <>
+                      {triggersOf(routine, devices)}
+                      <span class="clamp">{routine.requests.join(' · ')}</span>
+                    </>
+                  }
+                >
+                  {!routine.enabled && <Badge>{strings().routines.off}</Badge>}
+                  <DialogButton
+                    look="quiet"
+                    icon={Pencil}
+                    label={strings().routines.edit(routine.name)}
+                    title={routine.name}
+                    content={(close) => <RoutineForm routine={routine} devices={devices} onDone={close} />}
+                  />
+                  <DeleteButton
+                    name={routine.name}
+                    warning={strings().routines.deleteWarning}
+                    onConfirm={() => change('DELETE', `/routines/${routine.id}`)}
+                  />
+                </Item>
+              ))}
           </ul>
         )}
       </Loaded>
     </Section>
   );
+}
+
+/** Every account starts with routines in each language. */
+function isForeign({ name }: Routine): boolean {
+  return languageOf(name, language()) !== language();
 }
 
 /** What runs it: its phrases, and its time, days and speaker. */
@@ -108,13 +117,19 @@ function RoutineForm({ routine, devices, onDone }: { routine?: Routine; devices:
   const speakers = devices.map(({ device_id, name }): [string, string] => [device_id, name]);
   // One whose speaker was unpaired must not seem to have another.
   if (routine?.device_id && !speakers.some(([id]) => id === routine.device_id)) speakers.unshift(['', '—']);
+  const save = async (changes: Partial<Fields>, all: Fields): Promise<string | undefined> => {
+    const saved = await (routine
+      ? change<SavedRoutine>('PUT', path, changes)
+      : change<SavedRoutine>('POST', '/routines', all));
+    const unknown = changes.requests ? saved.unknown_requests.map((text) => `“${text}”`) : [];
+    return naming(say.savedWithUnknown, unknown) || undefined;
+  };
   return (
     <EditForm<Fields>
       saved={routine ?? BLANK}
       latest={routine && (() => request('GET', path))}
       draft={path}
-      save={(changes, all) => (routine ? change('PUT', path, changes) : change('POST', '/routines', all))}
-      {...{ read, onDone }}
+      {...{ read, save, onDone }}
     >
       {(shown) => (
         <>

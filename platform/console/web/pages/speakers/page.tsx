@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import { ApiError, request } from '../../api.ts';
-import { change, useApi } from '../../data.ts';
+import { change, refresh, useApi } from '../../data.ts';
 import { MAX_NAME } from '../../limits.ts';
 import { strings } from '../../preferences.ts';
 import { toast } from '../../signals.ts';
@@ -15,10 +15,12 @@ import { Page } from '../../ui/page.tsx';
 import type { Values } from '../../ui/values.ts';
 import { SpeakerCard } from './card.tsx';
 import { FirstQuestion, FirstSteps } from './first-steps.tsx';
+import { pathOf } from './funcs.ts';
 import { Groups } from './groups.tsx';
 import { refuseTakenName } from './taken-name.ts';
 
 const LIVE_MS = 1500;
+const [LINK_LOOKS, LINK_LOOK_MS] = [20, 150];
 
 export function SpeakersPage(): VNode {
   const found = useApi<{ devices: Device[] }>('/devices', { everyMs: LIVE_MS });
@@ -63,12 +65,13 @@ function PairForm({ onDone }: { onDone(): void }): VNode {
     const agent_id =
       values.text('agent_id') ||
       (agents[0] ?? (await change<Agent>('POST', '/agents', { name: 'Linxbox', builtins: true }))).id;
-    const { name } = await change<Device>('POST', '/pairings/claim', {
+    const device = await request<Device>('POST', '/pairings/claim', {
       code,
       agent_id,
       name: values.text('name') || undefined,
     });
-    toast(say.paired(name));
+    await untilOnline(device).finally(refresh);
+    toast(say.paired(device.name));
     onDone();
   };
   return (
@@ -92,4 +95,10 @@ function PairForm({ onDone }: { onDone(): void }): VNode {
       </Loaded>
     </Form>
   );
+}
+
+/** A speaker links a moment after its pairing, and its card should not say "Offline" first. */
+async function untilOnline(device: Device): Promise<void> {
+  for (let looks = 0; looks < LINK_LOOKS && !(await request<Device>('GET', pathOf(device))).online; looks++)
+    await new Promise((resolve) => setTimeout(resolve, LINK_LOOK_MS));
 }
