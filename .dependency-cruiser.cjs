@@ -23,7 +23,7 @@ const LAYERS = {
     ['base'],
   ],
   'platform/entries': [
-    ['rest', 'proxy', 'groups', 'web'],
+    ['rest', 'proxy', 'groups', 'web', 'xiaozhi'],
     ['mcp', 'oauth'],
   ],
   'platform/conversation': [['.'], ['home', 'tools'], ['understanding']],
@@ -34,7 +34,7 @@ const LAYERS = {
     ['common'],
   ],
   'platform/gateway': [['.'], ['sign-in'], ['instances'], ['pipes'], ['sources'], ['naming', 'connections'], ['core']],
-  'platform/providers': [['chat', 'speech', 'playback', 'embedding'], ['openai'], ['.']],
+  'platform/providers': [['chat', 'speech', 'playback', 'embedding', 'board-audio'], ['openai'], ['.']],
   'platform/registry': [
     ['devices'],
     ['agents'],
@@ -51,13 +51,19 @@ const LAYERS = {
     ['control', 'doctor'],
     ['voice', 'pairing', 'pipe'],
     ['executor'],
-    ['alarms'],
     ['audio', 'link'],
     ['state'],
     ['settings'],
   ],
-  'device/voice': [['controls'], ['.'], ['turn'], ['echo', 'wake'], ['vad'], ['capture', 'native']],
-  src: [['speech', 'playback', 'alarms'], ['mcp'], ['linx'], ['audio', 'language', 'cli'], ['base']],
+  'device/voice': [['controls'], ['.'], ['turn'], ['echo', 'wake'], ['vad'], ['capture']],
+  src: [
+    ['speaker', 'listening'],
+    ['speech', 'playback', 'alarms'],
+    ['mcp'],
+    ['linx'],
+    ['audio', 'language', 'cli'],
+    ['base'],
+  ],
   'src/mcp': [['client', 'server'], ['wire']],
 };
 

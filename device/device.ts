@@ -4,26 +4,27 @@ import type { Logger } from '../src/base/log.ts';
 import { VERSION } from '../src/base/version.ts';
 import type { Language } from '../src/language/languages.ts';
 import type { Diagnosis } from '../src/linx/doctor.ts';
-import { funcsOf, funcsResult, MAX_FUNCS, textResult, wordsOf } from '../src/linx/funcs.ts';
+import { funcsResult, MAX_FUNCS, textResult } from '../src/linx/funcs.ts';
 import { type DeviceState, ownerIn, type Report } from '../src/linx/protocol.ts';
 import type { Link } from '../src/mcp/client/link.ts';
 import { tracksIn } from '../src/playback/plan.ts';
 import type { Player } from '../src/playback/player.ts';
-import { Alarms } from './alarms/alarms.ts';
-import { DoNotDisturb } from './alarms/do-not-disturb.ts';
+import { Alarms } from '../src/speaker/alarms.ts';
+import { Conversation } from '../src/speaker/conversation.ts';
+import { DoNotDisturb } from '../src/speaker/do-not-disturb.ts';
+import { Executor } from '../src/speaker/executor.ts';
+import { Speaker } from '../src/speaker/speaker.ts';
+import { ClipPlayer } from './audio/clip-player.ts';
 import { GroupMember } from './audio/group/member.ts';
 import { MediaRelay } from './audio/media-relay.ts';
 import { MockPlayer } from './audio/mock.ts';
 import { MpvPlayer } from './audio/mpv.ts';
 import { SoundServer } from './audio/sound-server.ts';
-import { Speaker } from './audio/speaker.ts';
 import { renderer } from './audio/voices.ts';
 import type { ControlServer } from './control/server.ts';
 import { withStateDir } from './control/server.ts';
-import { Executor } from './executor/executor.ts';
 import { Owner } from './executor/owner.ts';
 import { Calls } from './link/calls.ts';
-import { Conversation } from './link/conversation.ts';
 import { Reporter } from './link/reporter.ts';
 import { ServerAccess } from './link/server-access.ts';
 import { causeOf, createServerLink } from './link/server-link.ts';
@@ -124,7 +125,8 @@ export class Device {
     const relay = new MediaRelay(access);
     link.prependListener('up', () => relay.open());
     const speaker = new Speaker({
-      createPlayer,
+      music: createPlayer('music'),
+      clips: new ClipPlayer(() => createPlayer('speech')),
       render,
       urlFor: (url) => relay.urlFor(url),
       onPlace: (place) => this.#reporter.notePlace(place),
@@ -277,11 +279,7 @@ export class Device {
   async #push(result: JsonObject, turnId: string | undefined): Promise<Report> {
     if (turnId !== undefined && !this.calls.isCurrent(turnId)) throw new Error('that turn is over');
     if (turnId !== undefined) this.voice.noteTranscript(result);
-    const isAnnouncement = turnId === undefined && funcsOf(result).length === 0 && wordsOf(result) !== '';
-    if (isAnnouncement && this.#doNotDisturb.isOn) {
-      this.#doNotDisturb.hold(wordsOf(result));
-      return { funcs: [], said: [] };
-    }
+    if (turnId === undefined && this.#doNotDisturb.holds(result)) return { funcs: [], said: [] };
     const report = this.#executor.execute(result);
     const hasStopped = report.funcs.some(({ name, status }) => name === 'linx_stop' && status === 'done');
     // A turn that stops the music may have more to do.

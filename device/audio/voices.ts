@@ -3,20 +3,13 @@ import type { Logger } from '../../src/base/log.ts';
 import type { Language } from '../../src/language/languages.ts';
 import { declaresLinx, SPEAK_METHOD, spoken } from '../../src/linx/protocol.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
+import type { Render } from '../../src/speaker/speech.ts';
 import { espeakWav } from '../../src/speech/espeak.ts';
 
 /** How long to wait for the platform's voice. An alarm waits less. */
 const [TIMEOUT_MS, URGENT_MS] = [15_000, 3000];
 /** After a slow failure, the platform's voice is not tried again for this long. */
 const GIVE_UP_MS = 30_000;
-
-export interface Rendering {
-  audio: Buffer;
-  voice: string;
-  synthesisMs: number;
-}
-
-export type Render = (text: string, isUrgent: boolean, signal: AbortSignal) => Promise<Rendering>;
 
 /** Gives a text's sound: in the platform's voice, or when that cannot be had, in the device's own espeak-ng. */
 export function renderer(link: Link, profile: { language: Language }, log: Logger): Render {

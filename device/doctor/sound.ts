@@ -1,9 +1,9 @@
 import { userInfo } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Speaker } from '../../src/speaker/speaker.ts';
+import { TEST_TONE } from '../../src/speaker/tones.ts';
 import { hasSoundServer, inputOf, listCards, outputOf } from '../audio/cards.ts';
 import { probeSound } from '../audio/probe.ts';
-import type { Speaker } from '../audio/speaker.ts';
-import { TEST_TONE } from '../audio/tones.ts';
 import type { DeviceSettings } from '../settings/settings.ts';
 import { isRealMic, micOf } from '../settings/voice.ts';
 import type { Events } from '../state/events.ts';

@@ -1,5 +1,5 @@
-import type { Alarms } from '../alarms/alarms.ts';
-import type { Speaker } from '../audio/speaker.ts';
+import type { Alarms } from '../../src/speaker/alarms.ts';
+import type { Speaker } from '../../src/speaker/speaker.ts';
 import type { Events } from '../state/events.ts';
 import type { StateFile } from '../state/state.ts';
 

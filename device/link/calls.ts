@@ -6,7 +6,7 @@ import { CHAT_TOOL, declaresLinx, heardIn, MAX_TURN_TEXT, TURN_MS } from '../../
 import type { Link } from '../../src/mcp/client/link.ts';
 import { listAll } from '../../src/mcp/client/paging.ts';
 import { plainMessage } from '../../src/mcp/wire/errors.ts';
-import type { Conversation } from './conversation.ts';
+import type { Conversation } from '../../src/speaker/conversation.ts';
 import type { Reporter } from './reporter.ts';
 
 const CALL_MS = 60_000;

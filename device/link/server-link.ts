@@ -19,8 +19,8 @@ import { SseClientTransport } from '../../src/mcp/client/sse.ts';
 import { LinkError, plainMessage } from '../../src/mcp/wire/errors.ts';
 import { anyResult, noSchemaCompiler } from '../../src/mcp/wire/sdk.ts';
 import type { LinkTransport } from '../../src/mcp/wire/transport.ts';
+import type { Conversation } from '../../src/speaker/conversation.ts';
 import type { Events } from '../state/events.ts';
-import type { Conversation } from './conversation.ts';
 import type { ServerAccess } from './server-access.ts';
 
 const pushRequest = z.object({

@@ -7,7 +7,7 @@ import { DEVICE_TEXT } from '../../src/language/packs.ts';
 import { CODE_SECONDS, newCode } from '../../src/linx/pairing.ts';
 import type { Link } from '../../src/mcp/client/link.ts';
 import { LinkError } from '../../src/mcp/wire/errors.ts';
-import type { Speech } from '../audio/speech.ts';
+import type { Speech } from '../../src/speaker/speech.ts';
 import type { Owner } from '../executor/owner.ts';
 import { baseOf, type ServerAccess } from '../link/server-access.ts';
 import type { Events } from '../state/events.ts';

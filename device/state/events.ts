@@ -1,7 +1,5 @@
-import type { Language } from '../../src/language/languages.ts';
 import type { LinkFault } from '../../src/mcp/wire/errors.ts';
-import type { ContentEvent } from '../../src/playback/plan.ts';
-import type { EndReason, QueueEvent } from '../../src/playback/queue.ts';
+import type { SpeakerEvent } from '../../src/speaker/events.ts';
 
 export type VoiceState = 'idle' | 'muted' | 'listening' | 'thinking' | 'speaking';
 /** The inputs of the voice state machine that carry no data. */
@@ -13,32 +11,15 @@ export type EventBody =
   | { event: 'link.down'; reason: LinkFault; cause: string }
   | { event: 'pairing.code'; code: string; url: string }
   | { event: 'paired'; url: string }
-  | { event: 'settings.changed'; language: Language; time_zone: string; wake_phrases: string[] }
-  | QueueEvent
+  | SpeakerEvent
   | { event: 'group.joined' | 'group.left' }
-  | { event: 'role.changed'; role_prompt: string }
-  | { event: 'volume.changed'; level: number }
-  | { event: 'alarm.set'; id: string; label: string; at: string }
-  | {
-      event: 'alarm.cancelled' | 'alarm.paused' | 'alarm.resumed' | 'alarm.rang' | 'alarm.ended' | 'alarm.missed';
-      id: string;
-      label: string;
-    }
-  | { event: 'do_not_disturb.changed'; on: boolean }
-  | { event: 'say'; text: string }
-  | { event: 'speech.started'; text: string; voice: string; synthesis_ms: number }
-  | { event: 'speech.ended'; text: string; reason: EndReason; cause?: string }
   | { event: 'voice.state'; state: VoiceState; cause: VoiceSignal | 'wake' | 'recorded' | 'answered' | 'phrase-only' }
   | { event: 'wake.ready'; phrases: string[] }
   | { event: 'wake'; phrase: string; score: number }
   | { event: 'heard'; text: string; recognition_ms: number }
   | { event: 'mic.up' }
   | { event: 'mic.down' | 'wake.down'; cause: string }
-  | { event: 'mute.changed'; muted: boolean }
-  | { event: 'clip.started'; mime_type: string }
-  | { event: 'clip.ended'; mime_type: string; reason: EndReason; cause?: string }
-  | ContentEvent
-  | { event: 'func.skipped'; name: string; reason: string };
+  | { event: 'mute.changed'; muted: boolean };
 
 /** With the names' own type in it, `emit` does not compile while an event is missing from `EVENT_NAMES`. */
 export type DeviceEvent = EventBody & {

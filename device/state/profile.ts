@@ -1,4 +1,4 @@
-import { Temporal } from 'temporal-polyfill';
+import { checkZone, isUsableZone } from '../../src/alarms/times.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { LANGUAGES, type Language } from '../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../src/language/packs.ts';
@@ -37,8 +37,7 @@ export class Profile {
 
   /** Null takes a choice back. When it throws the reason, nothing has changed. */
   choose(given: Choices): void {
-    if (given.time_zone && !isUsableZone(given.time_zone))
-      throw new Error(`time_zone: "${given.time_zone}" is not the name of one zone. Use a name such as Asia/Shanghai`);
+    checkZone(given.time_zone);
     const change = { ...given, ...(given.wake_phrases && { wake_phrases: given.wake_phrases.map(checkedPhrase) }) };
     const { values, flags } = this.#state.saved.chosen;
     const flagsNow = Object.keys(change).map((key) => [key, this.#flagText(key as keyof Choices)]);
@@ -72,14 +71,5 @@ function checkedPhrase(text: string): string {
     return parseWakePhrase(text);
   } catch (error) {
     throw new Error(`"${text}" cannot be a wake phrase: ${messageOf(error)}`);
-  }
-}
-
-/** `Intl` also takes abbreviations such as CST, which name several zones. Times cannot be worked out in those. */
-export function isUsableZone(zone: string): boolean {
-  try {
-    return Boolean(new Temporal.ZonedDateTime(0n, zone));
-  } catch {
-    return false;
   }
 }

@@ -1,5 +1,6 @@
 import { UserError } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
+import { FRAME_MS } from '../../src/listening/ring-buffer.ts';
 import { CATALOG, type ModelsPlace, modelPath, VAD } from '../../src/speech/catalog.ts';
 import { isInstalled } from '../../src/speech/installed.ts';
 import type { SoundServer } from '../audio/sound-server.ts';
@@ -7,7 +8,6 @@ import type { VoiceSettings } from '../settings/voice.ts';
 import type { Events } from '../state/events.ts';
 import { alsaMicrophone, type Microphone } from './capture/microphone.ts';
 import { MockMicrophone } from './capture/mock-microphone.ts';
-import { FRAME_MS } from './capture/ring-buffer.ts';
 import { Echo } from './echo/echo.ts';
 import { SpeechDetector, type SpeechDetectorOptions } from './turn/speech-detector.ts';
 import { EngineHost, type EngineModels } from './wake/engine-host.ts';

@@ -1,7 +1,7 @@
 import { RATE, toIntegers } from '../../src/audio/wav.ts';
 import { UserError } from '../../src/base/errors.ts';
 import { createLogger } from '../../src/base/log.ts';
-import { FRAME_SAMPLES } from './capture/ring-buffer.ts';
+import { FRAME_SAMPLES } from '../../src/listening/ring-buffer.ts';
 import { SpeechDetector, type SpeechDetectorOptions } from './turn/speech-detector.ts';
 import { EngineHost, type EngineModels } from './wake/engine-host.ts';
 

@@ -2,14 +2,14 @@ import { UserError } from '../../src/base/errors.ts';
 import type { JsonObject } from '../../src/base/json.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { type Ending, heardIn } from '../../src/linx/protocol.ts';
-import type { Speaker } from '../audio/speaker.ts';
-import { LISTENING_CHIME } from '../audio/tones.ts';
+import type { Recording } from '../../src/listening/request-recorder.ts';
+import type { Speaker } from '../../src/speaker/speaker.ts';
+import { LISTENING_CHIME } from '../../src/speaker/tones.ts';
 import { namesAny } from '../settings/wake-phrase.ts';
 import type { Events, VoiceState } from '../state/events.ts';
 import { AudioInput, type AudioInputOptions } from './audio-input.ts';
 import { listeningAfter } from './turn/listening.ts';
 import { atRest, DEADLINE_MS, type Effect, type Input, type Machine, step } from './turn/machine.ts';
-import type { Recording } from './turn/request-recorder.ts';
 import type { SpokenTurn } from './turn/spoken-turn.ts';
 
 export interface VoiceOptions {

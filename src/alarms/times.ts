@@ -73,3 +73,18 @@ function readTime(at: string): Pick<SavedAlarm, 'at' | 'seconds'> {
   }
   throw new Error('at: use ISO 8601, such as 2030-01-02T07:30 or PT10M');
 }
+
+/** `Intl` also takes abbreviations such as CST, which name several zones. Times cannot be worked out in those. */
+export function isUsableZone(zone: string): boolean {
+  try {
+    return Boolean(new Temporal.ZonedDateTime(0n, zone));
+  } catch {
+    return false;
+  }
+}
+
+/** Throws the reason if a zone was chosen in which alarms cannot be kept. */
+export function checkZone(zone: string | null | undefined): void {
+  if (zone && !isUsableZone(zone))
+    throw new Error(`time_zone: "${zone}" is not the name of one zone. Use a name such as Asia/Shanghai`);
+}

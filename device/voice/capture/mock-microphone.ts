@@ -1,6 +1,6 @@
 import { RATE } from '../../../src/audio/wav.ts';
+import { FRAME_MS } from '../../../src/listening/ring-buffer.ts';
 import type { Microphone, MicrophoneListener } from './microphone.ts';
-import { FRAME_MS } from './ring-buffer.ts';
 
 /** A microphone with no sound card, for tests. In real time, it gives what it was fed, and otherwise silence. */
 export class MockMicrophone implements Microphone {

@@ -1,7 +1,7 @@
 import type { IKoffiLib } from 'koffi';
 import { RATE } from '../../../src/audio/wav.ts';
 import { messageOf, UserError } from '../../../src/base/errors.ts';
-import { systemLibrary } from '../native/system-library.ts';
+import { systemLibrary } from '../../../src/base/system-library.ts';
 
 /** Speex takes this many samples at a time. */
 export const BLOCK = 256;

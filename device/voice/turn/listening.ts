@@ -1,8 +1,9 @@
-import { frames } from '../capture/ring-buffer.ts';
+import { AFTER_PHRASE_SECONDS, type Listening } from '../../../src/listening/request-recorder.ts';
+import { frames } from '../../../src/listening/ring-buffer.ts';
 import { LEAD, type Window } from '../wake/wake-windows.ts';
 
-/** How long to wait for speech. After the wake phrase it waits twice: before and after the platform finds no request. */
-export const [WAIT_SECONDS, AFTER_PHRASE_SECONDS] = [6, 3];
+/** How long to wait for speech. */
+export const WAIT_SECONDS = 6;
 /** People begin to speak as they press the button, so this much audio from before it is kept. */
 const PRE_ROLL = frames(0.2);
 /** For this long after listening begins, the microphone hears the chime or the end of the reply. */
@@ -16,21 +17,6 @@ export interface Wake extends Window {
 
 /** What started the listening. `phraseEnd`: the platform found only the wake phrase in a recording that ended there. */
 export type Trigger = Wake | 'button' | 'question' | { phraseEnd: number };
-
-/** Which audio to record as a request. Its positions are those of the ring buffer. */
-export interface Listening {
-  /** The audio begins here, and the user's speech is looked for from `speechFrom`. */
-  from: number;
-  speechFrom: number;
-  /** How long to wait for speech to begin. */
-  seconds: number;
-  /** The wake phrase that was heard at `from`. */
-  phrase?: string;
-  /** The phrase may end as late as this. Talk and a pause before it are not the request. */
-  phraseBy?: number;
-  /** The wake engine heard nothing after the phrase. */
-  isAlone?: boolean;
-}
 
 /** A wake is known only after the phrase, so its listening begins in the past, and no word is lost. */
 export function listeningAfter(trigger: Trigger, now: number, wasSpeaking: boolean): Listening {

@@ -1,8 +1,8 @@
 import { MAX_UTTERANCE_SECONDS } from '../../../src/audio/wav.ts';
 import { TURN_MS } from '../../../src/linx/protocol.ts';
+import type { Recording } from '../../../src/listening/request-recorder.ts';
 import type { VoiceSignal, VoiceState } from '../../state/events.ts';
 import type { Trigger, Wake } from './listening.ts';
-import type { Recording } from './request-recorder.ts';
 
 /** Only `idle` and `muted` may last for ever. Each sentence that begins starts the deadline of `speaking` again. */
 export const DEADLINE_MS: Record<VoiceState, number | undefined> = {

@@ -1,11 +1,16 @@
 import { toSamples } from '../../../src/audio/wav.ts';
+import {
+  type Listening,
+  type RecorderOptions,
+  type Recording,
+  RequestRecorder,
+} from '../../../src/listening/request-recorder.ts';
+import { FRAME_SAMPLES, frames, joined, levelOf, RingBuffer } from '../../../src/listening/ring-buffer.ts';
+import { countsAsSpeech } from '../../../src/listening/vad-engine.ts';
 import { syllablesIn } from '../../settings/wake-phrase.ts';
-import { FRAME_SAMPLES, frames, joined, levelOf, RingBuffer } from '../capture/ring-buffer.ts';
-import { countsAsSpeech } from '../vad/vad-engine.ts';
 import type { EngineHost } from '../wake/engine-host.ts';
 import { WakeWindows, type Window } from '../wake/wake-windows.ts';
-import type { Listening, Wake } from './listening.ts';
-import { type RecorderOptions, type Recording, RequestRecorder } from './request-recorder.ts';
+import type { Wake } from './listening.ts';
 
 /** No wake check begins while the VAD is further behind the microphone than this. */
 const MAX_LAG = frames(0.16);

@@ -6,10 +6,10 @@ import type { Language } from '../../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, funcsResult } from '../../../src/linx/funcs.ts';
 import { declaresLinx, type Ending, ending, HEAR_METHOD, heardIn, TURN_MS } from '../../../src/linx/protocol.ts';
+import type { Recording } from '../../../src/listening/request-recorder.ts';
 import type { Link } from '../../../src/mcp/client/link.ts';
 import type { Calls, Said } from '../../link/calls.ts';
 import type { EngineHost } from '../wake/engine-host.ts';
-import type { Recording } from './request-recorder.ts';
 
 /** Anything longer is no plain stop, and is not worth the wake model's time. */
 const LONGEST_STOP = 5 * RATE;

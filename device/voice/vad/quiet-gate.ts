@@ -1,4 +1,4 @@
-import { frames } from '../capture/ring-buffer.ts';
+import { frames } from '../../../src/listening/ring-buffer.ts';
 
 /** Speech that is as loud as the room's noise raises the level by 1.4. */
 const OVER_NOISE = 1.3;

@@ -2,11 +2,11 @@ import { backoffMs } from '../../../src/base/backoff.ts';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Language } from '../../../src/language/languages.ts';
+import { LoudnessVad } from '../../../src/listening/loudness-vad.ts';
+import { levelOf } from '../../../src/listening/ring-buffer.ts';
+import type { VadEngine } from '../../../src/listening/vad-engine.ts';
 import { Helper } from '../../../src/speech/helper.ts';
-import { levelOf } from '../capture/ring-buffer.ts';
-import { LoudnessVad } from '../vad/loudness-vad.ts';
 import { QuietGate } from '../vad/quiet-gate.ts';
-import type { VadEngine } from '../vad/vad-engine.ts';
 import type { WakeMatch } from './wake-engine.ts';
 import type { EngineApi } from './wake-main.ts';
 

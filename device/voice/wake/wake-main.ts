@@ -1,9 +1,10 @@
 // The entry of the device's helper process. The engines that need a model are chosen here, and nowhere else.
+
+import { systemLibrary } from '../../../src/base/system-library.ts';
 import type { Language } from '../../../src/language/languages.ts';
+import { openSileroVad } from '../../../src/listening/silero-vad.ts';
+import type { VadEngine } from '../../../src/listening/vad-engine.ts';
 import { serveParent } from '../../../src/speech/helper.ts';
-import { systemLibrary } from '../native/system-library.ts';
-import { openSileroVad } from '../vad/silero-vad.ts';
-import type { VadEngine } from '../vad/vad-engine.ts';
 import type { WakeEngine, WakeMatch } from './wake-engine.ts';
 import { WhisperWakeEngine } from './whisper-wake-engine.ts';
 
@@ -18,7 +19,7 @@ let lastFrame: Promise<unknown> = Promise.resolve();
 
 const methods = {
   async openVad(modelPath: string): Promise<void> {
-    vad = await openSileroVad(modelPath);
+    vad = (await openSileroVad(modelPath))();
   },
   async openWake(modelPath: string, phrases: string[]): Promise<void> {
     wake = await WhisperWakeEngine.open(modelPath, phrases);

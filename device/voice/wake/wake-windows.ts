@@ -1,4 +1,4 @@
-import { type Frame, frames } from '../capture/ring-buffer.ts';
+import { type Frame, frames } from '../../../src/listening/ring-buffer.ts';
 import { LEAD_SECONDS } from './wake-engine.ts';
 
 export const LEAD = frames(LEAD_SECONDS);

@@ -1,10 +1,10 @@
 import { Device } from '../../../device/device.ts';
 import { deviceSettings } from '../../../device/settings/settings.ts';
-import type { Recording } from '../../../device/voice/turn/request-recorder.ts';
 import { createLogger } from '../../../src/base/log.ts';
 import { resolveSettings } from '../../../src/cli/resolve.ts';
 import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../../src/language/packs.ts';
+import type { Recording } from '../../../src/listening/request-recorder.ts';
 import { benchDir, printTable } from '../harness.ts';
 import type { ServedPlatform } from '../platform.ts';
 import { type BenchSetup, type Build, share } from '../setup.ts';

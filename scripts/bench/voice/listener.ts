@@ -2,9 +2,9 @@
 import { voiceSettings } from '../../../device/settings/voice.ts';
 import { Replay } from '../../../device/voice/replay.ts';
 import { listeningAfter, type Wake } from '../../../device/voice/turn/listening.ts';
-import type { Recording } from '../../../device/voice/turn/request-recorder.ts';
 import type { SpeechDetector } from '../../../device/voice/turn/speech-detector.ts';
 import { minScoreOf } from '../../../device/voice/wake/wake-engine.ts';
+import type { Recording } from '../../../src/listening/request-recorder.ts';
 import { modelPath, VAD } from '../../../src/speech/catalog.ts';
 import { MODELS } from './speakers.ts';
 

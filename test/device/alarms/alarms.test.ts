@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Alarms } from '../../../device/alarms/alarms.ts';
-import { Ringer } from '../../../device/audio/ringer.ts';
 import { Events } from '../../../device/state/events.ts';
 import { StateFile } from '../../../device/state/state.ts';
 import { alarmArguments } from '../../../src/linx/alarms.ts';
+import { Alarms } from '../../../src/speaker/alarms.ts';
+import { Ringer } from '../../../src/speaker/ringer.ts';
 import { recordingLog, tempDir } from '../../support/system.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { piecesOf } from '../../../device/audio/pieces.ts';
 import { MAX_SPOKEN_TEXT } from '../../../src/linx/protocol.ts';
+import { piecesOf } from '../../../src/speaker/pieces.ts';
 import { play, toneServer } from '../../support/audio.ts';
 import { startAudioRig } from '../../support/audio-rig.ts';
 import { deviceWithEcho } from '../../support/device.ts';

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Alarms } from '../../../device/alarms/alarms.ts';
+import { ClipPlayer } from '../../../device/audio/clip-player.ts';
 import { GroupMember } from '../../../device/audio/group/member.ts';
-import { Speaker } from '../../../device/audio/speaker.ts';
-import { Executor } from '../../../device/executor/executor.ts';
 import { Events } from '../../../device/state/events.ts';
 import { Profile } from '../../../device/state/profile.ts';
 import { StateFile } from '../../../device/state/state.ts';
 import { deviceState, report as reportSchema } from '../../../src/linx/protocol.ts';
+import { Alarms } from '../../../src/speaker/alarms.ts';
+import { Executor } from '../../../src/speaker/executor.ts';
+import { Speaker } from '../../../src/speaker/speaker.ts';
 import { play } from '../../support/audio.ts';
 import { awkwardText, damaged, forAll, json } from '../../support/property.ts';
 import { recordingLog, tempDir } from '../../support/system.ts';
@@ -32,7 +33,8 @@ function rig() {
     ...shared,
     group: new GroupMember(shared),
     volume: 70,
-    createPlayer: (use) => (use === 'music' ? music : silent),
+    music,
+    clips: new ClipPlayer(() => silent),
   });
   const alarms = new Alarms({ ...shared, ringer: speaker.ringer });
   const executor = new Executor({ ...shared, speaker, alarms });

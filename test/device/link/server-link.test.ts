@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Conversation } from '../../../device/link/conversation.ts';
+import { Conversation } from '../../../src/speaker/conversation.ts';
 import { play, toneServer } from '../../support/audio.ts';
 import { deviceWithEcho, startDevice } from '../../support/device.ts';
 import { closedPort, serve } from '../../support/http.ts';

@@ -2,10 +2,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Alarms } from '../../../device/alarms/alarms.ts';
 import { ServerAccess } from '../../../device/link/server-access.ts';
 import { Events } from '../../../device/state/events.ts';
 import { StateFile } from '../../../device/state/state.ts';
+import { Alarms } from '../../../src/speaker/alarms.ts';
 import { awkwardText, damaged, forAll, unlessRefused } from '../../support/property.ts';
 import { recordingLog, tempDir } from '../../support/system.ts';
 

@@ -1,7 +1,7 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { RingBuffer } from '../../../../device/voice/capture/ring-buffer.ts';
-import { RequestRecorder } from '../../../../device/voice/turn/request-recorder.ts';
+import { RequestRecorder } from '../../../../src/listening/request-recorder.ts';
+import { RingBuffer } from '../../../../src/listening/ring-buffer.ts';
 
 /** Each mark is a frame: S is speech, s soft speech, and a dot silence. `--end-silence` is 19 of them. The platform takes `delay`. */
 async function record(marks, endings, { delay = 2, ...listening } = {}) {

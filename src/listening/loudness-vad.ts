@@ -1,4 +1,4 @@
-import { levelOf } from '../capture/ring-buffer.ts';
+import { levelOf } from './ring-buffer.ts';
 import type { VadEngine } from './vad-engine.ts';
 
 /** Speech is at least this many times the noise floor, and louder than this level. */

@@ -1,15 +1,17 @@
-import { shorten } from '../../src/base/text.ts';
-import { MAX_TURN_TEXT } from '../../src/linx/protocol.ts';
-import type { Speech } from '../audio/speech.ts';
-import type { Events } from '../state/events.ts';
-import type { StateFile } from '../state/state.ts';
+import type { JsonObject } from '../base/json.ts';
+import { shorten } from '../base/text.ts';
+import { funcsOf, wordsOf } from '../linx/funcs.ts';
+import { MAX_TURN_TEXT } from '../linx/protocol.ts';
+import type { Events } from './events.ts';
+import type { Speech } from './speech.ts';
+import type { State } from './state.ts';
 
 const MAX_WAITING = 20;
 /** The wall clock can jump, so no wait for it is longer than this. */
 const TICK_MS = 5000;
 
 export interface DoNotDisturbOptions {
-  state: StateFile;
+  state: State;
   speech: Speech;
   events: Events;
 }
@@ -54,12 +56,15 @@ export class DoNotDisturb {
     });
   }
 
-  /** Keeps an announcement for later. Throws if there is no room for it. */
-  hold(text: string): void {
+  /** Keeps a pushed result for later, if it is an announcement that must wait. Throws if there is no room for it. */
+  holds(result: JsonObject): boolean {
+    const text = wordsOf(result);
+    if (!this.isOn || funcsOf(result).length > 0 || text === '') return false;
     const { state } = this.#options;
     const { waiting = [], ...rest } = state.saved.do_not_disturb ?? {};
     if (waiting.length >= MAX_WAITING)
       throw new Error(`it is not to be disturbed, and ${MAX_WAITING} announcements wait`);
     state.apply({ do_not_disturb: { ...rest, waiting: [...waiting, shorten(text, MAX_TURN_TEXT)] } });
+    return true;
   }
 }

@@ -1,6 +1,7 @@
 /**
  * A voice activity detector (VAD). Its answers decide where a request ends, and which audio the wake engine checks. To
- * add one, implement this interface and open it in `openVad` of ../wake/wake-main.ts.
+ * add one, implement this interface and open it in device/voice/wake/wake-main.ts and
+ * platform/providers/board-audio/helper-main.ts.
  */
 export interface VadEngine {
   /** Takes every frame of `FRAME_SAMPLES` in order, and gives the probability, from 0 to 1, that it is speech. */

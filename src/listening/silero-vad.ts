@@ -1,6 +1,6 @@
-import { RATE, toFloats } from '../../../src/audio/wav.ts';
-import { floatsOf, openNetwork, type Tensor } from '../../../src/speech/runtime.ts';
-import { FRAME_SAMPLES, frames, levelOf } from '../capture/ring-buffer.ts';
+import { RATE, toFloats } from '../audio/wav.ts';
+import { floatsOf, type Network, openNetwork, type Tensor } from '../speech/runtime.ts';
+import { FRAME_SAMPLES, frames, levelOf } from './ring-buffer.ts';
 import type { VadEngine } from './vad-engine.ts';
 
 /** The model takes each frame with this many samples of the one before. */
@@ -12,9 +12,14 @@ const NO_SPEECH = 0.1;
 /** It misses soft speech, so the loudest of the last seconds is raised to this level. That halves in a second. */
 const [USUAL_LEVEL, MAX_GAIN, FADE] = [3000, 50, 0.98];
 
-/** Opens Silero VAD. It is recurrent, so each frame must wait for the answer to the last. */
-export async function openSileroVad(file: string): Promise<VadEngine> {
-  const { floats, integers, run } = await openNetwork(file, { threads: 1 });
+/** Loads Silero VAD, and gives the function that makes a detector for one microphone. */
+export async function openSileroVad(file: string): Promise<() => VadEngine> {
+  const network = await openNetwork(file, { threads: 1 });
+  return () => detectorOn(network);
+}
+
+/** It is recurrent, so each frame must wait for the answer to the last. */
+function detectorOn({ floats, integers, run }: Network): VadEngine {
   const input = new Float32Array(CONTEXT + FRAME_SAMPLES);
   const sr = integers([RATE], []);
   const blank = floats(new Float32Array(256), [2, 1, 128]);

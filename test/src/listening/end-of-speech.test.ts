@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { endOfSpeech, withoutLongPauses } from '../../../../device/voice/turn/end-of-speech.ts';
+import { endOfSpeech, withoutLongPauses } from '../../../src/listening/end-of-speech.ts';
 
 /** S is the user, s a far voice, and a dot silence. */
 const framesOf = (text) => [...text].map((mark) => ({ isSpeech: mark !== '.', level: { S: 1000, s: 20 }[mark] ?? 1 }));

@@ -1,4 +1,4 @@
-import { type Frame, frames } from '../capture/ring-buffer.ts';
+import { type Frame, frames } from './ring-buffer.ts';
 
 /** Fewer frames of speech than this are a cough or a click. */
 const MIN_SPEECH = 3;

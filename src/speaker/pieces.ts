@@ -1,5 +1,5 @@
-import { SPEECH } from '../../src/language/packs.ts';
-import { MAX_SPOKEN_TEXT } from '../../src/linx/protocol.ts';
+import { SPEECH } from '../language/packs.ts';
+import { MAX_SPOKEN_TEXT } from '../linx/protocol.ts';
 
 /** In characters, some of which count twice toward the limit. */
 const MOST = MAX_SPOKEN_TEXT / 2 - 1;

@@ -1,22 +1,36 @@
-import type { Language } from '../../src/language/languages.ts';
-import type { Playable } from '../../src/linx/funcs.ts';
-import type { MusicState } from '../../src/linx/protocol.ts';
-import { type Control, control } from '../../src/playback/controls.ts';
-import type { Player } from '../../src/playback/player.ts';
-import { Queue, type QueueOptions } from '../../src/playback/queue.ts';
-import type { Events } from '../state/events.ts';
-import type { GroupMember } from './group/member.ts';
+import type { Language } from '../language/languages.ts';
+import type { Playable } from '../linx/funcs.ts';
+import type { MusicState } from '../linx/protocol.ts';
+import { type Control, control } from '../playback/controls.ts';
+import type { GroupRequest } from '../playback/group.ts';
+import type { Player } from '../playback/player.ts';
+import { Queue, type QueueOptions } from '../playback/queue.ts';
+import type { Events } from './events.ts';
 import { Ringer, type RingerOptions } from './ringer.ts';
-import { Speech, URGENT_VOLUME } from './speech.ts';
-import type { Render } from './voices.ts';
+import { type ClipPlayer, type Render, Speech, URGENT_VOLUME } from './speech.ts';
 
 /** Music's share of the volume. mpv's scale is cubic, so these are 18 and 27 dB down. */
 const [UNDER_SPEECH, UNDER_LISTENING] = [0.5, 0.35];
 
+/** A speaker's part in the group that it plays with. */
+export interface Group {
+  /** The group's music. Undefined while it is in none. */
+  readonly state: MusicState | undefined;
+  /** Why it cannot join this group, if it cannot. */
+  refusal(id: string): string | undefined;
+  join(id: string): void;
+  send(request: GroupRequest): void;
+  leave(): void;
+  stopAll(): void;
+  setVolume(level: number): void;
+  close(): Promise<void>;
+}
+
 export interface SpeakerOptions extends Omit<QueueOptions, 'onEvent'> {
-  createPlayer(use: 'music' | 'speech'): Player;
+  music: Player;
+  clips: ClipPlayer;
   render: Render | undefined;
-  group: GroupMember;
+  group: Group;
   findMusic: RingerOptions['findMusic'];
   events: Events;
   volume: number;
@@ -26,7 +40,7 @@ export interface SpeakerOptions extends Omit<QueueOptions, 'onEvent'> {
 /** Everything that sounds: music, speech and alarms over it, and the one volume of both. */
 export class Speaker {
   readonly queue: Queue;
-  readonly group: GroupMember;
+  readonly group: Group;
   readonly speech: Speech;
   readonly ringer: Ringer;
   readonly #music: Player;
@@ -35,12 +49,12 @@ export class Speaker {
   #isSounding = false;
   #conversing: string | undefined;
 
-  constructor({ createPlayer, render, urlFor, onPlace, group, findMusic, events, volume, profile }: SpeakerOptions) {
-    this.#music = createPlayer('music');
+  constructor({ music, clips, render, urlFor, onPlace, group, findMusic, events, volume, profile }: SpeakerOptions) {
+    this.#music = music;
     this.queue = new Queue(this.#music, { onEvent: (event) => events.emit(event), onPlace, urlFor });
     this.group = group;
     this.speech = new Speech({
-      createPlayer: () => createPlayer('speech'),
+      clips,
       render,
       events,
       onSounding: (isSounding) => {

@@ -1,5 +1,5 @@
-import { RATE, wavOf } from '../../src/audio/wav.ts';
-import type { Clip } from '../../src/playback/plan.ts';
+import { RATE, wavOf } from '../audio/wav.ts';
+import type { Clip } from '../playback/plan.ts';
 
 /** Fading strokes, one of each pitch. */
 function strokes(pitches: number[], seconds: number, peak: number): Clip {

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Conversation } from '../../../device/link/conversation.ts';
+import { Conversation } from '../../../src/speaker/conversation.ts';
 
 test('a conversation lasts while its track plays, and for two quiet minutes after that', async () => {
   vi.useFakeTimers({ toFake: ['performance'] });

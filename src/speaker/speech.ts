@@ -1,17 +1,30 @@
-import { messageOf } from '../../src/base/errors.ts';
-import type { Clip, Utterance } from '../../src/playback/plan.ts';
-import type { Player } from '../../src/playback/player.ts';
-import type { EndReason } from '../../src/playback/queue.ts';
-import type { Events } from '../state/events.ts';
-import { ClipPlayer } from './clip-player.ts';
+import { messageOf } from '../base/errors.ts';
+import type { Clip, Utterance } from '../playback/plan.ts';
+import type { Player, PlayListener } from '../playback/player.ts';
+import type { EndReason } from '../playback/queue.ts';
+import type { Events } from './events.ts';
 import { piecesOf } from './pieces.ts';
-import type { Render, Rendering } from './voices.ts';
 
 export const URGENT_VOLUME = 50;
 const MAX_WAITING = 200;
 const MAX_WAITING_BYTES = 32 * 1024 * 1024;
 /** A word may still reach the microphone this long after the player is done with it. */
 const ECHO_MS = 600;
+
+export interface Rendering {
+  audio: Buffer;
+  voice: string;
+  synthesisMs: number;
+}
+
+export type Render = (text: string, isUrgent: boolean, signal: AbortSignal) => Promise<Rendering>;
+
+/** Plays audio from memory, one clip at a time. */
+export interface ClipPlayer extends Pick<Player, 'stop' | 'setVolume' | 'close'> {
+  play(audio: Buffer, listener: PlayListener): void;
+  /** Gets ready, so that the first clip is not late. */
+  warmUp?(): void;
+}
 
 interface Piece {
   text: string;
@@ -22,7 +35,7 @@ interface Piece {
 type Entry = Clip | { text: string; pieces: Piece[]; isAnnounced: boolean };
 
 export interface SpeechOptions {
-  createPlayer(): Player;
+  clips: ClipPlayer;
   /** If it is undefined, a text takes no time and is only an event. */
   render: Render | undefined;
   events: Events;
@@ -43,7 +56,7 @@ export class Speech {
 
   constructor(options: SpeechOptions) {
     this.#options = options;
-    this.#player = new ClipPlayer(options.createPlayer);
+    this.#player = options.clips;
   }
 
   get isQuiet(): boolean {
@@ -58,7 +71,7 @@ export class Speech {
 
   /** Starts the player now, so that the first chime is not late. */
   warmUp(): void {
-    this.#player.warmUp();
+    this.#player.warmUp?.();
   }
 
   /** Returns false when too much is already waiting. */

@@ -1,12 +1,12 @@
-import type { SavedAlarm } from '../../src/alarms/saved-alarm.ts';
-import type { DeviceText } from '../../src/language/device-types.ts';
-import type { Language } from '../../src/language/languages.ts';
-import { DEVICE_TEXT } from '../../src/language/packs.ts';
-import { repeats } from '../../src/language/weekdays.ts';
-import type { RungAlarm } from '../../src/linx/alarms.ts';
-import type { Playable } from '../../src/linx/funcs.ts';
-import type { Queue } from '../../src/playback/queue.ts';
-import type { Events } from '../state/events.ts';
+import type { SavedAlarm } from '../alarms/saved-alarm.ts';
+import type { DeviceText } from '../language/device-types.ts';
+import type { Language } from '../language/languages.ts';
+import { DEVICE_TEXT } from '../language/packs.ts';
+import { repeats } from '../language/weekdays.ts';
+import type { RungAlarm } from '../linx/alarms.ts';
+import type { Playable } from '../linx/funcs.ts';
+import type { Queue } from '../playback/queue.ts';
+import type { Events } from './events.ts';
 import type { Speech } from './speech.ts';
 import { alarmChime } from './tones.ts';
 

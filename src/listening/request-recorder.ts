@@ -1,8 +1,7 @@
-import { MAX_UTTERANCE_SECONDS } from '../../../src/audio/wav.ts';
-import type { Ending } from '../../../src/linx/protocol.ts';
-import { frames, joined, type RingBuffer } from '../capture/ring-buffer.ts';
+import { MAX_UTTERANCE_SECONDS } from '../audio/wav.ts';
+import type { Ending } from '../linx/protocol.ts';
 import { endOfSpeech, withoutLongPauses } from './end-of-speech.ts';
-import { AFTER_PHRASE_SECONDS, type Listening } from './listening.ts';
+import { frames, joined, type RingBuffer } from './ring-buffer.ts';
 
 /** Leaves room in the recording for the wake phrase before the request. */
 const LONGEST_REQUEST = frames(MAX_UTTERANCE_SECONDS - 4);
@@ -10,6 +9,23 @@ const LONGEST_REQUEST = frames(MAX_UTTERANCE_SECONDS - 4);
 const SHORT_PAUSE = frames(0.19);
 /** The share of `--end-silence` that ends a request, by what its words are. */
 const WAIT_SHARES = { whole: 2 / 3, open: 1, unfinished: 2 };
+/** After the wake phrase, speech is awaited this long, twice: before and after the platform finds no request. */
+export const AFTER_PHRASE_SECONDS = 3;
+
+/** Which audio to record as a request. Its positions are those of the ring buffer. */
+export interface Listening {
+  /** The audio begins here, and the user's speech is looked for from `speechFrom`. */
+  from: number;
+  speechFrom: number;
+  /** How long to wait for speech to begin. */
+  seconds: number;
+  /** The wake phrase that was heard at `from`. */
+  phrase?: string;
+  /** The phrase may end as late as this. Talk and a pause before it are not the request. */
+  phraseBy?: number;
+  /** The wake engine heard nothing after the phrase. */
+  isAlone?: boolean;
+}
 
 export interface Recording {
   samples: Int16Array;

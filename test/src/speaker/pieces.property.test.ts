@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { piecesOf } from '../../../device/audio/pieces.ts';
 import { MAX_SPOKEN_TEXT } from '../../../src/linx/protocol.ts';
+import { piecesOf } from '../../../src/speaker/pieces.ts';
 import { awkwardText, forAll } from '../../support/property.ts';
 
 const wordsIn = (text) => text.replace(/[^\p{L}\p{N}]/gu, '');

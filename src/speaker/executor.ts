@@ -1,21 +1,30 @@
-import { messageOf } from '../../src/base/errors.ts';
-import type { JsonObject } from '../../src/base/json.ts';
-import type { Logger } from '../../src/base/log.ts';
-import { ALARM_FAILED } from '../../src/language/packs.ts';
-import { type Func, type FuncArguments, isAlarmFunc, refusalOf } from '../../src/linx/funcs.ts';
-import type { FuncOutcome, Report } from '../../src/linx/protocol.ts';
-import { isControl } from '../../src/playback/controls.ts';
-import { type FuncStep, planResult } from '../../src/playback/plan.ts';
-import type { Alarms } from '../alarms/alarms.ts';
-import type { DoNotDisturb } from '../alarms/do-not-disturb.ts';
-import type { Speaker } from '../audio/speaker.ts';
-import type { Events } from '../state/events.ts';
-import type { Profile } from '../state/profile.ts';
-import type { StateFile } from '../state/state.ts';
+import { messageOf } from '../base/errors.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { Logger } from '../base/log.ts';
+import type { Language } from '../language/languages.ts';
+import { ALARM_FAILED } from '../language/packs.ts';
+import { type Func, type FuncArguments, isAlarmFunc, refusalOf } from '../linx/funcs.ts';
+import type { FuncOutcome, Report } from '../linx/protocol.ts';
+import { isControl } from '../playback/controls.ts';
+import { type FuncStep, planResult } from '../playback/plan.ts';
+import type { Alarms } from './alarms.ts';
+import type { DoNotDisturb } from './do-not-disturb.ts';
+import type { Events } from './events.ts';
+import type { Speaker } from './speaker.ts';
+import type { State } from './state.ts';
+
+/** The settings that an owner chooses with `linx_configure`. */
+export interface Profile {
+  readonly language: Language;
+  readonly timeZone: string;
+  readonly wakePhrases: string[];
+  /** Null takes a choice back. When it throws the reason, nothing has changed. */
+  choose(given: FuncArguments<'linx_configure'>): void;
+}
 
 export interface ExecutorOptions {
   speaker: Speaker;
-  state: StateFile;
+  state: State;
   alarms: Alarms;
   doNotDisturb: DoNotDisturb;
   events: Events;
@@ -43,7 +52,7 @@ const DONE: Action = () => undefined;
  */
 export class Executor {
   readonly #speaker: Speaker;
-  readonly #state: StateFile;
+  readonly #state: State;
   readonly #alarms: Alarms;
   readonly #doNotDisturb: DoNotDisturb;
   readonly #events: Events;

@@ -1,12 +1,11 @@
-import type { DoubtfulAlarm, SavedAlarm } from '../../src/alarms/saved-alarm.ts';
-import { alarmFrom, dueMs, isFromFuture, movedToZone, nextAfter, SETBACK_MS } from '../../src/alarms/times.ts';
-import { messageOf } from '../../src/base/errors.ts';
-import { repeats } from '../../src/language/weekdays.ts';
-import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../../src/linx/alarms.ts';
-import type { Ringer } from '../audio/ringer.ts';
-import type { Events } from '../state/events.ts';
-import { isUsableZone } from '../state/profile.ts';
-import type { StateFile } from '../state/state.ts';
+import type { DoubtfulAlarm, SavedAlarm } from '../alarms/saved-alarm.ts';
+import { alarmFrom, dueMs, isFromFuture, isUsableZone, movedToZone, nextAfter, SETBACK_MS } from '../alarms/times.ts';
+import { messageOf } from '../base/errors.ts';
+import { repeats } from '../language/weekdays.ts';
+import { type AlarmArguments, type AlarmState, MAX_ALARMS } from '../linx/alarms.ts';
+import type { Events } from './events.ts';
+import type { Ringer } from './ringer.ts';
+import type { State } from './state.ts';
 
 /** The wall clock can jump, so no wait for it is longer than this. */
 const TICK_MS = 5000;
@@ -17,13 +16,13 @@ const JUMP_MS = 5000;
 const DOUBT_MS = 24 * 3_600_000;
 
 export interface AlarmsOptions {
-  state: StateFile;
-  ringer: Ringer;
+  state: State;
+  ringer: Pick<Ringer, 'last' | 'ring' | 'tellMissed' | 'silence'>;
   events: Events;
   profile: { timeZone: string };
 }
 
-/** The device's alarms and timers. They need no link, and outlast a restart. */
+/** A speaker's alarms and timers. They need no link, and outlast a restart. */
 export class Alarms {
   readonly #options: AlarmsOptions;
   /** By the monotonic clock, for timers set in this run: a Pi's wall clock jumps once it finds the network. */

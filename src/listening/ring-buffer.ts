@@ -1,4 +1,4 @@
-import { RATE } from '../../../src/audio/wav.ts';
+import { RATE } from '../audio/wav.ts';
 
 /** Silero VAD judges this many samples at a time. Positions in the ring buffer are counted in such frames. */
 export const FRAME_SAMPLES = 512;
