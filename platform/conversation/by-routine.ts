@@ -36,7 +36,9 @@ export async function runRoutine(
   { reply, requests }: Routine,
   answer: (step: Turn) => Promise<JsonObject | undefined>,
 ): Promise<JsonObject> {
-  const [said, funcs] = [[reply], [] as unknown[]];
+  const opening =
+    requests.length > 0 ? reply.replace(/(?<=\p{Script=Han})$/u, '。').replace(/(?<=[\p{L}\p{N}])$/u, '.') : reply;
+  const [said, funcs] = [[opening], [] as unknown[]];
   for (const text of requests) {
     const step = new Turn({
       ...turn.context,

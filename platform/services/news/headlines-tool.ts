@@ -40,7 +40,7 @@ export const HEADLINES_TOOL: Tool<News & { turns: LRUCache<string, string> }> = 
       const { titles = [], isNews } = contents[index] ?? {};
       return titles.length > 0 && (isNews || !hasNews) ? { feed: each.name, titles } : [];
     });
-    if (found.length === 0) return errorResult(say.failed);
+    if (found.length === 0) return errorResult(say.failed(chosen.map((each) => each.name)));
     const chosenTitles = topic ? about(topic, found).slice(0, Math.max(count, MIXED_FEEDS)) : found;
     if (chosenTitles.length === 0) return notFound(say.noTopic(topic ?? ''));
     const headlines = chosenTitles.map(({ feed, titles }) => ({

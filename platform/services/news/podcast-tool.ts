@@ -47,7 +47,8 @@ export const PODCAST_TOOL: Tool<News> = tool('play_podcast', {
       const content = await read(news, caller.accountId, feed);
       if (content?.episodes[0])
         return play(feed, content.episodes, wanted, isPlaying ? inHand.item : undefined, caller, news);
-      if (named || !content) result = content ? notFound(say.noEpisode(feed.name)) : errorResult(say.failed);
+      if (named || !content)
+        result = content ? notFound(say.noEpisode(feed.name)) : errorResult(say.failed([feed.name]));
     }
     return result;
   },

@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { LRUCache } from 'lru-cache';
+import type { ServiceText } from '../../../src/language/en/services/index.ts';
 import { findNamed } from '../../../src/language/fold.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { errorResult, notFound, textResult } from '../../../src/linx/funcs.ts';
@@ -14,10 +15,10 @@ import { PODCAST_TOOL } from './podcast-tool.ts';
 const MAX_ACCOUNTS_IN_TURN = 1000;
 
 /** What is said when a feed is not added, by the refusal's status. */
-function refusalOf(error: unknown): 'full' | 'taken' | 'busy' | 'failed' {
-  if (error instanceof LimitReached) return 'full';
+function refusalOf(error: unknown, name: string, say: ServiceText['news']): string {
+  if (error instanceof LimitReached) return say.full;
   const status = error instanceof ApiError && error.status;
-  return status === 409 ? 'taken' : status === 429 ? 'busy' : 'failed';
+  return status === 409 ? say.taken : status === 429 ? say.busy : say.failed([name]);
 }
 
 export const newsService: Service<News & { turns: LRUCache<string, string> }, Omit<News, 'log'>> = {
@@ -47,7 +48,7 @@ export const newsService: Service<News & { turns: LRUCache<string, string> }, Om
       run: (fields, { accountId, language }, { feeds }) =>
         feeds.add(accountId, fields, false).then(
           ({ name }) => textResult(SERVICE_TEXT[language].news.added(name)),
-          (error) => errorResult(SERVICE_TEXT[language].news[refusalOf(error)]),
+          (error) => errorResult(refusalOf(error, fields.name, SERVICE_TEXT[language].news)),
         ),
     }),
     tool('remove_feed', {

@@ -20,6 +20,41 @@ test('a list is shopped from on a phone, while somebody at home adds to it', asy
   expect(errors).toEqual([]);
 });
 
+test('entries that are typed while the last is on its way are all kept, and one that fails comes back', async (context) => {
+  const started = await startPlatform();
+  const ann = await started.addUser('ann');
+  await ann.ok('POST', '/v1/lists', { name: 'Shopping' });
+  const { page, sees } = await signedIn(context, started, ann, 'lists');
+  const [field, held] = [page.getByLabel('New item'), []];
+  await page.route('**/items', (route) => held.push(route));
+  await field.pressSequentially('apples\npears\nplums\nte');
+  for (const answer of ['continue', 'abort', 'continue']) {
+    await expect.poll(() => held.length).toBe(1);
+    await held.pop()[answer]();
+  }
+  await sees('plums');
+  const { items } = (await ann.ok('GET', '/v1/lists')).lists[0];
+  expect([items.map(({ text }) => text), await field.inputValue()]).toEqual([['apples', 'plums'], 'pears te']);
+});
+
+test('"Silence" leaves the music on, and keeps an alarm that repeats', async (context) => {
+  const started = await startPlatform();
+  const ann = await started.addUser('ann');
+  const kitchen = await ann.speaker('kitchen', { mockTrackSeconds: 600 });
+  await kitchen.ask('play some music');
+  const { page, press } = await signedIn(context, started, ann, 'speakers');
+  for (const alarm of [{ id: 'tea' }, { id: 'daily', repeat: 'daily' }]) {
+    const at = new Date(Date.now() + 3000).toISOString();
+    await ann.ok('POST', '/v1/devices/kitchen/funcs', { funcs: [{ name: 'linx_alarm', arguments: { ...alarm, at } }] });
+    await kitchen.wait('alarm.rang', { id: alarm.id });
+    await expect.poll(async () => (await ann.ok('GET', '/v1/devices/kitchen')).state.rung?.id).toBe(alarm.id);
+    await press('Silence');
+    await kitchen.wait('alarm.ended', { id: alarm.id });
+    await page.getByRole('button', { name: 'Silence' }).waitFor({ state: 'detached' });
+  }
+  expect(kitchen.device.status()).toMatchObject({ playing: { state: 'playing' }, alarms: [{ id: 'daily' }] });
+});
+
 test('a routine is made in the console, and then answers to its phrase', async (context) => {
   const started = await startPlatform();
   const ann = await started.addUser('ann');

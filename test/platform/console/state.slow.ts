@@ -115,6 +115,11 @@ test('music plays on the speaker whose card led to it, and a failure is told wit
   await ann.ok('POST', '/v1/music/radios', { name: 'Dead Air', url: `http://127.0.0.1:${await closedPort()}/a.mp3` });
   const { page, dialog, link, press, fill, sees } = await signedIn(context, started, ann, 'speakers');
   await link('Choose some music', page.getByRole('article', { name: 'study' })).click();
+  for (const name of ['kitchen', 'study']) {
+    await page.getByLabel('Play on').selectOption(name);
+    await page.reload();
+    expect(await page.getByLabel('Play on').inputValue()).toBe(name);
+  }
   await fill({ 'Title, artist or album': 'yest' });
   await sees(/^1 track$/);
   await press('Play Yesterday');
@@ -133,4 +138,23 @@ test('music plays on the speaker whose card led to it, and a failure is told wit
   await fill({ Name: 'dead air', 'Stream URL': 'https://example.com/other.mp3' });
   await press('Add');
   await sees('That name is taken');
+});
+
+test('what is typed during a save stays, as the next change', async (context) => {
+  const started = await startPlatform();
+  const ann = await started.addUser('ann');
+  const { page, press, fill, sees } = await signedIn(context, started, ann, `agents/${ann.agent.id}/settings`);
+  const held = [];
+  await page.route(`**/agents/${ann.agent.id}`, (route) =>
+    route.request().method() === 'PUT' ? held.push(route) : route.continue(),
+  );
+  await fill({ Name: 'First' });
+  await press('Save');
+  await expect.poll(() => held.length).toBe(1);
+  await fill({ Name: 'Second' });
+  await held.pop().continue();
+  await sees('Saved');
+  await page.locator('[type=submit][aria-busy=true]').waitFor({ state: 'detached' });
+  await press('Save');
+  await expect.poll(() => held[0]?.request().postDataJSON()).toEqual({ name: 'Second' });
 });

@@ -73,7 +73,7 @@ function OneList({ list: { id, name, items } }: { list: List }): VNode {
     <Section title={name} actions={actions}>
       <Form
         inline
-        resets
+        queues
         verb={strings().common.add}
         onSubmit={(values) => change('POST', `${path}/items`, { text: values.text('text') })}
       >

@@ -88,9 +88,14 @@ export function EditForm<Fields extends object>({
     const words = !latest || Object.keys(changes).length > 0 ? await save(changes, all) : undefined;
     markDirty(false);
     toast(typeof words === 'string' ? words : strings().common.saved);
-    if (onDone) onDone();
+    if (onDone) return onDone();
+    const base = await latest?.();
+    if (!base || !element.current) return;
     // The fields are drawn anew, which also clears a key: the next save could send it to another URL.
-    else if (latest) startFrom(await latest());
+    if (values.equals(new Values(element.current))) return startFrom(base);
+    // What was typed during the save is the next change.
+    editing.current = { base, untouched: all, changes: {} };
+    noteEdit();
   };
   const discard = isDirty && (
     <>

@@ -27,8 +27,10 @@ export interface FormProps {
   look?: 'primary' | 'danger' | 'plain';
   /** The fields and the button share a line. */
   inline?: boolean;
-  /** Empty the form after a success. */
+  /** Empty the form after a success, unless the user has typed on. */
   resets?: boolean;
+  /** For a form whose one field is `text`: it is emptied at once for the next entry, and entries are sent in order. */
+  queues?: boolean;
   /** More buttons. */
   more?: ComponentChildren;
   children?: ComponentChildren;
@@ -44,6 +46,7 @@ export function Form({
   look = 'primary',
   inline,
   resets,
+  queues,
   more,
   children,
   formRef,
@@ -54,24 +57,42 @@ export function Form({
   const [element, running] = [formRef ?? ownRef, useRef<AbortController | undefined>(undefined)];
   const [state, setState] = useState<Wrong & { isBusy?: boolean }>({});
   useEffect(() => () => running.current?.abort(), []);
+  const lastEntry = useRef(Promise.resolve());
+  const show = (form: HTMLFormElement, error: unknown): void => {
+    const control = wrongControl(form, error);
+    control?.closest('details')?.setAttribute('open', '');
+    control?.focus();
+    setState({ error, field: control && fieldOf(control) });
+  };
   const submit = async (form: HTMLFormElement): Promise<void> => {
     running.current = new AbortController();
-    const { signal } = running.current;
+    const [{ signal }, values] = [running.current, new Values(form)];
     setState({ isBusy: true });
     try {
       checkFields(form);
-      await onSubmit(new Values(form), signal);
-      if (resets) form.reset();
+      await onSubmit(values, signal);
+      if (resets && values.equals(new Values(form))) form.reset();
       setState({});
     } catch (error) {
       // The user has gone on, and must still hear that it was not done.
       if (signal.aborted && error !== signal.reason) toastError(error);
-      const control = wrongControl(form, error);
-      control?.closest('details')?.setAttribute('open', '');
-      control?.focus();
-      setState({ error, field: control && fieldOf(control) });
+      show(form, error);
     }
     running.current = undefined;
+  };
+  const enqueue = async (form: HTMLFormElement): Promise<void> => {
+    const [values, field] = [new Values(form), form.elements.namedItem('text') as HTMLInputElement];
+    checkFields(form);
+    form.reset();
+    setState({});
+    const giveBack = (error: unknown): void => {
+      field.value = `${values.raw('text')} ${field.value}`.trimEnd();
+      if (form.isConnected) show(form, error);
+      else toastError(error);
+    };
+    lastEntry.current = lastEntry.current
+      .then(() => onSubmit(values, new AbortController().signal))
+      .then(() => {}, giveBack);
   };
   return (
     <form
@@ -82,7 +103,9 @@ export function Form({
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        if (!running.current) void submit(event.currentTarget);
+        const form = event.currentTarget;
+        if (queues) enqueue(form).catch((error) => show(form, error));
+        else if (!running.current) void submit(form);
       }}
     >
       <FormContext.Provider value={{ ...state, form: element }}>

@@ -27,6 +27,10 @@ export class Values {
       .filter(Boolean);
   }
 
+  equals(other: Values): boolean {
+    return JSON.stringify([...this.#data]) === JSON.stringify([...other.#data]);
+  }
+
   file(name: string): File {
     return this.#data.get(name) as File;
   }

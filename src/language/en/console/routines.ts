@@ -15,6 +15,6 @@ export const routines = {
   speaker: 'On this speaker',
   savedWithUnknown: (requests: string): string =>
     `Saved, but ${requests} will work only with a chat model or a taught phrase. Try other words.`,
-  deleteWarning: 'Its phrases will no longer run it.',
+  deleteWarning: 'It will no longer run, by its phrases or by the clock.',
   speakerGone: 'Not by the clock: its speaker was unpaired',
 };

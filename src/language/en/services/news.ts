@@ -10,7 +10,7 @@ export const news = {
   noFeed: (name: string): string => `You have no feed called ${name}.`,
   noTopic: (topic: string): string => `None of your headlines is about ${topic}.`,
   noEpisode: (name: string): string => `${name} has no episodes.`,
-  failed: 'Sorry, I could not read that feed.',
+  failed: (names: string[]): string => `Sorry, I could not read ${new Intl.ListFormat('en').format(names)}.`,
   taken: 'You already have a feed of that name.',
   full: 'You have as many feeds as an account may have. Remove one first.',
   busy: 'Too many of your feeds are being fetched. Try again later.',

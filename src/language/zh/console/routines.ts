@@ -16,6 +16,6 @@ export const routines: ConsoleText['routines'] = {
   days: '在这些天执行，都不选就是每天',
   speaker: '执行的音箱',
   savedWithUnknown: (requests) => `已保存，但${requests}需要对话模型或教过的说法才能执行。可以换个说法。`,
-  deleteWarning: '它的触发语将不再生效。',
+  deleteWarning: '它的触发语和定时都将不再生效。',
   speakerGone: '不会定时执行：它的音箱已解除配对',
 };

@@ -11,7 +11,7 @@ export const news: ServiceText['news'] = {
   noFeed: (name) => `没有叫“${name}”的订阅。`,
   noTopic: (topic) => `你的订阅里没有关于“${topic}”的新闻。`,
   noEpisode: (name) => `${name}里没有节目。`,
-  failed: '抱歉，读不到这个订阅。',
+  failed: (names) => `抱歉，读不到${names.join('、')}。`,
   taken: '已经有同名的订阅了。',
   full: '订阅的数量已到上限，请先删除一个。',
   busy: '正在读取的订阅太多了，请稍后再试。',

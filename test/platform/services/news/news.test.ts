@@ -50,7 +50,7 @@ test('headlines are read, the newest episode plays, and a dead feed hides no oth
     await user.ok('POST', '/v1/feeds', { name, url: `${url}/${path}` });
   delete files['/b'];
   expect((await user.chat("what's the news")).reply).toBe('From Village Post: Rain again? Vec<Cat> found.');
-  expect((await user.chat('headlines from gone')).reply).toBe('Sorry, I could not read that feed.');
+  expect((await user.chat('headlines from gone')).reply).toBe('Sorry, I could not read Gone.');
   expect(await user.chat('播放故事的最新一期')).toMatchObject({
     reply: '为你播放故事：Middle',
     funcs: [{ arguments: { audio_url: `${url}/e?a=1&b=2` } }],
@@ -80,7 +80,7 @@ test('a wrong, huge or private URL is refused with its cause, also after a redir
     });
   }
   expect([(await root.chat(`add feed a ${inner.url}`)).reply, inner.requests]).toEqual([
-    'Sorry, I could not read that feed.',
+    'Sorry, I could not read a.',
     [],
   ]);
 });

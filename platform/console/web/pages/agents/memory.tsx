@@ -30,7 +30,7 @@ export function Memories(): VNode {
     <Section title={say.title} about={say.about} actions={eraseAll}>
       <Form
         inline
-        resets
+        queues
         verb={say.remember}
         onSubmit={(values) => change('POST', '/memories', { text: values.text('text') })}
       >

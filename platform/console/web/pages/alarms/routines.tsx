@@ -6,6 +6,7 @@ import type { Device } from '../../../../registry/devices/devices.ts';
 import type { Routine } from '../../../../registry/routines/routines.ts';
 import { request } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
+import { formatTime } from '../../format.ts';
 import { language, strings } from '../../preferences.ts';
 import { DeleteButton, DialogButton, naming } from '../../ui/dialog.tsx';
 import { EditForm } from '../../ui/edit-form.tsx';
@@ -79,7 +80,10 @@ function triggersOf({ phrases, time, days, device_id }: Routine, devices: Device
   const where = devices.find((device) => device.device_id.toLowerCase() === device_id?.toLowerCase())?.name;
   return [
     ...phrases.map((phrase) => `“${phrase}”`),
-    time && (where ? `${when} ${time} · ${where}` : strings().routines.speakerGone),
+    time &&
+      (where
+        ? `${when} ${formatTime(`2000-01-01T${time}`, { hour: 'numeric', minute: '2-digit' })} · ${where}`
+        : strings().routines.speakerGone),
   ]
     .filter(Boolean)
     .join(' · ');

@@ -1,7 +1,7 @@
 import { AlarmClock, BellRing, Pause, Play, Timer, X } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { AlarmState } from '../../../../../src/linx/alarms.ts';
+import type { AlarmState, RungAlarm } from '../../../../../src/linx/alarms.ts';
 import type { DeviceState } from '../../../../../src/linx/protocol.ts';
 import { formatTime } from '../../format.ts';
 import { strings } from '../../preferences.ts';
@@ -19,11 +19,17 @@ export function AlarmRows({
   run: RunFunc;
 }): VNode {
   const say = strings().speakers;
+  const silence = ({ id, music }: RungAlarm): Promise<void> => {
+    // Only an alarm's own music ends with it. One that repeats is set again, since cancelling would delete it.
+    const next = alarms.find((alarm) => alarm.id === id);
+    if (music !== undefined) return run('linx_stop');
+    return next ? run('linx_alarm', next) : run('linx_alarm_cancel', { id });
+  };
   return (
     <>
       {rung?.ringing && (
         <Item lead={<Icon of={BellRing} />} title={say.ringing} about={rung.label}>
-          <Button look="primary" onPress={() => run('linx_stop')}>
+          <Button look="primary" onPress={() => silence(rung)}>
             {say.silence}
           </Button>
         </Item>

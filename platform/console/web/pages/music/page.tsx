@@ -45,6 +45,8 @@ export function MusicPage({ path: [tab, id] }: PageProps): VNode {
   const choose = (id: string): void => {
     localStorage.setItem(CHOICE, id);
     setChosen(id);
+    // The link has done its work. A reload or Back must not choose its speaker again.
+    history.replaceState(null, '', location.hash.replace(/\?.*/, ''));
   };
   useEffect(() => {
     if (linked) choose(linked);

@@ -92,7 +92,7 @@ export function Playground({ agentId }: { agentId: string }): VNode {
       </div>
       <Form
         inline
-        resets
+        queues
         verb={say.send}
         onSubmit={async (values) => void (values.text('text') && conversation.take({ text: values.text('text') }))}
         more={

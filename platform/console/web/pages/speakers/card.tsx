@@ -63,7 +63,7 @@ export function SpeakerCard({ device }: { device: Device }): VNode {
           />
           <Form
             inline
-            resets
+            queues
             look="plain"
             verb={strings().speakers.announce}
             onSubmit={(values) => request('POST', `${pathOf(device)}/say`, { text: values.text('text') })}
