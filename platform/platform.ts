@@ -36,6 +36,8 @@ import { addRoutes, type Route } from './entries/rest/route.ts';
 import { apiRoutes } from './entries/rest/routes.ts';
 import { addConsoleRoutes } from './entries/web/console.ts';
 import { addMetrics, type Measured } from './entries/web/metrics.ts';
+import type { Boards } from './entries/xiaozhi/boards.ts';
+import { addXiaozhiEntry } from './entries/xiaozhi/entry.ts';
 import { Gateway } from './gateway/gateway.ts';
 import { Pipes } from './gateway/pipes/pipes.ts';
 import { SignInFlow } from './gateway/sign-in/flow.ts';
@@ -50,6 +52,7 @@ import { SignedUrls } from './http/signed-urls.ts';
 import { TlsListener } from './http/tls.ts';
 import { routeUpgrades } from './http/upgrades.ts';
 import { meterUploads } from './http/uploads.ts';
+import { BoardAudio } from './providers/board-audio/board-audio.ts';
 import { Models } from './providers/chat/models.ts';
 import { Embedder } from './providers/embedding/embedder.ts';
 import { Recogniser } from './providers/speech/recogniser.ts';
@@ -63,6 +66,7 @@ import { Tokens } from './registry/accounts/tokens.ts';
 import { ActivityLog } from './registry/activity/log.ts';
 import { Agents } from './registry/agents/agents.ts';
 import { Bindings } from './registry/agents/bindings.ts';
+import { BoardRecords } from './registry/devices/board-records.ts';
 import { Devices } from './registry/devices/devices.ts';
 import { SpeakerGroups } from './registry/devices/groups.ts';
 import { Pairings } from './registry/devices/pairings.ts';
@@ -127,6 +131,7 @@ export class Platform {
   readonly #gateway: Gateway;
   readonly #engine: Engine;
   readonly #routineClock: RoutineClock;
+  readonly #boards: Boards;
   readonly #app: FastifyInstance;
   readonly #measured: Measured;
   #stopAdvertising: (() => void) | undefined;
@@ -233,13 +238,8 @@ export class Platform {
     };
     const feeds = new Feeds(db, vault, outbound, caps);
     const episodeUrls = new EpisodeUrls(feeds, urls, outbound);
-    const groupSessions = new GroupSessions({
-      connections,
-      places,
-      outbound,
-      log,
-      ownUrl: (url) => urls.at(this.url, url),
-    });
+    const ownUrl = (url: string): string | undefined => urls.at(this.url, url);
+    const groupSessions = new GroupSessions({ connections, places, outbound, log, ownUrl });
     const lists = new Lists(db, caps);
     const memories = new Memories(db, vault, caps);
     const services = setUpServices({
@@ -274,7 +274,7 @@ export class Platform {
     this.#gateway = gateway;
     this.#engine = engine;
 
-    // The entries: MCP, REST and the web pages, on one HTTP server.
+    // The entries: MCP, REST, the boards and the web pages, on one HTTP server.
     const sessions = new Sessions(connections, settings.streamsPerToken);
     const auth = new McpAuth({
       ...{ settings, tokens, sessions, calls, memory, signer, roles, places, connections, inFlight },
@@ -303,6 +303,8 @@ export class Platform {
         signInFlow,
         authorization,
       },
+      settings,
+      plainUrl: () => urlForPeople(this.#app, settings),
       meteo: new OpenMeteo(outbound, settings),
       defaultCap: settings.llmDailyTokens,
     });
@@ -321,6 +323,13 @@ export class Platform {
     routeUpgrades(app);
     addConnectRoute(app, auth, pipes);
     addMemberRoute(app, auth, groupSessions);
+    this.#boards = addXiaozhiEntry(app, {
+      ...registry,
+      ...{ settings, log, memory, outbound, inFlight, changes, connections, calls, roles, places, ownUrl },
+      ...{ recogniser, synthesiser, gateway, pipes, engine },
+      records: new BoardRecords(db, vault, devices, changes),
+      audio: new BoardAudio(settings, log),
+    });
     media.addRoute(app);
     episodeUrls.addRoute(app);
     this.#app = app;
@@ -336,6 +345,7 @@ export class Platform {
     });
     if (settings.metricsToken) await addMetrics(app, settings.metricsToken, this.#measured);
     await this.#upkeep.start();
+    await this.#boards.load();
 
     await app.ready();
     // TLS starts before plain HTTP, or a speaker that came at once would be told that there is no TLS.
@@ -394,7 +404,7 @@ export class Platform {
     this.#stopAdvertising?.();
     await this.#inFlight.drain(drainMs);
     this.#routineClock.stop();
-    await this.#groupSessions.close();
+    await Promise.all([this.#groupSessions.close(), this.#boards.close()]);
     this.#connections.close();
     this.#engine.close();
     this.#tls.close();

@@ -11,6 +11,7 @@ export const COMMANDS = {
   'linx-wake': 'device/voice/wake/wake-main.ts',
   'linx-speech': 'platform/providers/speech/helper-main.ts',
   'linx-embedding': 'platform/providers/embedding/helper-main.ts',
+  'linx-board-audio': 'platform/providers/board-audio/helper-main.ts',
 };
 
 /** `import('file?raw')` gives the file's text, as it does in the tests. @type {import('esbuild').Plugin} */

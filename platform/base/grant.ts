@@ -2,11 +2,11 @@ import { now } from './clock.ts';
 
 /** What a token other than an API key opens: an agent, or with a proxy token, the account's pipes. */
 export interface Grant {
-  kind: 'agent' | 'device' | 'proxy';
+  kind: 'agent' | 'device' | 'board' | 'proxy';
   tokenId: string;
   accountId: string;
   agentId: string;
-  /** Set only for a device token: the device's row id, and the id that it sends in its header. */
+  /** Set only for a device's or a board's token: the device's row id, and the id that it sends in its header. */
   device?: { ref: string; id: string };
   expiresAt?: string;
 }

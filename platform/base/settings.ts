@@ -51,6 +51,13 @@ export const platformSettings = {
     '600',
   ),
   streamsPerToken: setting.withDefault('n', 'sessions and sockets on one token', setting.integerIn(1, 1e6), '1000'),
+  boardStreams: setting.withDefault('n', "an account's boards that may play at once", setting.integerIn(1, 1e6), '64'),
+  boardTraffic: setting.withDefault(
+    'MiB',
+    "what an account's boards may play from other servers in an hour",
+    setting.integerIn(1, 1e9),
+    '8192',
+  ),
   upstreamsPerAccount: setting.withDefault(
     'n',
     "connections to an account's remote servers",

@@ -1,7 +1,7 @@
 import * as setting from '../../src/cli/setting.ts';
 import { LANGUAGES, type Language } from '../../src/language/languages.ts';
 import { SPEECH } from '../../src/language/packs.ts';
-import { EMBEDDING, type ModelsPlace, modelChoice, modelsDirSetting } from '../../src/speech/catalog.ts';
+import { EMBEDDING, type ModelsPlace, modelChoice, modelsDirSetting, VAD } from '../../src/speech/catalog.ts';
 import { parseSpeechApi } from './base-url.ts';
 
 export const ESPEAK = 'espeak';
@@ -51,5 +51,5 @@ export function voiceOf(settings: SpeechSettings, language: Language): string {
 /** The embedded models that no API takes the place of. */
 export function platformModels(settings: SpeechSettings): string[] {
   const voices = LANGUAGES.map((language) => voiceOf(settings, language));
-  return [...(settings.asrUrl ? [] : [settings.recogniser]), ...(settings.ttsUrl ? [] : voices), EMBEDDING];
+  return [...(settings.asrUrl ? [] : [settings.recogniser]), ...(settings.ttsUrl ? [] : voices), EMBEDDING, VAD];
 }

@@ -9,6 +9,7 @@ export type Change =
   | { type: 'bindings.replaced'; agentId: string }
   | { type: 'device.updated'; deviceRef: string; agentId: string }
   | { type: 'device.token-replaced'; deviceRef: string }
+  | { type: 'board.paired'; deviceRef: string }
   | { type: 'device.deleted'; deviceRef: string }
   /** Also sent when the instance was deleted. */
   | { type: 'instance.changed'; instanceId: string }

@@ -24,18 +24,25 @@ export interface Client extends Connection {
   announce(lists: readonly ListName[]): void;
 }
 
-/** A device that is online, of any make. */
+/** A device that is online, of any make, or a board, whose state the platform keeps while it sleeps. */
 export interface LinkedSpeaker extends Speaker {
   readonly grant: Grant;
   /** The base of the URLs that it can reach. */
   readonly baseUrl: string;
+  readonly board?: { isAwake: boolean; isEncrypted: boolean };
   /** Its own tracks from the present second on. */
   queue(): Promise<Playable[]>;
   diagnose(): Promise<Diagnosis>;
 }
 
+export function isOnline(speaker: LinkedSpeaker | undefined): boolean {
+  return speaker !== undefined && speaker.board?.isAwake !== false;
+}
+
 /** Who is connected. It ends each connection whose token stops working. */
 export class Connections {
+  /** Every paired board, by its device's id. */
+  readonly boards = new Map<string, LinkedSpeaker>();
   readonly #byToken = new Groups<Connection>();
   /** Each client is filed under three ids: its device's, its agent's and its account's. */
   readonly #clients = new Groups<Client>();
@@ -85,7 +92,7 @@ export class Connections {
 
   /** The device's newest connection: after a Wi-Fi drop the old one lingers until its heartbeat fails. */
   speakerOf(deviceRef: string): LinkedSpeaker | undefined {
-    return [...this.#clients.of(deviceRef)].findLast(({ speaker }) => speaker)?.speaker;
+    return this.boards.get(deviceRef) ?? [...this.#clients.of(deviceRef)].findLast(({ speaker }) => speaker)?.speaker;
   }
 
   hasAgent(agentId: string): boolean {

@@ -17,8 +17,8 @@ export class RateLimit {
     this.#window = window;
   }
 
-  /** Counts one call, or refuses it if it is one too many. */
-  take(key: string): void {
+  /** Counts one call, or `amount` of what is limited. It refuses once the limit has been reached. */
+  take(key: string, amount: number = 1): void {
     if (this.#most === 0) return;
     const [now, windowMs] = [performance.now(), WINDOW_MS[this.#window]];
     if (now - this.#windowStart >= windowMs) {
@@ -26,7 +26,7 @@ export class RateLimit {
       this.#windowStart = now;
     }
     const count = this.#counts.get(key) ?? 0;
-    if (count < this.#most) return void this.#counts.set(key, count + 1);
+    if (count < this.#most) return void this.#counts.set(key, count + amount);
     const seconds = Math.ceil((this.#windowStart + windowMs - now) / 1000);
     const refusal = tooMany(
       this.#things,

@@ -62,6 +62,7 @@ export interface TurnOutcome {
   /** The agent waits for an answer. */
   asked: boolean;
   calls: CallNote[];
+  isUnderstood: boolean;
   /** The tool that waits for an answer. */
   pending?: { name: string };
   modelFailure?: Error;
@@ -134,8 +135,8 @@ export class Engine {
     }
     const reply = replyOf(turn, result) || turn.sentences.done;
     const asked = conversation.isAsking || /[?？][^\p{L}\p{N}]*$/u.test(reply);
-    const { calls, pending, modelFailure } = turn;
-    return { result, reply, calls, asked, modelFailure, ...(pending && { pending: { name: pending } }) };
+    const { calls, pending, modelFailure, isUnderstood } = turn;
+    return { result, reply, calls, asked, isUnderstood, modelFailure, ...(pending && { pending: { name: pending } }) };
   }
 
   /** Whether this caller's next turn may be the answer to a question. */

@@ -108,5 +108,6 @@ export async function inRoom(
   if (!report) return errorResult(say.missed([room.name]));
   const skipped = report.funcs.filter(({ status }) => status === 'skipped');
   if (skipped.some(isAlarmFunc)) return errorResult(ALARM_FAILED[language]);
-  return skipped.length === report.funcs.length ? errorResult(say.declined([room.name])) : told;
+  if (skipped.length === report.funcs.length) return errorResult(say.declined([room.name]));
+  return report.caveat ? { ...told, content: textResult(`${words} ${report.caveat}`).content } : told;
 }

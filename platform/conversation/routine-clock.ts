@@ -4,6 +4,7 @@ import { messageOf } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { systemTimeZone } from '../../src/linx/alarms.ts';
 import { fallsOn } from '../../src/linx/repeats.ts';
+import { isOnline } from '../cluster/connections.ts';
 import type { Devices } from '../registry/devices/devices.ts';
 import type { Routine, Routines } from '../registry/routines/routines.ts';
 import type { Engine } from './engine.ts';
@@ -48,7 +49,7 @@ export class RoutineClock {
     const { routines, devices, engine } = this.#options;
     const [link] = routine.device_id ? await devices.links(accountId, routine.device_id) : [];
     const [speaker, state] = [link?.speaker, link?.speaker?.state];
-    if (!link || !speaker || !state || !routine.time) return;
+    if (!link || !speaker || !isOnline(speaker) || !state || !routine.time) return;
     const now = Temporal.Instant.fromEpochMilliseconds(Date.now()).toZonedDateTimeISO(
       state.time_zone ?? systemTimeZone(),
     );

@@ -6,6 +6,7 @@ import { listsAndRoutines } from './migrations/003-lists-and-routines.ts';
 import { albumsPlacesAndGroups } from './migrations/004-albums-places-and-groups.ts';
 import { signInsAndMemories } from './migrations/005-sign-ins-and-memories.ts';
 import { unmetTurnsAndMoves } from './migrations/006-unmet-turns-and-moves.ts';
+import { boards } from './migrations/007-boards.ts';
 import type { Db } from './schema.ts';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
@@ -18,6 +19,7 @@ export const MIGRATIONS: readonly Migration[] = [
   albumsPlacesAndGroups,
   signInsAndMemories,
   unmetTurnsAndMoves,
+  boards,
 ];
 
 /** Kysely's own migrator uses no transaction on SQLite, so a power cut could leave half a schema. This is all or nothing. */

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Generated, Kysely } from 'kysely';
+import type { Language } from '../../src/language/languages.ts';
 import { now } from '../base/clock.ts';
 
 interface Stamped {
@@ -41,6 +42,18 @@ export interface Tables {
     sealed_llm: string | null;
   };
   devices: Stamped & { account_id: string; agent_id: string; device_id: string; device_key: string; name: string };
+  /** What the platform keeps for a device that is a Xiaozhi board. */
+  boards: {
+    device_ref: string;
+    /** Of its MAC and its `Client-Id`. Null if that id proves nothing. */
+    client_hash: string | null;
+    /** These three are as of its last start. */
+    language: Language;
+    base_url: string;
+    is_encrypted: number;
+    /** Its role, alarms and choices, as JSON. */
+    state: string;
+  };
   /** The roles that instances gave to devices. `held`: the device last reported it. `ended`: it must give it up. */
   role_sources: {
     id: Generated<number>;
@@ -52,14 +65,14 @@ export interface Tables {
   };
   tokens: Stamped & {
     hash: string;
-    kind: 'key' | 'agent' | 'device' | 'proxy' | 'session' | 'link';
+    kind: 'key' | 'agent' | 'device' | 'board' | 'proxy' | 'session' | 'link';
     name: string | null;
     account_id: string;
     agent_id: string | null;
     /** `devices.id`, not the id in the header. */
     device_ref: string | null;
     expires_at: string | null;
-    /** Only proxy tokens can be shown again. */
+    /** Only a proxy's and a board's token can be given again. */
     sealed_token: string | null;
   };
   /** What a user has allowed an OAuth client. It has a code until the client exchanges that, and then a token. */

@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { UserError } from '../../src/base/errors.ts';
+import { benchBoards } from './board/bench.ts';
 import { benchCalls } from './calls.ts';
 import { benchCrowd } from './crowd.ts';
 import { benchGateways } from './gateways.ts';
@@ -31,6 +32,7 @@ const USUAL = new Map<string, Bench>([
   ['idle', benchIdle],
   ['growth', benchGrowth],
   ['search', benchSearch],
+  ['boards', benchBoards],
 ]);
 /** These fetch the speech models, and take an hour, so they run only when named. */
 const VOICE = new Map([

@@ -28,6 +28,7 @@ export class ServedPlatform {
   url = '';
   startMs = 0;
   program!: Program;
+  readonly #dataDir: string;
   readonly #args: string[];
   readonly #options: ProgramOptions;
   readonly #callers: Caller[] = [];
@@ -39,10 +40,16 @@ export class ServedPlatform {
   }
 
   private constructor(dataDir: string, args: string[], options: ProgramOptions) {
-    const add = [PLATFORM, 'user', 'add', randomUUID(), '--admin', '--data-dir', dataDir, '--json'];
-    this.key = JSON.parse(execFileSync(process.execPath, add, { cwd: options.cwd }).toString()).token;
     this.#args = [PLATFORM, 'serve', ...HIGH_LIMITS, '--data-dir', dataDir, ...args];
     this.#options = options;
+    this.#dataDir = dataDir;
+    this.key = this.addAdmin();
+  }
+
+  /** Gives its API key. */
+  addAdmin(): string {
+    const add = [PLATFORM, 'user', 'add', randomUUID(), '--admin', '--data-dir', this.#dataDir, '--json'];
+    return JSON.parse(execFileSync(process.execPath, add, { cwd: this.#options.cwd }).toString()).token;
   }
 
   get pid(): number {
@@ -58,10 +65,20 @@ export class ServedPlatform {
   }
 
   /** Gives the envelope's `data`. */
-  async api<Data = JsonObject>(method: string, path: string, body?: JsonObject, signal?: AbortSignal): Promise<Data> {
+  api<Data = JsonObject>(method: string, path: string, body?: JsonObject, signal?: AbortSignal): Promise<Data> {
+    return this.apiAs(this.key, method, path, body, signal);
+  }
+
+  async apiAs<Data = JsonObject>(
+    key: string,
+    method: string,
+    path: string,
+    body?: JsonObject,
+    signal?: AbortSignal,
+  ): Promise<Data> {
     const response = await fetch(`${this.url}${path}`, {
       method,
-      headers: { Authorization: `Bearer ${this.key}` },
+      headers: { Authorization: `Bearer ${key}` },
       body: JSON.stringify(body),
       signal,
     });

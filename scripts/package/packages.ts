@@ -31,9 +31,9 @@ const HALVES = {
     // SQLite's binding was compiled for this Node.
     depends: [`nodejs (>= ${NODE_MAJOR === 20 ? '20.19' : NODE_MAJOR})`, `nodejs (<< ${NODE_MAJOR + 1})`, 'espeak-ng'],
     recommends: 'ca-certificates',
-    suggests: 'snapserver, ffmpeg',
-    built: /^(linx-platform|linx-speech|linx-embedding|console)\b/,
-    libraries: ['better-sqlite3'],
+    suggests: 'snapserver, ffmpeg, libopus0',
+    built: /^(linx-platform|linx-speech|linx-embedding|linx-board-audio|console)\b/,
+    libraries: ['better-sqlite3', 'koffi'],
     groups: '',
     configs: [],
     welcome: 'The link that creates the admin is in "sudo journalctl -u linx-platform".',

@@ -140,6 +140,8 @@ export type Spoken = z.output<typeof spoken>;
 export const report = z.object({
   funcs: z.array(z.object({ name: z.string(), status: z.enum(['done', 'skipped']), reason: z.string().optional() })),
   said: z.array(z.string()),
+  /** A board's words for an alarm that it has set, but may be asleep for. */
+  caveat: z.string().max(500).optional(),
 });
 export type Report = z.output<typeof report>;
 export type FuncOutcome = Report['funcs'][number];

@@ -8,7 +8,7 @@ type Methods = Record<string, (...args: any[]) => Promise<unknown>>;
 type Answer = { id: number; value?: unknown; error?: string };
 
 /**
- * A child process that runs models. They block, may crash in native code and never give memory back, so they are kept
+ * A child process that runs models or codecs. They block, may crash in native code and never give memory back, so they are kept
  * out of the process that holds the links. A helper ends with its parent.
  */
 export class Helper<Api extends Methods> {
@@ -21,7 +21,7 @@ export class Helper<Api extends Methods> {
 
   /** `entry` is a name under "imports" in package.json, so that it is found from the source and from a bundle. */
   constructor(
-    entry: '#wake' | '#speech' | '#embedding',
+    entry: '#wake' | '#speech' | '#embedding' | '#board-audio',
     { execArgv = [], env }: Pick<ForkOptions, 'execArgv' | 'env'> = {},
   ) {
     const { child, failure } = tryLaunch(() =>

@@ -5,7 +5,7 @@ import { strings } from './preferences.ts';
 
 /** The reasons whose `detail` tells a user no more than our words do. */
 const SAYS_NO_MORE =
-  /^(wrong_password|dead_|no_such_|account_|device_offline|existing_|cannot_delete|last_admin|admins_only|too_many|unauthorized|stopping|needs_sign_in|set_by_flags|would_redirect)/;
+  /^(wrong_password|dead_|no_such_|account_|device_offline|board_asleep|existing_|cannot_delete|last_admin|admins_only|too_many|unauthorized|stopping|needs_sign_in|set_by_flags|would_redirect)/;
 
 /** What went wrong and what to do, in the user's language, and the platform's own words where they tell more. */
 export function hintFor(error: unknown): { hint: string; cause: string } {

@@ -21,6 +21,7 @@ import { type AccountOptions, accountRoutes } from './accounts.ts';
 import { activityRoutes } from './activity.ts';
 import { agentToolsRoute } from './agent-tools.ts';
 import { agentRoutes } from './agents.ts';
+import { type BoardAddressParts, boardAddressRoute } from './board-address.ts';
 import { chatRoute } from './chat.ts';
 import { consentRoutes } from './consents.ts';
 import { deviceCommandRoute } from './device-command.ts';
@@ -51,7 +52,13 @@ import { tlsRoute } from './tls.ts';
 import { townRoute } from './towns.ts';
 import { transcriptRoutes } from './transcripts.ts';
 
-export interface ApiParts extends AccountOptions, SessionOptions, ModelParts, InstanceParts, GroupRouteParts {
+export interface ApiParts
+  extends AccountOptions,
+    BoardAddressParts,
+    SessionOptions,
+    ModelParts,
+    InstanceParts,
+    GroupRouteParts {
   db: Db;
   servers: Servers;
   signInFlow: SignInFlow;
@@ -98,6 +105,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     ...transcriptRoutes(parts.transcripts),
     townRoute(parts.meteo, calls),
     deviceCommandRoute(),
+    boardAddressRoute(parts),
     ...feedRoutes(parts.feeds, calls),
     ...listRoutes(parts.lists),
     ...memoryRoutes(parts.memories),

@@ -22,7 +22,7 @@ export interface Dialled {
   grant: Grant;
   name: string;
   server: SingleLink;
-  socket: SocketTransport;
+  socket: Pick<SocketTransport, 'confirm' | 'failure'>;
 }
 
 /** A server that has dialled the proxy, as a member of its account's merged pipes. */

@@ -6,8 +6,12 @@ import { oneLine } from '../../../src/base/text.ts';
 import type { TrackOptions } from '../../../src/linx/funcs.ts';
 import { NOT_AUDIO } from '../../../src/playback/player.ts';
 
-/** What is decoded to: 16-bit stereo. */
-export const [SAMPLE_RATE, FRAME_BYTES] = [48_000, 4];
+/** What is decoded to. Its samples have 16 bits. */
+export interface PcmFormat {
+  rate: number;
+  channels: 1 | 2;
+}
+export const STEREO: PcmFormat = { rate: 48_000, channels: 2 };
 /** Left to itself, FFmpeg would make a mono file 3 dB softer than a speaker plays it alone. */
 const TO_STEREO = 'pan=stereo|FL<FL+FC+0.5*BL+0.5*SL|FR<FR+FC+0.5*BR+0.5*SR';
 const SILENT_SECONDS = 30;
@@ -15,29 +19,40 @@ const SILENT_SECONDS = 30;
 const FORMATS =
   'mp3,aac,loas,flac,ogg,wav,w64,mov,matroska,mpegts,flv,asf,aiff,caf,au,ape,wv,mpc,mpc8,tta,tak,dsf,iff,ac3,eac3,dts,amr';
 
-/** A URL of the platform's own, or one behind a proxy, which alone may be HLS. */
+/** A URL of the platform's own, one behind a proxy, which alone may be HLS, or a whole file. */
 export interface Input {
-  url: string;
+  url?: string;
   proxyUrl?: string;
+  file?: Buffer;
 }
 
-export function argumentsFor({ url, proxyUrl }: Input, options: TrackOptions): string[] {
+export function argumentsFor({ url, proxyUrl }: Input, options: TrackOptions, { rate, channels }: PcmFormat): string[] {
   const { start_at = 0, end_at, resume_at = 0, gain_db = 0, speed = 1 } = options;
   const start = start_at + resume_at;
-  const filters = [TO_STEREO, `volume=${gain_db}dB`, ...(speed === 1 ? [] : [`atempo=${speed}`])];
+  const filters = [
+    ...(channels === 2 ? [TO_STEREO] : []),
+    `volume=${gain_db}dB`,
+    ...(speed === 1 ? [] : [`atempo=${speed}`]),
+  ];
   return [
     // A station's songs are told only at this level.
     ...['-loglevel', 'level+verbose'],
     ...['-hide_banner', '-nostdin', '-nostats', '-threads', '1', '-rw_timeout', String(SILENT_SECONDS * 1e6)],
-    ...['-reconnect', '1', '-reconnect_delay_max', '4'],
-    ...['-protocol_whitelist', 'http,tcp,crypto', '-format_whitelist', proxyUrl ? `${FORMATS},hls` : FORMATS],
+    ...(url ? ['-reconnect', '1', '-reconnect_delay_max', '4'] : []),
+    ...[
+      '-protocol_whitelist',
+      url ? 'http,tcp,crypto' : 'pipe',
+      '-format_whitelist',
+      proxyUrl ? `${FORMATS},hls` : FORMATS,
+    ],
     ...(start > 0 ? ['-ss', start.toFixed(6)] : []),
     ...(end_at === undefined ? [] : ['-t', Math.max(0, end_at - start).toFixed(6)]),
-    ...['-i', url, '-map', '0:a:0', '-af', filters.join(), '-f', 's16le', '-ac', '2', '-ar', String(SAMPLE_RATE), '-'],
+    ...['-i', url ?? 'pipe:0', '-map', '0:a:0', '-af', filters.join()],
+    ...['-f', 's16le', '-ac', String(channels), '-ar', String(rate), '-'],
   ];
 }
 
-/** One ffmpeg, which turns one URL into samples as fast as they are read. */
+/** One ffmpeg, which turns one input into samples as fast as they are read. */
 export class Decoder {
   /** It gives the cause, if it failed. Samples may still wait to be read. */
   readonly exited: Promise<string | undefined>;
@@ -46,12 +61,15 @@ export class Decoder {
   onSong: ((song: string) => void) | undefined;
   song: string | undefined;
   readonly #child: ChildProcessWithoutNullStreams | undefined;
+  readonly #frameBytes: number;
   #lastError = '';
 
-  constructor(input: Input, options: TrackOptions) {
+  constructor(input: Input, options: TrackOptions, format: PcmFormat) {
     const env = { PATH: process.env.PATH, http_proxy: input.proxyUrl };
-    const { child, failure } = tryLaunch(() => spawn('ffmpeg', argumentsFor(input, options), { env }));
+    const { child, failure } = tryLaunch(() => spawn('ffmpeg', argumentsFor(input, options, format), { env }));
     this.#child = child;
+    this.#frameBytes = 2 * format.channels;
+    child?.stdin.on('error', () => {}).end(input.file);
     // Or Node would throw away what is unread when the process exits.
     child?.stdout.on('readable', () => {}).on('error', () => {});
     let rest = '';
@@ -73,8 +91,8 @@ export class Decoder {
     let held: Buffer = Buffer.alloc(0);
     for await (const chunk of this.#child?.stdout ?? []) {
       held = Buffer.concat([held, chunk]);
-      while (held.length >= FRAME_BYTES) {
-        const piece = held.subarray(0, Math.min(bytes, held.length - (held.length % FRAME_BYTES)));
+      while (held.length >= this.#frameBytes) {
+        const piece = held.subarray(0, Math.min(bytes, held.length - (held.length % this.#frameBytes)));
         held = held.subarray(piece.length);
         yield piece;
       }

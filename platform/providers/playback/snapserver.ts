@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { spawnTied } from '../../../src/base/launch.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { SupervisedProcess } from '../../../src/base/supervised-process.ts';
-import { SAMPLE_RATE } from './decoder.ts';
+import { STEREO } from './decoder.ts';
 
 /** How far ahead of their time clients get samples, and so the longest stall of a link that is not heard. */
 const BUFFER_MS = 1000;
@@ -89,7 +89,7 @@ export class Snapserver {
 
   #launch(): ChildProcessWithoutNullStreams {
     // Long chunks leave the link free for the clients' time requests.
-    const source = `pipe://${this.#dir}/samples?name=group&mode=read&sampleformat=${SAMPLE_RATE}:16:2&codec=flac&chunk_ms=50`;
+    const source = `pipe://${this.#dir}/samples?name=group&mode=read&sampleformat=${STEREO.rate}:16:${STEREO.channels}&codec=flac&chunk_ms=50`;
     const settings = {
       config: '/dev/null',
       'server.datadir': this.#dir,

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { entriesOf } from '../../../src/audio/playlist-file.ts';
 import { messageOf } from '../../../src/base/errors.ts';
 import { isHttpUrl } from '../../../src/base/text.ts';
+import { ApiError } from '../../base/errors.ts';
 import { fetchAudio } from '../../http/audio-relay.ts';
 import type { Outbound } from '../../http/outbound.ts';
 
@@ -21,10 +22,13 @@ export class StreamGate {
   /** Why the last fetch failed. A decoder tells only the status. */
   failure: string | undefined;
   readonly #outbound: Outbound;
+  readonly #count: (bytes: number) => void;
   readonly #server = createServer((request, response) => void this.#serve(request, response));
 
-  constructor(outbound: Outbound) {
+  /** `count` is told of all that is fetched, and may throw to end the fetch. */
+  constructor(outbound: Outbound, count: (bytes: number) => void = () => {}) {
     this.#outbound = outbound;
+    this.#count = count;
   }
 
   /** For `http_proxy`. */
@@ -33,7 +37,7 @@ export class StreamGate {
   }
 
   async open(): Promise<void> {
-    await once(this.#server.listen(0, '127.0.0.1'), 'listening');
+    if (!this.#server.listening) await once(this.#server.listen(0, '127.0.0.1'), 'listening');
   }
 
   close(): void {
@@ -55,7 +59,7 @@ export class StreamGate {
       const url = Buffer.from(encoded ?? '', 'base64url').toString();
       if (!isHttpUrl(url)) throw new Error('its playlist names something that is no http(s) URL');
       const audio = await fetchAudio(this.#outbound, { url, trusted: false }, request.headers, hangUp.signal);
-      const chunks: AsyncIterableIterator<Buffer> = audio.body[Symbol.asyncIterator]();
+      const chunks = this.#counted(audio.body);
       const first: Buffer = (await chunks.next()).value ?? Buffer.alloc(0);
       if (audio.status >= 300 || !PLAYLIST.test(first.toString('utf8', 0, 64))) {
         response.writeHead(audio.status, audio.headers).write(first);
@@ -63,9 +67,16 @@ export class StreamGate {
       } else await this.#answerPlaylist(await textOf(first, chunks), audio.url, response, hangUp.signal);
     } catch (error) {
       if (hangUp.signal.aborted) return;
-      this.failure = messageOf(error);
+      this.failure = error instanceof ApiError ? error.detail : messageOf(error);
       if (response.headersSent) response.destroy();
       else response.writeHead(502).end();
+    }
+  }
+
+  async *#counted(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of body) {
+      this.#count(chunk.length);
+      yield chunk;
     }
   }
 

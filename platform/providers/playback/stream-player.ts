@@ -1,4 +1,3 @@
-import type { Writable } from 'node:stream';
 import type { TrackOptions } from '../../../src/linx/funcs.ts';
 import {
   NO_SOUND,
@@ -8,14 +7,18 @@ import {
   type SeekMode,
   START_MS,
 } from '../../../src/playback/player.ts';
-import { argumentsFor, Decoder, FRAME_BYTES, type Input, SAMPLE_RATE } from './decoder.ts';
+import { argumentsFor, Decoder, type Input, type PcmFormat, STEREO } from './decoder.ts';
 import type { StreamGate } from './stream-gate.ts';
 
 const PIECE_BYTES = 8192;
 
 export interface StreamPlayerOptions {
   /** It takes samples no faster than they sound. */
-  sink: Writable;
+  sink: { write(samples: Buffer, done: (error?: unknown) => void): unknown };
+  /** By default, stereo at 48 kHz. */
+  format?: PcmFormat;
+  /** Without this, each listener has a volume of its own. */
+  onVolume?(level: number): void;
   /** How long a sample takes from the sink to the ear. */
   delaySeconds: number;
   gate: StreamGate;
@@ -24,7 +27,7 @@ export interface StreamPlayerOptions {
 }
 
 interface Track {
-  input: Input;
+  url: string;
   options: TrackOptions;
   listener: PlayListener;
   hasStarted: boolean;
@@ -39,6 +42,7 @@ interface Track {
 /** Plays on the platform, into a stream of samples. A pause, a seek or a new speed starts a new decoder. */
 export class StreamPlayer implements Player {
   readonly #options: StreamPlayerOptions;
+  readonly #format: PcmFormat;
   #track: Track | undefined;
   #isPaused = false;
   /** The next track's decoder, which starts while the last samples of this one wait, so that there is no gap. */
@@ -46,13 +50,14 @@ export class StreamPlayer implements Player {
 
   constructor(options: StreamPlayerOptions) {
     this.#options = options;
+    this.#format = options.format ?? STEREO;
   }
 
   play(url: string, listener: PlayListener, options: TrackOptions = {}): void {
     const from = options.resume_at ?? 0;
     this.#halt();
     this.#isPaused = false;
-    this.#track = { input: this.#inputOf(url), options: { ...options }, listener, hasStarted: false, from, to: from };
+    this.#track = { url, options: { ...options }, listener, hasStarted: false, from, to: from };
     this.#decodeFrom(from);
   }
 
@@ -79,8 +84,8 @@ export class StreamPlayer implements Player {
     this.#decodeFrom(this.#track.to);
   }
 
-  setVolume(): void {
-    // Each listener has its own.
+  setVolume(level: number): void {
+    this.#options.onVolume?.(level);
   }
 
   async close(): Promise<void> {
@@ -104,12 +109,13 @@ export class StreamPlayer implements Player {
     if (!track) return;
     track.from = track.to = track.options.live ? 0 : seconds;
     if (this.#isPaused) return;
-    const options = { ...track.options, resume_at: track.from };
-    const early = this.#early?.key === String(argumentsFor(track.input, options)) ? this.#early.decoder : undefined;
+    const [input, options] = [this.#inputOf(track.url), { ...track.options, resume_at: track.from }];
+    const early =
+      this.#early?.key === String(argumentsFor(input, options, this.#format)) ? this.#early.decoder : undefined;
     if (early) this.#early = undefined;
     this.#dropEarly();
     this.#options.gate.failure = undefined;
-    const decoder = early ?? new Decoder(track.input, options);
+    const decoder = early ?? new Decoder(input, options, this.#format);
     track.decoder = decoder;
     track.deadline = setTimeout(() => this.#end(track, NO_SOUND), START_MS);
     void decoder.exited.then((failure) => !failure && track.decoder === decoder && this.#startEarly(track));
@@ -129,7 +135,7 @@ export class StreamPlayer implements Player {
         if (decoder.song) decoder.onSong(decoder.song);
       }
       const [before, end] = [track.to, end_at ?? decoder.length];
-      track.to += (speed * piece.length) / FRAME_BYTES / SAMPLE_RATE;
+      track.to += (speed * piece.length) / (2 * this.#format.channels * this.#format.rate);
       if (Math.floor(track.to) > Math.floor(before)) listener.progressed?.(this.#heard(), end && end - start_at);
       await new Promise((resolve) => this.#options.sink.write(piece, resolve));
     }
@@ -144,7 +150,10 @@ export class StreamPlayer implements Player {
     const next = live ? undefined : listener.upcoming?.();
     if (!next) return;
     const input = this.#inputOf(next.url);
-    this.#early = { key: String(argumentsFor(input, next.options)), decoder: new Decoder(input, next.options) };
+    this.#early = {
+      key: String(argumentsFor(input, next.options, this.#format)),
+      decoder: new Decoder(input, next.options, this.#format),
+    };
   }
 
   #end(track: Track, failure?: string): void {

@@ -13,6 +13,7 @@ const KIND_NAMES = {
   key: 'an API key',
   agent: 'an agent token',
   device: 'a device token',
+  board: "a board's token",
   proxy: 'a proxy token',
   session: 'a session',
   link: 'a sign-in link',

@@ -9,7 +9,7 @@ import { now } from '../../base/clock.ts';
 import { ApiError, existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { timestamps } from '../../base/fields.ts';
 import type { Changes } from '../../cluster/changes.ts';
-import type { Connections, LinkedSpeaker } from '../../cluster/connections.ts';
+import { type Connections, isOnline, type LinkedSpeaker } from '../../cluster/connections.ts';
 import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, stamp, type Tables } from '../../db/schema.ts';
 import { issueToken } from '../accounts/tokens.ts';
@@ -23,7 +23,11 @@ export const device = z.object({
   agent_id: z.string(),
   name: z.string(),
   online: z.boolean(),
-  /** As the device last reported it. Null while it is offline. */
+  board: z
+    .object({ encrypted: z.boolean().describe('Whether it reaches the platform over TLS') })
+    .nullable()
+    .describe('Set for a Xiaozhi board, which is online only during a conversation'),
+  /** As the device last reported it. Null while it is offline, unless it is a board. */
   state: deviceState.nullable(),
   role_set_by: z
     .object({ mcp_id: z.string(), name: z.string() })
@@ -36,6 +40,9 @@ export type PairedDevice = Device & { token: string };
 export type AdoptedDevice = PairedDevice & PairingOutcome;
 type DeviceFields = Pick<Device, 'device_id' | 'agent_id' | 'name'>;
 type Row = Tables['devices'];
+
+/** Stores a device's token, and gives it. */
+export type TokenIssuer = (tx: Db, owner: { account_id: string; device_ref: string }) => Promise<string>;
 
 export interface DeviceLink {
   ref: string;
@@ -98,28 +105,35 @@ export class Devices {
     return this.#viewOf(await findRow(this.#db, accountId, deviceId));
   }
 
-  create(accountId: string, fields: DeviceFields): Promise<PairedDevice> {
+  create(accountId: string, fields: DeviceFields, issue: TokenIssuer = issueDeviceToken): Promise<PairedDevice> {
     const row = { ...stamp(), ...fields, account_id: accountId, device_key: fields.device_id.toLowerCase() };
     const taken = (): Error => existing('device', `this account has a device "${fields.device_id}"`);
     return this.#db.transaction().execute(async (tx) => {
       await getAgent(tx, accountId, fields.agent_id);
       await tx.insertInto('devices').values(row).execute().catch(refuseIf(isUniqueViolation, taken));
       await this.#caps.check(tx, 'devices', accountId);
-      const { token } = await issueToken(tx, { kind: 'device', account_id: accountId, device_ref: row.id });
+      const token = await issue(tx, { account_id: accountId, device_ref: row.id });
       return { ...this.#view(row), token };
     });
   }
 
   /** Creates it, or gives a new token to one that was unpaired at its own end, as a card that is written anew is. */
-  async adopt(accountId: string, fields: Omit<DeviceFields, 'name'> & { name?: string }): Promise<AdoptedDevice> {
+  async adopt(
+    accountId: string,
+    fields: Omit<DeviceFields, 'name'> & { name?: string },
+    issue?: TokenIssuer,
+  ): Promise<AdoptedDevice> {
     const { device_id, ...change } = fields;
     const known = await rowIfAny(this.#db, accountId, device_id);
     if (!known)
-      return { ...(await this.create(accountId, { ...fields, name: fields.name ?? device_id })), returning: false };
-    if (this.#connections.speakerOf(known.id))
+      return {
+        ...(await this.create(accountId, { ...fields, name: fields.name ?? device_id }, issue)),
+        returning: false,
+      };
+    if (isOnline(this.#connections.speakerOf(known.id)))
       throw existing('device', `"${known.name}" is online with the same id, ${device_id}`);
     await this.update(accountId, device_id, change);
-    return { ...(await this.replaceToken(accountId, device_id)), returning: true };
+    return { ...(await this.replaceToken(accountId, device_id, issue)), returning: true };
   }
 
   async update(accountId: string, deviceId: string, change: Partial<Omit<DeviceFields, 'device_id'>>): Promise<Device> {
@@ -139,11 +153,15 @@ export class Devices {
     return this.#viewOf(row);
   }
 
-  async replaceToken(accountId: string, deviceId: string): Promise<PairedDevice> {
+  async replaceToken(
+    accountId: string,
+    deviceId: string,
+    issue: TokenIssuer = issueDeviceToken,
+  ): Promise<PairedDevice> {
     const { row, token } = await this.#db.transaction().execute(async (tx) => {
       const row = await findRow(tx, accountId, deviceId);
       await tx.deleteFrom('tokens').where('device_ref', '=', row.id).execute();
-      return { row, ...(await issueToken(tx, { kind: 'device', account_id: accountId, device_ref: row.id })) };
+      return { row, token: await issue(tx, { account_id: accountId, device_ref: row.id }) };
     });
     await this.#changes.publish({ type: 'device.token-replaced', deviceRef: row.id });
     return { ...(await this.#viewOf(row)), token };
@@ -191,6 +209,7 @@ export class Devices {
     if (!speaker)
       throw new ApiError(409, 'device offline', `"${deviceId}" has no link to the platform. Nothing was sent`);
     return ask(speaker).catch((error) => {
+      if (speaker.board && error instanceof ApiError) throw error;
       throw new ApiError(
         504,
         'outcome unknown',
@@ -209,13 +228,20 @@ export class Devices {
       device_id,
       agent_id,
       name,
-      online: speaker !== undefined,
+      online: isOnline(speaker),
+      board: speaker?.board ? { encrypted: speaker.board.isEncrypted } : null,
       state: speaker?.state ?? null,
       role_set_by: roleSource ?? null,
       created_at,
       updated_at,
     };
   }
+}
+
+async function issueDeviceToken(tx: Db, owner: Parameters<TokenIssuer>[1]): Promise<string> {
+  if (await tx.selectFrom('boards').select('device_ref').where('device_ref', '=', owner.device_ref).executeTakeFirst())
+    throw new ApiError(409, 'is a board', 'a board gets its token only by its code. Delete it, and pair it again');
+  return (await issueToken(tx, { kind: 'device', ...owner })).token;
 }
 
 function rowIfAny(db: Db, accountId: string, deviceId: string): Promise<Row | undefined> {

@@ -25,12 +25,16 @@ const MAX_PER_ADDRESS = 50;
 /** A device that has not polled for this long is not waited for. */
 const GONE_MS = 10_000;
 
+type Adopt = (accountId: string, fields: Parameters<Devices['adopt']>[1]) => Promise<AdoptedDevice>;
+
 interface Pairing {
   /** The code that the platform chose. Undefined if the device made its own, which the platform never learns. */
   code: string | undefined;
   secret: string;
   deviceId: string;
   address: string;
+  /** Adds a device that is no Linxbox. */
+  adopt?: Adopt;
   expiry?: NodeJS.Timeout;
   /** The pairing's result. It is set as soon as a typed code has matched. */
   outcome?: Promise<PairingOutcome>;
@@ -57,7 +61,7 @@ export class Pairings {
     this.#platform = platform;
   }
 
-  begin(deviceId: string, address: string, hasOwnCode: boolean = false): PairingOffer {
+  begin(deviceId: string, address: string, hasOwnCode: boolean = false, adopt?: Adopt): PairingOffer {
     // An earlier pairing of the same device is dropped, so that restarts hold one place.
     for (const old of this.#bySecret.values()) {
       if (old.address === address && old.deviceId === deviceId && !old.outcome) this.#drop(old);
@@ -70,8 +74,14 @@ export class Pairings {
     let code = hasOwnCode ? undefined : newCode();
     while (code && all.some((pairing) => pairing.code === code)) code = newCode();
     const secret = randomBytes(24).toString('base64url');
-    this.#keep({ code, secret, deviceId, address, seenAt: performance.now(), claims: [] }, CODE_SECONDS);
+    this.#keep({ code, secret, deviceId, address, adopt, seenAt: performance.now(), claims: [] }, CODE_SECONDS);
     return { code, secret, expires_in: CODE_SECONDS };
+  }
+
+  /** Whether this pairing's code can still be typed. */
+  isWaiting(secret: string): boolean {
+    const pairing = this.#bySecret.get(secret);
+    return pairing !== undefined && !pairing.outcome;
   }
 
   /** For a device that shows our code: waits a while for the claim. */
@@ -121,9 +131,9 @@ export class Pairings {
   async claim(accountId: string, code: string, fields: { agent_id: string; name?: string }): Promise<Device> {
     this.#claims.take(accountId);
     this.#misses.take(accountId);
-    const adopt = (device_id: string): Promise<AdoptedDevice> =>
-      this.#devices.adopt(accountId, { ...fields, device_id });
     const shown = this.#unclaimed().find((pairing) => pairing.code === code);
+    const adopt = (device_id: string): Promise<AdoptedDevice> =>
+      shown?.adopt?.(accountId, { ...fields, device_id }) ?? this.#devices.adopt(accountId, { ...fields, device_id });
     const adopted = await (shown ? this.#match(shown, adopt(shown.deviceId)) : this.#askDevices(code, adopt));
     if (!adopted) throw noSuch('code', code);
     this.#misses.giveBack(accountId);

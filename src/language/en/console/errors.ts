@@ -30,6 +30,7 @@ export const errors = {
   cannot_delete_in_use_mcp_server: 'It still has subscriptions. If one is yours, unsubscribe first.',
   cannot_delete_in_use: 'An agent still uses it. Untick the agents first.',
   device_offline: 'The speaker is offline. Check its power and network.',
+  board_asleep: 'The board is asleep. Wake it with its wake word or its button, and try again.',
   outcome_unknown: 'The speaker did not confirm. See whether it acted before you try again.',
   func_skipped: 'The speaker could not do that.',
   half_a_model: 'Fill in both the API URL and the model, or neither.',

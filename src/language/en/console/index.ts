@@ -2,6 +2,7 @@ import { account } from './account.ts';
 import { activity } from './activity.ts';
 import { agents } from './agents.ts';
 import { alarms } from './alarms.ts';
+import { boards } from './boards.ts';
 import { common } from './common.ts';
 import { errors } from './errors.ts';
 import { lists } from './lists.ts';
@@ -28,6 +29,7 @@ export const en = {
   activity,
   agents,
   alarms,
+  boards,
   common,
   errors,
   lists,

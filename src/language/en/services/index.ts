@@ -1,4 +1,5 @@
 import { announcements } from './announcements.ts';
+import { boards } from './boards.ts';
 import { calculator } from './calculator.ts';
 import { calendar } from './calendar.ts';
 import { home } from './home.ts';
@@ -16,6 +17,7 @@ import { weather } from './weather.ts';
 /** What the built-in services say. Each one's `help` completes the sentence "I can …". */
 export const services = {
   announcements,
+  boards,
   calculator,
   calendar,
   home,

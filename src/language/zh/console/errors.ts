@@ -26,6 +26,7 @@ export const errors: ConsoleText['errors'] = {
   cannot_delete_in_use_mcp_server: '它还有订阅。如果其中有你自己的，请先退订。',
   cannot_delete_in_use: '还有智能体在使用它，请先取消勾选。',
   device_offline: '音箱不在线，请检查它的电源和网络。',
+  board_asleep: '开发板正在休眠。请用唤醒词或按键唤醒它，然后再试。',
   outcome_unknown: '音箱没有确认。重试之前，请先看看它是否已经执行。',
   func_skipped: '音箱未能执行。',
   half_a_model: '接口网址和模型要么都填，要么都留空。',

@@ -3,6 +3,7 @@ import { account } from './account.ts';
 import { activity } from './activity.ts';
 import { agents } from './agents.ts';
 import { alarms } from './alarms.ts';
+import { boards } from './boards.ts';
 import { common } from './common.ts';
 import { errors } from './errors.ts';
 import { lists } from './lists.ts';
@@ -27,6 +28,7 @@ export const zh: ConsoleText = {
   activity,
   agents,
   alarms,
+  boards,
   common,
   errors,
   lists,

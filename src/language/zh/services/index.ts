@@ -1,5 +1,6 @@
 import type { ServiceText } from '../../en/services/index.ts';
 import { announcements } from './announcements.ts';
+import { boards } from './boards.ts';
 import { calculator } from './calculator.ts';
 import { calendar } from './calendar.ts';
 import { home } from './home.ts';
@@ -16,6 +17,7 @@ import { weather } from './weather.ts';
 
 export const services: ServiceText = {
   announcements,
+  boards,
   calculator,
   calendar,
   home,

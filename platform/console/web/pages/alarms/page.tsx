@@ -53,6 +53,7 @@ export function AlarmsPage({ path: [tab] }: PageProps): VNode {
 function OnSpeaker({ device }: { device: Device }): VNode {
   const [say, run, { name, state }] = [strings().alarms, runnerOn(device), device];
   if (!state) return <Section title={name} about={say.offline} />;
+  const note = device.board ? strings().boards.alarmsHint : undefined;
   const set = (values: Values, at: string): Promise<void> =>
     run('linx_alarm', {
       id: `console-${Math.random().toString(36).slice(2, 10)}`,
@@ -97,7 +98,7 @@ function OnSpeaker({ device }: { device: Device }): VNode {
     </>
   );
   return (
-    <Section title={name} actions={actions}>
+    <Section title={name} about={note} actions={actions}>
       <ul class="list facts">
         <AlarmRows state={state} run={run} />
       </ul>

@@ -7,7 +7,7 @@ import { strings } from '../../preferences.ts';
 import { href, queryInFragment } from '../../router.ts';
 import { Select } from '../../ui/fields.tsx';
 import { Page, type PageProps, Tabs } from '../../ui/page.tsx';
-import { pathOf } from '../speakers/funcs.ts';
+import { absenceOf, pathOf } from '../speakers/funcs.ts';
 import { Albums } from './albums.tsx';
 import { Feeds } from './feeds.tsx';
 import { Library } from './library.tsx';
@@ -63,7 +63,7 @@ export function MusicPage({ path: [tab, id] }: PageProps): VNode {
         value={target.id}
         options={targets.map(({ id, name, witness }) => [
           id,
-          witness ? name : `${name} (${strings().speakers.offline})`,
+          witness ? name : `${name} (${absenceOf(devices?.find(({ device_id }) => device_id === id))})`,
         ])}
         onPick={choose}
       />

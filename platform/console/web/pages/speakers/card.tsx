@@ -12,9 +12,10 @@ import { Input } from '../../ui/fields.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Badge } from '../../ui/notices.tsx';
 import { shownName } from '../store/listing.tsx';
+import { BoardNotes } from './board.tsx';
 import { Doctor } from './doctor.tsx';
 import { Facts } from './facts.tsx';
-import { pathOf, runnerOn } from './funcs.ts';
+import { absenceOf, pathOf, runnerOn } from './funcs.ts';
 import { PlayerControls } from './player-controls.tsx';
 import { SpeakerSettings } from './settings.tsx';
 
@@ -32,10 +33,8 @@ export function SpeakerCard({ device }: { device: Device }): VNode {
           <p>{agent && <a href={href('agents', agent.id)}>{agent.name}</a>}</p>
         </div>
         <div class="row">
-          <Badge tone={online ? 'good' : undefined}>
-            {online ? strings().speakers.online : strings().speakers.offline}
-          </Badge>
-          {online && (
+          <Badge tone={online ? 'good' : undefined}>{online ? strings().speakers.online : absenceOf(device)}</Badge>
+          {online && !device.board && (
             <DialogButton
               look="quiet"
               icon={Stethoscope}
@@ -53,6 +52,7 @@ export function SpeakerCard({ device }: { device: Device }): VNode {
           />
         </div>
       </div>
+      <BoardNotes device={device} />
       {state ? (
         <>
           <PlayerControls state={state} run={run} titles={titles} speakerId={device.device_id} />

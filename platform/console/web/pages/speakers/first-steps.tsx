@@ -12,6 +12,7 @@ import { Button } from '../../ui/button.tsx';
 import { DeviceCommand } from '../../ui/device-command.tsx';
 import { Icon } from '../../ui/icon.tsx';
 import { Section } from '../../ui/page.tsx';
+import { BoardAddress } from './board.tsx';
 import { pathOf } from './funcs.ts';
 
 const IS_LOOPBACK = /^(127\.|localhost$|\[::1\])/.test(location.hostname);
@@ -26,6 +27,7 @@ export function FirstSteps({ pair }: { pair: VNode }): VNode {
           <p>{say.stepStartHint}</p>
           <DeviceCommand words={`run --url ${BASE}/mcp`} />
           {IS_LOOPBACK && <small>{say.loopbackHint}</small>}
+          <BoardAddress />
         </Step>
         <Step title={say.stepPair}>
           <div>{pair}</div>
@@ -46,7 +48,7 @@ export function FirstQuestion({ device }: { device: Device }): VNode | null {
   const asked = useApi<{ turns: Transcript[] }>(`/transcripts${query({ device_id, page_size: 1 })}`, {
     everyMs: isOver ? undefined : SELDOM_MS,
   });
-  if (isOver || !state || asked.data?.turns.length !== 0) return null;
+  if (isOver || !state || device.board || asked.data?.turns.length !== 0) return null;
   const question = strings(state.language).speakers.firstQuestion;
   const ask = async (): Promise<void> => {
     const { reply: text } = await request<ChatAnswer>('POST', `/agents/${agent_id}/chat`, {

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide';
 import type { VNode } from 'preact';
+import { systemTimeZone } from '../../../../../src/linx/alarms.ts';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import { ApiError, request } from '../../api.ts';
@@ -13,9 +14,10 @@ import { Form } from '../../ui/form.tsx';
 import { Loaded } from '../../ui/notices.tsx';
 import { Page } from '../../ui/page.tsx';
 import type { Values } from '../../ui/values.ts';
+import { BoardAddress } from './board.tsx';
 import { SpeakerCard } from './card.tsx';
 import { FirstQuestion, FirstSteps } from './first-steps.tsx';
-import { pathOf } from './funcs.ts';
+import { pathOf, runnerOn } from './funcs.ts';
 import { Groups } from './groups.tsx';
 import { refuseTakenName } from './taken-name.ts';
 
@@ -42,7 +44,7 @@ export function SpeakersPage(): VNode {
                   <SpeakerCard key={device.device_id} device={device} />
                 ))}
               </div>
-              <Groups devices={devices} />
+              <Groups devices={devices.filter(({ board }) => !board)} />
             </>
           ) : (
             <FirstSteps pair={pair} />
@@ -70,7 +72,7 @@ function PairForm({ onDone }: { onDone(): void }): VNode {
       agent_id,
       name: values.text('name') || undefined,
     });
-    await untilOnline(device).finally(refresh);
+    await (device.board ? giveOurZone(device) : untilOnline(device)).finally(refresh);
     toast(say.paired(device.name));
     onDone();
   };
@@ -93,6 +95,7 @@ function PairForm({ onDone }: { onDone(): void }): VNode {
           )
         }
       </Loaded>
+      <BoardAddress />
     </Form>
   );
 }
@@ -101,4 +104,9 @@ function PairForm({ onDone }: { onDone(): void }): VNode {
 async function untilOnline(device: Device): Promise<void> {
   for (let looks = 0; looks < LINK_LOOKS && !(await request<Device>('GET', pathOf(device))).online; looks++)
     await new Promise((resolve) => setTimeout(resolve, LINK_LOOK_MS));
+}
+
+/** A board knows no time zone, and a server's is often UTC. */
+function giveOurZone(board: Device): Promise<void> {
+  return runnerOn(board)('linx_configure', { time_zone: systemTimeZone() });
 }

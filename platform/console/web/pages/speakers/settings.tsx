@@ -58,7 +58,11 @@ export function SpeakerSettings({ device, onDone }: { device: Device; onDone(): 
                     options={agents.map(({ id, name }) => [id, name])}
                   />
                 </div>
-                {shown.language ? <OwnChoices shown={shown} /> : <small>{say.offlineSettings}</small>}
+                {shown.language ? (
+                  <OwnChoices shown={shown} isBoard={device.board !== null} />
+                ) : (
+                  <small>{say.offlineSettings}</small>
+                )}
               </>
             )}
           </EditForm>
@@ -81,12 +85,14 @@ export function SpeakerSettings({ device, onDone }: { device: Device; onDone(): 
   );
 }
 
-/** What the speaker keeps itself. */
-function OwnChoices({ shown }: { shown: Fields }): VNode {
+/** What the speaker keeps itself. A board's wake word is in its firmware. */
+function OwnChoices({ shown, isBoard }: { shown: Fields; isBoard: boolean }): VNode {
   const say = strings().speakers;
   return (
     <>
-      <Input label={say.wakePhrase} hint={say.wakePhraseHint} name="wake_phrases" defaultValue={shown.wake_phrases} />
+      {!isBoard && (
+        <Input label={say.wakePhrase} hint={say.wakePhraseHint} name="wake_phrases" defaultValue={shown.wake_phrases} />
+      )}
       <div class="columns">
         <Select
           label={say.language}

@@ -1,0 +1,322 @@
+import { messageOf } from '../../../src/base/errors.ts';
+import { SERVICE_TEXT } from '../../../src/language/packs.ts';
+import type { Report } from '../../../src/linx/protocol.ts';
+import type { Recording } from '../../../src/listening/request-recorder.ts';
+import { FRAME_MS } from '../../../src/listening/ring-buffer.ts';
+import type { SpeakerEvent } from '../../../src/speaker/events.ts';
+import { SENSE } from '../../conversation/heard-words.ts';
+import { exactKey } from '../../conversation/understanding/mapped-phrases.ts';
+import type { AudioStream } from '../../providers/board-audio/board-audio.ts';
+import type { Attachment, Board } from './board.ts';
+import { type BoardMessage, EMOTIONS, type Emotion, type Hello, type Mode } from './messages.ts';
+import { Microphone } from './microphone.ts';
+import { Output } from './output.ts';
+import type { BoardParts } from './parts.ts';
+import { type BoardSocket, CLOSE, type Handlers, Refusal } from './socket.ts';
+import { BoardTools } from './tools.ts';
+import { Turns } from './turns.ts';
+
+const TICK_MS = 500;
+/** After an interruption or a question, the music waits this long for the user to speak. */
+const LISTEN_MS = 8000;
+/** A conversation ends when nothing has happened for this long: with the microphone open, or with it shut. */
+const [OPEN_QUIET_MS, QUIET_MS] = [30_000, 120_000];
+/** With the microphone open, so many requests in a row that mean nothing are a television. */
+const MAX_UNMET = 3;
+/** Music ends when nobody has asked for anything in this time. */
+const MAX_PLAY_MS = 12 * 3_600_000;
+/** Missed alarms are told before the first reply, or after this long. */
+const MISSED_AFTER_MS = 3000;
+/** A wake word's own sound comes no longer than this before its `detect`. */
+const WAKE_SOUND_MS = 500;
+const WAKE_WORDS = new Set(Object.values(SERVICE_TEXT).flatMap(({ boards }) => boards.wakeWords.map(exactKey)));
+
+export interface SessionOptions {
+  board: Board;
+  socket: BoardSocket;
+  hello: Hello;
+  audio: AudioStream;
+  parts: BoardParts;
+  /** Throws once the board has sent too much sound. */
+  countSound(seconds: number): void;
+}
+
+/**
+ * A conversation with a board, from its hello until its socket closes. A board either listens or speaks, and music is
+ * speaking too. So `#update` decides, after everything that happens, which of the two it does.
+ */
+export class Session implements Handlers, Attachment {
+  readonly #options: SessionOptions;
+  readonly #board: Board;
+  readonly #socket: BoardSocket;
+  readonly #output: Output;
+  readonly #microphone: Microphone;
+  readonly #turns: Turns;
+  readonly #tools: BoardTools | undefined;
+  readonly #tick = setInterval(() => this.#update(), TICK_MS);
+  readonly #startedAt = performance.now();
+  #recognising: AbortController | undefined;
+  #turn: AbortController | undefined;
+  /** Until then the user has the word. */
+  #listenUntil = 0;
+  /** The reply is a question, so the user has the word once it has been said. */
+  #hasAsked = false;
+  /** The board's button stopped its sound. Unless a request follows, the music stays off. */
+  #isStoppedByButton = false;
+  /** The board is kept speaking, in silence, until its alarm. It would otherwise listen all that time. */
+  #isWaiting = false;
+  #activeAt = performance.now();
+  #askedAt = performance.now();
+  #soundAt = -Infinity;
+  #unmet = 0;
+  /** The board's own volume, if that can be set. */
+  #volume: number | undefined;
+
+  constructor(options: SessionOptions) {
+    const { board, socket, hello, audio, parts } = options;
+    this.#options = options;
+    this.#board = board;
+    this.#socket = socket;
+    this.#output = new Output(socket, board.mixer, audio, hello.audio_params);
+    this.#turns = new Turns(board, parts);
+    this.#microphone = new Microphone({
+      endingOf: (recording, signal) => this.#turns.endingOf(recording, signal).catch(() => undefined),
+      onRequest: (recording) => void this.#hear(recording).catch((error) => socket.fail(error)),
+      onChange: () => this.#update(),
+    });
+    board.attachment = this;
+    board.mixer.hasOwnVolume = false;
+    board.speaker.speech.onQuiet = () => this.#updateSoon();
+    socket.send({ type: 'hello', version: 1, transport: 'websocket', audio_params: this.#output.audioParams });
+    this.#tools = hello.features.mcp ? new BoardTools(socket, board.grant, parts.pipes, parts.memory) : undefined;
+    void this.#readVolume();
+    this.#update();
+  }
+
+  onMessage(message: BoardMessage): void {
+    if (message.type === 'mcp') this.#tools?.receive(message.payload);
+    else if (message.type === 'abort') this.#interrupt(message.reason !== 'wake_word_detected');
+    else if (message.state === 'start') this.#listen(message.mode);
+    else if (message.state === 'stop') this.#stopListening();
+    else this.#detect(message.text, message.text_response);
+    this.#update();
+  }
+
+  async onAudio(packet: Buffer): Promise<void> {
+    this.#soundAt = performance.now();
+    if (!this.#microphone.isRecording || packet.length === 0) return;
+    const heard = await this.#options.audio.hear(packet).catch((error) => {
+      throw new Refusal(CLOSE.badData, `an audio frame cannot be decoded (${messageOf(error)})`);
+    });
+    this.#options.countSound((heard.length * FRAME_MS) / 1000);
+    this.#microphone.add(heard);
+  }
+
+  onEvent(event: SpeakerEvent): void {
+    if (event.event === 'speech.started') this.#caption(event.text);
+    if (event.event === 'play.started' || event.event === 'play.song') {
+      this.#caption(event.event === 'play.song' ? event.song : event.title);
+      this.#show('relaxed');
+    }
+    if (event.event === 'alarm.rang') this.#show('surprised');
+    if (event.event === 'alarm.rang' || event.event === 'say') this.#listenUntil = 0;
+    if (event.event === 'speech.ended' && event.reason === 'failed') {
+      this.#caption(event.text);
+      this.#options.parts.log.warn(`A board's sentence could not be said: ${event.cause}`);
+    }
+    this.#updateSoon();
+  }
+
+  onPush({ funcs }: Report): void {
+    if (funcs.some(({ name, status }) => name === 'linx_stop' && status === 'done')) this.#cancelTurn();
+    if (funcs.some(({ name }) => /^linx_(play|resume|next|previous)$/.test(name))) {
+      this.#listenUntil = 0;
+      this.#isStoppedByButton = false;
+      this.#askedAt = performance.now();
+    }
+    this.#update();
+  }
+
+  onVolume(level: number): void {
+    if (this.#volume === undefined || level === this.#volume) return;
+    this.#volume = level;
+    this.#tools?.setVolume(level);
+  }
+
+  close(reason: string): void {
+    this.#socket.close(CLOSE.normal, reason);
+  }
+
+  /** Its socket has closed. */
+  end(): void {
+    clearInterval(this.#tick);
+    this.#cancelTurn();
+    this.#microphone.cancel();
+    this.#output.cut();
+    this.#tools?.close();
+    this.#options.audio.close();
+    this.#board.sleep();
+  }
+
+  #listen(mode: Mode): void {
+    this.#microphone.mode = mode;
+    // In the other modes this message has only crossed our `tts start`.
+    if (mode === 'manual' && this.#output.isSpeaking) this.#interrupt(true);
+    if (this.#output.isSpeaking && mode === 'auto') return;
+    this.#microphone.record();
+    this.#activeAt = performance.now();
+    if (!this.#output.isSpeaking) this.#listenUntil = performance.now() + LISTEN_MS;
+  }
+
+  #stopListening(): void {
+    this.#listenUntil = 0;
+    this.#microphone.finish();
+  }
+
+  /** A typed request, unless it is the wake word: a known one, or one whose sound came before any listening. */
+  #detect(text: string, response: string | undefined): void {
+    const followsItsSound = !this.#microphone.mode && performance.now() - this.#soundAt < WAKE_SOUND_MS;
+    this.#activeAt = performance.now();
+    if (response) {
+      this.#options.parts.calls.take(this.#board.grant.tokenId);
+      this.#board.speaker.speech.add({ text: response });
+      this.#hasAsked = true;
+    } else if (!followsItsSound && text !== '' && !WAKE_WORDS.has(exactKey(text))) {
+      this.#microphone.cancel();
+      this.#answer(text, false).catch((error) => this.#socket.fail(error));
+    }
+  }
+
+  #interrupt(isByButton: boolean): void {
+    this.#silence();
+    this.#isStoppedByButton = isByButton;
+    this.#listenUntil = performance.now() + LISTEN_MS;
+    this.#activeAt = performance.now();
+    this.#output.cut();
+  }
+
+  /** Ends the turn, the reply and an alarm's chime. */
+  #silence(): void {
+    this.#turns.wasCutOff ||= this.#turn !== undefined || !this.#board.speaker.speech.isQuiet;
+    this.#cancelTurn();
+    this.#board.speaker.interrupt();
+    this.#isWaiting = false;
+  }
+
+  #cancelTurn(): void {
+    this.#recognising?.abort();
+    this.#turn?.abort();
+    this.#recognising = this.#turn = undefined;
+    this.#hasAsked = false;
+  }
+
+  async #hear(recording: Recording): Promise<void> {
+    const [recognising, isOverSound] = [new AbortController(), this.#output.isSpeaking];
+    const ownWords = this.#board.speaker.speech.recentTexts.map(exactKey);
+    this.#recognising?.abort();
+    this.#recognising = recognising;
+    const recognition = await this.#turns.recognise(recording, recognising.signal);
+    if (recognising.signal.aborted) return;
+    this.#recognising = undefined;
+    if (recognition.fault && !isOverSound) this.#turns.apologise(recognition.fault);
+    const words = recognition.fault ? '' : recognition.words;
+    // What is heard over the board's own sound may be that sound, or talk in the room.
+    const isRequest = isOverSound
+      ? SENSE.isUnderstood(words) && !ownWords.some((own) => own.includes(exactKey(words)))
+      : words !== '';
+    if (isRequest) await this.#answer(words, true);
+    else this.#update();
+  }
+
+  async #answer(text: string, isSpoken: boolean): Promise<void> {
+    const turn = new AbortController();
+    this.#options.parts.calls.take(this.#board.grant.tokenId);
+    this.#silence();
+    this.#turn = turn;
+    this.#listenUntil = 0;
+    this.#isStoppedByButton = false;
+    this.#askedAt = performance.now();
+    this.#socket.send({ type: 'stt', text });
+    this.#show('thinking');
+    this.#update();
+    await this.#readVolume();
+    if (turn.signal.aborted) return;
+    this.#board.tellMissed();
+    const end = await this.#turns.take(text, isSpoken, turn.signal);
+    if (!end || this.#turn !== turn) return;
+    this.#turn = undefined;
+    this.#hasAsked = end.asked;
+    this.#unmet = end.isUnderstood || !isSpoken ? 0 : this.#unmet + 1;
+    this.#show(end.emotion);
+    this.#update();
+    await this.#readVolume();
+  }
+
+  /** Its own buttons, and a model that calls its tool, change the volume without us. */
+  async #readVolume(): Promise<void> {
+    const [before, volume, { speaker, mixer }] = [this.#volume, await this.#tools?.volume(), this.#board];
+    const isStale = before !== this.#volume || this.#socket.isClosed;
+    if (volume === undefined || isStale || (before !== undefined && speaker.ringer.last?.ringing)) return;
+    this.#volume = volume;
+    mixer.hasOwnVolume = true;
+    speaker.setVolume(volume);
+  }
+
+  /** For what happens inside the speaker, which must not be entered again from its own events. */
+  #updateSoon(): void {
+    queueMicrotask(() => this.#update());
+  }
+
+  #update(): void {
+    if (this.#socket.isClosed) return;
+    const [board, microphone, now] = [this.#board, this.#microphone, performance.now()];
+    const { speaker } = board;
+    if (this.#hasAsked && speaker.speech.isQuiet) {
+      this.#hasAsked = false;
+      this.#listenUntil = now + LISTEN_MS;
+    }
+    const isTalking = microphone.isHearing || this.#recognising !== undefined;
+    // Only in the realtime mode does a board listen while it speaks.
+    const isHeld = now < this.#listenUntil || (isTalking && (this.#listenUntil > 0 || microphone.mode !== 'realtime'));
+    if (!isHeld) {
+      if (this.#isStoppedByButton || now - this.#askedAt > MAX_PLAY_MS) speaker.queue.setPaused(true);
+      if (now - this.#startedAt > MISSED_AFTER_MS) board.tellMissed();
+      this.#isStoppedByButton = false;
+      this.#listenUntil = 0;
+    }
+    speaker.setConversing(isHeld ? 'listening' : this.#turn ? 'thinking' : undefined);
+
+    const isBusy =
+      this.#turn !== undefined || !speaker.speech.isQuiet || board.isPlaying || speaker.ringer.last?.ringing;
+    if (isBusy) this.#activeAt = now;
+    if (isBusy || (this.#isWaiting && !board.awaitsAlarm)) this.#isWaiting = false;
+    else if (!isTalking && !this.#isWaiting) this.#endIfQuiet(now);
+    if (this.#socket.isClosed) return;
+    this.#output.want(isHeld ? 'hold' : isBusy || this.#isWaiting ? 'sound' : 'finish');
+
+    const listens = microphone.mode === 'realtime' || (microphone.mode === 'auto' && !this.#output.isSpeaking);
+    if (!listens && microphone.mode === 'auto') microphone.cancel();
+    else if (listens && !microphone.isRecording && !this.#recognising) microphone.record();
+  }
+
+  #endIfQuiet(now: number): void {
+    const isOpen = this.#microphone.mode !== undefined && now - this.#soundAt < OPEN_QUIET_MS;
+    const isTelevision = isOpen && this.#unmet >= MAX_UNMET && !this.#output.isSpeaking;
+    if (!isTelevision && now - this.#activeAt < (isOpen ? OPEN_QUIET_MS : QUIET_MS)) return;
+    if (!this.#board.awaitsAlarm) this.close('the conversation is over');
+    else if (isOpen) {
+      this.#isWaiting = true;
+      this.#listenUntil = this.#unmet = 0;
+      this.#output.want('sound');
+      this.#caption(this.#board.words.waiting);
+    }
+  }
+
+  #caption(text: string): void {
+    this.#socket.send({ type: 'tts', state: 'sentence_start', text });
+  }
+
+  #show(emotion: Emotion): void {
+    this.#socket.send({ type: 'llm', emotion, text: EMOTIONS[emotion] });
+  }
+}
