@@ -254,12 +254,13 @@ export class Session implements Handlers, Attachment {
 
   /** Its own buttons, and a model that calls its tool, change the volume without us. */
   async #readVolume(): Promise<void> {
-    const [before, volume, { speaker, mixer }] = [this.#volume, await this.#tools?.volume(), this.#board];
+    const [before, volume, { speaker, mixer, store }] = [this.#volume, await this.#tools?.volume(), this.#board];
     const isStale = before !== this.#volume || this.#socket.isClosed;
     if (volume === undefined || isStale || (before !== undefined && speaker.ringer.last?.ringing)) return;
     this.#volume = volume;
     mixer.hasOwnVolume = true;
     speaker.setVolume(volume);
+    store.state.apply({ volume });
   }
 
   /** For what happens inside the speaker, which must not be entered again from its own events. */
