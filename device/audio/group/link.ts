@@ -93,7 +93,8 @@ export class GroupLink {
     });
     socket.on('unexpected-response', (_request, { statusCode = 0 }) => {
       if (statusCode < 500 && statusCode !== 429 && !this.#isClosed) {
-        this.#log.warn(`The group cannot be joined: HTTP ${statusCode}. A reverse proxy must pass WebSockets on.`);
+        const hint = statusCode === 401 ? 'This speaker was unpaired' : 'A reverse proxy must pass WebSockets on';
+        this.#log.warn(`The group cannot be joined: HTTP ${statusCode}. ${hint}.`);
         this.#listener.onOver();
       }
       socket.terminate();

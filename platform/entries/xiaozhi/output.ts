@@ -33,7 +33,9 @@ export class Output {
   #wanted: Wanted = 'finish';
   /** Stands for the present stretch of speaking. */
   #stretch: object | undefined;
-  #wake: (() => void) | undefined;
+  /** Something has changed since the loop last looked. */
+  #hasNews = false;
+  #endRest: (() => void) | undefined;
 
   constructor(
     socket: BoardSocket,
@@ -47,7 +49,7 @@ export class Output {
     this.#frameMs = FRAME_MS[format];
     this.#leadMs = Math.max(this.#frameMs, Math.min(LEAD_MS, (play_buffer_duration ?? Infinity) - 2 * this.#frameMs));
     this.audioParams = { format, sample_rate: MONO.rate, channels: 1, frame_duration: this.#frameMs };
-    mixer.onSamples = () => this.#wake?.();
+    mixer.onSamples = () => this.#wake();
   }
 
   get isSpeaking(): boolean {
@@ -55,7 +57,7 @@ export class Output {
   }
 
   want(wanted: Wanted): void {
-    if (wanted !== this.#wanted) this.#wake?.();
+    if (wanted !== this.#wanted) this.#wake();
     this.#wanted = wanted;
     if (wanted !== 'sound' || this.#stretch) return;
     this.#stretch = {};
@@ -73,31 +75,53 @@ export class Output {
     /** When the board will have played all that it was sent. */
     let playedAt = opensAt;
     while (this.#stretch === stretch) {
-      const earlyMs = Math.max(opensAt, playedAt + this.#frameMs - this.#leadMs) - performance.now();
-      const frame =
-        earlyMs > 0 || this.#wanted === 'hold' ? undefined : this.#mixer.take((MONO.rate * this.#frameMs) / 1000);
-      if (frame) {
-        const packet = await this.#audio.encode(frame);
-        if (this.#stretch === stretch) this.#socket.sendFrame(packet);
-        playedAt = Math.max(playedAt, performance.now()) + this.#frameMs;
-      } else if (earlyMs > 0) await this.#rest(earlyMs);
+      const now = performance.now();
+      this.#hasNews = false;
+      const earlyMs = Math.max(opensAt, playedAt + this.#frameMs - this.#leadMs) - now;
+      // A board plays its first packet at once, so it gets its whole lead with that.
+      const packets = earlyMs > 0 ? [] : await this.#encode(this.#leadMs - Math.max(0, playedAt - now), stretch);
+      if (this.#stretch !== stretch) return;
+      for (const packet of packets) this.#socket.sendFrame(packet);
+      if (packets.length > 0) playedAt = Math.max(playedAt, performance.now()) + packets.length * this.#frameMs;
+      else if (earlyMs > 0) await this.#rest(earlyMs);
       else if (this.#wanted === 'sound') await this.#rest();
       else if (performance.now() < playedAt + TAIL_MS) await this.#rest(playedAt + TAIL_MS - performance.now());
       else this.#stop();
     }
   }
 
+  /** The packets for as much of this time as there is sound for. */
+  async #encode(ms: number, stretch: object): Promise<Uint8Array[]> {
+    const packets: Uint8Array[] = [];
+    while (
+      packets.length < Math.max(1, Math.floor(ms / this.#frameMs)) &&
+      this.#stretch === stretch &&
+      this.#wanted !== 'hold'
+    ) {
+      const frame = this.#mixer.take((MONO.rate * this.#frameMs) / 1000);
+      if (!frame) break;
+      packets.push(await this.#audio.encode(frame));
+    }
+    return packets;
+  }
+
   /** Waits until there may be something new to do, or for this long. */
   #rest(ms?: number): Promise<void> {
+    if (this.#hasNews) return Promise.resolve();
     return new Promise((resolve) => {
       const timer = ms === undefined ? undefined : setTimeout(resolve, Math.ceil(ms));
-      this.#wake = () => resolve(clearTimeout(timer));
+      this.#endRest = () => resolve(clearTimeout(timer));
     });
+  }
+
+  #wake(): void {
+    this.#hasNews = true;
+    this.#endRest?.();
   }
 
   #stop(more?: JsonObject): void {
     this.#stretch = undefined;
-    this.#wake?.();
+    this.#wake();
     this.#socket.send({ type: 'tts', state: 'stop', ...more });
   }
 }

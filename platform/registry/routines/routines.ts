@@ -62,7 +62,8 @@ export class Routines {
         .executeTakeFirst();
       const made = { ...BLANK, ...fields, id: stamp().id };
       checkPhrases(made, all);
-      await check(tx, accountId, made);
+      checkContent(made);
+      await checkSpeaker(tx, accountId, made);
       await insert(tx, accountId, made, (last?.at ?? 0) + 1);
       await this.#caps.check(tx, 'routines', accountId);
       return made;
@@ -77,8 +78,9 @@ export class Routines {
           changed,
           all.filter((other) => other.id !== id),
         );
-      // A routine whose speaker is gone can still be turned off.
-      if (changed.enabled) await check(tx, accountId, changed);
+      if (changed.enabled) checkContent(changed);
+      // A routine whose speaker is gone can still be changed in other ways.
+      if (change.time !== undefined || change.device_id !== undefined) await checkSpeaker(tx, accountId, changed);
       await tx
         .updateTable('routines')
         .set({ ...columnsOf(changed), updated_at: now() })
@@ -145,9 +147,12 @@ function found(all: Routine[], id: string): Routine {
   return one;
 }
 
-async function check(tx: Db, account_id: string, { time, device_id, requests, reply }: Routine): Promise<void> {
+function checkContent({ requests, reply }: Routine): void {
   if (requests.length === 0 && !reply)
     throw invalidBody('requests: give at least one, or a reply').because('empty_routine', { field: 'requests' });
+}
+
+async function checkSpeaker(tx: Db, account_id: string, { time, device_id }: Routine): Promise<void> {
   if (time === null) return;
   if (device_id === null)
     throw invalidBody('device_id: a routine with a time needs the speaker that runs it').because('required', {
@@ -158,7 +163,7 @@ async function check(tx: Db, account_id: string, { time, device_id, requests, re
     .select('id')
     .where((eb) => eb.and({ account_id, device_key: device_id.toLowerCase() }))
     .executeTakeFirst();
-  if (!device) throw noSuch('device', device_id);
+  if (!device) throw noSuch('device', device_id).because('no_such_device', { field: 'device_id' });
 }
 
 function columnsOf(each: Routine): { definition: string; is_timed: number } {

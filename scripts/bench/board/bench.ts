@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../src/base/json.ts';
@@ -39,6 +39,7 @@ export async function benchBoards(): Promise<void> {
   const busyCalls = await callsFor(caller, PLAY_MS);
   const [ended, elapsedMs] = [usageOf(platform.pid), performance.now() - startedAt];
   const tallies = boards.map(({ board }) => structuredClone(board.tally));
+  const loudFrames = loud.frames;
   await platform.stop();
 
   printTable(
@@ -52,10 +53,10 @@ export async function benchBoards(): Promise<void> {
   const ms = (times: number[]): string => [0.5, 0.99].map((share) => percentile(times, share).toFixed(1)).join(', ');
   printTable('What the boards and an MCP client saw', [
     {
-      gaps: String(tallies.flatMap(({ gapsMs }) => gapsMs).length),
+      gaps: tallies.flatMap(({ gapsMs }) => gapsMs.map((ms) => `${ms.toFixed(0)} ms`)).join(', ') || 'none',
       dropped: String(tallies.reduce((sum, { dropped }) => sum + dropped, 0)),
       'fewest packets': String(Math.min(...tallies.map(({ played }) => played))),
-      'loud, of those decoded': `${loud.frames} of ${tallies.slice(0, DECODING).reduce((sum, { played }) => sum + played, 0)}`,
+      'loud, of those decoded': `${loudFrames} of ${tallies.slice(0, DECODING).reduce((sum, { played }) => sum + played, 0)}`,
       'call ms, silent (median, p99)': ms(quietCalls),
       playing: ms(busyCalls),
     },
@@ -103,7 +104,7 @@ function usageOf(platformPid: number): Map<string, Usage> {
   const children = childrenOf(platformPid);
   const parts = {
     platform: [platformPid],
-    'Opus helper': children.filter((pid) => commandOf(pid).includes('linx-board-audio')),
+    'Opus helper': children.filter((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('linx-board-audio')),
     ffmpeg: children.filter((pid) => commandOf(pid).startsWith('ffmpeg')),
   };
   const sumOver = (pids: number[]): Usage => ({

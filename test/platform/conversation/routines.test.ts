@@ -100,3 +100,19 @@ test('saving a routine tells which of its requests are not understood', async ()
     requests.slice(-2),
   );
 });
+
+test('a routine whose speaker was unpaired can be changed, but for its time', async () => {
+  const user = await (await startPlatform()).addUser('ann');
+  await user.pair('hall');
+  const { id } = await user.ok('POST', '/v1/routines', {
+    name: 'Up',
+    requests: ['volume 9'],
+    time: '07:00',
+    device_id: 'hall',
+  });
+  await user.ok('DELETE', '/v1/devices/hall');
+  const change = (fields) => user.send('PUT', `/v1/routines/${id}`, fields);
+  for (const fields of [{ requests: ['volume 40'] }, { enabled: false }, { enabled: true }])
+    expect((await change(fields)).data).toMatchObject(fields);
+  expect(await change({ time: '08:00' })).toMatchObject({ reason: 'no_such_device', field: 'device_id' });
+});

@@ -20,7 +20,7 @@ export const common = {
   services: 'Services',
   settings: 'Settings',
   deleteQuestion: (name: string): string => `Delete ${name}?`,
-  homeCity: 'Home city',
+  homeCity: 'Home town',
   userName: 'Name',
   noMatches: 'Nothing matches',
   lists: 'Lists',

@@ -56,7 +56,7 @@ export const speakers = {
   stop: 'Stop',
   volume: 'Volume',
   wakePhrase: 'Wake phrase',
-  wakePhraseHint: '3 to 8 syllables. Put / between several. Blank is the default, and "off" is none.',
+  wakePhraseHint: '2 to 8 syllables. Put / between several. Blank is the default, and "off" is none.',
   language: 'Language',
   timeZone: 'Time zone',
   offlineSettings: 'Its wake phrase, language and time zone can be set while it is online.',

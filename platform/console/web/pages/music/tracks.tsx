@@ -49,8 +49,8 @@ export function TrackRows({ tracks, play }: { tracks: TrackSummary[]; play: Play
 function AddTo({ trackId, onDone }: { trackId: string; onDone(): void }): VNode {
   const playlists = useApi<{ playlists: Playlist[] }>('/music/playlists').data?.playlists ?? [];
   const add = async (name: string): Promise<void> => {
-    await change('POST', '/music/playlists', { name, track_ids: [trackId] });
-    toast(strings().music.addedTo(name));
+    const playlist = await change<Playlist>('POST', '/music/playlists', { name, track_ids: [trackId] });
+    toast(strings().music.addedTo(playlist.name || name));
     onDone();
   };
   return (
