@@ -55,11 +55,11 @@ test('a town and a phrase are checked at once, and Activity tells why a call fai
   const tools = [{ name: 'off', value_mapping: [{ content: { text: 'Good night' } }] }];
   await user.ok('PUT', `/v1/mcps/${instance.id}/tool-config`, { tools });
   const { page, open, press, fill, sees } = await signedIn(context, started, user, `agents/${user.agent.id}/settings`);
-  await fill({ 'Home city': 'Nowhereville' });
+  await fill({ 'Home town': 'Nowhereville' });
   await press('Save');
   await sees('No town has that name');
   expect((await user.ok('GET', `/v1/agents/${user.agent.id}`)).home).toBe('');
-  await fill({ 'Home city': 'paris' });
+  await fill({ 'Home town': 'paris' });
   await press('Save');
   await sees('The weather is for Paris, France');
 
