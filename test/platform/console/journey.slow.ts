@@ -36,7 +36,12 @@ test.for(['chromium', 'firefox-esr'])(
     expect(page.url()).toBe(`${platform.url}/#/`);
 
     const flags = ['--audio', 'mock', '--state-dir', tempDir(), '--events'];
-    const device = startProgram('sh', ['-c', `exec ${await page.locator('pre').textContent()} "$@"`, 'sh', ...flags]);
+    const device = startProgram('sh', [
+      '-c',
+      `exec ${await page.locator('pre').first().textContent()} "$@"`,
+      'sh',
+      ...flags,
+    ]);
     const named = (name) => device.events().filter(({ event }) => event === name);
     const { code } = await vi.waitUntil(() => named('pairing.code')[0], 30_000);
     // By keyboard alone.

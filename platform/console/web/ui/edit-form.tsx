@@ -63,7 +63,7 @@ export function EditForm<Fields extends object>({
   const startFrom = (base: Fields): void => {
     editing.current = { base, changes: {} };
     markDirty(false);
-    setShown({ shown: base, round: round + 1 });
+    setShown((last) => ({ shown: base, round: last.round + 1 }));
   };
   useLayoutEffect(() => {
     editing.current.untouched ??= current();
@@ -84,18 +84,20 @@ export function EditForm<Fields extends object>({
   const submit = async (values: Values): Promise<void> => {
     const all = read(values);
     const changes = changesFrom(editing.current.untouched, all);
+    editing.current.changes = changes;
     if (latest) refuseConflicts(editing.current, changes, await latest(), element.current as HTMLFormElement);
     const words = !latest || Object.keys(changes).length > 0 ? await save(changes, all) : undefined;
-    markDirty(false);
     toast(typeof words === 'string' ? words : strings().common.saved);
-    if (onDone) return onDone();
-    const base = await latest?.();
-    if (!base || !element.current) return;
+    if (onDone || !latest) {
+      markDirty(false);
+      return onDone?.();
+    }
+    const base = await latest();
+    const typedSince = changesFrom(all, { ...all, ...editing.current.untouched, ...editing.current.changes });
     // The fields are drawn anew, which also clears a key: the next save could send it to another URL.
-    if (values.equals(new Values(element.current))) return startFrom(base);
-    // What was typed during the save is the next change.
-    editing.current = { base, untouched: all, changes: {} };
-    noteEdit();
+    if (Object.keys(typedSince).length === 0) return startFrom(base);
+    editing.current = { base, untouched: all, changes: typedSince };
+    markDirty(true);
   };
   const discard = isDirty && (
     <>

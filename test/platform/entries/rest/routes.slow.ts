@@ -422,6 +422,7 @@ const ROUTES = {
   }),
   'GET /v1/devices/:device_id/queue': () => ({ data: { titles: [] }, bob: 404 }),
   'GET /v1/town': () => ({ query: '?name=paris', data: { name: 'Paris', country: 'France' }, bob: 'own' }),
+  'GET /v1/board-address': () => ({ data: { ota_url: expect.stringContaining('/xiaozhi/ota/') }, bob: 'own' }),
   'GET /v1/device-command': () => ({ data: { command: expect.stringContaining('linx-device') }, bob: 'own' }),
   'POST /v1/accounts': (w) => ({
     by: w.root,
