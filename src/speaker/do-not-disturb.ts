@@ -3,7 +3,6 @@ import { shorten } from '../base/text.ts';
 import { funcsOf, wordsOf } from '../linx/funcs.ts';
 import { MAX_TURN_TEXT } from '../linx/protocol.ts';
 import type { Events } from './events.ts';
-import type { Speech } from './speech.ts';
 import type { State } from './state.ts';
 
 const MAX_WAITING = 20;
@@ -12,7 +11,7 @@ const TICK_MS = 5000;
 
 export interface DoNotDisturbOptions {
   state: State;
-  speech: Speech;
+  speech: { add(utterance: { text: string }): unknown };
   events: Events;
 }
 

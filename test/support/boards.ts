@@ -1,4 +1,4 @@
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { FakeBoard } from '../../scripts/bench/board/fake-board.ts';
 import { toneWav, writeFile } from './audio.ts';
 import { startPlatform } from './platform.ts';
@@ -66,4 +66,11 @@ export async function pairBoard(url, user, api, options = {}) {
         .toBeGreaterThanOrEqual(count);
     },
   });
+}
+
+/** Moves the monotonic clock on, for the rest of the test. */
+export function skipAhead(context, ms) {
+  const real = Performance.prototype.now.bind(performance);
+  const spy = vi.spyOn(performance, 'now').mockImplementation(() => real() + ms);
+  context.onTestFinished(() => spy.mockRestore());
 }

@@ -1,10 +1,7 @@
-import type { SavedAlarm } from '../../../src/alarms/saved-alarm.ts';
-import { dueMs } from '../../../src/alarms/times.ts';
 import type { JsonObject } from '../../../src/base/json.ts';
 import type { ServiceText } from '../../../src/language/en/services/index.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { repeats } from '../../../src/language/weekdays.ts';
-import type { RungAlarm } from '../../../src/linx/alarms.ts';
 import type { Diagnosis } from '../../../src/linx/doctor.ts';
 import { type FuncName, MAX_FUNCS, type Playable } from '../../../src/linx/funcs.ts';
 import type { DeviceState, Report } from '../../../src/linx/protocol.ts';
@@ -26,6 +23,7 @@ import { StreamPlayer } from '../../providers/playback/stream-player.ts';
 import type { BoardRecord } from '../../registry/devices/board-records.ts';
 import { callerOf } from '../mcp/serve.ts';
 import type { BoardParts } from './parts.ts';
+import { Reminders } from './reminders.ts';
 import { BoardStore } from './store.ts';
 
 /** A board is kept awake for an alarm that is due within this time. Many run on a battery. */
@@ -71,6 +69,7 @@ export class Board implements LinkedSpeaker {
   attachment: Attachment | undefined;
   readonly store: BoardStore;
   readonly speaker: Speaker;
+  readonly reminders: Reminders;
   readonly mixer = new Mixer();
   readonly gate: StreamGate;
   readonly conversation = new Conversation();
@@ -102,21 +101,11 @@ export class Board implements LinkedSpeaker {
       group: NO_GROUP,
       volume: this.store.state.saved.volume,
     });
-    const miss = (alarm: SavedAlarm): void =>
-      this.store.noteMissed({ dueMs: dueMs(alarm, this.store.timeZone), label: alarm.label });
-    const ringer = {
-      get last(): RungAlarm | null {
-        return speaker.ringer.last;
-      },
-      ring: (alarm: SavedAlarm) => (this.attachment ? speaker.ringer.ring(alarm) : miss(alarm)),
-      tellMissed: miss,
-      silence: () => speaker.ringer.silence(),
-    };
     this.speaker = speaker;
-    this.#alarms = new Alarms({ ...shared, ringer });
-    this.#doNotDisturb = new DoNotDisturb({ ...shared, speech: speaker.speech });
+    this.reminders = new Reminders(speaker, this.store);
+    this.#alarms = new Alarms({ ...shared, ringer: this.reminders });
+    this.#doNotDisturb = new DoNotDisturb({ ...shared, speech: this.reminders });
     this.#executor = new Executor({ ...shared, speaker, alarms: this.#alarms, doNotDisturb: this.#doNotDisturb });
-    this.sleep();
     this.#alarms.start();
     this.#doNotDisturb.start();
   }
@@ -157,7 +146,9 @@ export class Board implements LinkedSpeaker {
 
   /** Whether an alarm is near enough to keep the board awake for it. */
   get awaitsAlarm(): boolean {
-    return this.#alarms.pending.some(({ at, paused_at }) => paused_at === undefined && isNear(at));
+    return (
+      this.reminders.hasDue || this.#alarms.pending.some(({ at, paused_at }) => paused_at === undefined && isNear(at))
+    );
   }
 
   async push(result: JsonObject): Promise<Report> {
@@ -198,21 +189,12 @@ export class Board implements LinkedSpeaker {
     throw new ApiError(409, 'is a board', 'a board has no checks of its own');
   }
 
-  /** Says which alarms came due while it was asleep. */
-  tellMissed(): void {
-    const { language, timeZone } = this.store;
-    const format = new Intl.DateTimeFormat(language, { weekday: 'long', hour: 'numeric', minute: '2-digit', timeZone });
-    for (const { dueMs, label } of this.store.takeMissed())
-      this.speaker.speech.add({ text: this.words.missed(format.format(dueMs), label) });
-  }
-
-  /** Its socket has closed. The music waits where it is, and so does any speech that is added from now on. */
+  /** Its socket has closed. The music waits where it is. */
   sleep(): void {
     this.attachment = undefined;
-    this.speaker.ringer.silence();
+    this.reminders.sleep();
     this.speaker.speech.stop();
     this.speaker.queue.setPaused(true);
-    this.speaker.setConversing('listening');
     this.gate.close();
   }
 
@@ -228,8 +210,11 @@ export class Board implements LinkedSpeaker {
     const isCut = event.event === 'play.paused' || (event.event === 'play.ended' && event.reason !== 'finished');
     if (isCut) this.mixer.music.clear();
     if (event.event === 'role.changed') this.#parts.roles.reported(this);
-    if (event.event === 'play.ended' && event.reason === 'failed' && !this.speaker.music.playing)
-      this.speaker.speech.add({ text: this.words.cannotPlay });
+    if (event.event === 'play.ended' && !this.speaker.music.playing) {
+      this.mixer.endMusic();
+      if (event.reason === 'failed' && this.attachment) this.speaker.speech.add({ text: this.words.cannotPlay });
+    }
+    this.reminders.onEvent(event);
     this.conversation.notePlayer(this.isPlaying);
     this.attachment?.onEvent(event);
   }

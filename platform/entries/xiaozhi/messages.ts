@@ -47,5 +47,13 @@ export const MESSAGES = {
 export type BoardMessage = z.output<(typeof MESSAGES)[keyof typeof MESSAGES]>;
 
 /** The firmware has a face for each of these. */
-export const EMOTIONS = { thinking: '🤔', happy: '🙂', confused: '🙄', sad: '😔', relaxed: '😌', surprised: '😲' };
+export const EMOTIONS = {
+  neutral: '😶',
+  thinking: '🤔',
+  happy: '🙂',
+  confused: '🙄',
+  sad: '😔',
+  relaxed: '😌',
+  surprised: '😲',
+};
 export type Emotion = keyof typeof EMOTIONS;

@@ -1,11 +1,8 @@
 import { messageOf } from '../../../src/base/errors.ts';
-import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import type { Report } from '../../../src/linx/protocol.ts';
 import type { Recording } from '../../../src/listening/request-recorder.ts';
 import { FRAME_MS } from '../../../src/listening/ring-buffer.ts';
 import type { SpeakerEvent } from '../../../src/speaker/events.ts';
-import { SENSE } from '../../conversation/heard-words.ts';
-import { exactKey } from '../../conversation/understanding/mapped-phrases.ts';
 import type { AudioStream } from '../../providers/board-audio/board-audio.ts';
 import type { Attachment, Board } from './board.ts';
 import { type BoardMessage, EMOTIONS, type Emotion, type Hello, type Mode } from './messages.ts';
@@ -15,21 +12,26 @@ import type { BoardParts } from './parts.ts';
 import { type BoardSocket, CLOSE, type Handlers, Refusal } from './socket.ts';
 import { BoardTools } from './tools.ts';
 import { Turns } from './turns.ts';
+import { Volume } from './volume.ts';
+import { DEFAULT_WAKE_WORD, isUsualWakeWord, requestOverSound } from './wake-words.ts';
 
 const TICK_MS = 500;
 /** After an interruption or a question, the music waits this long for the user to speak. */
 const LISTEN_MS = 8000;
 /** A conversation ends when nothing has happened for this long: with the microphone open, or with it shut. */
 const [OPEN_QUIET_MS, QUIET_MS] = [30_000, 120_000];
-/** With the microphone open, so many requests in a row that mean nothing are a television. */
-const MAX_UNMET = 3;
+/** With the microphone open, so many requests in a row that mean nothing, or so many of any kind, are a television. */
+const [MAX_UNMET, MAX_FOLLOW_UPS] = [3, 30];
 /** Music ends when nobody has asked for anything in this time. */
 const MAX_PLAY_MS = 12 * 3_600_000;
-/** Missed alarms are told before the first reply, or after this long. */
+/** Missed alarms are told after the first reply, or after this long. */
 const MISSED_AFTER_MS = 3000;
 /** A wake word's own sound comes no longer than this before its `detect`. */
 const WAKE_SOUND_MS = 500;
-const WAKE_WORDS = new Set(Object.values(SERVICE_TEXT).flatMap(({ boards }) => boards.wakeWords.map(exactKey)));
+/** The firmware takes a link with no message for 120 s to be dead, and may then turn itself off. Pings do not count. */
+const REFRESH_MS = 60_000;
+/** A station that has given no sound for this long is given up. The board is deaf while it waits. */
+const MAX_LOADING_MS = 60_000;
 
 export interface SessionOptions {
   board: Board;
@@ -53,6 +55,7 @@ export class Session implements Handlers, Attachment {
   readonly #microphone: Microphone;
   readonly #turns: Turns;
   readonly #tools: BoardTools | undefined;
+  readonly #volume: Volume;
   readonly #tick = setInterval(() => this.#update(), TICK_MS);
   readonly #startedAt = performance.now();
   #recognising: AbortController | undefined;
@@ -67,10 +70,14 @@ export class Session implements Handlers, Attachment {
   #isWaiting = false;
   #activeAt = performance.now();
   #askedAt = performance.now();
+  /** When sound last came while it was listening, and while it was not. */
   #soundAt = -Infinity;
+  #straySoundAt = -Infinity;
   #unmet = 0;
-  /** The board's own volume, if that can be set. */
-  #volume: number | undefined;
+  #followUps = 0;
+  #refreshedAt = performance.now();
+  #notLoadingAt = performance.now();
+  #wakeWord = DEFAULT_WAKE_WORD;
 
   constructor(options: SessionOptions) {
     const { board, socket, hello, audio, parts } = options;
@@ -85,11 +92,12 @@ export class Session implements Handlers, Attachment {
       onChange: () => this.#update(),
     });
     board.attachment = this;
-    board.mixer.hasOwnVolume = false;
+    board.reminders.isAwake = true;
     board.speaker.speech.onQuiet = () => this.#updateSoon();
     socket.send({ type: 'hello', version: 1, transport: 'websocket', audio_params: this.#output.audioParams });
     this.#tools = hello.features.mcp ? new BoardTools(socket, board.grant, parts.pipes, parts.memory) : undefined;
-    void this.#readVolume();
+    this.#volume = new Volume(board, this.#tools);
+    void this.#volume.read();
     this.#update();
   }
 
@@ -103,7 +111,8 @@ export class Session implements Handlers, Attachment {
   }
 
   async onAudio(packet: Buffer): Promise<void> {
-    this.#soundAt = performance.now();
+    if (this.#microphone.mode) this.#soundAt = performance.now();
+    else this.#straySoundAt = performance.now();
     if (!this.#microphone.isRecording || packet.length === 0) return;
     const heard = await this.#options.audio.hear(packet).catch((error) => {
       throw new Refusal(CLOSE.badData, `an audio frame cannot be decoded (${messageOf(error)})`);
@@ -138,9 +147,7 @@ export class Session implements Handlers, Attachment {
   }
 
   onVolume(level: number): void {
-    if (this.#volume === undefined || level === this.#volume) return;
-    this.#volume = level;
-    this.#tools?.setVolume(level);
+    this.#volume.set(level);
   }
 
   close(reason: string): void {
@@ -173,15 +180,16 @@ export class Session implements Handlers, Attachment {
     this.#microphone.finish();
   }
 
-  /** A typed request, unless it is the wake word: a known one, or one whose sound came before any listening. */
+  /** A typed request, unless it is the wake word: a known one, or one whose sound came while it was not listening. */
   #detect(text: string, response: string | undefined): void {
-    const followsItsSound = !this.#microphone.mode && performance.now() - this.#soundAt < WAKE_SOUND_MS;
+    const followsItsSound = performance.now() - this.#straySoundAt < WAKE_SOUND_MS;
     this.#activeAt = performance.now();
     if (response) {
       this.#options.parts.calls.take(this.#board.grant.tokenId);
       this.#board.speaker.speech.add({ text: response });
       this.#hasAsked = true;
-    } else if (!followsItsSound && text !== '' && !WAKE_WORDS.has(exactKey(text))) {
+    } else if (followsItsSound || isUsualWakeWord(text)) this.#wakeWord = text;
+    else if (text !== '') {
       this.#microphone.cancel();
       this.#answer(text, false).catch((error) => this.#socket.fail(error));
     }
@@ -189,6 +197,7 @@ export class Session implements Handlers, Attachment {
 
   #interrupt(isByButton: boolean): void {
     this.#silence();
+    this.#unmet = this.#followUps = 0;
     this.#isStoppedByButton = isByButton;
     this.#listenUntil = performance.now() + LISTEN_MS;
     this.#activeAt = performance.now();
@@ -199,7 +208,10 @@ export class Session implements Handlers, Attachment {
   #silence(): void {
     this.#turns.wasCutOff ||= this.#turn !== undefined || !this.#board.speaker.speech.isQuiet;
     this.#cancelTurn();
+    this.#board.reminders.answered();
     this.#board.speaker.interrupt();
+    // The board keeps its volume, so an alarm's is taken back while there is still a link.
+    this.#board.speaker.speech.setUrgent(false);
     this.#isWaiting = false;
   }
 
@@ -212,7 +224,7 @@ export class Session implements Handlers, Attachment {
 
   async #hear(recording: Recording): Promise<void> {
     const [recognising, isOverSound] = [new AbortController(), this.#output.isSpeaking];
-    const ownWords = this.#board.speaker.speech.recentTexts.map(exactKey);
+    const ownWords = this.#board.speaker.speech.recentTexts;
     this.#recognising?.abort();
     this.#recognising = recognising;
     const recognition = await this.#turns.recognise(recording, recognising.signal);
@@ -220,11 +232,8 @@ export class Session implements Handlers, Attachment {
     this.#recognising = undefined;
     if (recognition.fault && !isOverSound) this.#turns.apologise(recognition.fault);
     const words = recognition.fault ? '' : recognition.words;
-    // What is heard over the board's own sound may be that sound, or talk in the room.
-    const isRequest = isOverSound
-      ? SENSE.isUnderstood(words) && !ownWords.some((own) => own.includes(exactKey(words)))
-      : words !== '';
-    if (isRequest) await this.#answer(words, true);
+    const request = isOverSound ? requestOverSound(words, this.#wakeWord, ownWords) : words;
+    if (request) await this.#answer(request, true);
     else this.#update();
   }
 
@@ -239,28 +248,18 @@ export class Session implements Handlers, Attachment {
     this.#socket.send({ type: 'stt', text });
     this.#show('thinking');
     this.#update();
-    await this.#readVolume();
+    await this.#volume.read();
     if (turn.signal.aborted) return;
-    this.#board.tellMissed();
     const end = await this.#turns.take(text, isSpoken, turn.signal);
     if (!end || this.#turn !== turn) return;
     this.#turn = undefined;
     this.#hasAsked = end.asked;
+    if (!end.asked) this.#board.reminders.tell();
+    this.#followUps += Number(isSpoken);
     this.#unmet = end.isUnderstood || !isSpoken ? 0 : this.#unmet + 1;
     this.#show(end.emotion);
     this.#update();
-    await this.#readVolume();
-  }
-
-  /** Its own buttons, and a model that calls its tool, change the volume without us. */
-  async #readVolume(): Promise<void> {
-    const [before, volume, { speaker, mixer, store }] = [this.#volume, await this.#tools?.volume(), this.#board];
-    const isStale = before !== this.#volume || this.#socket.isClosed;
-    if (volume === undefined || isStale || (before !== undefined && speaker.ringer.last?.ringing)) return;
-    this.#volume = volume;
-    mixer.hasOwnVolume = true;
-    speaker.setVolume(volume);
-    store.state.apply({ volume });
+    await this.#volume.read();
   }
 
   /** For what happens inside the speaker, which must not be entered again from its own events. */
@@ -277,11 +276,13 @@ export class Session implements Handlers, Attachment {
       this.#listenUntil = now + LISTEN_MS;
     }
     const isTalking = microphone.isHearing || this.#recognising !== undefined;
+    board.reminders.ringDue(!isTalking && !this.#turn && speaker.speech.isQuiet);
+    this.#endHopelessMusic(now);
     // Only in the realtime mode does a board listen while it speaks.
     const isHeld = now < this.#listenUntil || (isTalking && (this.#listenUntil > 0 || microphone.mode !== 'realtime'));
     if (!isHeld) {
-      if (this.#isStoppedByButton || now - this.#askedAt > MAX_PLAY_MS) speaker.queue.setPaused(true);
-      if (now - this.#startedAt > MISSED_AFTER_MS) board.tellMissed();
+      if (this.#isStoppedByButton) speaker.queue.setPaused(true);
+      if (now - this.#startedAt > MISSED_AFTER_MS && !this.#turn && !this.#hasAsked) board.reminders.tell();
       this.#isStoppedByButton = false;
       this.#listenUntil = 0;
     }
@@ -293,6 +294,10 @@ export class Session implements Handlers, Attachment {
     if (isBusy || (this.#isWaiting && !board.awaitsAlarm)) this.#isWaiting = false;
     else if (!isTalking && !this.#isWaiting) this.#endIfQuiet(now);
     if (this.#socket.isClosed) return;
+    if (!isBusy && now - Math.max(this.#activeAt, this.#refreshedAt) > REFRESH_MS && board.awaitsAlarm) {
+      this.#refreshedAt = now;
+      this.#show('neutral');
+    }
     this.#output.want(isHeld ? 'hold' : isBusy || this.#isWaiting ? 'sound' : 'finish');
 
     const listens = microphone.mode === 'realtime' || (microphone.mode === 'auto' && !this.#output.isSpeaking);
@@ -300,14 +305,24 @@ export class Session implements Handlers, Attachment {
     else if (listens && !microphone.isRecording && !this.#recognising) microphone.record();
   }
 
+  #endHopelessMusic(now: number): void {
+    const { speaker, words } = this.#board;
+    if (now - this.#askedAt > MAX_PLAY_MS) speaker.queue.setPaused(true);
+    if (speaker.music.playing?.state !== 'loading') this.#notLoadingAt = now;
+    if (now - this.#notLoadingAt < MAX_LOADING_MS) return;
+    speaker.queue.stop();
+    speaker.speech.add({ text: words.cannotPlay });
+  }
+
   #endIfQuiet(now: number): void {
     const isOpen = this.#microphone.mode !== undefined && now - this.#soundAt < OPEN_QUIET_MS;
-    const isTelevision = isOpen && this.#unmet >= MAX_UNMET && !this.#output.isSpeaking;
+    const isTelevision =
+      isOpen && (this.#unmet >= MAX_UNMET || this.#followUps >= MAX_FOLLOW_UPS) && !this.#output.isSpeaking;
     if (!isTelevision && now - this.#activeAt < (isOpen ? OPEN_QUIET_MS : QUIET_MS)) return;
     if (!this.#board.awaitsAlarm) this.close('the conversation is over');
     else if (isOpen) {
       this.#isWaiting = true;
-      this.#listenUntil = this.#unmet = 0;
+      this.#listenUntil = this.#unmet = this.#followUps = 0;
       this.#output.want('sound');
       this.#caption(this.#board.words.waiting);
     }

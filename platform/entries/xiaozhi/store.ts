@@ -10,14 +10,13 @@ import { State, savedState } from '../../../src/speaker/state.ts';
 import type { BoardLink, BoardRecord } from '../../registry/devices/board-records.ts';
 import type { BoardParts } from './parts.ts';
 
-const MAX_MISSED = 10;
+/** Room for all that do not disturb holds back, and for some alarms. */
+const MAX_UNTOLD = 30;
 const SYSTEM_ZONE = [systemTimeZone()].find(isUsableZone) ?? 'UTC';
 
-const missedAlarm = z.object({ dueMs: z.number(), label: z.string() });
-export type MissedAlarm = z.output<typeof missedAlarm>;
 const boardState = savedState.extend({
   volume: savedState.shape.volume.unwrap().default(100),
-  missed: z.array(missedAlarm).default([]),
+  untold: z.array(z.string()).default([]),
 });
 
 /** What our own device keeps in its state folder, kept for a board in the platform's database. */
@@ -30,14 +29,14 @@ export class BoardStore implements Profile {
   readonly #ref: string;
   readonly #parts: Pick<BoardParts, 'records' | 'log'>;
   #link: BoardLink;
-  #missed: MissedAlarm[];
+  #untold: string[];
 
   constructor({ grant, link, state }: BoardRecord, parts: Pick<BoardParts, 'records' | 'log'>) {
-    const { missed, ...saved } = boardState.parse(state);
+    const { untold, ...saved } = boardState.parse(state);
     this.#ref = grant.device.ref;
     this.#parts = parts;
     this.#link = link;
-    this.#missed = missed;
+    this.#untold = untold;
     this.state = new State(saved, { write: () => this.#save(), onUnsaved: () => {} });
   }
 
@@ -65,22 +64,21 @@ export class BoardStore implements Profile {
     this.state.save({ chosen: { values: { ...this.state.saved.chosen.values, ...given }, flags: {} } });
   }
 
-  noteMissed(alarm: MissedAlarm): void {
-    this.#missed = [...this.#missed, alarm].slice(-MAX_MISSED);
-    this.#save();
+  /** What it could not say while it slept, oldest first. */
+  get untold(): readonly string[] {
+    return this.#untold;
   }
 
-  /** Gives the alarms that were missed, and forgets them. */
-  takeMissed(): MissedAlarm[] {
-    if (this.#missed.length > 0) this.#save();
-    return this.#missed.splice(0);
+  set untold(texts: readonly string[]) {
+    this.#untold = texts.slice(-MAX_UNTOLD);
+    this.#save();
   }
 
   /** Each write takes the state as it is by then. */
   #save(): void {
     const { records, log } = this.#parts;
     const write = (): Promise<void> =>
-      records.save(this.#ref, this.#link, { ...this.state.saved, missed: this.#missed });
+      records.save(this.#ref, this.#link, { ...this.state.saved, untold: this.#untold });
     this.saving = this.saving.then(write, write);
     this.saving.catch((error) => log.warn(`A board's role and alarms could not be saved: ${messageOf(error)}`));
   }

@@ -3,8 +3,10 @@ import type { PcmFormat } from './decoder.ts';
 
 /** What a board is sent. The firmware's own default, and a rate that Opus takes. */
 export const MONO: PcmFormat = { rate: 24_000, channels: 1 };
-/** A writer waits while an input holds more than this, which is 120 ms. */
-const HELD_BYTES = 5760;
+/** The longest frame that is taken, of 60 ms. */
+const FRAME_BYTES = 2880;
+/** A writer waits while an input holds more than this. */
+const HELD_BYTES = 2 * FRAME_BYTES;
 
 /** The samples of one source that wait to be mixed. */
 export class MixerInput {
@@ -51,6 +53,11 @@ export class Mixer {
   readonly speech = new MixerInput(() => this.onSamples?.());
   /** The board turns itself up to the speech's level. So here the music is only lowered beside that. */
   hasOwnVolume = false;
+
+  /** Fills the music's last frame with silence. */
+  endMusic(): void {
+    this.music.write(Buffer.alloc((FRAME_BYTES - (this.music.bytes % FRAME_BYTES)) % FRAME_BYTES), () => {});
+  }
 
   /** The next frame, if there is one. Speech may end within a frame, but music waits for a whole one. */
   take(samples: number): Int16Array | undefined {

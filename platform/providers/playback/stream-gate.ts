@@ -21,6 +21,8 @@ const PLAYLIST = /^\ufeff?\s*(#EXTM3U|\[playlist\]|https?:\/\/)/i;
 export class StreamGate {
   /** Why the last fetch failed. A decoder tells only the status. */
   failure: string | undefined;
+  /** For `http_proxy`. It is set by `open`. */
+  proxyUrl = '';
   readonly #outbound: Outbound;
   readonly #count: (bytes: number) => void;
   readonly #server = createServer((request, response) => void this.#serve(request, response));
@@ -31,13 +33,9 @@ export class StreamGate {
     this.#count = count;
   }
 
-  /** For `http_proxy`. */
-  get proxyUrl(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
-  }
-
   async open(): Promise<void> {
     if (!this.#server.listening) await once(this.#server.listen(0, '127.0.0.1'), 'listening');
+    this.proxyUrl = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 
   close(): void {

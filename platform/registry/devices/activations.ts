@@ -6,8 +6,8 @@ import type { Pairings } from './pairings.ts';
 
 /** More than can wait to be paired, as those that were just paired are here too. */
 const MAX_RECENT = 2000;
-/** Versions 3 and 5 are hashes of a name, and clients take their MAC for that. */
-const NAME_BASED_UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-[35]/;
+/** Version 4 is the one that is drawn at random. */
+const RANDOM_UUID = /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/;
 
 /** What a board says of itself, and where its request came from. */
 export interface BoardIdentity {
@@ -25,8 +25,8 @@ interface Offer {
 
 /**
  * Decides who is given a board's token. Anybody can learn a MAC, so the proof is the `Client-Id`, which the firmware
- * draws at random at its first start. An id that was made from the MAC proves nothing: such a client is given its token
- * only at the address that showed the code, and only while that code is young.
+ * draws at random at its first start. Any other id, such as a hash of the MAC, proves nothing: that client is given its
+ * token only at the address that showed the code, and only while that code is young.
  */
 export class Activations {
   readonly #records: BoardRecords;
@@ -49,7 +49,7 @@ export class Activations {
     const key = keyOf(identity);
     const known = this.#offers.get(key);
     if (known && this.#pairings.isWaiting(known.secret)) return known;
-    const board = { token: newSecret('board'), clientHash: isMadeFromMac(identity) ? null : key, link };
+    const board = { token: newSecret('board'), clientHash: isGuessable(identity) ? null : key, link };
     const { code = '', secret } = this.#pairings.begin(identity.mac, identity.address, false, (accountId, fields) =>
       this.#records.adopt(accountId, fields, board),
     );
@@ -60,10 +60,9 @@ export class Activations {
 }
 
 function keyOf(identity: BoardIdentity): string {
-  return hashOf(JSON.stringify([identity.mac, identity.clientId, isMadeFromMac(identity) && identity.address]));
+  return hashOf(JSON.stringify([identity.mac, identity.clientId, isGuessable(identity) && identity.address]));
 }
 
-function isMadeFromMac({ mac, clientId }: BoardIdentity): boolean {
-  const digitsOf = (text: string): string => text.replace(/[:-]/g, '');
-  return NAME_BASED_UUID.test(clientId) || digitsOf(clientId).includes(digitsOf(mac));
+function isGuessable({ mac, clientId }: BoardIdentity): boolean {
+  return !RANDOM_UUID.test(clientId) || clientId.endsWith(mac.replaceAll(':', ''));
 }

@@ -69,7 +69,8 @@ test('a MAC alone gets nobody the token, and takes nothing from its board', asyn
 test.for([
   ['a hash of the MAC', '0f7e2c1a-93b4-5d6e-8a7b-1c2d3e4f5a6b'],
   ['the MAC itself', MAC.toUpperCase()],
-  ['a UUID that ends in the MAC', '0f7e2c1a-93b4-1d6e-8a7b-240ac412abcd'],
+  ['all zeros', '00000000-0000-0000-0000-000000000000'],
+  ['a UUID that ends in the MAC', '0f7e2c1a-93b4-4d6e-8a7b-240ac412abcd'],
 ])('a Client-Id that is %s gets the token only where and when the code was shown', async ([, clientId]) => {
   const { url, dataDir, port, close, boardWith, claim } = await setUp({ trustProxy: '127.0.0.1' });
   const board = boardWith({ clientId });

@@ -1,16 +1,9 @@
-import { expect, test, vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
 import { toneServer } from '../../../support/audio.ts';
-import { CHIME, FIRST, SECOND, startForBoards } from '../../../support/boards.ts';
-import { startPlatform } from '../../../support/platform.ts';
+import { FIRST, SECOND, skipAhead, startForBoards } from '../../../support/boards.ts';
+import { station } from '../../../support/station.ts';
 import { childrenOf } from '../../../support/system.ts';
-import { hum } from '../../../support/voice.ts';
-
-/** Moves the monotonic clock on, for the rest of the test. */
-function skipAhead(context, ms) {
-  const real = Performance.prototype.now.bind(performance);
-  const spy = vi.spyOn(performance, 'now').mockImplementation(() => real() + ms);
-  context.onTestFinished(() => spy.mockRestore());
-}
 
 test('an album plays through, whole, and then the board listens', async (context) => {
   const board = await (await startForBoards(context, {}, 3)).pair();
@@ -99,54 +92,6 @@ test('music that nobody has touched for twelve hours ends', async (context) => {
   await expect.poll(async () => (await board.card()).state.playing.state).toBe('paused');
 });
 
-test('a quiet conversation ends, unless a timer is near, which then rings', async (context) => {
-  const { pair } = await startForBoards(context);
-  const [board, idle] = [await pair(), await pair()];
-  await Promise.all([board.toggle(), idle.toggle()]);
-  board.type('set a timer for 20 minutes');
-  await board.is('speaking');
-  await board.is('listening');
-  expect(board.captions().join()).not.toContain('sleep');
-  skipAhead(context, 40_000);
-  await expect.poll(() => idle.closedWith).toEqual({ code: 1000, reason: 'the conversation is over' });
-  await board.says('Waiting for the alarm');
-  await board.is('speaking');
-  skipAhead(context, 20 * 60_000);
-  await board.says('Time is up.');
-  await board.plays(CHIME);
-  await board.toggle();
-  await board.is('listening');
-  board.say('stop');
-  await expect.poll(async () => (await board.card()).state.rung.ringing).toBe(false);
-});
-
-test('an alarm that the board may sleep through is set with a warning, kept, and told when missed', async (context) => {
-  const { api, user, pair, close, dataDir, port } = await startForBoards(context);
-  const board = await pair({ name: 'Bedroom' });
-  await board.toggle();
-  board.type('set a timer for two hours');
-  await board.says('can wait only 30 minutes');
-  board.socket.close();
-  await expect.poll(async () => (await board.card()).online).toBe(false);
-  expect((await user.chat('set a timer for three hours in the bedroom')).reply).toContain('that speaker is asleep');
-  await board.run('linx_alarm', { id: 'tea', at: 'PT0.1S', label: 'the tea' });
-  await expect.poll(async () => (await board.card()).state.alarms).toHaveLength(2);
-
-  await close();
-  await startPlatform({ ...api.asr, ...api.tts, dataDir, port });
-  expect((await board.card()).state.alarms).toMatchObject([{ seconds: 7200 }, { seconds: 10_800 }]);
-  await board.wake('Hi,ESP', hum());
-  board.say('what time is it');
-  await board.says('It is');
-  await board.is('listening');
-  expect(
-    board
-      .captions()
-      .join(' ')
-      .match(/missed an alarm on \w+day.*?: the tea\./g),
-  ).toHaveLength(1);
-});
-
 test('a board takes no part in a group, and is told an announcement only while awake', async (context) => {
   const { user, pair } = await startForBoards(context);
   const [awake] = [await pair({ name: 'Hall' }), await pair({ name: 'Attic' })];
@@ -154,4 +99,23 @@ test('a board takes no part in a group, and is told an announcement only while a
   expect((await awake.run('linx_group', { id: 'a' })).funcs[0].reason).toContain('in step');
   expect((await user.chat('announce that dinner is ready')).reply).toMatch(/Hall.*could not reach Attic/);
   await awake.says('dinner is ready');
+});
+
+test('a station that stays down is given up, and a board may go while it is dialled again', async (context) => {
+  const { pair } = await startForBoards(context, { allowPrivateUpstreams: true });
+  const [waits, leaves, radio] = [await pair(), await pair(), await station(FIRST)];
+  for (const board of [waits, leaves]) {
+    await board.connect();
+    await board.run('linx_play', { audio_url: radio.url, live: true });
+    await board.plays(FIRST);
+  }
+  await radio.stop();
+  await expect.poll(async () => (await leaves.card()).state.playing.state).toBe('loading');
+  leaves.socket.terminate();
+  await expect.poll(async () => (await waits.card()).state.playing.state).toBe('loading');
+  // Longer than the first waits before a station is dialled again.
+  await sleep(1500);
+  skipAhead(context, 61_000);
+  await waits.says('could not play');
+  expect((await leaves.card()).state.playing.state).toBe('paused');
 });

@@ -86,7 +86,8 @@ test('in the realtime mode a command is heard over the music, and talk in the ro
   await board.plays(FIRST, 10);
   board.say('next');
   await board.plays(SECOND);
-  expect(board.of('stt').map(({ text }) => text)).toEqual(['play the album Pure', 'next']);
+  board.say('你好小智，讲讲大象');
+  await expect.poll(() => board.of('stt').map(({ text }) => text)).toEqual(['play the album Pure', 'next', '讲讲大象']);
   expect(board.of('tts').filter(({ state }) => state === 'start')).toHaveLength(1);
 });
 
