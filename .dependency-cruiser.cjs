@@ -11,6 +11,7 @@ const LAYERS = {
     ['main.ts'],
     ['commands'],
     ['platform.ts'],
+    ['storage.ts'],
     // The console imports only the types of the API's answers.
     ['console'],
     ['entries'],
@@ -43,7 +44,7 @@ const LAYERS = {
     ['accounts', 'activity', 'models', 'routines'],
     ['limits'],
   ],
-  'platform/db': [['.'], ['migrations']],
+  'platform/db': [['postgres'], ['.'], ['migrations']],
   device: [
     ['main.ts'],
     ['commands'],

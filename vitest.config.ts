@@ -5,6 +5,7 @@ import { SkipReporter } from './test/support/skip-reporter.ts';
 export default defineConfig({
   test: {
     include: [`test/**/*.${process.env.SUITE ?? 'test'}.ts`],
+    globalSetup: 'test/support/postgres.ts',
     reporters: ['default', new SkipReporter()],
     // Deadlines for a hang, generous enough for a Pi. No test measures speed.
     testTimeout: /slow|load/.test(process.env.SUITE ?? '') ? 150_000 : 60_000,

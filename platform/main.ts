@@ -6,6 +6,7 @@ import { addModelCommands } from '../src/speech/commands.ts';
 import { dataDirSetting, platformSettings } from './base/settings.ts';
 import { platformModels, speechSettings } from './base/speech-settings.ts';
 import { addBackupCommands } from './commands/backup.ts';
+import { addMoveCommand } from './commands/move.ts';
 import { addUserCommands } from './commands/user.ts';
 
 const program = new Command('linx-platform').description('The Linx MCP platform').version(VERSION);
@@ -18,6 +19,7 @@ withSettings(
 );
 addUserCommands(program);
 addBackupCommands(program);
+addMoveCommand(program);
 addModelCommands(program, { dataDir: dataDirSetting, ...speechSettings }, platformModels);
 
 await runProgram(program);

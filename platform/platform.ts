@@ -1,8 +1,7 @@
 import type { FastifyInstance } from 'fastify';
-import { removeLeftovers } from '../src/base/leftovers.ts';
 import type { Logger } from '../src/base/log.ts';
 import { consoleLink } from '../src/linx/console.ts';
-import { isDiskFault } from './base/errors.ts';
+import { ApiError, isDiskFault } from './base/errors.ts';
 import { Memory } from './base/memory.ts';
 import { checkTogether, isLoopback, type PlatformSettings } from './base/settings.ts';
 import { Signer } from './base/signer.ts';
@@ -14,12 +13,8 @@ import { RoutineClock } from './conversation/routine-clock.ts';
 import { ToolSets } from './conversation/tools/tool-sets.ts';
 import { ownCertificate } from './db/certificate.ts';
 import { Journal } from './db/journal.ts';
-import { lockDataDir } from './db/lock.ts';
-import { openDatabase } from './db/open.ts';
-import type { Db } from './db/schema.ts';
 import { secretKey } from './db/secret.ts';
 import { Upkeep } from './db/upkeep.ts';
-import { Vault } from './db/vault.ts';
 import { addMemberRoute } from './entries/groups/member-route.ts';
 import { McpAuth } from './entries/mcp/auth.ts';
 import { withChatTool } from './entries/mcp/chat-tool.ts';
@@ -94,14 +89,7 @@ import { writeDemoTunes } from './services/music/tunes.ts';
 import { EpisodeUrls } from './services/news/episode-urls.ts';
 import { Feeds } from './services/news/feeds.ts';
 import { Lists } from './services/schedule/lists.ts';
-
-/** What `Platform.start` has opened in the data folder. */
-interface Storage {
-  db: Db;
-  vault: Vault;
-  apis: Apis;
-  unlock(): void;
-}
+import { openStorage, type Storage } from './storage.ts';
 
 /**
  * The composition root. `start` opens the data folder, the constructor builds the layers from the bottom up, `#serve`
@@ -139,28 +127,22 @@ export class Platform {
   /** Resolves once the platform serves. The music is indexed in the background. */
   static async start(settings: PlatformSettings, log: Logger): Promise<Platform> {
     checkTogether(settings);
-    // The lock comes first, or a newer Linxbox would migrate the database under one that still serves it.
-    const unlock = lockDataDir(settings.dataDir);
-    removeLeftovers(settings.dataDir);
-    let db: Db | undefined;
+    const storage = await openStorage(settings);
     let platform: Platform | undefined;
     try {
-      db = await openDatabase(settings.dataDir);
-      const vault = await Vault.open(db, settings.dataDir);
-      const apis = new Apis(db, vault, settings);
+      const apis = new Apis(storage.db, storage.vault, settings);
       await apis.load();
-      platform = new Platform({ db, vault, apis, unlock }, settings, log);
+      platform = new Platform(storage, apis, settings, log);
       await platform.#serve(log);
       return platform;
     } catch (error) {
-      await (platform?.close() ?? db?.destroy());
-      unlock();
+      await (platform ?? storage).close();
       throw error;
     }
   }
 
-  private constructor(storage: Storage, settings: PlatformSettings, log: Logger) {
-    const { db, vault, apis } = storage;
+  private constructor(storage: Storage, apis: Apis, settings: PlatformSettings, log: Logger) {
+    const { db, vault } = storage;
     this.#settings = settings;
     this.#storage = storage;
 
@@ -170,7 +152,7 @@ export class Platform {
     const transcripts = new Journal(db, 'transcripts', settings.transcriptDays, log);
     const outbound = new Outbound(settings.allowPrivateUpstreams);
     const tls = new TlsListener(settings);
-    const signer = new Signer(secretKey(settings.dataDir, 'signer'));
+    const signer = new Signer(secretKey(settings, 'signer'));
     const inFlight = this.#inFlight;
     this.#journals = [callLog, transcripts];
     this.#upkeep = new Upkeep(db, this.#journals, settings, log);
@@ -228,7 +210,7 @@ export class Platform {
     // The built-in services, which `services/builtins.ts` lists. The REST API shares what they store.
     const { dataDir, musicDir = writeDemoTunes(dataDir), tagEncoding, rescanMinutes, radioDirectoryUrl } = settings;
     const library = new Library(db, { root: musicDir, isDemo: !settings.musicDir, tagEncoding, rescanMinutes }, log);
-    const urls = new SignedUrls(secretKey(dataDir, 'media'));
+    const urls = new SignedUrls(secretKey(settings, 'media'));
     const media = new Media(library, urls);
     const music = {
       jukebox: new Jukebox(library, media, places),
@@ -315,6 +297,11 @@ export class Platform {
       url: '/healthz',
       handler: () => inFlight.track(async () => ({ code: 0, msg: 'success', data: {} })),
     });
+    app.route({
+      method: ['GET', 'HEAD'],
+      url: '/readyz',
+      handler: () => inFlight.track(() => this.#readDatabase().then(() => ({ code: 0, msg: 'success', data: {} }))),
+    });
     addRoutes(app, this.routes, { tokens, settings, inFlight, tls, memory });
     addDocsRoutes(app, this.routes, settings);
     addConsoleRoutes(app, settings, tls);
@@ -344,6 +331,7 @@ export class Platform {
       log.error(`The disk of ${settings.dataDir} is full or failing, so nothing can be saved.`);
     });
     if (settings.metricsToken) await addMetrics(app, settings.metricsToken, this.#measured);
+    void this.lost.then(() => log.error('Another Linxbox has taken over this --database-url, so this one stops.'));
     await this.#upkeep.start();
     await this.#boards.load();
 
@@ -394,8 +382,20 @@ export class Platform {
     return this.#recogniser.isSetUp;
   }
 
-  /** A read, which waits behind any transaction and so hangs if one does. A full disk is no reason to restart. */
+  /** Resolves if another platform has taken over its database. It must then be closed. */
+  get lost(): Promise<void> {
+    return this.#storage.lost;
+  }
+
+  /** A full disk, or a database server that is down, is no reason to restart. */
   async checkHealth(): Promise<void> {
+    await this.#readDatabase().catch((error) => {
+      if (!(error instanceof ApiError)) throw error;
+    });
+  }
+
+  /** It waits behind any transaction, and so hangs if one does. */
+  async #readDatabase(): Promise<void> {
     await this.#storage.db.selectFrom('schema_version').select('version').executeTakeFirstOrThrow();
   }
 
@@ -419,7 +419,6 @@ export class Platform {
     ]);
     this.#gateway.close();
     for (const journal of this.#journals) await journal.close();
-    await this.#storage.db.destroy();
-    this.#storage.unlock();
+    await this.#storage.close();
   }
 }

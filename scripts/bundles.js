@@ -64,7 +64,7 @@ export function commandOptions(name) {
     sourcesContent: false,
     define: { __filename: 'import.meta.filename' },
     plugins: [rawText, sharedTagTables],
-    external: ['better-sqlite3', 'node-record-lpcm16', 'onnxruntime-node'],
+    external: ['better-sqlite3', 'node-record-lpcm16', 'onnxruntime-node', 'pg-native'],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",

@@ -101,5 +101,5 @@ export function refuseIf(isKind: (error: unknown) => boolean, refusal: () => Err
 }
 
 export function isDiskFault(error: unknown): boolean {
-  return /^(SQLITE_(FULL|IOERR)|ENOSPC)/.test(codeOf(error) ?? '');
+  return /^(SQLITE_(FULL|IOERR)|ENOSPC|53100)/.test(codeOf(error) ?? '');
 }

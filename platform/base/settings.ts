@@ -16,8 +16,26 @@ export const dataDirSetting = setting.withDefault(
   setting.DEFAULT_DATA_DIR,
 );
 
-export const platformSettings = {
+export const databaseUrlParser = setting.matching(
+  /^postgres(ql)?:\/\/\S+$/i,
+  'use a URL such as postgres://linx:PASSWORD@127.0.0.1/linx',
+);
+
+/** Where what is stored lies. */
+export const storageSettings = {
   dataDir: dataDirSetting,
+  databaseUrl: setting.secret(
+    setting.optional('url', "a PostgreSQL database, in place of the data folder's", databaseUrlParser),
+  ),
+  secretKeyFile: setting.optional(
+    'file',
+    "for --database-url: 32 or more random bytes (default: the data folder's secret.key)",
+    setting.path,
+  ),
+};
+
+export const platformSettings = {
+  ...storageSettings,
   host: setting.withDefault(
     'address',
     'the address to listen on; 0.0.0.0 admits other machines',
@@ -139,6 +157,8 @@ export function tlsPortOf(settings: PlatformSettings): number | undefined {
 }
 
 export function checkTogether(settings: PlatformSettings): void {
+  if (settings.secretKeyFile && !settings.databaseUrl)
+    throw new UserError("--secret-key-file needs --database-url. A data folder's database has its own secret.key.");
   if (!settings.tlsCert !== !settings.tlsKey) throw new UserError('Give both --tls-cert and --tls-key, or neither.');
   if (settings.tlsCert && settings.tlsPort === 'off') throw new UserError('--tls-cert needs a --tls-port, not "off".');
   if (settings.tlsPort && settings.tlsPort === settings.port)

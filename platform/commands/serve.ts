@@ -28,5 +28,12 @@ export async function serve({ settings, unused }: Resolved<typeof platformSettin
   }
   const link = await platform.setupLink();
   if (link) log.warn(`There is no admin yet. To create one, open this within ${LINK_MINUTES} minutes: ${link}`);
-  await runService({ checkHealth: () => platform.checkHealth(), close: () => platform.close(DRAIN_MS) }, stopped, log);
+  const lost = platform.lost.then(() => {
+    process.exitCode = 1;
+  });
+  await runService(
+    { checkHealth: () => platform.checkHealth(), close: () => platform.close(DRAIN_MS) },
+    Promise.race([stopped, lost]),
+    log,
+  );
 }

@@ -4,22 +4,22 @@ import { UserError } from '../../src/base/errors.ts';
 import { withSettings } from '../../src/cli/command.ts';
 import { toggle } from '../../src/cli/setting.ts';
 import type { Account } from '../base/grant.ts';
-import { dataDirSetting as dataDir } from '../base/settings.ts';
-import { openDatabase } from '../db/open.ts';
+import { storageSettings } from '../base/settings.ts';
 import type { Db } from '../db/schema.ts';
 import { Accounts, accountName } from '../registry/accounts/accounts.ts';
 import { Keys } from '../registry/accounts/keys.ts';
+import { openEither } from '../storage.ts';
 
 const json = toggle('print JSON');
 
-/** `linx-platform user …`. They work on the data folder itself, whether or not the platform is serving. */
+/** `linx-platform user …`. They work on the database itself, whether or not the platform is serving. */
 export function addUserCommands(program: Command): void {
   const user = program.command('user').description('manage accounts');
   withSettings(
     user.command('add <name>').description('make an account, and print its API key'),
-    { dataDir, json, admin: toggle('make it a SuperAdmin') },
+    { ...storageSettings, json, admin: toggle('make it a SuperAdmin') },
     ({ settings }, [typed = '']) =>
-      withDatabase(settings.dataDir, async (db) => {
+      withDatabase(settings, async (db) => {
         const [accounts, name] = [new Accounts(db), accountName.safeParse(typed).data];
         if (!name) throw new UserError('A name needs from 1 to 64 characters, on one line.');
         if (await accounts.find(name))
@@ -29,15 +29,14 @@ export function addUserCommands(program: Command): void {
   );
   withSettings(
     user.command('key <name>').description('print a new API key for an account'),
-    { dataDir, json, revokeOthers: toggle("end the account's other API keys") },
-    ({ settings }, [name = '']) =>
-      withDatabase(settings.dataDir, async (db) => printKey(db, await named(db, name), settings)),
+    { ...storageSettings, json, revokeOthers: toggle("end the account's other API keys") },
+    ({ settings }, [name = '']) => withDatabase(settings, async (db) => printKey(db, await named(db, name), settings)),
   );
   withSettings(
     user.command('password <name>').description('give an account a new random password, and print it'),
-    { dataDir, json },
+    { ...storageSettings, json },
     ({ settings }, [typed = '']) =>
-      withDatabase(settings.dataDir, async (db) => {
+      withDatabase(settings, async (db) => {
         const [{ id, name }, password] = [await named(db, typed), randomBytes(10).toString('hex')];
         await new Accounts(db).update(id, { password });
         const words = `The new password of ${name}, which can be changed in the console:\n${password}`;
@@ -46,14 +45,14 @@ export function addUserCommands(program: Command): void {
   );
 }
 
-async function withDatabase(dir: string, work: (db: Db) => Promise<void>): Promise<void> {
-  const db = await openDatabase(dir);
+async function withDatabase(place: Parameters<typeof openEither>[0], work: (db: Db) => Promise<void>): Promise<void> {
+  const db = await openEither(place);
   await work(db).finally(() => db.destroy());
 }
 
 async function named(db: Db, name: string): Promise<Account> {
   const account = await new Accounts(db).find(name);
-  if (!account) throw new UserError(`There is no user "${name}" in this --data-dir. "user add" makes one.`);
+  if (!account) throw new UserError(`There is no user "${name}" in this database. "user add" makes one.`);
   return account;
 }
 

@@ -35,7 +35,7 @@ export function writeBackup(dataDir: string, target: string, replaces: boolean =
     using(new Sqlite(source, { fileMustExist: true, timeout: 10_000 }), (db) =>
       db.prepare('vacuum into ?').run(partial),
     );
-    const key = existsSync(secretFile(dataDir)) ? readFileSync(secretFile(dataDir), 'utf8') : null;
+    const key = existsSync(secretFile({ dataDir })) ? readFileSync(secretFile({ dataDir }), 'utf8') : null;
     using(new Sqlite(partial), (db) => db.prepare(`create table ${KEY_TABLE} as select ? as secret`).run(key));
     renameDurably(partial, target);
   } catch (error) {

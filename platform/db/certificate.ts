@@ -13,15 +13,12 @@ const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
  * The platform's self-signed certificate and its key, in PEM. Its key comes from `secret.key`, so speakers know a platform that was
  * restored from any backup. The certificate is stored, so that browsers know it too.
  */
-export async function ownCertificate(
-  db: Db,
-  { dataDir, publicUrl }: PlatformSettings,
-): Promise<{ cert: string; key: string }> {
-  const jwk = keyFrom(secretKey(dataDir, 'tls'));
+export async function ownCertificate(db: Db, settings: PlatformSettings): Promise<{ cert: string; key: string }> {
+  const jwk = keyFrom(secretKey(settings, 'tls'));
   const key = createPrivateKey({ key: jwk, format: 'jwk' });
   let cert = await readFact(db, 'certificate');
   if (!cert || !new X509Certificate(cert).checkPrivateKey(key)) {
-    cert = await selfSigned(jwk, namesOfThisMachine(publicUrl));
+    cert = await selfSigned(jwk, namesOfThisMachine(settings.publicUrl));
     await writeFact(db, 'certificate', cert).catch((error) => {
       if (!isDiskFault(error)) throw error;
     });

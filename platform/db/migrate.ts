@@ -7,6 +7,8 @@ import { albumsPlacesAndGroups } from './migrations/004-albums-places-and-groups
 import { signInsAndMemories } from './migrations/005-sign-ins-and-memories.ts';
 import { unmetTurnsAndMoves } from './migrations/006-unmet-turns-and-moves.ts';
 import { boards } from './migrations/007-boards.ts';
+import { postgresKeys } from './migrations/008-postgres-keys.ts';
+import { isPostgres } from './migrations/long-keys.ts';
 import type { Db } from './schema.ts';
 
 export type Migration = (db: Kysely<unknown>) => Promise<void>;
@@ -20,6 +22,7 @@ export const MIGRATIONS: readonly Migration[] = [
   signInsAndMemories,
   unmetTurnsAndMoves,
   boards,
+  postgresKeys,
 ];
 
 /** Kysely's own migrator uses no transaction on SQLite, so a power cut could leave half a schema. This is all or nothing. */
@@ -34,7 +37,8 @@ export async function migrate(db: Db, migrations: readonly Migration[] = MIGRATI
     const { version = 0 } = (await tx.selectFrom('schema_version').select('version').executeTakeFirst()) ?? {};
     if (version === migrations.length) return;
     if (version > migrations.length) {
-      throw new UserError('--data-dir was written by a newer Linxbox, and is left as it is. Upgrade this one.');
+      const flag = isPostgres(db) ? '--database-url' : '--data-dir';
+      throw new UserError(`${flag} was written by a newer Linxbox, and is left as it is. Upgrade this one.`);
     }
     for (const migration of migrations.slice(version)) await migration(tx as unknown as Kysely<unknown>);
     await tx

@@ -75,14 +75,6 @@ function versionOf(database: Sqlite.Database): number {
   return isNew ? 0 : Number(database.prepare('select version from schema_version').pluck().get());
 }
 
-export function isUniqueViolation(error: unknown): boolean {
-  return /^SQLITE_CONSTRAINT_(UNIQUE|PRIMARYKEY)$/.test(codeOf(error) ?? '');
-}
-
-export function isReferenceViolation(error: unknown): boolean {
-  return codeOf(error) === 'SQLITE_CONSTRAINT_FOREIGNKEY';
-}
-
 function kyselyOn(sqlite: Sqlite.Database): Db {
   // Preparing a statement costs more than running it, and Kysely would do so for every query.
   const statements = new LRUCache<string, Sqlite.Statement>({

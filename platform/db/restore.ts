@@ -53,7 +53,7 @@ async function unpack(backup: string, dir: string): Promise<void> {
     db.exec(`pragma secure_delete = on; drop table ${KEY_TABLE}`);
     return secret;
   });
-  if (typeof key === 'string') writeDurably(secretFile(dir), key);
+  if (typeof key === 'string') writeDurably(secretFile({ dataDir: dir }), key);
   const db = await openDatabase(dir);
-  await Vault.open(db, dir).finally(() => db.destroy());
+  await Vault.open(db, { dataDir: dir }).finally(() => db.destroy());
 }

@@ -16,7 +16,7 @@ interface Stamped {
 export interface Tables {
   schema_version: { id: number; version: number };
   /** What the platform keeps about itself. */
-  facts: { name: 'certificate' | 'clock'; value: string };
+  facts: { name: 'certificate' | 'clock' | 'key_check'; value: string };
   accounts: Stamped & {
     name: string;
     name_key: string;

@@ -19,10 +19,15 @@ export class Upkeep {
   #timer: NodeJS.Timeout | undefined;
   #backingUp: Promise<void> | undefined;
 
-  constructor(db: Db, journals: readonly Prunable[], { dataDir, dailyBackups }: PlatformSettings, log: Logger) {
+  constructor(
+    db: Db,
+    journals: readonly Prunable[],
+    { dataDir, databaseUrl, dailyBackups }: PlatformSettings,
+    log: Logger,
+  ) {
     this.#db = db;
     this.#journals = journals;
-    this.#backups = new DailyBackups(dataDir, dailyBackups, log);
+    this.#backups = new DailyBackups(dataDir, databaseUrl ? 0 : dailyBackups, log);
     this.#log = log;
   }
 

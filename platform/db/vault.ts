@@ -3,8 +3,10 @@ import { existsSync } from 'node:fs';
 import { UserError } from '../../src/base/errors.ts';
 import { readJson } from '../../src/base/json.ts';
 import { writeJson } from '../../src/base/long-integer.ts';
+import { readFact, writeFact } from './facts.ts';
+import { isPostgres } from './migrations/long-keys.ts';
 import type { Db } from './schema.ts';
-import { secretFile, secretKey } from './secret.ts';
+import { type SecretPlace, secretFile, secretKey } from './secret.ts';
 
 const CIPHER = 'aes-256-gcm';
 const IV_BYTES = 12;
@@ -15,18 +17,20 @@ export class Vault {
   readonly #key: Buffer;
 
   /** A lost or swapped key stops start-up: going on would seal new rows with a key that opens none of the old. */
-  static async open(db: Db, dataDir: string): Promise<Vault> {
-    const sample = await anySealed(db);
-    const file = secretFile(dataDir);
+  static async open(db: Db, place: SecretPlace): Promise<Vault> {
+    const sample = (await readFact(db, 'key_check')) ?? (await anySealed(db));
+    const file = secretFile(place);
     const refusal = (fault: string): UserError =>
       new UserError(`${file} ${fault}, so the stored keys cannot be read. Restore it from the database's backup.`);
     if (sample && !existsSync(file)) throw refusal('is missing');
-    const vault = new Vault(secretKey(dataDir, 'vault'));
+    const vault = new Vault(secretKey(place, 'vault'));
     try {
       if (sample) vault.unseal(sample);
     } catch {
       throw refusal('belongs to another database');
     }
+    // A database that is apart from its key is tied to it at once, and not only by what is sealed in it later.
+    if (!sample && isPostgres(db)) await writeFact(db, 'key_check', vault.seal(''));
     return vault;
   }
 

@@ -53,7 +53,7 @@ export async function launch(resolved: Given): Promise<void> {
       if (refusal) tell(refusal);
     };
     const take = (text: string): Promise<unknown> => (isCommand('console', text) ? tellLink() : speaker.ask(text));
-    await Promise.race([stopped, prompt.run(take, press)]);
+    await Promise.race([stopped, platform.lost, prompt.run(take, press)]);
   } finally {
     prompt.close();
     await device?.close();

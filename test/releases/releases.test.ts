@@ -5,8 +5,10 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { using } from '../../platform/db/backup.ts';
 import { openDatabase } from '../../platform/db/open.ts';
 import { writeFile } from '../support/audio.ts';
+import { run } from '../support/binaries.ts';
 import { startDevice } from '../support/device.ts';
 import { apiClient, startPlatform } from '../support/platform.ts';
+import { databaseOn } from '../support/postgres.ts';
 import { stockClient } from '../support/sdk-peers.ts';
 import { socketServer } from '../support/sockets.ts';
 import { tempDir } from '../support/system.ts';
@@ -35,7 +37,16 @@ describe.for(RELEASES)('the folders that %s wrote', (release) => {
     vi.useFakeTimers({ toFake: ['Date'], now: new Date(recorded.time), shouldAdvanceTime: true });
     const musicDir = tempDir();
     writeFile(musicDir, '周璇/金嗓子/01 夜上海.mp3');
-    const started = await startPlatform({ dataDir: copyOf('data'), musicDir, ...flags });
+    const [dataDir, postgres] = [copyOf('data'), process.env.TEST_POSTGRES_URL];
+    if (postgres)
+      await run('linx-platform', [
+        'move',
+        '--data-dir',
+        dataDir,
+        '--database-url',
+        await databaseOn(postgres, dataDir),
+      ]);
+    const started = await startPlatform({ dataDir, musicDir, ...flags });
     const ann = apiClient(started.url, secrets.ann);
     await ann.ok('POST', '/v1/music/rescan');
     return { ...started, ann };

@@ -25,11 +25,13 @@ const PHRASES = [
 
 /** Nothing generated can name another server. Should that change, the connection is refused before any look-up. */
 function dialOnly(ports, stateDir) {
-  const strays = [];
+  const [strays, databasePort] = [[], Number(URL.parse(process.env.TEST_POSTGRES_URL)?.port ?? -1)];
   const { connect } = Socket.prototype;
   const spy = vi.spyOn(Socket.prototype, 'connect').mockImplementation(function (...args) {
-    const { host, port, path } = [args[0]].flat()[0];
-    const isOwn = path ? path.startsWith(stateDir) : host === '127.0.0.1' && ports.includes(Number(port));
+    const { host, port, path } = typeof args[0] === 'number' ? { port: args[0], host: args[1] } : [args[0]].flat()[0];
+    const isOwn = path
+      ? path.startsWith(stateDir)
+      : host === '127.0.0.1' && [...ports, databasePort].includes(Number(port));
     if (isOwn) return connect.apply(this, args);
     strays.push(`${host}:${port}`);
     throw new Error(`${host}:${port} is no server of this test`);

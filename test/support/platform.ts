@@ -6,6 +6,7 @@ import { wordsOf } from '../../src/linx/funcs.ts';
 import { writeFile } from './audio.ts';
 import { startDevice } from './device.ts';
 import { closedPort } from './http.ts';
+import { databaseOn } from './postgres.ts';
 import { stockClient } from './sdk-peers.ts';
 import { settingsOf } from './settings.ts';
 import { recordingLog, tempDir } from './system.ts';
@@ -31,8 +32,10 @@ export function apiClient(url, token) {
 /** A platform in this process, on a free port and a fresh data folder. No phrase can reach the real Open-Meteo. */
 export async function startPlatform(flags = {}) {
   const log = recordingLog();
+  const [{ dataDir = tempDir() }, postgres] = [flags, process.env.TEST_POSTGRES_URL];
   const settings = settingsOf(platformSettings, {
-    dataDir: tempDir(),
+    dataDir,
+    databaseUrl: postgres && (await databaseOn(postgres, dataDir)),
     port: 0,
     dailyBackups: 0,
     weatherUrl: `http://127.0.0.1:${await closedPort()}`,
@@ -88,7 +91,17 @@ export async function startPlatform(flags = {}) {
       },
     };
   };
-  return { platform, url, mcpUrl, log, close, addUser, dataDir: settings.dataDir, port: new URL(url).port };
+  return {
+    platform,
+    url,
+    mcpUrl,
+    log,
+    close,
+    addUser,
+    dataDir,
+    databaseUrl: settings.databaseUrl,
+    port: new URL(url).port,
+  };
 }
 
 export const LIBRARY = [
@@ -108,4 +121,9 @@ export function musicFolder(paths = LIBRARY) {
 
 export function titlesOf(funcs) {
   return funcs.map((func) => func.arguments.title);
+}
+
+/** For tests of the data folder's own database. */
+export function startOnSqlite(flags) {
+  return startPlatform({ ...flags, databaseUrl: undefined });
 }

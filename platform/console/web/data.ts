@@ -8,7 +8,15 @@ const QUICK_RETRIES = 2;
 
 /** Whether the same request may well work in a moment. */
 function isPassing(error: unknown): boolean {
-  return hasReason(error, 'unreachable', 'stopping', 'internal_error', 'memory_budget_spent', 'too_many_calls');
+  return hasReason(
+    error,
+    'unreachable',
+    'stopping',
+    'database_unavailable',
+    'internal_error',
+    'memory_budget_spent',
+    'too_many_calls',
+  );
 }
 
 export const cache = new QueryClient({

@@ -1,5 +1,6 @@
 import { LIST_NAMES, type ListName } from '../../../src/mcp/client/paging.ts';
 import type { Holding } from '../../base/budget.ts';
+import { longKey } from '../../db/migrations/long-keys.ts';
 import type { Db, Tables } from '../../db/schema.ts';
 
 const ROWS_PER_INSERT = 1000;
@@ -114,7 +115,7 @@ export class NameBook {
             .insertInto('names')
             .values(rows.splice(0, ROWS_PER_INSERT))
             .onConflict((conflict) =>
-              conflict.columns(['scope', 'list', 'name']).doUpdateSet((eb) => ({
+              conflict.expression(longKey(tx, 'scope', 'list', 'name')).doUpdateSet((eb) => ({
                 member: eb.ref('excluded.member'),
                 original: eb.ref('excluded.original'),
               })),

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { timestamps } from '../../base/fields.ts';
-import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, keyOf, stamp } from '../../db/schema.ts';
+import { isUniqueViolation } from '../../db/violations.ts';
 import type { Caps } from '../limits/caps.ts';
 
 export const MAX_MEMBERS = 32;

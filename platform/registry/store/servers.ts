@@ -6,9 +6,9 @@ import { ApiError, existing, forbidden, inUse, noSuch, refuseIf } from '../../ba
 import { timestamps } from '../../base/fields.ts';
 import type { Account } from '../../base/grant.ts';
 import type { Changes } from '../../cluster/changes.ts';
-import { isReferenceViolation, isUniqueViolation } from '../../db/open.ts';
 import { type Db, keyOf, stamp, type Tables } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
+import { isReferenceViolation, isUniqueViolation } from '../../db/violations.ts';
 import type { Caps } from '../limits/caps.ts';
 import { sanitised } from './content.ts';
 import { refuseRedirection } from './redirection.ts';

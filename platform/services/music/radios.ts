@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
-import { isUniqueViolation } from '../../db/open.ts';
 import { type Db, keyOf, stamp } from '../../db/schema.ts';
+import { isUniqueViolation } from '../../db/violations.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 
 export const radio = z.object({ id: z.string(), name: z.string(), url: z.string() });

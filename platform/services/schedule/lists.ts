@@ -3,8 +3,9 @@ import { nameKey } from '../../../src/language/fold.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
 import { now } from '../../base/clock.ts';
 import { existing, noSuch, refuseIf } from '../../base/errors.ts';
-import { isUniqueViolation } from '../../db/open.ts';
+import { longKey } from '../../db/migrations/long-keys.ts';
 import { type Db, stamp } from '../../db/schema.ts';
+import { isUniqueViolation } from '../../db/violations.ts';
 import type { Caps } from '../../registry/limits/caps.ts';
 
 export const itemText = z.string().trim().min(1).max(500);
@@ -158,7 +159,7 @@ export class Lists {
       const { id } = await tx
         .insertInto('todos')
         .values(row)
-        .onConflict((conflict) => conflict.columns(['list_id', 'name_key']).doUpdateSet({ done: 0 }))
+        .onConflict((conflict) => conflict.expression(longKey(tx, 'list_id', 'name_key')).doUpdateSet({ done: 0 }))
         .returning('id')
         .executeTakeFirstOrThrow();
       hasGrown ||= id === row.id;

@@ -148,12 +148,12 @@ test("browsers get the operator's certificate, and its renewal costs no speaker 
 });
 
 test('a backup holds the certificate', async () => {
-  const { started, restart, wait, seq, tlsPort } = await paired();
+  const { started, restart, wait, seq, tlsPort } = await paired({ databaseUrl: undefined });
   const [backup, dataDir] = [join(tempDir(), 'all.linx'), tempDir()];
   const { fingerprint } = started.platform.https;
   writeBackup(started.dataDir, backup);
   await restore(dataDir, backup);
-  await restart({ dataDir });
+  await restart({ dataDir, databaseUrl: undefined });
   await wait('link.up', {}, seq);
   expect((await shownAt(tlsPort)).fingerprint256).toBe(fingerprint);
 });

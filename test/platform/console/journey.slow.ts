@@ -45,9 +45,7 @@ test.for(['chromium', 'firefox-esr'])(
     const named = (name) => device.events().filter(({ event }) => event === name);
     const { code } = await vi.waitUntil(() => named('pairing.code')[0], 30_000);
     // By keyboard alone.
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Enter');
+    for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await dialog.waitFor();
     await page.keyboard.type(`${code.slice(0, 3)} – ${code.slice(3)}`);
     await page.keyboard.press('Tab');

@@ -6,7 +6,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { using } from '../../../platform/db/backup.ts';
 import { DailyBackups } from '../../../platform/db/daily-backups.ts';
 import { restore } from '../../../platform/db/restore.ts';
-import { apiClient, startPlatform } from '../../support/platform.ts';
+import { apiClient, startOnSqlite } from '../../support/platform.ts';
 import { recordingLog, tempDir } from '../../support/system.ts';
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
@@ -14,7 +14,7 @@ const [HOUR, DAY] = [3_600_000, 86_400_000];
 afterEach(() => vi.useRealTimers());
 
 async function usedFolder() {
-  const { addUser, close, dataDir } = await startPlatform();
+  const { addUser, close, dataDir } = await startOnSqlite();
   const user = await addUser('ann');
   await user.chat('what time is it');
   await close();
@@ -26,7 +26,7 @@ async function usedFolder() {
 /** Runs the platform for this long, with its clock this far ahead. */
 async function runFor(ms, dataDir, aheadMs, flags) {
   vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'], now: vi.getRealSystemTime() + aheadMs });
-  const { close } = await startPlatform({ dataDir, rescanMinutes: 0, ...flags });
+  const { close } = await startOnSqlite({ dataDir, rescanMinutes: 0, ...flags });
   await vi.advanceTimersByTimeAsync(ms);
   await close();
   vi.useRealTimers();
@@ -37,7 +37,7 @@ test('a clock that is wrong for hours, over several starts, erases nothing', asy
   for (const ms of [0, HOUR, HOUR]) await runFor(ms, dataDir, 40 * DAY);
   await runFor(HOUR, dataDir, 0);
   await runFor(5 * HOUR, dataDir, 40 * DAY);
-  const api = apiClient((await startPlatform({ dataDir })).url, token);
+  const api = apiClient((await startOnSqlite({ dataDir })).url, token);
   expect([await api.ok('GET', '/v1/activity'), await api.ok('GET', '/v1/transcripts')]).toMatchObject([
     { calls: [{}] },
     { turns: [{}] },
@@ -58,13 +58,13 @@ test('0 days erases at once', async () => {
 
 test('a platform backs itself up, and the backup restores', async () => {
   const { dataDir, token } = await usedFolder();
-  await startPlatform({ dataDir, dailyBackups: 7 });
+  await startOnSqlite({ dataDir, dailyBackups: 7 });
   await expect
     .poll(() => readdirSync(join(dataDir, 'backups')))
     .toEqual([expect.stringMatching(/^daily-00001-.*\.linx$/)]);
   const restored = tempDir();
   await restore(restored, join(dataDir, 'backups', readdirSync(join(dataDir, 'backups'))[0]));
-  const api = apiClient((await startPlatform({ dataDir: restored })).url, token);
+  const api = apiClient((await startOnSqlite({ dataDir: restored })).url, token);
   expect((await api.ok('GET', '/v1/transcripts')).turns).toHaveLength(1);
 });
 
@@ -103,7 +103,7 @@ test("a start removes what dead processes half wrote, anywhere in the folder, an
   for (const folder of ['backups', `restoring.${dead}.partial`]) mkdirSync(join(dataDir, folder));
   for (const name of [`secret.key.${dead}.partial`, `backups/a.linx.${dead}.partial-journal`, ...kept])
     writeFileSync(join(dataDir, name), '');
-  await startPlatform({ dataDir });
+  await startOnSqlite({ dataDir });
   expect(
     readdirSync(dataDir, { recursive: true })
       .filter((name) => name.includes('partial'))

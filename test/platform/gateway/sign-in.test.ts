@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scriptedAuthority } from '../../support/oauth.ts';
 import { startPlatform } from '../../support/platform.ts';
 import { stockClient } from '../../support/sdk-peers.ts';
+import { storedText } from '../../support/stored.ts';
 import { startGateway } from '../../support/upstreams.ts';
 
 async function subscribed(metadata) {
@@ -26,7 +26,7 @@ async function subscribed(metadata) {
 const refreshes = ({ script }) => script.grants.filter(({ refresh_token }) => refresh_token).length;
 
 test('a server that needs a sign-in says so, works after it, and still works after a restart', async () => {
-  const { user, upstream, call, state, signIn, close, dataDir } = await subscribed();
+  const { user, upstream, call, state, signIn, close, dataDir, databaseUrl } = await subscribed();
   expect([(await call()).detail, await state()]).toEqual([expect.stringContaining('needs a sign-in'), 'needed']);
   await signIn();
   expect([(await call()).status, await state(), upstream.script.grants[0].resource]).toEqual([
@@ -36,7 +36,7 @@ test('a server that needs a sign-in says so, works after it, and still works aft
   ]);
   const token = await user.agentToken();
   await close();
-  expect(readFileSync(`${dataDir}/linxbox.db`, 'latin1')).not.toMatch(/access-|refresh-/);
+  expect(await storedText({ dataDir, databaseUrl })).not.toMatch(/access-|refresh-/);
   const { mcpUrl } = await startPlatform({ dataDir, allowPrivateUpstreams: true });
   expect(await (await stockClient(mcpUrl, token)).say('whoami')).toBe('ann');
 });

@@ -32,6 +32,7 @@ export const errors = {
   device_offline: 'The speaker is offline. Check its power and network.',
   board_asleep: 'The board is asleep. Wake it with its wake word or its button, and try again.',
   no_such_device: 'That speaker is no longer paired. Choose another.',
+  database_unavailable: 'The platform cannot reach its database. Try again in a moment.',
   outcome_unknown: 'The speaker did not confirm. See whether it acted before you try again.',
   func_skipped: 'The speaker could not do that.',
   half_a_model: 'Fill in both the API URL and the model, or neither.',

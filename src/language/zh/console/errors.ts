@@ -28,6 +28,7 @@ export const errors: ConsoleText['errors'] = {
   device_offline: '音箱不在线，请检查它的电源和网络。',
   board_asleep: '开发板正在休眠。请用唤醒词或按键唤醒它，然后再试。',
   no_such_device: '这台音箱已解除配对，请另选一台。',
+  database_unavailable: '平台连不上数据库，请稍后再试。',
   outcome_unknown: '音箱没有确认。重试之前，请先看看它是否已经执行。',
   func_skipped: '音箱未能执行。',
   half_a_model: '接口网址和模型要么都填，要么都留空。',

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { openDatabase } from '../../../../platform/db/open.ts';
+import { openEither } from '../../../../platform/storage.ts';
 import { startPlatform } from '../../../support/platform.ts';
 import { stockClient } from '../../../support/sdk-peers.ts';
 import { rawSocket, socketServer } from '../../../support/sockets.ts';
@@ -283,11 +283,11 @@ test('the endpoint follows --public-url', async () => {
 });
 
 test("a deleted device's pipes leave no names behind", async () => {
-  const { user, offer, withToken, mcpUrl, dataDir } = await setUp();
+  const { user, offer, withToken, mcpUrl, ...place } = await setUp();
   const { token } = await user.pair('kitchen');
   await offer('lamp', ['on'], {}, withToken(token));
   await (await stockClient(mcpUrl, token)).listTools();
-  const db = await openDatabase(dataDir);
+  const db = await openEither(place);
   onTestFinished(() => db.destroy());
   const held = () => db.selectFrom('names').select('name').where('member', '=', '1 lamp').execute();
   expect(await held()).toEqual([{ name: 'on' }]);

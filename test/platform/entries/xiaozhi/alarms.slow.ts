@@ -13,9 +13,16 @@ test('a quiet conversation ends, unless a timer is near, which then rings', asyn
   await board.is('speaking');
   await board.is('listening');
   expect(board.captions().join()).not.toContain('sleep');
-  skipAhead(context, 40_000);
-  await expect.poll(() => idle.closedWith).toEqual({ code: 1000, reason: 'the conversation is over' });
-  await board.says('Waiting for the alarm');
+  // The quiet is counted from the last message, which may still be on its way. So time is skipped until it has passed.
+  let skippedMs = 0;
+  const later = () => {
+    skippedMs += 31_000;
+    skipAhead(context, skippedMs);
+    return [idle.closedWith, board.captions().at(-1)];
+  };
+  await expect
+    .poll(later, { interval: 1000 })
+    .toEqual([{ code: 1000, reason: 'the conversation is over' }, 'Waiting for the alarm']);
   await board.is('speaking');
   skipAhead(context, 20 * 60_000);
   await board.says('Time is up.');

@@ -33,9 +33,7 @@ test('a woken board takes a spoken turn, hears the track, and interrupts it by v
   await expect.poll(async () => (await board.card()).state.playing).toBe(null);
   await board.is('listening');
   const { calls } = await user.ok('GET', `/v1/activity?device_id=${board.mac}`);
-  expect(calls.map(({ name }) => name)).toEqual(
-    ['stop', 'next_track', 'play_music'].map((name) => expect.stringContaining(name.slice(0, 4))),
-  );
+  expect(calls.map(({ name }) => name)).toEqual(['stop_playback', 'next_track', 'play_music']);
 });
 
 test('music goes on after a wake word and silence, and stays off after the button', async (context) => {

@@ -1,24 +1,16 @@
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { DATABASE_FILE } from '../../../../platform/db/backup.ts';
 import { startPlatform } from '../../../support/platform.ts';
+import { storedRows } from '../../../support/stored.ts';
 import { toolServer } from '../../../support/upstreams.ts';
 
 /** The tables in which any row holds one of these words. */
-function tablesHolding(dataDir, words) {
-  const db = new Database(join(dataDir, DATABASE_FILE), { readonly: true });
-  const tables = db.prepare("select name from sqlite_master where type = 'table'").pluck().all();
-  const holding = tables.filter((table) => {
-    const rows = JSON.stringify(db.prepare(`select * from "${table}"`).all());
-    return words.some((word) => rows.includes(word));
-  });
-  db.close();
-  return holding;
+async function tablesHolding(place, words) {
+  const tables = Object.entries(await storedRows(place));
+  return tables.flatMap(([name, rows]) => (words.some((word) => JSON.stringify(rows).includes(word)) ? name : []));
 }
 
 test('a deleted account loses its keys, speakers and clients at once, and no table keeps a row of it', async () => {
-  const { addUser, close, dataDir } = await startPlatform({ allowPrivateUpstreams: true });
+  const { addUser, close, ...place } = await startPlatform({ allowPrivateUpstreams: true });
   const [root, ann] = [await addUser('root', true), await addUser('ann')];
   const instance = await ann.subscribe('shop', (await toolServer('shop', ['buy'])).url);
   await ann.bind(instance, await ann.builtin('linx-schedule'));
@@ -30,7 +22,7 @@ test('a deleted account loses its keys, speakers and clients at once, and no tab
   await ann.ok('POST', '/v1/routines', { name: 'quinces', requests: ['stop'] });
   await ann.ok('POST', '/v1/music/playlists', { name: 'quinces', track_ids: [] });
   const traces = [ann.id, ann.agent.id, instance.id, 'quinces'];
-  expect(tablesHolding(dataDir, traces).length).toBeGreaterThan(10);
+  expect((await tablesHolding(place, traces)).length).toBeGreaterThan(10);
   expect((await root.ok('GET', `/v1/accounts/${ann.id}`)).holdings).toEqual({
     speakers: ['kitchen'],
     agents: ['Home'],
@@ -42,7 +34,7 @@ test('a deleted account loses its keys, speakers and clients at once, and no tab
   await expect(client.callTool({ name: 'buy' })).rejects.toThrow();
   await expect(device.call('buy', {})).rejects.toThrow();
   await close();
-  expect(tablesHolding(dataDir, traces)).toEqual([]);
+  expect(await tablesHolding(place, traces)).toEqual([]);
 });
 
 test('an account stays while another uses its server', async () => {

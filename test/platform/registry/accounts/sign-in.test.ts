@@ -131,9 +131,9 @@ test('a new password ends the other sessions', async () => {
 });
 
 test('the CLI resets a lost password', async () => {
-  const { ann, url, dataDir } = await withAnn();
-  const phone = visitor(url);
-  const { stdout } = await run('linx-platform', ['user', 'password', 'ANN', '--json', '--data-dir', dataDir]);
+  const { ann, url, dataDir, databaseUrl } = await withAnn();
+  const [phone, place] = [visitor(url), databaseUrl ? ['--database-url', databaseUrl] : ['--data-dir', dataDir]];
+  const { stdout } = await run('linx-platform', ['user', 'password', 'ANN', '--json', ...place]);
   expect([await ann.status('GET', '/agents'), await phone.status('POST', '/session', JSON.parse(stdout))]).toEqual([
     401, 200,
   ]);

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scriptedModel, startWithModel } from '../../../support/model.ts';
 import { startPlatform } from '../../../support/platform.ts';
+import { storedText } from '../../../support/stored.ts';
 import { scriptedAudioApi } from '../../../support/voice.ts';
 
 test("an admin's model serves everyone and outlasts a restart, and its key stays with its URL", async () => {
@@ -11,7 +10,7 @@ test("an admin's model serves everyone and outlasts a restart, and its key stays
   await root.ok('PUT', '/v1/models/llm', { api: { url: model.url, model: 'a', key: 'root-key' } });
   await root.ok('PUT', '/v1/models/llm', { api: { url: `${model.url}/chat/completions`, model: 'b' } });
   await first.close();
-  expect(readFileSync(join(first.dataDir, 'linxbox.db'), 'latin1')).not.toContain('root-key');
+  expect(await storedText(first)).not.toContain('root-key');
   await startPlatform({ dataDir: first.dataDir, port: first.port });
   expect([(await ann.chat('how are you')).reply, model.requests[0].headers.authorization]).toEqual([
     'Fine.',

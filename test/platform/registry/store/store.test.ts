@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { serve } from '../../../support/http.ts';
 import { apiClient, startPlatform } from '../../../support/platform.ts';
+import { storedText } from '../../../support/stored.ts';
 import { toolServer } from '../../../support/upstreams.ts';
 
 const SERVERS = '/v1/mcp-store/servers';
@@ -213,7 +214,7 @@ test('bindings are replaced all or nothing', async () => {
 });
 
 test('keys are encrypted at rest and never logged, and a lost key stops start-up', async () => {
-  const { ann, publish, subscribe, dataDir, log, close, url } = await setUp({ logLevel: 'debug' });
+  const { ann, publish, subscribe, dataDir, databaseUrl, log, close, url } = await setUp({ logLevel: 'debug' });
   const server = await publish('a', {
     shared_key: true,
     url: 'https://example.com/secret-1',
@@ -226,8 +227,7 @@ test('keys are encrypted at rest and never logged, and a lost key stops start-up
   const endpoint = await ann.endpoint();
   await fetch(endpoint.replace('ws', 'http'));
   await fetch(`${url}/nothing?token=secret-5`);
-  const files = readdirSync(dataDir).filter((name) => name.startsWith('linxbox.db'));
-  const written = [...files.map((name) => readFileSync(join(dataDir, name), 'latin1')), ...log.lines].join('');
+  const written = [await storedText({ dataDir, databaseUrl }), ...log.lines].join('');
   expect([written.includes('linx-music'), /secret-\d|linx_proxy_/.test(written)]).toEqual([true, false]);
   await close();
 

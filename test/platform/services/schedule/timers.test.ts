@@ -65,9 +65,13 @@ test('a paused timer waits with its time left, and the music is left alone', asy
   await wait('alarm.rang', { label: 'tea' });
 });
 
-test('a timer that is changed while paused stays paused', async () => {
+test('a timer that is changed while paused stays paused', async ({ onTestFinished }) => {
+  const home = await house();
+  // A timer runs by the monotonic clock, so that stands still too.
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+  onTestFinished(() => clock.mockRestore());
   await expectTalk(
-    await house(),
+    home,
     `timer for 10 minutes → …
     暂停计时器 → 计时已暂停，还剩10分钟。
     add 5 minutes → The timer now has 15 minutes left.

@@ -1,6 +1,5 @@
 import { Plus } from 'lucide';
 import type { VNode } from 'preact';
-import { systemTimeZone } from '../../../../../src/linx/alarms.ts';
 import type { Agent } from '../../../../registry/agents/agents.ts';
 import type { Device } from '../../../../registry/devices/devices.ts';
 import { ApiError, request } from '../../api.ts';
@@ -108,5 +107,5 @@ async function untilOnline(device: Device): Promise<void> {
 
 /** A board knows no time zone, and a server's is often UTC. */
 function giveOurZone(board: Device): Promise<void> {
-  return runnerOn(board)('linx_configure', { time_zone: systemTimeZone() });
+  return runnerOn(board)('linx_configure', { time_zone: new Intl.DateTimeFormat().resolvedOptions().timeZone });
 }
