@@ -1,7 +1,8 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -51,7 +52,7 @@ export async function startPostgres() {
   /** It stops as in a crash, with no checkpoint. */
   const stop = async () => child.exitCode === null && child.kill('SIGQUIT') && (await once(child, 'exit'));
   await start();
-  return { url, start, stop, remove: () => stop().then(() => rmSync(dir, { recursive: true })) };
+  return { url, start, stop, remove: () => stop().then(() => rm(dir, { recursive: true })) };
 }
 
 /** The URL of the database that goes by this key on the server. It is made on first use. */
