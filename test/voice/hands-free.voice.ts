@@ -53,9 +53,9 @@ test.for([
     440,
     /here is yesterday/i,
     'piper-ljspeech',
-    'Hello Linxbox, stop the music.',
+    ['Hello Linxbox.', 1.5, 'Stop the music.'],
   ],
-  ['zh', '你好小灵播放夜上海。', 660, /播放/, 'kokoro-xiaoxiao', '你好小灵，停止播放。'],
+  ['zh', '你好小灵播放夜上海。', 660, /播放/, 'kokoro-xiaoxiao', ['你好小灵。', 1.5, '停止播放。']],
 ])(
   '%s: a request in one breath is answered and played, and a second ducks the music and stops it',
   LONG,
@@ -72,7 +72,8 @@ test.for([
     await ear.hears(hz);
     const full = ear.peak();
 
-    const saying = say(second);
+    // Without its pause, the music would stop before the ducking could be heard.
+    const saying = say(...second);
     await expect.poll(() => ear.sound() === hz && ear.peak() < full / 5).toBe(true);
     await saying;
     await wait('play.ended', { reason: 'stopped' });
