@@ -5,7 +5,7 @@ import { VERSION } from '../src/base/version.ts';
 import type { Language } from '../src/language/languages.ts';
 import type { Diagnosis } from '../src/linx/doctor.ts';
 import { funcsResult, MAX_FUNCS, textResult } from '../src/linx/funcs.ts';
-import { type DeviceState, ownerIn, type Report } from '../src/linx/protocol.ts';
+import { type DeviceState, hasStopped, ownerIn, type Report } from '../src/linx/protocol.ts';
 import type { Link } from '../src/mcp/client/link.ts';
 import { tracksIn } from '../src/playback/plan.ts';
 import type { Player } from '../src/playback/player.ts';
@@ -281,9 +281,8 @@ export class Device {
     if (turnId !== undefined) this.voice.noteTranscript(result);
     if (turnId === undefined && this.#doNotDisturb.holds(result)) return { funcs: [], said: [] };
     const report = this.#executor.execute(result);
-    const hasStopped = report.funcs.some(({ name, status }) => name === 'linx_stop' && status === 'done');
     // A turn that stops the music may have more to do.
-    if (hasStopped && turnId === undefined) this.#cancelAll();
+    if (hasStopped(report) && turnId === undefined) this.#cancelAll();
     await this.#reporter.flush();
     return report;
   }

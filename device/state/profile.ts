@@ -1,8 +1,7 @@
-import { checkZone, isUsableZone } from '../../src/alarms/times.ts';
+import { checkZone, isUsableZone, usableSystemZone } from '../../src/alarms/times.ts';
 import { messageOf } from '../../src/base/errors.ts';
 import { LANGUAGES, type Language } from '../../src/language/languages.ts';
 import { DEVICE_TEXT } from '../../src/language/packs.ts';
-import { systemTimeZone } from '../../src/linx/alarms.ts';
 import type { FuncArguments } from '../../src/linx/funcs.ts';
 import type { DeviceSettings } from '../settings/settings.ts';
 import { NO_PHRASE, parseWakePhrase } from '../settings/wake-phrase.ts';
@@ -14,7 +13,7 @@ type Choices = FuncArguments<'linx_configure'>;
 export class Profile {
   readonly #flags: Choices;
   readonly #state: StateFile;
-  readonly #systemZone = [systemTimeZone()].find(isUsableZone) ?? 'UTC';
+  readonly #systemZone = usableSystemZone();
 
   constructor({ language, timeZone, wakePhrase }: DeviceSettings, state: StateFile) {
     this.#flags = { language, time_zone: timeZone, wake_phrases: wakePhrase.length > 0 ? wakePhrase : undefined };

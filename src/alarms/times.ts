@@ -1,6 +1,6 @@
 import { Temporal } from 'temporal-polyfill';
 import { repeats } from '../language/weekdays.ts';
-import type { AlarmArguments } from '../linx/alarms.ts';
+import { type AlarmArguments, systemTimeZone } from '../linx/alarms.ts';
 import { fallsOn } from '../linx/repeats.ts';
 import { alarmTime, type SavedAlarm } from './saved-alarm.ts';
 
@@ -81,6 +81,11 @@ export function isUsableZone(zone: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** The machine's own zone, or UTC if times cannot be worked out in it. */
+export function usableSystemZone(): string {
+  return [systemTimeZone()].find(isUsableZone) ?? 'UTC';
 }
 
 /** Throws the reason if a zone was chosen in which alarms cannot be kept. */

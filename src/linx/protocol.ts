@@ -145,3 +145,7 @@ export const report = z.object({
 });
 export type Report = z.output<typeof report>;
 export type FuncOutcome = Report['funcs'][number];
+
+export function hasStopped({ funcs }: Report): boolean {
+  return funcs.some(({ name, status }) => name === 'linx_stop' && status === 'done');
+}

@@ -8,7 +8,7 @@ import { invalidId } from '../../base/errors.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import { baseUrlOf } from '../../http/app.ts';
 import { isExposed } from '../../http/plain-http.ts';
-import type { Activations, BoardIdentity } from '../../registry/devices/activations.ts';
+import { type Activations, type BoardIdentity, normalMac } from '../../registry/devices/activations.ts';
 import type { BoardLink } from '../../registry/devices/board-records.ts';
 import type { Boards } from './boards.ts';
 import { SOCKET_PATHS } from './socket-route.ts';
@@ -59,7 +59,7 @@ function identityOf({ headers, ip }: FastifyRequest): BoardIdentity {
   if (!/^[0-9a-f]{2}([:-][0-9a-f]{2}){5}$/i.test(mac))
     throw invalidId('this address is for a board, whose Device-Id header is its MAC, such as 02:00:00:ab:cd:ef');
   if (!/^[!-~]{1,128}$/.test(clientId)) throw invalidId('Client-Id must be the UUID that the board has drawn');
-  return { mac: mac.toLowerCase().replaceAll('-', ':'), clientId: clientId.toLowerCase(), address: ip };
+  return { mac: normalMac(mac), clientId: clientId.toLowerCase(), address: ip };
 }
 
 function linkOf(request: FastifyRequest, settings: PlatformSettings): BoardLink {

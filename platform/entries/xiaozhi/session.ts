@@ -1,5 +1,5 @@
 import { messageOf } from '../../../src/base/errors.ts';
-import type { Report } from '../../../src/linx/protocol.ts';
+import { hasStopped, type Report } from '../../../src/linx/protocol.ts';
 import type { Recording } from '../../../src/listening/request-recorder.ts';
 import { FRAME_MS } from '../../../src/listening/ring-buffer.ts';
 import type { SpeakerEvent } from '../../../src/speaker/events.ts';
@@ -136,9 +136,9 @@ export class Session implements Handlers, Attachment {
     this.#updateSoon();
   }
 
-  onPush({ funcs }: Report): void {
-    if (funcs.some(({ name, status }) => name === 'linx_stop' && status === 'done')) this.#cancelTurn();
-    if (funcs.some(({ name }) => /^linx_(play|resume|next|previous)$/.test(name))) {
+  onPush(report: Report): void {
+    if (hasStopped(report)) this.#cancelTurn();
+    if (report.funcs.some(({ name }) => /^linx_(play|resume|next|previous)$/.test(name))) {
       this.#listenUntil = 0;
       this.#isStoppedByButton = false;
       this.#askedAt = performance.now();

@@ -8,6 +8,7 @@ import { bearerOf } from '../../http/bearer.ts';
 import { requireUpgrade, upgrade } from '../../http/upgrades.ts';
 import { MONO } from '../../providers/playback/mixer.ts';
 import type { Tokens } from '../../registry/accounts/tokens.ts';
+import { normalMac } from '../../registry/devices/activations.ts';
 import type { Board } from './board.ts';
 import type { Boards } from './boards.ts';
 import type { Hello } from './messages.ts';
@@ -80,7 +81,7 @@ export function addSocketRoute(app: FastifyInstance, tokens: Tokens, boards: Boa
       const { tokenId, device } = await tokens.grantOf(token, ['board']);
       const board = boards.get(device?.ref ?? '');
       if (!board) throw unauthorized('the board was unpaired');
-      if (mac && String(mac).toLowerCase().replaceAll('-', ':') !== device?.id.toLowerCase())
+      if (mac && normalMac(String(mac)) !== device?.id.toLowerCase())
         throw forbidden('this token belongs to another board');
       if (version !== '1') throw invalidBody('Protocol-Version must be 1, in which a frame is bare audio');
       requireUpgrade(request);

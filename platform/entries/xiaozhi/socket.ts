@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { describeIssues, messageOf } from '../../../src/base/errors.ts';
 import { isObject, type JsonObject, parseJson } from '../../../src/base/json.ts';
 import { writeJson } from '../../../src/base/long-integer.ts';
+import { closeSocket } from '../../../src/mcp/wire/socket.ts';
 import { ApiError } from '../../base/errors.ts';
 import { type BoardMessage, type Hello, hello, MESSAGES } from './messages.ts';
 
@@ -12,7 +13,6 @@ export const CLOSE = { normal: 1000, protocol: 1002, badData: 1007, policy: 1008
 /** The firmware gives our own hello as long. */
 const HELLO_MS = 10_000;
 const HEARTBEAT_MS = 15_000;
-const GOODBYE_MS = 1000;
 /** Several seconds of sound, beyond what the kernel holds. */
 const MAX_UNREAD_BYTES = 256 << 10;
 
@@ -83,9 +83,7 @@ export class BoardSocket {
     this.isClosed = true;
     clearTimeout(this.#helloDeadline);
     clearInterval(this.#heartbeat);
-    // A close frame holds 123 bytes of reason.
-    this.#socket.close(code, reason.replace(/[^ -~]/g, '?').slice(0, 123));
-    setTimeout(() => this.#socket.terminate(), GOODBYE_MS).unref();
+    closeSocket(this.#socket, code, reason);
     this.#options.onClose();
   }
 

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { checkZone, isUsableZone } from '../../../src/alarms/times.ts';
+import { checkZone, usableSystemZone } from '../../../src/alarms/times.ts';
 import { messageOf } from '../../../src/base/errors.ts';
 import type { Language } from '../../../src/language/languages.ts';
-import { systemTimeZone } from '../../../src/linx/alarms.ts';
 import type { FuncArguments } from '../../../src/linx/funcs.ts';
 import type { Profile } from '../../../src/speaker/executor.ts';
 import { State, savedState } from '../../../src/speaker/state.ts';
@@ -12,7 +11,7 @@ import type { BoardParts } from './parts.ts';
 
 /** Room for all that do not disturb holds back, and for some alarms. */
 const MAX_UNTOLD = 30;
-const SYSTEM_ZONE = [systemTimeZone()].find(isUsableZone) ?? 'UTC';
+const SYSTEM_ZONE = usableSystemZone();
 
 const boardState = savedState.extend({
   volume: savedState.shape.volume.unwrap().default(100),

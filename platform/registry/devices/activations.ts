@@ -16,6 +16,11 @@ export interface BoardIdentity {
   address: string;
 }
 
+/** A MAC as a board's device id: in lower case, with colons. */
+export function normalMac(mac: string): string {
+  return mac.toLowerCase().replaceAll('-', ':');
+}
+
 interface Offer {
   code: string;
   /** Names the pairing. It is not given out. */

@@ -9,6 +9,13 @@ import type { LinkTransport } from './transport.ts';
 
 const GOODBYE_MS = 1000;
 
+/** Tells the peer why, and cuts off one that does not answer. */
+export function closeSocket(socket: WebSocket, code: number, reason: string): void {
+  // A close frame holds 123 bytes of reason.
+  socket.close(code, reason.replace(/[^ -~]/g, '?').slice(0, 123));
+  setTimeout(() => socket.terminate(), GOODBYE_MS).unref();
+}
+
 /**
  * Either end of an open WebSocket, with one JSON-RPC message to a frame. Each heartbeat is a WebSocket ping, which
  * every library answers, and a peer that stays silent for two whole beats is dropped.
@@ -74,9 +81,7 @@ export class SocketTransport implements LinkTransport {
     if (this.failure) return;
     this.failure = cause;
     clearInterval(this.#heartbeat);
-    // A close frame holds 123 bytes of reason.
-    this.#socket.close(1000, cause.message.replace(/[^ -~]/g, '?').slice(0, 123));
-    setTimeout(() => this.#socket.terminate(), GOODBYE_MS).unref();
+    closeSocket(this.#socket, 1000, cause.message);
     this.onclose?.();
   }
 
