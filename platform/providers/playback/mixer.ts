@@ -24,6 +24,11 @@ export class MixerInput {
     return this.#held.length;
   }
 
+  /** Its writer has no more, and waits for the last sample to be taken. */
+  get isEnding(): boolean {
+    return this.#writers.some(({ untilBytes }) => untilBytes === 0);
+  }
+
   /** `done` is called once no more than `untilBytes` are left. */
   write(samples: Buffer, done: () => void, untilBytes: number = HELD_BYTES): void {
     this.#held = Buffer.concat([this.#held, samples]);
@@ -59,11 +64,9 @@ export class Mixer {
     this.music.write(Buffer.alloc((FRAME_BYTES - (this.music.bytes % FRAME_BYTES)) % FRAME_BYTES), () => {});
   }
 
-  /** The next frame, if there is one. Speech may end within a frame, but music waits for a whole one. */
+  /** The next frame, if there is one. Only an input that is ending gives part of one, as silence fills the rest. */
   take(samples: number): Int16Array | undefined {
-    const inputs = [this.speech, ...(this.music.bytes >= 2 * samples ? [this.music] : [])].filter(
-      ({ bytes }) => bytes > 0,
-    );
+    const inputs = [this.speech, this.music].filter(({ bytes, isEnding }) => bytes >= 2 * samples || isEnding);
     if (inputs.length === 0) return undefined;
     const [sum, full] = [new Float32Array(samples), this.hasOwnVolume ? this.speech.level : 100];
     for (const input of inputs) {
