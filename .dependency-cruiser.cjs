@@ -11,6 +11,7 @@ const LAYERS = {
     ['main.ts'],
     ['commands'],
     ['platform.ts'],
+    ['compose.ts'],
     ['storage.ts'],
     // The console imports only the types of the API's answers.
     ['console'],
@@ -44,6 +45,7 @@ const LAYERS = {
     ['accounts', 'activity', 'models', 'routines'],
     ['limits'],
   ],
+  'platform/cluster': [['node'], ['.']],
   'platform/db': [['postgres'], ['.'], ['migrations']],
   device: [
     ['main.ts'],

@@ -93,6 +93,10 @@ export function existing(thing: string, detail: string): ApiError {
   return new ApiError(409, `existing ${thing}`, detail, 614);
 }
 
+export function nodeLost(): ApiError {
+  return new ApiError(503, 'node lost', "one of the platform's nodes was lost during this request, which may have run");
+}
+
 /** For `.catch`: turns one kind of database error into a refusal. */
 export function refuseIf(isKind: (error: unknown) => boolean, refusal: () => Error): (error: unknown) => never {
   return (error) => {

@@ -23,6 +23,11 @@ export class LazyMap<Value> {
     return this.#values.get(id);
   }
 
+  /** Of what is loaded or being loaded. */
+  ids(): string[] {
+    return [...this.#promises.keys()];
+  }
+
   values(): Value[] {
     return [...this.#values.values()];
   }

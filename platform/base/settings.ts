@@ -36,6 +36,9 @@ export const storageSettings = {
 
 export const platformSettings = {
   ...storageSettings,
+  natsUrl: setting.secret(
+    setting.optional('urls', 'NATS, which makes this one node of several on a --database-url', parseNatsUrls),
+  ),
   host: setting.withDefault(
     'address',
     'the address to listen on; 0.0.0.0 admits other machines',
@@ -159,6 +162,8 @@ export function tlsPortOf(settings: PlatformSettings): number | undefined {
 export function checkTogether(settings: PlatformSettings): void {
   if (settings.secretKeyFile && !settings.databaseUrl)
     throw new UserError("--secret-key-file needs --database-url. A data folder's database has its own secret.key.");
+  if (settings.natsUrl && !settings.databaseUrl)
+    throw new UserError('--nats-url needs --database-url: nodes store in one PostgreSQL database.');
   if (!settings.tlsCert !== !settings.tlsKey) throw new UserError('Give both --tls-cert and --tls-key, or neither.');
   if (settings.tlsCert && settings.tlsPort === 'off') throw new UserError('--tls-cert needs a --tls-port, not "off".');
   if (settings.tlsPort && settings.tlsPort === settings.port)
@@ -178,6 +183,15 @@ function parseMusicDir(text: string): string {
   const dir = setting.path(text);
   if (existsSync(dir) && statSync(dir).isFile()) throw new UserError('name a folder, not a file');
   return dir;
+}
+
+function parseNatsUrls(text: string): string[] {
+  const urls = text.split(/[\s,]+/).filter(Boolean);
+  const isUsable = (url: string): boolean =>
+    /^(nats|tls):\/\/[^/?#]+\/?$/i.test(url) && URL.canParse(url) && !/%(?![\da-f]{2})/i.test(url);
+  if (urls.length === 0 || !urls.every(isUsable))
+    throw new UserError('use a URL such as nats://linx:PASSWORD@127.0.0.1:4222, or several with commas between');
+  return urls;
 }
 
 function parseAddresses(text: string): string[] {

@@ -29,6 +29,10 @@ export interface LinkedSpeaker extends Speaker {
   readonly grant: Grant;
   /** The base of the URLs that it can reach. */
   readonly baseUrl: string;
+  /** Tells this link from the device's earlier and later ones. */
+  readonly linkId: string;
+  /** When the link was made, by this process's monotonic clock. */
+  readonly linkedAt: number;
   readonly board?: { isAwake: boolean; isEncrypted: boolean };
   /** Its own tracks from the present second on. */
   queue(): Promise<Playable[]>;
@@ -39,7 +43,7 @@ export function isOnline(speaker: LinkedSpeaker | undefined): boolean {
   return speaker !== undefined && speaker.board?.isAwake !== false;
 }
 
-/** Who is connected. It ends each connection whose token stops working. */
+/** Who is connected to this node. It ends each connection whose token stops working. */
 export class Connections {
   /** Every paired board, by its device's id. */
   readonly boards = new Map<string, LinkedSpeaker>();
@@ -47,22 +51,22 @@ export class Connections {
   /** Each client is filed under three ids: its device's, its agent's and its account's. */
   readonly #clients = new Groups<Client>();
   /** Expiry is polled: Node's timers cannot wait 30 days, and would not follow a change of the clock. */
-  readonly #expiry = setInterval(() => this.#end(hasExpired), EXPIRY_CHECK_MS).unref();
+  readonly #expiry = setInterval(() => this.end(hasExpired), EXPIRY_CHECK_MS).unref();
 
   constructor(changes: Changes) {
     for (const type of ['account.disabled', 'account.deleted'] as const)
-      changes.on(type, ({ accountId }) => this.#end((grant) => grant.accountId === accountId));
-    changes.on('token.revoked', ({ tokenId }) => this.#end((grant) => grant.tokenId === tokenId));
+      changes.on(type, ({ accountId }) => this.end((grant) => grant.accountId === accountId));
+    changes.on('token.revoked', ({ tokenId }) => this.end((grant) => grant.tokenId === tokenId));
     changes.on('proxy-tokens.revoked', ({ accountId }) =>
-      this.#end((grant) => grant.kind === 'proxy' && grant.accountId === accountId),
+      this.end((grant) => grant.kind === 'proxy' && grant.accountId === accountId),
     );
-    changes.on('agent.deleted', ({ agentId }) => this.#end((grant) => grant.agentId === agentId));
+    changes.on('agent.deleted', ({ agentId }) => this.end((grant) => grant.agentId === agentId));
     // The device links again by itself, and so meets its new agent.
     changes.on('device.updated', ({ deviceRef, agentId }) =>
-      this.#end((grant) => grant.device?.ref === deviceRef && grant.agentId !== agentId),
+      this.end((grant) => grant.device?.ref === deviceRef && grant.agentId !== agentId),
     );
     for (const type of ['device.token-replaced', 'device.deleted'] as const)
-      changes.on(type, ({ deviceRef }) => this.#end((grant) => grant.device?.ref === deviceRef));
+      changes.on(type, ({ deviceRef }) => this.end((grant) => grant.device?.ref === deviceRef));
   }
 
   get devicesOnline(): number {
@@ -104,12 +108,16 @@ export class Connections {
     for (const client of this.#clients.of(audienceId)) client.announce(lists);
   }
 
-  close(): void {
-    clearInterval(this.#expiry);
-    this.#end(() => true);
+  get grants(): Grant[] {
+    return this.#byToken.all().map(({ grant }) => grant);
   }
 
-  #end(isOver: (grant: Grant) => boolean): void {
+  close(): void {
+    clearInterval(this.#expiry);
+    this.end(() => true);
+  }
+
+  end(isOver: (grant: Grant) => boolean): void {
     for (const connection of this.#byToken.all()) if (isOver(connection.grant)) connection.close();
   }
 }

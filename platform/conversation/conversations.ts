@@ -33,6 +33,8 @@ export class Conversation<Question> {
   lastReply = '';
   /** A role that a caller with no device of its own has switched to, and the binding of the instance that gave it. */
   role: { prompt: string; binding: Binding } | undefined;
+  /** When its latest turn began. */
+  usedAt = performance.now();
   readonly secrets = new SpokenSecrets();
   /** Each turn's messages, kept together so that a tool's result never loses its call. */
   readonly #turns: JsonObject[][] = [];
@@ -59,6 +61,7 @@ export class Conversation<Question> {
   /** Starts a turn and cancels the one before. Only this turn can answer the open question, so it takes that. */
   begin(): { abort: AbortController; question: Question | undefined } {
     const open = this.#question;
+    this.usedAt = performance.now();
     this.#question = undefined;
     this.#running?.abort();
     this.#running = new AbortController();
@@ -101,13 +104,12 @@ export class Conversations<Question> {
     this.#bytesPerAccount = bytesPerAccount;
   }
 
-  isAsking(caller: Caller): boolean {
-    return this.#byAccount.get(caller.accountId)?.get(conversationKey(caller))?.isAsking === true;
+  find(caller: Caller): Conversation<Question> | undefined {
+    return this.#byAccount.get(caller.accountId)?.get(conversationKey(caller));
   }
 
   of(caller: Caller): Conversation<Question> {
-    const conversation =
-      this.#byAccount.get(caller.accountId)?.get(conversationKey(caller)) ?? new Conversation<Question>();
+    const conversation = this.find(caller) ?? new Conversation<Question>();
     this.keep(caller, conversation);
     return conversation;
   }

@@ -11,7 +11,7 @@ import type { Vault } from '../db/vault.ts';
 import type { Call } from '../gateway/core/source.ts';
 import type { Gateway } from '../gateway/gateway.ts';
 import { ModelFailure } from '../providers/chat/chat-model.ts';
-import type { Models } from '../providers/chat/models.ts';
+import { CapReached, type Models } from '../providers/chat/models.ts';
 import { profileOf } from '../registry/agents/profile.ts';
 import type { Devices } from '../registry/devices/devices.ts';
 import type { Routine, Routines } from '../registry/routines/routines.ts';
@@ -65,7 +65,7 @@ export interface TurnOutcome {
   isUnderstood: boolean;
   /** The tool that waits for an answer. */
   pending?: { name: string };
-  modelFailure?: Error;
+  modelFailure?: { message: string; isCapReached: boolean };
 }
 
 /** A newer turn, a stop or the caller ended this one. */
@@ -74,11 +74,11 @@ export class TurnCancelled extends Error {}
 /** Takes turns of conversation. It knows no transport: every entry point gets a tool result. */
 export class Engine {
   readonly #options: EngineOptions;
-  readonly #conversations: Conversations<OpenQuestion>;
+  protected readonly conversations: Conversations<OpenQuestion>;
 
   constructor(options: EngineOptions) {
     this.#options = options;
-    this.#conversations = new Conversations(options.memory.conversationBytes);
+    this.conversations = new Conversations(options.memory.conversationBytes);
   }
 
   async warmUp(): Promise<void> {
@@ -90,7 +90,7 @@ export class Engine {
     { signal, caller, peer, hops }: Call,
   ): Promise<TurnOutcome> {
     const { db, vault, gateway, devices, models, toolSets } = this.#options;
-    const conversation = this.#conversations.of(caller);
+    const conversation = this.conversations.of(caller);
     const { abort, question } = conversation.begin();
     const cancel = (): void => abort.abort();
     const deadline = setTimeout(() => abort.abort('too long'), TURN_MS);
@@ -130,22 +130,23 @@ export class Engine {
       signal?.removeEventListener('abort', cancel);
       if (turn) this.#record(turn, result);
       const pending = conversation.isAsking ? memory.bytes + heapSize([turn?.calls, caller, rolePrompt]) : 0;
-      if (!abort.signal.aborted) this.#conversations.keep(caller, conversation, pending);
+      if (!abort.signal.aborted) this.conversations.keep(caller, conversation, pending);
       memory.release();
     }
     const reply = replyOf(turn, result) || turn.sentences.done;
     const asked = conversation.isAsking || /[?？][^\p{L}\p{N}]*$/u.test(reply);
-    const { calls, pending, modelFailure, isUnderstood } = turn;
+    const { calls, pending, modelFailure: failure, isUnderstood } = turn;
+    const modelFailure = failure && { message: failure.message, isCapReached: failure instanceof CapReached };
     return { result, reply, calls, asked, isUnderstood, modelFailure, ...(pending && { pending: { name: pending } }) };
   }
 
   /** Whether this caller's next turn may be the answer to a question. */
-  isAsking(caller: Call['caller']): boolean {
-    return this.#conversations.isAsking(caller);
+  async isAsking(caller: Call['caller']): Promise<boolean> {
+    return this.conversations.find(caller)?.isAsking === true;
   }
 
   close(): void {
-    this.#conversations.close();
+    this.conversations.close();
   }
 
   async #answer(turn: Turn, question: OpenQuestion | undefined): Promise<JsonObject> {

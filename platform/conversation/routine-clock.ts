@@ -47,11 +47,10 @@ export class RoutineClock {
 
   async #runIfDue(accountId: string, routine: Routine): Promise<void> {
     const { routines, devices, engine } = this.#options;
-    const [link] = routine.device_id ? await devices.links(accountId, routine.device_id) : [];
-    const [speaker, state] = [link?.speaker, link?.speaker?.state];
-    if (!link || !speaker || !isOnline(speaker) || !state || !routine.time) return;
+    const here = routine.device_id ? await devices.speakerHere(accountId, routine.device_id) : undefined;
+    if (!here?.state || !isOnline(here) || !routine.time) return;
     const now = Temporal.Instant.fromEpochMilliseconds(Date.now()).toZonedDateTimeISO(
-      state.time_zone ?? systemTimeZone(),
+      here.state.time_zone ?? systemTimeZone(),
     );
     const due = [now, now.subtract({ days: 1 })]
       .map((day) => day.toPlainDate().toPlainDateTime(routine.time ?? ''))
@@ -59,16 +58,19 @@ export class RoutineClock {
         const late = now.since(face.toZonedDateTime(now.timeZoneId)).total('minutes');
         return late >= 0 && late < LATE_MINUTES && (routine.days.length === 0 || fallsOn(routine.days, face));
       });
-    if (!due || !(await routines.claim(accountId, routine.id, due.toString()))) return;
+    const [link] = due ? await devices.links(accountId, here.grant.device?.id) : [];
+    // It may have a newer link, to a node that will run the routine.
+    if (!due || link?.speaker !== here || !(await routines.claim(accountId, routine.id, due.toString()))) return;
+    const { state } = here;
     const who = {
       accountId,
-      agentId: speaker.grant.agentId,
+      agentId: here.grant.agentId,
       deviceId: link.deviceId,
       deviceRef: link.ref,
       sessionId: randomUUID(),
     };
-    const caller = { ...who, baseUrl: speaker.baseUrl, language: state.language, state };
+    const caller = { ...who, baseUrl: here.baseUrl, language: state.language, state };
     const { result } = await engine.turn({ text: routine.name, routine }, { caller });
-    await speaker.push(result);
+    await here.push(result);
   }
 }

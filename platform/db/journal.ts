@@ -33,6 +33,8 @@ export interface Page<Row> {
 
 /** A table of what happened, for each account. Rows are written in batches, off any call's path, and expire. */
 export class Journal<Name extends JournalName> {
+  /** Has the other nodes write the rows that they hold. */
+  flushOthers: () => Promise<void> = async () => {};
   readonly #db: Db;
   /** Kysely cannot type a query over either table, and the columns used here are in both. */
   readonly #table: 'activity';
@@ -77,7 +79,7 @@ export class Journal<Name extends JournalName> {
     size: number,
     cursor: number = Number.MAX_SAFE_INTEGER,
   ): Promise<Page<Omit<Selectable<Tables[Name]>, 'account_id'>>> {
-    await this.flush();
+    await this.flushAll();
     const found = await this.#db
       .selectFrom(this.#table)
       .selectAll()
@@ -93,7 +95,7 @@ export class Journal<Name extends JournalName> {
 
   /** Returns the number of rows deleted. */
   async delete(accountId: string, filter: Filter<Name>): Promise<number> {
-    await this.flush();
+    await this.flushAll();
     const { numDeletedRows } = await this.#db
       .deleteFrom(this.#table)
       .where((eb) => matching(eb, accountId, filter))
@@ -126,6 +128,11 @@ export class Journal<Name extends JournalName> {
 
   async close(): Promise<void> {
     await this.flush();
+  }
+
+  /** Comes before a read. */
+  async flushAll(): Promise<void> {
+    await Promise.all([this.flush(), this.flushOthers()]);
   }
 
   async flush(): Promise<void> {

@@ -11,8 +11,8 @@ import { isDiskFault } from '../base/errors.ts';
 export function lockDataDir(dataDir: string): () => void {
   const file = join(dataDir, 'serve.lock');
   let lock: Sqlite.Database | undefined;
+  makeDataDir(dataDir);
   try {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     // Closing any other handle on the file would drop a lock that this process holds, so only a new file is opened.
     if (!existsSync(file)) appendFileSync(file, '', { mode: 0o600 });
     lock = new Sqlite(file, { timeout: 0 });
@@ -23,9 +23,21 @@ export function lockDataDir(dataDir: string): () => void {
       throw new UserError(`Linxbox is already running on ${dataDir}. Stop it, or give this one its own --data-dir.`);
     if (isDiskFault(error))
       throw new UserError(`${file} cannot be written (${messageOf(error)}). Free some space on its disk.`);
-    throw new UserError(
-      `--data-dir ${dataDir} cannot be used (${messageOf(error)}). Name a folder that you can write to.`,
-    );
+    throw unusable(dataDir, error);
   }
   return () => void lock.close();
+}
+
+export function makeDataDir(dataDir: string): void {
+  try {
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw unusable(dataDir, error);
+  }
+}
+
+function unusable(dataDir: string, error: unknown): UserError {
+  return new UserError(
+    `--data-dir ${dataDir} cannot be used (${messageOf(error)}). Name a folder that you can write to.`,
+  );
 }

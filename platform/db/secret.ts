@@ -17,7 +17,7 @@ export function secretFile({ dataDir, secretKeyFile }: SecretPlace): string {
 }
 
 /** The key for one purpose, derived from the secret. The data folder's is made on first use. */
-export function secretKey(place: SecretPlace, purpose: 'media' | 'vault' | 'tls' | 'signer'): Buffer {
+export function secretKey(place: SecretPlace, purpose: 'media' | 'vault' | 'tls' | 'signer' | 'nodes'): Buffer {
   return createHmac('sha256', readSecret(place)).update(purpose).digest();
 }
 

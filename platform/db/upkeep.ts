@@ -31,10 +31,13 @@ export class Upkeep {
     this.#log = log;
   }
 
-  /** A start takes no reading of the clock, or a platform that keeps crashing would soon believe a wrong one. */
-  async start(): Promise<void> {
+  /**
+   * A start takes no reading of the clock, or a platform that keeps crashing would soon believe a wrong one. Of several
+   * nodes, only the one for which `isOurs` reads it and prunes by age. Each trims the accounts that it has added to.
+   */
+  async start(isOurs: () => Promise<boolean>): Promise<void> {
     await this.#round(undefined);
-    const next = async (): Promise<void> => this.#round(await settleClock(this.#db));
+    const next = async (): Promise<void> => this.#round((await isOurs()) ? await settleClock(this.#db) : undefined);
     this.#timer = setInterval(
       () => next().catch((error) => this.#log.warn(`Upkeep failed: ${messageOf(error)}`)),
       READING_MS,

@@ -20,8 +20,11 @@ export class Vault {
   static async open(db: Db, place: SecretPlace): Promise<Vault> {
     const sample = (await readFact(db, 'key_check')) ?? (await anySealed(db));
     const file = secretFile(place);
+    const fix = isPostgres(db)
+      ? 'Give --secret-key-file the secret key that this database has been served with'
+      : "Restore it from the database's backup";
     const refusal = (fault: string): UserError =>
-      new UserError(`${file} ${fault}, so the stored keys cannot be read. Restore it from the database's backup.`);
+      new UserError(`${file} ${fault}, so the stored keys cannot be read. ${fix}.`);
     if (sample && !existsSync(file)) throw refusal('is missing');
     const vault = new Vault(secretKey(place, 'vault'));
     try {

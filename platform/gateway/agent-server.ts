@@ -1,8 +1,9 @@
+import { LIST_NAMES } from '../../src/mcp/client/paging.ts';
 import { LOCAL } from '../registry/store/builtins.ts';
 import type { Call } from './core/source.ts';
 import type { Configured } from './instances/tool-rules.ts';
 import type { Upstream } from './instances/upstream.ts';
-import type { NameBook } from './naming/name-book.ts';
+import type { Claim, NameBook } from './naming/name-book.ts';
 import { Merged } from './sources/merged.ts';
 
 /** One period for which an instance is bound. Binding it again after unbinding makes a new one. */
@@ -62,8 +63,8 @@ export class AgentServer {
 
   /** Releases the agent's names and memory, once the agent has been deleted. */
   async close(): Promise<void> {
-    this.#book.release(() => true);
     await this.bind([]);
+    await this.#book.change(() => this.#book.release(() => true));
   }
 
   /** Replaces the bound instances. The names of those that are no longer bound become free. */
@@ -74,7 +75,8 @@ export class AgentServer {
     this.#members = [...all.filter(({ isOurs }) => isOurs), ...all.filter(({ isOurs }) => !isOurs)];
     for (const [upstream, binding] of this.#bindings) binding.hasEnded = !all.includes(upstream);
     this.#bindings = new Map(all.map((upstream) => [upstream, this.#bindings.get(upstream) ?? { hasEnded: false }]));
-    this.#book.release(({ member }) => !all.some(({ id }) => id === member));
-    await this.#book.save();
+    const isOver = ({ member }: Claim): boolean => !this.#members.some(({ id }) => id === member);
+    if (LIST_NAMES.some((list) => [...this.#book.all(list)].some(isOver)))
+      await this.#book.change(() => this.#book.release(isOver));
   }
 }

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../src/base/json.ts';
 import { GUIDE_FUNCS } from '../../src/linx/funcs.ts';
 import { LIST_NAMES, type ListName } from '../../src/mcp/client/paging.ts';
 import { accountAsAgent } from '../base/grant.ts';
+import { KeyedQueue } from '../base/keyed-queue.ts';
 import { LazyMap } from '../base/lazy-map.ts';
 import type { Memory } from '../base/memory.ts';
 import type { PlatformSettings } from '../base/settings.ts';
@@ -14,20 +15,17 @@ import { publicOnly } from '../http/public-addresses.ts';
 import type { ActivityLog } from '../registry/activity/log.ts';
 import { boundIds } from '../registry/agents/bound.ts';
 import type { RoleSources } from '../registry/devices/role-sources.ts';
-import type { StoredInstance } from '../registry/instances/instances.ts';
 import { instanceRows } from '../registry/instances/rows.ts';
 import { type InstanceSpec, specOf } from '../registry/instances/spec.ts';
-import type { Status } from '../registry/instances/status.ts';
 import { ToolIndex } from '../registry/instances/tool-index.ts';
 import { LOCAL, LOCAL_PREFIX } from '../registry/store/builtins.ts';
 import { AgentServer } from './agent-server.ts';
 import { Pool } from './connections/pool.ts';
-import { Health } from './core/health.ts';
 import { type Source, sourceBy } from './core/source.ts';
 import { pinTools } from './instances/pin-tools.ts';
 import type { UpstreamHost } from './instances/upstream.ts';
 import { Upstream } from './instances/upstream.ts';
-import { NameBook } from './naming/name-book.ts';
+import type { NameBooks } from './naming/name-books.ts';
 import type { Pipes } from './pipes/pipes.ts';
 import type { Renewals } from './sign-in/renewals.ts';
 import { Remote } from './sources/remote.ts';
@@ -42,6 +40,7 @@ export interface GatewayOptions {
   connections: Connections;
   changes: Changes;
   pipes: Pipes;
+  books: NameBooks;
   activity: ActivityLog;
   roles: RoleSources;
   memory: Memory;
@@ -57,6 +56,7 @@ export class Gateway {
   readonly #builtins: Map<string, SingleLink>;
   readonly #pool: Pool;
   readonly #host: UpstreamHost;
+  readonly #inTurn = new KeyedQueue();
   readonly #instances = new LazyMap((id) => this.#loadInstance(id));
   readonly #agents = new LazyMap((id) => this.#loadAgent(id));
 
@@ -73,10 +73,11 @@ export class Gateway {
       pinTools: (upstream) => pinTools(upstream, options),
     };
     const { changes } = options;
-    changes.on('agent.deleted', ({ agentId }) => this.#agentDeleted(agentId));
-    changes.on('bindings.replaced', ({ agentId }) => this.#bindingsChanged(agentId));
+    changes.on('agent.deleted', ({ agentId }, isOwn) => this.#agentDeleted(agentId, isOwn));
+    changes.on('bindings.replaced', ({ agentId }, isOwn) => this.#bindingsChanged(agentId, isOwn));
     changes.on('instance.changed', ({ instanceId }) => this.#instanceChanged(instanceId));
     changes.on('server.changed', ({ serverId }) => this.#serverChanged(serverId));
+    changes.on('missed', () => this.#reloadAll());
     options.pipes.onRenamed = (accountId, keys) => this.pinPipedTools(accountId, keys);
   }
 
@@ -109,34 +110,44 @@ export class Gateway {
     return (await Promise.all(lists)).flat();
   }
 
-  statusOf(accountId: string, { id, mcp_id }: StoredInstance): Status {
-    if (mcp_id === LOCAL.name) return this.#options.pipes.statusOf(accountId);
-    if (this.#options.services.some(({ name }) => name === mcp_id)) return new Health().succeed().status;
-    const server = this.#instances.peek(id)?.server;
-    return (server instanceof Remote ? server.health : new Health()).status;
+  /** The instance, if it is in use on this node. */
+  loaded(id: string): Upstream | undefined {
+    return this.#instances.peek(id);
   }
 
-  refusedFuncsOf({ id, allowed_funcs }: StoredInstance): string[] {
-    return [...(this.#instances.peek(id)?.refusedFuncs ?? [])].filter(
-      (name) => allowed_funcs?.includes(name) === false,
-    );
+  /** The node that commits a change frees the names, even of an agent that no node has loaded. */
+  #agentToUpdate(id: string, isOwn: boolean): Promise<AgentServer | undefined> {
+    return isOwn ? this.agent(id) : this.#agents.known(id);
   }
 
-  /** Whether the instance's server has refused us in a way that a sign-in may cure. */
-  needsSignIn(instanceId: string): boolean {
-    const server = this.#instances.peek(instanceId)?.server;
-    return server instanceof Remote && server.challenge !== undefined;
-  }
-
-  async #agentDeleted(id: string): Promise<void> {
-    await (await this.agent(id)).close();
+  async #agentDeleted(id: string, isOwn: boolean): Promise<void> {
+    await (await this.#agentToUpdate(id, isOwn))?.close();
     this.#agents.forget(id);
+    this.#options.books.forget(id);
   }
 
-  async #bindingsChanged(id: string): Promise<void> {
-    const agent = await this.agent(id);
-    await agent.bind(await this.#boundTo(id));
+  async #bindingsChanged(id: string, isOwn: boolean): Promise<void> {
+    const agent = await this.#agentToUpdate(id, isOwn);
+    if (agent) await this.#rebind(agent);
     this.#options.connections.announce(LIST_NAMES, id);
+  }
+
+  /** Tells whether its bindings were others. Reloads take turns, or an older read could be applied last. */
+  #rebind(agent: AgentServer): Promise<boolean> {
+    return this.#inTurn.run(agent.id, async () => {
+      const [before, bound] = [agent.bound, await this.#boundTo(agent.id)];
+      await agent.bind(bound);
+      return before.length !== bound.length || before.some((upstream, at) => upstream !== bound[at]);
+    });
+  }
+
+  /** Clients hear only of what did change. */
+  async #reloadAll(): Promise<void> {
+    for (const id of this.#instances.ids()) if (await this.#reload(id)) this.#announce(id, LIST_NAMES);
+    for (const id of this.#agents.ids()) {
+      const agent = await this.#agents.known(id);
+      if (agent && (await this.#rebind(agent))) this.#options.connections.announce(LIST_NAMES, id);
+    }
   }
 
   /**
@@ -156,22 +167,30 @@ export class Gateway {
   }
 
   async #instanceChanged(id: string): Promise<void> {
-    const upstream = await this.#instances.known(id);
-    if (!upstream) return;
-    const spec = await this.#spec(id);
-    const { server } = upstream;
-    if (server instanceof Remote && !isDeepStrictEqual(spec?.target, upstream.spec.target)) {
-      server.close();
-      if (spec) upstream.server = this.#serverOf(spec);
-    }
-    if (spec) upstream.spec = spec;
-    else this.#instances.forget(id);
+    await this.#reload(id);
     this.#announce(id, LIST_NAMES);
   }
 
+  /** Tells whether the instance is loaded, and was another. */
+  #reload(id: string): Promise<boolean> {
+    return this.#inTurn.run(id, async () => {
+      const upstream = await this.#instances.known(id);
+      if (!upstream) return false;
+      const spec = await this.#spec(id);
+      const { server, spec: before } = upstream;
+      if (server instanceof Remote && !isDeepStrictEqual(spec?.target, before.target)) {
+        server.close();
+        if (spec) upstream.server = this.#serverOf(spec);
+      }
+      if (spec) upstream.spec = spec;
+      else this.#instances.forget(id);
+      return !isDeepStrictEqual(spec, before);
+    });
+  }
+
   async #serverChanged(serverId: string): Promise<void> {
-    for (const { spec } of this.#instances.values())
-      if (spec.serverId === serverId) await this.#instanceChanged(spec.id);
+    for (const id of this.#instances.ids())
+      if ((await this.#instances.known(id))?.spec.serverId === serverId) await this.#instanceChanged(id);
   }
 
   /** Lets the account's piped servers choose their tools' names again. Tool configs stay with their tools. */
@@ -212,10 +231,10 @@ export class Gateway {
   }
 
   async #loadAgent(id: string): Promise<AgentServer> {
-    const { db, pipes, memory } = this.#options;
+    const { db, pipes, books } = this.#options;
     const own = new Upstream(localSpec(GUIDE_FUNCS), pipes.ofDevice, this.#host);
     const row = await db.selectFrom('agents').select('account_id').where('id', '=', id).executeTakeFirst();
-    const agent = new AgentServer(id, await NameBook.load(db, id, memory.names.holding(row?.account_id ?? id)), own);
+    const agent = new AgentServer(id, await books.open(id, row?.account_id ?? id), own);
     await agent.bind(await this.#boundTo(id));
     return agent;
   }

@@ -6,11 +6,11 @@ const FLUSH_MS = 100;
 
 /** The calls that are under way, so that a stop can let them finish. */
 export class InFlight {
+  isDraining = false;
   readonly #calls = new Set<Promise<unknown>>();
-  #isDraining = false;
 
   async track<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.#isDraining) throw new ApiError(503, 'stopping', 'the platform is stopping. Try again in a moment');
+    if (this.isDraining) throw stopping();
     const call = work();
     this.#calls.add(call);
     try {
@@ -22,9 +22,13 @@ export class InFlight {
 
   /** Refuses new calls, and waits this long at most for the others. */
   async drain(ms: number): Promise<void> {
-    this.#isDraining = true;
+    this.isDraining = true;
     if (this.#calls.size === 0) return;
     await Promise.race([Promise.allSettled(this.#calls), sleep(ms, undefined, { ref: false })]);
     await sleep(FLUSH_MS);
   }
+}
+
+export function stopping(): ApiError {
+  return new ApiError(503, 'stopping', 'the platform is stopping. Try again in a moment');
 }

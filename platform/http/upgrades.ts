@@ -31,8 +31,13 @@ export function requireUpgrade(request: FastifyRequest): void {
     throw new ApiError(426, 'upgrade required', 'this is a WebSocket. A reverse proxy must pass the Upgrade header on');
 }
 
+/** What came after a handshake, in the same read. */
+export function headOf({ raw }: FastifyRequest): Buffer {
+  return heads.get(raw) ?? Buffer.alloc(0);
+}
+
 export function upgrade(sockets: WebSocketServer, reply: FastifyReply, onOpen: (socket: WebSocket) => void): void {
   const { raw } = reply.request;
   reply.hijack().raw.detachSocket(raw.socket);
-  sockets.handleUpgrade(raw, raw.socket, heads.get(raw) ?? Buffer.alloc(0), onOpen);
+  sockets.handleUpgrade(raw, raw.socket, headOf(reply.request), onOpen);
 }

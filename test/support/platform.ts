@@ -4,6 +4,7 @@ import { platformSettings } from '../../platform/base/settings.ts';
 import { Platform } from '../../platform/platform.ts';
 import { wordsOf } from '../../src/linx/funcs.ts';
 import { writeFile } from './audio.ts';
+import { startBalancer } from './balancer.ts';
 import { startDevice } from './device.ts';
 import { closedPort } from './http.ts';
 import { databaseOn } from './postgres.ts';
@@ -29,6 +30,22 @@ export function apiClient(url, token) {
   return { send, ok, token };
 }
 
+async function startOne(settings, log) {
+  const platform = await Platform.start(settings, log);
+  return { platform, url: platform.url, stop: () => platform.close() };
+}
+
+async function startNodes(settings, log) {
+  const nodes = [];
+  while (nodes.length < 3) nodes.push(await Platform.start({ ...settings, port: 0 }, log));
+  const balancer = await startBalancer(
+    nodes.map(({ url }) => url),
+    settings.port,
+  );
+  const stop = () => Promise.all(nodes.map((node) => node.close())).then(balancer.close);
+  return { platform: nodes[0], url: balancer.url, stop };
+}
+
 /** A platform in this process, on a free port and a fresh data folder. No phrase can reach the real Open-Meteo. */
 export async function startPlatform(flags = {}) {
   const log = recordingLog();
@@ -44,11 +61,13 @@ export async function startPlatform(flags = {}) {
   });
   // On a restart, `fetch` must first notice that its kept connections have closed.
   if (flags.port) await sleep(50);
-  const platform = await Platform.start(settings, log);
+  const nats = settings.databaseUrl && !('natsUrl' in flags) && process.env.TEST_NATS_URL;
+  const { platform, url, stop } = await (nats
+    ? startNodes({ ...settings, natsUrl: [nats] }, log)
+    : startOne(settings, log));
   let closed: Promise<void> | undefined;
-  const close = () => (closed ??= platform.close());
+  const close = () => (closed ??= stop());
   onTestFinished(close);
-  const { url } = platform;
   const mcpUrl = `${url}/mcp`;
 
   /** An account with one agent that has the built-in services. */

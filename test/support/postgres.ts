@@ -3,11 +3,12 @@ import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { freePort } from './free-port.ts';
+import { startNats } from './nats.ts';
 
 const VERSIONS = '/usr/lib/postgresql';
 /** Debian keeps the server's programs off the PATH. */
@@ -35,10 +36,7 @@ export async function startPostgres() {
     ['-D', dir, '-U', 'linx', '-A', 'trust', '-E', 'UTF8', '--locale=C.UTF-8', '--no-sync'],
     { ...user, cwd: dir },
   );
-  const probe = createServer();
-  await once(probe.listen(0, '127.0.0.1'), 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
+  const port = await freePort();
   const url = `postgres://linx@127.0.0.1:${port}/postgres`;
   let child: ChildProcess;
   const start = async () => {
@@ -64,10 +62,17 @@ export async function databaseOn(serverUrl, key) {
   return serverUrl.replace(/\w+$/, name);
 }
 
-/** Vitest's global setup. With DATABASE=postgres, each platform that a test starts in its process stores there. */
+/**
+ * Vitest's global setup. With DATABASE=postgres, each platform that a test starts in its process stores there. With
+ * DATABASE=nodes, it is also three nodes behind a balancer.
+ */
 export async function setup() {
-  if (process.env.DATABASE !== 'postgres') return undefined;
-  const { url, remove } = await startPostgres();
+  if (!/^(postgres|nodes)$/.test(process.env.DATABASE ?? '')) return undefined;
+  const [{ url, remove }, nats] = [
+    await startPostgres(),
+    process.env.DATABASE === 'nodes' ? await startNats() : undefined,
+  ];
   process.env.TEST_POSTGRES_URL = url;
-  return remove;
+  if (nats) process.env.TEST_NATS_URL = nats.url;
+  return () => Promise.all([remove(), nats?.stop()]);
 }

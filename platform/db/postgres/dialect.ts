@@ -13,12 +13,12 @@ import {
 import pg from 'pg';
 import { messageOf } from '../../../src/base/errors.ts';
 import { ApiError } from '../../base/errors.ts';
+import { LOCKS } from './locks.ts';
 
-/** The advisory locks, which are each database's own. */
-export const LOCKS = { write: 1, serve: 2 };
 export const CONNECT_MS = 5000;
 /** A node that has hung in a transaction holds up the others' writes no longer than this. */
-const ABANDONED_MS = 30_000;
+const ABANDONED_MS = 8000;
+const CONNECTIONS = 10;
 /** Lost connections, a lack of them, and a server that is stopping or starting. */
 const UNAVAILABLE = /^(08|53300|57P|25P03)/;
 
@@ -48,6 +48,20 @@ const PARSERS: Record<number, (text: string) => unknown> = {
   [NUMERIC]: Number,
 };
 
+export function createPool(connectionString: string, max: number): pg.Pool {
+  const pool = new pg.Pool({
+    connectionString,
+    max,
+    connectionTimeoutMillis: CONNECT_MS,
+    idle_in_transaction_session_timeout: ABANDONED_MS,
+    keepAlive: true,
+    application_name: 'linxbox',
+    types: { getTypeParser: (type: number) => PARSERS[type] ?? pg.types.getTypeParser(type) },
+  });
+  // A lost connection fails the query that is using it, if any, and the pool replaces it.
+  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+}
+
 /**
  * Writes take turns, as on SQLite, so a transaction may check something and then rely on it. Within a process they wait
  * in order, and a read waits for those that were asked for before it. Between processes a lock does that.
@@ -57,16 +71,7 @@ class TurnTakingDriver implements Driver {
   #writes: Promise<void> = Promise.resolve();
 
   constructor(connectionString: string) {
-    this.pool = new pg.Pool({
-      connectionString,
-      connectionTimeoutMillis: CONNECT_MS,
-      idle_in_transaction_session_timeout: ABANDONED_MS,
-      keepAlive: true,
-      application_name: 'linxbox',
-      types: { getTypeParser: (type: number) => PARSERS[type] ?? pg.types.getTypeParser(type) },
-    });
-    // A lost connection fails the query that is using it, if any, and the pool replaces it.
-    this.pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+    this.pool = createPool(connectionString, CONNECTIONS);
   }
 
   get writesDone(): Promise<void> {
@@ -173,7 +178,7 @@ async function run<Row>(
 }
 
 /** Whatever the server did not say itself is a fault of the way to it. */
-function rethrow(error: unknown): never {
+export function rethrow(error: unknown): never {
   if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? '')) throw error;
   const refusal = new ApiError(
     503,

@@ -1,19 +1,29 @@
-import { Kysely } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import { messageOf, UserError } from '../../../src/base/errors.ts';
-import { migrate } from '../migrate.ts';
+import { MIGRATIONS, migrate } from '../migrate.ts';
 import type { Db, Tables } from '../schema.ts';
 import { postgresDialect } from './dialect.ts';
+import { HELD_LOCKS, LOCKS } from './locks.ts';
 
 /** Opens the database, and makes or migrates its tables. */
 export async function openPostgres(url: string): Promise<Db> {
   const db = new Kysely<Tables>({ dialect: postgresDialect(url) });
   try {
+    await refuseUnderOlder(db);
     await migrate(db);
     return db;
   } catch (error) {
     await db.destroy();
     throw error instanceof UserError ? error : unusable(error);
   }
+}
+
+async function refuseUnderOlder(db: Db): Promise<void> {
+  const older = `select 1 from ${HELD_LOCKS} and classid = ${LOCKS.schema} and objid < ${MIGRATIONS.length}`;
+  if ((await sql.raw(older).execute(db)).rows.length > 0)
+    throw new UserError(
+      'An older Linxbox is serving this --database-url, and this one must migrate its tables. Stop all older ones first.',
+    );
 }
 
 /** It never names the URL, which may hold a password. */

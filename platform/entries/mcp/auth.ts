@@ -9,8 +9,9 @@ import { type Grant, hasExpired } from '../../base/grant.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
 import type { Signer } from '../../base/signer.ts';
+import type { Cluster } from '../../cluster/cluster.ts';
 import type { Connections } from '../../cluster/connections.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import type { Source } from '../../gateway/core/source.ts';
 import { baseUrlOf } from '../../http/app.ts';
 import type { InFlight } from '../../http/in-flight.ts';
@@ -26,6 +27,8 @@ import type { Sessions } from './sessions.ts';
 /** The methods that count against the rate limit. Lists do not, as they come from our cache. */
 const COUNTED = /^(tools\/call|prompts\/get|resources\/(read|subscribe)|subscriptions\/listen|completion\/complete)$/;
 
+export type Kinds = readonly Grant['kind'][];
+
 export interface Admission {
   grant: Grant;
   envelope: Envelope;
@@ -35,9 +38,10 @@ export interface McpAuthOptions {
   settings: PlatformSettings;
   tokens: Tokens;
   sessions: Sessions;
+  cluster: Cluster;
   connections: Connections;
   inFlight: InFlight;
-  calls: RateLimit;
+  calls: Limit;
   memory: Memory;
   signer: Signer;
   roles: RoleSources;
@@ -51,6 +55,7 @@ export interface McpAuthOptions {
 /** The way in for MCP clients, whatever their transport: who they are, what they reach, and how often. */
 export class McpAuth {
   readonly sessions: Sessions;
+  readonly cluster: Cluster;
   readonly connections: Connections;
   readonly memory: Memory;
   readonly #options: McpAuthOptions;
@@ -58,6 +63,7 @@ export class McpAuth {
 
   constructor(options: McpAuthOptions) {
     this.sessions = options.sessions;
+    this.cluster = options.cluster;
     this.memory = options.memory;
     this.connections = options.connections;
     const [agents, pipes] = [options.agents, options.pipes].map((source) => tracked(source, options.inFlight)) as [
@@ -65,39 +71,36 @@ export class McpAuth {
       Source,
     ];
     this.#options = { ...options, agents, pipes };
-    this.#modern = new ModernServer(options.connections, options.memory, options.signer);
+    this.#modern = new ModernServer(options);
+  }
+
+  admit(request: FastifyRequest, token: string, kinds: Kinds, sessionId: string = ''): Admission | Promise<Admission> {
+    const grant = this.grantOf(token, kinds, sessionId);
+    if (grant instanceof Promise) return grant.then((found) => admissionOf(found, this.envelopeOf(request)));
+    return admissionOf(grant, this.envelopeOf(request));
   }
 
   /**
    * A token is looked up once more after its session has opened, which leaves no gap: from then on, whatever revokes
    * it ends that session. So the session's later requests need only carry the same token.
    */
-  admit(
-    request: FastifyRequest,
-    token: string,
-    kinds: readonly Grant['kind'][],
-    sessionId: string = '',
-  ): Admission | Promise<Admission> {
+  grantOf(token: string, kinds: Kinds, sessionId: string): Grant | Promise<Grant> {
     const [session, tokenHash] = [this.sessions.get(sessionId), hashOf(token)];
     if (session?.provenHash === tokenHash && kinds.includes(session.grant.kind) && !hasExpired(session.grant))
-      return this.#admission(request, session.grant);
+      return session.grant;
     return this.#options.tokens.grantOf(token, kinds).then((grant) => {
       if (session?.grant.tokenId === grant.tokenId && session.grant.agentId === grant.agentId) {
         session.provenHash = tokenHash;
         // An OAuth client's session goes on with its refreshed token.
         session.grant.expiresAt = grant.expiresAt;
       }
-      return this.#admission(request, grant);
+      return grant;
     });
   }
 
-  #admission(request: FastifyRequest, grant: Grant): Admission {
+  envelopeOf(request: FastifyRequest): Envelope {
     const baseUrl = baseUrlOf(request, this.#options.settings);
-    const deviceId = idHeader(request, DEVICE_HEADER);
-    if (grant.device && deviceId && deviceId.toLowerCase() !== grant.device.id.toLowerCase()) {
-      throw forbidden(`this token belongs to the device "${grant.device.id}", not "${deviceId}"`);
-    }
-    return { grant, envelope: { baseUrl, deviceId, sessionId: idHeader(request, SESSION_HEADER) } };
+    return { baseUrl, deviceId: idHeader(request, DEVICE_HEADER), sessionId: idHeader(request, SESSION_HEADER) };
   }
 
   /** Has a 401 from `/mcp` tell an OAuth client where to sign in. */
@@ -138,15 +141,27 @@ export class McpAuth {
     return kind === 'proxy' ? this.#options.pipes : this.#options.agents;
   }
 
-  /** Counts the message against its token's rate limit, and throws when that is exceeded. */
-  count({ tokenId }: Grant, message: JSONRPCMessage): void {
-    if ('method' in message && message.method === PLACE_METHOD) this.#options.calls.take(`${tokenId} ${PLACE_METHOD}`);
-    if (!isRequest(message)) return;
-    if (COUNTED.test(message.method)) this.#options.calls.take(tokenId);
-    // These have limits of their own, so that a long reply or a halting request does not use up the next turn.
-    if (message.method === SPEAK_METHOD || message.method === HEAR_METHOD)
-      this.#options.calls.take(`${tokenId} ${message.method}`);
+  /** The other node that holds the call which a modern request goes on with, if one does. */
+  nodeOf(request: JSONRPCRequest, grant: Grant): string | undefined {
+    return this.cluster.isAlone ? undefined : this.#modern.nodeOf(request, grant);
   }
+
+  /** Counts the message against its token's rate limit. It refuses as `Limit.take` does. */
+  count({ tokenId }: Grant, message: JSONRPCMessage): Promise<void> | undefined {
+    const [{ calls }, method] = [this.#options, 'method' in message ? message.method : ''];
+    if (method === PLACE_METHOD) return calls.take(`${tokenId} ${method}`);
+    if (!isRequest(message)) return undefined;
+    if (COUNTED.test(method)) return calls.take(tokenId);
+    // These have limits of their own, so that a long reply or a halting request does not use up the next turn.
+    return method === SPEAK_METHOD || method === HEAR_METHOD ? calls.take(`${tokenId} ${method}`) : undefined;
+  }
+}
+
+export function admissionOf(grant: Grant, envelope: Envelope): Admission {
+  const { deviceId } = envelope;
+  if (grant.device && deviceId && deviceId.toLowerCase() !== grant.device.id.toLowerCase())
+    throw forbidden(`this token belongs to the device "${grant.device.id}", not "${deviceId}"`);
+  return { grant, envelope };
 }
 
 function idHeader(request: FastifyRequest, name: string): string | undefined {

@@ -54,7 +54,12 @@ async function chat(params: JsonObject, call: Call, engine: Engine, recogniser: 
 async function spokenTurn(input: ChatInput, call: Call, engine: Engine, recogniser: Recogniser): Promise<JsonObject> {
   const { language } = call.caller;
   const start = performance.now();
-  const about = { language, wakePhrase: input.wake_phrase, woken: input.woken, isAnswer: engine.isAsking(call.caller) };
+  const about = {
+    language,
+    wakePhrase: input.wake_phrase,
+    woken: input.woken,
+    isAnswer: await engine.isAsking(call.caller),
+  };
   const recognition = await recogniseAudio(input.audio ?? '', about, recogniser, abortSignalOf(call.signal));
   if (recognition.fault === 'invalid') return refusal(recognition.cause);
   if (recognition.fault) return errorResult(SERVICE_TEXT[language].recognition[recognition.fault]);

@@ -28,7 +28,7 @@ export function withHearMethod(source: Source, engine: Engine, recogniser: Recog
       language,
       wakePhrase: input.wake_phrase,
       woken: input.woken,
-      isAnswer: engine.isAsking(caller),
+      isAnswer: await engine.isAsking(caller),
       isEarly: true,
     };
     const recognition = await recogniseAudio(input.audio, about, recogniser, abortSignalOf(signal));

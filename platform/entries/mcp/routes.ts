@@ -1,35 +1,58 @@
-import { randomUUID } from 'node:crypto';
-import {
-  type JSONRPCMessage,
-  JSONRPCMessageSchema,
-  SUPPORTED_PROTOCOL_VERSIONS,
-} from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { isModernPost } from '../../../src/mcp/server/modern-request.ts';
-import { SseServerTransport } from '../../../src/mcp/server/sse.ts';
-import { StreamableServerTransport } from '../../../src/mcp/server/streamable.ts';
-import { isRequest } from '../../../src/mcp/wire/messages.ts';
-import { LISTEN_METHOD } from '../../../src/mcp/wire/modern.ts';
-import { ApiError, forbidden, invalidBody } from '../../base/errors.ts';
-import { folderOf } from '../../http/app.ts';
 import { bearerOf, proxyTokenOf } from '../../http/bearer.ts';
 import { noteUploader } from '../../http/uploads.ts';
-import type { Admission, McpAuth } from './auth.ts';
+import { type Admission, admissionOf, type Kinds } from './auth.ts';
+import {
+  accept,
+  endStreamable,
+  type Handler,
+  listen,
+  type McpRouteParts,
+  openSse,
+  postModern,
+  postSse,
+  postStreamable,
+  receiveSse,
+  relayed,
+  sessionIdOf,
+} from './handlers.ts';
 import type { Envelope } from './serve.ts';
 
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
-const MAX_BATCH = 100;
+const SSE_POST_PATH = '/mcp/message';
+/** A body this short goes to its session's node with no check here, as that node checks the token. */
+const SMALL_BYTES = 16 * 1024;
+const AT_MCP: Kinds = ['device', 'agent'];
 
-type Handler = (auth: McpAuth, admission: Admission, request: FastifyRequest, reply: FastifyReply) => unknown;
+/** A message for an SSE session. It is most of all traffic, so it goes to its node in one call, and not by `Relay`. */
+interface Posted {
+  sessionId: string;
+  token: string;
+  envelope: Envelope;
+  body: unknown;
+}
 
 /** `/mcp` over HTTP+SSE and Streamable HTTP, and `/v1/mcpproxy/mcp` over the latter. */
-export function addMcpRoutes(app: FastifyInstance, auth: McpAuth): void {
+export function addMcpRoutes(app: FastifyInstance, parts: McpRouteParts): void {
+  const { auth, relay } = parts;
+  const others = auth.cluster.offer('sse', {
+    async post({ sessionId, token, envelope, body }: Posted): Promise<void> {
+      await auth.cluster.whenCurrent();
+      await receiveSse(auth, admissionOf(await auth.grantOf(token, AT_MCP, sessionId), envelope), sessionId, body);
+    },
+  });
+  const forward = async (node: string, request: FastifyRequest, reply: FastifyReply): Promise<void> => {
+    if (request.routeOptions.url !== SSE_POST_PATH) return relayed(parts, node, request, reply);
+    const [sessionId, token] = [sessionIdOf(request), bearerOf(request.headers.authorization)];
+    await others.at(node).post({ sessionId, token, envelope: auth.envelopeOf(request), body: request.body });
+    accept(reply);
+  };
+
+  // For a request about another node's session, this is that node's id.
   app.decorateRequest('admission');
   const add = (method: 'GET' | 'POST' | 'DELETE', url: string, handler: Handler): void => {
-    const admit = (request: FastifyRequest): ReturnType<McpAuth['admit']> =>
-      url.startsWith('/mcp')
-        ? auth.admit(request, bearerOf(request.headers.authorization), ['device', 'agent'], sessionIdOf(request))
-        : auth.admit(request, proxyTokenOf(request), ['proxy'], sessionIdOf(request));
+    const isProxy = !url.startsWith('/mcp');
     app.route({
       method,
       url,
@@ -37,127 +60,41 @@ export function addMcpRoutes(app: FastifyInstance, auth: McpAuth): void {
       // The token is checked before the body is read, so that a stranger's upload costs nothing.
       onRequest(request, _reply, done): void {
         auth.refuseForeignOrigin(request);
-        const proceed = (admission: Admission): void => {
-          request.setDecorator('admission', admission);
-          noteUploader(request, admission.grant.accountId);
+        const [token, sessionId] = [
+          isProxy ? proxyTokenOf(request) : bearerOf(request.headers.authorization),
+          sessionIdOf(request),
+        ];
+        const owner = auth.cluster.ownerOf(sessionId);
+        const node = owner && relay.mayRelay(request) ? owner : undefined;
+        const proceed = (admission?: Admission): void => {
+          request.setDecorator('admission', node ?? admission);
+          if (admission) noteUploader(request, admission.grant.accountId);
           done();
         };
-        const admission = admit(request);
+        const isLeftToNode = node && Number(request.headers['content-length']) <= SMALL_BYTES;
+        const admission = isLeftToNode
+          ? undefined
+          : auth.admit(request, token, isProxy ? ['proxy'] : AT_MCP, sessionId);
         if (admission instanceof Promise) admission.then(proceed, done);
         else proceed(admission);
       },
       errorHandler(error, request): never {
-        throw url.startsWith('/mcp') ? auth.withChallenge(error, request) : error;
+        throw isProxy ? error : auth.withChallenge(error, request);
       },
-      handler: (request, reply) => handler(auth, request.getDecorator('admission'), request, reply),
+      handler(request, reply): unknown {
+        const admission = request.getDecorator<Admission | string>('admission');
+        return typeof admission === 'string'
+          ? forward(admission, request, reply)
+          : handler(parts, admission, request, reply);
+      },
     });
   };
 
   add('GET', '/mcp', (...args) => (args[2].headers['mcp-session-id'] ? listen : openSse)(...args));
-  add('POST', '/mcp/message', postSse);
+  add('POST', SSE_POST_PATH, postSse);
   add('GET', '/v1/mcpproxy/mcp', listen);
   for (const url of ['/mcp', '/v1/mcpproxy/mcp']) {
     add('POST', url, (...args) => (isModernPost(args[2].body, args[2].headers) ? postModern : postStreamable)(...args));
     add('DELETE', url, endStreamable);
   }
-}
-
-const openSse: Handler = async (auth, admission, request, reply) => {
-  auth.sessions.makeRoom(admission.grant);
-  const sessionId = randomUUID();
-  const endpoint = `${folderOf(request, 'mcp')}/message?sessionId=${sessionId}`;
-  await auth.open(admission, new SseServerTransport(reply.hijack().raw, { sessionId, endpoint }));
-};
-
-const postSse: Handler = (auth, admission, request, reply) => {
-  const transport = transportOf(auth, admission, sessionIdOf(request), SseServerTransport<Envelope>);
-  const message = messageOf(request.body);
-  auth.count(admission.grant, message);
-  transport.receive(message, admission.envelope);
-  reply.hijack().raw.writeHead(202, ['Content-Length', '0']).end();
-};
-
-const postModern: Handler = (auth, admission, request, reply) => {
-  const message = messageOf(request.body);
-  if (!isRequest(message)) return reply.status(202).send();
-  auth.count(admission.grant, message);
-  if (message.method === LISTEN_METHOD) auth.sessions.makeRoom(admission.grant);
-  const token = admission.grant.kind === 'proxy' ? proxyTokenOf(request) : bearerOf(request.headers.authorization);
-  return auth.serveModern(admission, token, message, reply.hijack().raw);
-};
-
-const postStreamable: Handler = async (auth, admission, request, reply) => {
-  const { grant, envelope } = admission;
-  const { body } = request;
-  const isBatch = Array.isArray(body);
-  if (isBatch && (body.length === 0 || body.length > MAX_BATCH)) {
-    throw invalidBody(`a batch must hold from 1 to ${MAX_BATCH} messages`);
-  }
-  const messages = [body].flat().map(messageOf);
-  const requests = messages.filter(isRequest);
-
-  let transport: StreamableServerTransport<Envelope>;
-  if (requests[0]?.method === 'initialize') {
-    auth.sessions.makeRoom(grant);
-    transport = new StreamableServerTransport({ sessionId: randomUUID() });
-    await auth.open(admission, transport);
-  } else {
-    transport = streamableOf(auth, admission, request);
-  }
-  // Replies are matched to HTTP responses by request id, so no id may be in use twice.
-  const ids = requests.map(({ id }) => id);
-  if (new Set(ids).size < ids.length || ids.some((id) => transport.isAnswering(id))) {
-    throw invalidBody('a request with that id is still being answered');
-  }
-  for (const message of requests) auth.count(grant, message);
-  const takesEvents = /text\/event-stream/i.test(request.headers.accept ?? '');
-  transport.receive({ messages, isBatch, takesEvents }, reply.hijack().raw, envelope);
-};
-
-const listen: Handler = async (auth, admission, request, reply) => {
-  streamableOf(auth, admission, request).listen(reply.hijack().raw);
-};
-
-const endStreamable: Handler = async (auth, admission, request, reply) => {
-  await streamableOf(auth, admission, request).close();
-  return reply.status(200).send();
-};
-
-function sessionIdOf({ query, headers }: FastifyRequest): string {
-  return String((query as { sessionId?: unknown }).sessionId ?? headers['mcp-session-id']);
-}
-
-function streamableOf(
-  auth: McpAuth,
-  admission: Admission,
-  { headers }: FastifyRequest,
-): StreamableServerTransport<Envelope> {
-  const { 'mcp-session-id': sessionId, 'mcp-protocol-version': version } = headers;
-  if (!sessionId) {
-    throw new ApiError(400, 'no session', 'POST "initialize" first, then send its Mcp-Session-Id with every request');
-  }
-  if (version && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(version))) {
-    throw new ApiError(400, 'unsupported protocol version', `use one of ${SUPPORTED_PROTOCOL_VERSIONS.join(', ')}`);
-  }
-  return transportOf(auth, admission, String(sessionId), StreamableServerTransport<Envelope>);
-}
-
-function transportOf<Kind>(
-  auth: McpAuth,
-  { grant }: Admission,
-  id: string,
-  kind: new (...args: never[]) => Kind,
-): Kind {
-  const session = auth.sessions.get(id);
-  if (!session || !(session.transport instanceof kind)) {
-    throw new ApiError(404, 'no such session', 'the session has ended. Start a new one');
-  }
-  if (session.grant.tokenId !== grant.tokenId) throw forbidden('this session was opened with another token');
-  return session.transport;
-}
-
-function messageOf(body: unknown): JSONRPCMessage {
-  const message = JSONRPCMessageSchema.safeParse(body).data;
-  if (!message) throw invalidBody('the body must be a JSON-RPC 2.0 message');
-  return message;
 }

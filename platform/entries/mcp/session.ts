@@ -70,6 +70,7 @@ export interface SessionHost {
 export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
   readonly grant: Grant;
   readonly transport: SessionTransport;
+  readonly linkedAt = performance.now();
   state: DeviceState | undefined;
   /** The hash of the session's token, set once the database has confirmed that token with this session open. */
   provenHash: string | undefined;
@@ -93,6 +94,10 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
     this.transport = transport;
     this.#source = source;
     this.#responder = new Responder(transport, this);
+  }
+
+  get linkId(): string {
+    return this.transport.sessionId;
   }
 
   get takesPushes(): boolean {

@@ -18,7 +18,7 @@ export function addConnectRoute(app: FastifyInstance, auth: McpAuth, pipes: Pipe
   app.get<{ Querystring: { name?: unknown } }>(PROXY_CONNECT_PATH, async (request, reply) => {
     const admission = await auth.admit(request, proxyTokenOf(request), ['proxy', 'device', 'agent']);
     requireUpgrade(request);
-    auth.sessions.makeRoom(admission.grant);
+    auth.sessions.makeRoom(admission.grant, await auth.sessions.countElsewhere(admission.grant));
     const { name } = request.query;
     upgrade(sockets, reply, (socket) => {
       meterFrames(socket, request.raw.socket, auth.memory.inflowOf(admission.grant.accountId).meter());

@@ -45,13 +45,16 @@ export function serveDialer(dialer: Dialer, auth: McpAuth, pipes: Pipes): void {
       socket.onmessage?.(initialize);
     },
   );
-  const server = new SingleLink(
+  const server: SingleLink = new SingleLink(
     {
       createTransport: () => new AnyRevisionTransport(side),
       timings: { handshakeMs: HANDSHAKE_MS },
       metaOf: ({ caller }) => identityOf(caller),
     },
-    { onChange: (list) => pipes.announce(grant, [list]), holding: () => memory.lists.holding(grant.accountId) },
+    {
+      onChange: (list) => pipes.listChanged(grant, server, list),
+      holding: () => memory.lists.holding(grant.accountId),
+    },
   );
   let name = dialer.name;
   server.link.on('down', (cause) => {
@@ -64,7 +67,10 @@ export function serveDialer(dialer: Dialer, auth: McpAuth, pipes: Pipes): void {
     .ready()
     .then(async ({ client }) => {
       name = dialer.name ?? shorten(client.getServerVersion()?.name || 'server', 100).toWellFormed();
-      await Promise.all([pipes.add({ grant, name, server, socket }), server.list('tools', {})]);
+      await Promise.all([
+        pipes.add({ grant, name, server, socket, instructions: client.getInstructions() }),
+        server.list('tools', {}),
+      ]);
     })
     .catch(() => side.close());
 }
@@ -81,14 +87,19 @@ function serveClient({ grant, envelope, socket }: Dialer, auth: McpAuth): void {
   };
   socket.onclose = () => transport.onclose?.();
   socket.onmessage = (message) => {
-    try {
-      auth.count(grant, message);
-    } catch (error) {
+    const count = (): Promise<void> | undefined => auth.count(grant, message);
+    const pass = (): unknown => socket.failure ?? transport.onmessage?.(message, envelope);
+    const refuse = (error: unknown): void => {
       const refusal = { code: REFUSED, message: (error as ApiError).detail };
       if (isRequest(message)) socket.send({ jsonrpc: '2.0', id: message.id, error: refusal }).catch(() => {});
-      return;
+    };
+    try {
+      const counted = auth.cluster.whenCurrent()?.then(count) ?? count();
+      if (counted) counted.then(pass, refuse);
+      else pass();
+    } catch (error) {
+      refuse(error);
     }
-    transport.onmessage?.(message, envelope);
   };
   void auth.open({ grant, envelope }, transport);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { hasHints } from '../../../src/linx/asks-first.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import { needsApproval } from '../../conversation/approval.ts';
 import type { Call } from '../../gateway/core/source.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
@@ -16,7 +16,7 @@ const agentTool = z.object({
 });
 export type AgentTool = z.output<typeof agentTool>;
 
-export function agentToolsRoute(agents: Agents, gateway: Gateway, limit: RateLimit): Route {
+export function agentToolsRoute(agents: Agents, gateway: Gateway, limit: Limit): Route {
   return route({
     method: 'GET',
     path: '/v1/agents/:agent_id/tools',
@@ -24,7 +24,7 @@ export function agentToolsRoute(agents: Agents, gateway: Gateway, limit: RateLim
     data: z.object({ tools: z.array(agentTool) }),
     async handle({ account, params, baseUrl, signal }) {
       const { id, confirm } = await agents.get(account.id, params.agent_id);
-      limit.take(account.id);
+      await limit.take(account.id);
       const who = { accountId: account.id, agentId: id, deviceId: 'api', sessionId: 'api' };
       const call: Call = { caller: { ...who, baseUrl, language: 'en' }, signal };
       const agent = await gateway.agent(id);

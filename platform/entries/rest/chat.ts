@@ -5,11 +5,10 @@ import { blocksOf, funcsOf, refusalOf } from '../../../src/linx/funcs.ts';
 import { deviceState } from '../../../src/linx/protocol.ts';
 import { faultReason } from '../../../src/linx/reasons.ts';
 import { ApiError, invalidBody, refuseIf } from '../../base/errors.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import { type Engine, TurnCancelled } from '../../conversation/engine.ts';
 import { type Recognition, recogniseAudio, textOrAudio } from '../../conversation/speech-input.ts';
 import { callNote, type TurnEvent } from '../../conversation/turn.ts';
-import { CapReached } from '../../providers/chat/models.ts';
 import type { Recogniser } from '../../providers/speech/recogniser.ts';
 import type { Agents } from '../../registry/agents/agents.ts';
 import { type Route, route } from './route.ts';
@@ -41,7 +40,7 @@ const chatAnswer = z.object({
 export type ChatAnswer = z.output<typeof chatAnswer>;
 export type ChatEvent = TurnEvent | { heard: string };
 
-export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser, limit: RateLimit): Route {
+export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser, limit: Limit): Route {
   return route({
     method: 'POST',
     path: '/v1/agents/:agent_id/chat',
@@ -52,11 +51,11 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
     data: chatAnswer,
     async handle({ account, params, body: { text, audio, state, session_id = randomUUID() }, baseUrl, signal, emit }) {
       const agent = await agents.get(account.id, params.agent_id);
-      limit.take(account.id);
+      await limit.take(account.id);
       const language = state?.language ?? 'en';
       const who = { accountId: account.id, agentId: agent.id, deviceId: session_id, sessionId: session_id };
       const caller = { ...who, baseUrl, language, state };
-      const about = { language, isAnswer: engine.isAsking(caller) };
+      const about = { language, isAnswer: await engine.isAsking(caller) };
       const heard =
         audio === undefined ? undefined : wordsOrRefusal(await recogniseAudio(audio, about, recogniser, signal));
       if (heard === '') return { session_id, heard, reply: '', funcs: [], clips: [], calls: [] };
@@ -68,8 +67,7 @@ export function chatRoute(agents: Agents, engine: Engine, recogniser: Recogniser
         .catch(refuseIf((error) => error instanceof TurnCancelled, cancelled));
       const clips = blocksOf(result).filter((block) => isObject(block) && block.type === 'audio');
       const model_fault = modelFailure && {
-        reason:
-          modelFailure instanceof CapReached ? 'cap_reached' : (faultReason(modelFailure.message) ?? 'model_failed'),
+        reason: modelFailure.isCapReached ? 'cap_reached' : (faultReason(modelFailure.message) ?? 'model_failed'),
         detail: agent.llm || account.admin ? modelFailure.message : '',
         is_own: agent.llm !== null,
       };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import type { Agents } from '../../registry/agents/agents.ts';
 import { type AuthorizationServer, consentView } from '../oauth/authorization-server.ts';
 import { type Route, requireId, route } from './route.ts';
@@ -7,7 +7,7 @@ import { type Route, requireId, route } from './route.ts';
 const query = z.string().max(16_000).describe('The query with which the client sent the browser to /oauth/authorize');
 
 /** The user's part when an MCP client asks for an agent by OAuth. */
-export function consentRoutes(authorization: AuthorizationServer, agents: Agents, calls: RateLimit): Route[] {
+export function consentRoutes(authorization: AuthorizationServer, agents: Agents, calls: Limit): Route[] {
   return [
     route({
       method: 'POST',
@@ -15,8 +15,8 @@ export function consentRoutes(authorization: AuthorizationServer, agents: Agents
       summary: 'Tell which client asks for an agent by OAuth',
       body: z.object({ query }),
       data: consentView,
-      handle({ account, body }) {
-        calls.take(account.id);
+      async handle({ account, body }) {
+        await calls.take(account.id);
         return authorization.describe(body.query);
       },
     }),
@@ -27,7 +27,7 @@ export function consentRoutes(authorization: AuthorizationServer, agents: Agents
       body: z.object({ query, agent_id: z.string().nullable().describe('Null refuses') }),
       data: z.object({ url: z.string().describe("The client's page, to which the browser must go") }),
       async handle({ account, body, baseUrl }) {
-        calls.take(account.id);
+        await calls.take(account.id);
         const agent =
           body.agent_id === null ? undefined : await agents.get(account.id, requireId('agent_id', body.agent_id));
         return { url: await authorization.decide(body.query, { accountId: account.id, agentId: agent?.id }, baseUrl) };

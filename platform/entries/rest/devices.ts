@@ -84,7 +84,7 @@ export function deviceRoutes(devices: Devices, groups: GroupSessions): Route[] {
       summary: 'List the titles that a device will play, from the present one on',
       data: z.object({ titles: z.array(z.string()) }),
       async handle({ account, params }) {
-        const tracks = await devices.queue(account.id, params.device_id, (ref) => groups.of(ref)?.queue.rest);
+        const tracks = await devices.queue(account.id, params.device_id, async (ref) => (await groups.of(ref))?.tracks);
         return { titles: tracks.map(({ title }) => title) };
       },
     }),

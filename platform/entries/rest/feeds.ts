@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { displayName, httpUrl } from '../../base/fields.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import { type Feeds, feed } from '../../services/news/feeds.ts';
 import { importOpml, opmlOf } from '../../services/news/opml.ts';
 import { nothing, type Route, route } from './route.ts';
@@ -10,7 +10,7 @@ const BODY_BYTES = 8 * 1024;
 
 const fields = z.object({ name: displayName.describe('What you will call it aloud'), url: httpUrl });
 
-export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
+export function feedRoutes(feeds: Feeds, calls: Limit): Route[] {
   return [
     route({
       method: 'POST',
@@ -19,8 +19,8 @@ export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
       bodyLimit: BODY_BYTES,
       body: fields,
       data: feed,
-      handle({ account, body }) {
-        calls.take(account.id);
+      async handle({ account, body }) {
+        await calls.take(account.id);
         return feeds.add(account.id, body, account.admin);
       },
     }),
@@ -44,8 +44,8 @@ export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
       summary: 'Import the feeds of an OPML file. Each is fetched when it is first asked for',
       body: z.object({ opml: z.string().describe("The file's text") }),
       data: z.object({ added: z.array(feed), skipped: z.array(z.object({ name: z.string(), reason: z.string() })) }),
-      handle({ account, body }) {
-        calls.take(account.id);
+      async handle({ account, body }) {
+        await calls.take(account.id);
         return importOpml(feeds, account.id, body.opml);
       },
     }),
@@ -63,8 +63,8 @@ export function feedRoutes(feeds: Feeds, calls: RateLimit): Route[] {
       bodyLimit: BODY_BYTES,
       body: fields.partial(),
       data: feed,
-      handle({ account, params, body }) {
-        calls.take(account.id);
+      async handle({ account, params, body }) {
+        await calls.take(account.id);
         return feeds.update(account.id, params.feed_id, body, account.admin);
       },
     }),

@@ -3,7 +3,7 @@ import { DEVICE_ID, DEVICE_ID_RULE } from '../../../src/linx/protocol.ts';
 import { tracksIn } from '../../../src/playback/plan.ts';
 import { ApiError } from '../../base/errors.ts';
 import { displayName } from '../../base/fields.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import type { DeviceLink, Devices } from '../../registry/devices/devices.ts';
 import { MAX_MEMBERS, type SpeakerGroups, speakerGroup } from '../../registry/devices/groups.ts';
 import type { GroupSessions } from '../../services/groups/sessions.ts';
@@ -21,7 +21,7 @@ export interface GroupRouteParts {
   groupSessions: GroupSessions;
   devices: Devices;
   music: Music;
-  calls: RateLimit;
+  calls: Limit;
 }
 
 export function groupRoutes({ groups, groupSessions, devices, music, calls }: GroupRouteParts): Route[] {
@@ -81,7 +81,7 @@ export function groupRoutes({ groups, groupSessions, devices, music, calls }: Gr
         declined: z.array(z.object({ name: z.string(), reason: z.string() })),
       }),
       async handle({ account, params, body, baseUrl }) {
-        calls.take(account.id);
+        await calls.take(account.id);
         const members = await membersOf(account.id, params.group_id);
         const tracks = tracksIn(await (await resultOf(music, account.id, body))(baseUrl));
         if (!members.some(({ speaker }) => speaker))
@@ -99,7 +99,7 @@ export function groupRoutes({ groups, groupSessions, devices, music, calls }: Gr
       summary: "Take a group's speakers out of what they play together",
       data: nothing,
       async handle({ account, params }) {
-        for (const { ref } of await membersOf(account.id, params.group_id)) groupSessions.of(ref)?.drop(ref);
+        await groupSessions.drop((await membersOf(account.id, params.group_id)).map(({ ref }) => ref));
         return {};
       },
     }),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { displayName } from '../../base/fields.ts';
 import type { Account } from '../../base/grant.ts';
-import type { Gateway } from '../../gateway/gateway.ts';
+import type { InstanceStates } from '../../gateway/instance-states.ts';
 import type { ToolConfigs } from '../../gateway/tool-configs.ts';
 import { agentBindings, type Bindings } from '../../registry/agents/bindings.ts';
 import { givenConfig } from '../../registry/instances/config.ts';
@@ -28,16 +28,12 @@ export interface InstanceParts {
   instances: Instances;
   toolConfigs: ToolConfigs;
   bindings: Bindings;
-  gateway: Gateway;
+  states: InstanceStates;
 }
 
-export function instanceRoutes({ instances, toolConfigs, bindings, gateway }: InstanceParts): Route[] {
-  const shown = ({ id }: Account, stored: StoredInstance): Instance => ({
-    ...stored,
-    status: gateway.statusOf(id, stored),
-    refused_funcs: gateway.refusedFuncsOf(stored),
-    sign_in: stored.sign_in !== 'expired' && gateway.needsSignIn(stored.id) ? 'needed' : stored.sign_in,
-  });
+export function instanceRoutes({ instances, toolConfigs, bindings, states }: InstanceParts): Route[] {
+  const shown = async ({ id }: Account, stored: StoredInstance): Promise<Instance> =>
+    (await states.complete(id, [stored]))[0] as Instance;
   return [
     route({
       method: 'GET',
@@ -45,7 +41,7 @@ export function instanceRoutes({ instances, toolConfigs, bindings, gateway }: In
       summary: 'List your instances',
       data: z.object({ mcps: z.array(instance) }),
       handle: async ({ account }) => ({
-        mcps: (await instances.list(account.id)).map((stored) => shown(account, stored)),
+        mcps: await states.complete(account.id, await instances.list(account.id)),
       }),
     }),
     route({

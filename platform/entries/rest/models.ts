@@ -4,7 +4,7 @@ import { LANGUAGES, type Language } from '../../../src/language/languages.ts';
 import { SPEECH } from '../../../src/language/packs.ts';
 import { spoken } from '../../../src/linx/protocol.ts';
 import { ApiError, noSuch } from '../../base/errors.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import { testModel } from '../../conversation/model-test.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
 import type { Models } from '../../providers/chat/models.ts';
@@ -52,7 +52,7 @@ const language = z.enum(LANGUAGES).default('en');
 export interface ModelParts {
   apis: Apis;
   agents: Agents;
-  calls: RateLimit;
+  calls: Limit;
   models: Models;
   gateway: Gateway;
   recogniser: Recogniser;
@@ -129,7 +129,7 @@ export function modelRoutes({ apis, agents, calls, models, gateway, recogniser, 
       data: trial,
       async handle({ account, params, body, signal }) {
         const config = await agents.modelOf(account.id, params.agent_id, body.llm);
-        calls.take(account.id);
+        await calls.take(account.id);
         const text = SPEECH[body.language].sampleSentence;
         return timed(() => testModel(models.forTest(config, account.admin), gateway, text, signal));
       },

@@ -12,6 +12,7 @@ import {
   pairingSecret,
 } from '../../../src/linx/pairing.ts';
 import { displayName } from '../../base/fields.ts';
+import type { Remote } from '../../cluster/cluster.ts';
 import { device } from '../../registry/devices/devices.ts';
 import type { Pairings } from '../../registry/devices/pairings.ts';
 import { agentId, deviceId } from './devices.ts';
@@ -23,7 +24,7 @@ const typedCode = z
   .transform((text) => text.normalize('NFKC').replace(/[\s-]/g, ''))
   .pipe(z.string().regex(/^\d{6}$/, 'a code has six digits'));
 
-export function pairingRoutes(pairings: Pairings): Route[] {
+export function pairingRoutes(pairings: Remote<Pairings>): Route[] {
   return [
     openRoute({
       method: 'POST',
@@ -34,7 +35,7 @@ export function pairingRoutes(pairings: Pairings): Route[] {
         own_code: z.boolean().default(false).describe('It shows a code of its own, and will prove it'),
       }),
       data: pairingOffer,
-      handle: async ({ body, address }) => pairings.begin(body.device_id, address, body.own_code),
+      handle: ({ body, address }) => pairings.begin(body.device_id, address, body.own_code),
     }),
     openRoute({
       method: 'POST',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { audioUrl } from '../../../src/linx/funcs.ts';
 import { displayName } from '../../base/fields.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import { station } from '../../services/music/radio-directory.ts';
 import { radio } from '../../services/music/radios.ts';
 import type { Music } from '../../services/music/service.ts';
@@ -9,7 +9,7 @@ import { nothing, type Route, route } from './route.ts';
 
 const radioFields = z.object({ name: displayName, url: audioUrl });
 
-export function radioRoutes({ radios, directory }: Music, calls: RateLimit): Route[] {
+export function radioRoutes({ radios, directory }: Music, calls: Limit): Route[] {
   return [
     route({
       method: 'GET',
@@ -25,7 +25,7 @@ export function radioRoutes({ radios, directory }: Music, calls: RateLimit): Rou
       query: z.object({ q: z.string().trim().max(200).default('') }),
       data: z.object({ stations: z.array(station) }),
       async handle({ account, query }) {
-        calls.take(account.id);
+        await calls.take(account.id);
         return { stations: await directory.search(query.q) };
       },
     }),

@@ -1,7 +1,9 @@
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Remote } from '../../cluster/cluster.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import type { Engine } from '../../conversation/engine.ts';
 import type { Journal } from '../../db/journal.ts';
 import type { Db } from '../../db/schema.ts';
+import type { Gateway } from '../../gateway/gateway.ts';
 import type { Pipes } from '../../gateway/pipes/pipes.ts';
 import type { SignInFlow } from '../../gateway/sign-in/flow.ts';
 import type { TlsListener } from '../../http/tls.ts';
@@ -63,10 +65,11 @@ export interface ApiParts
   servers: Servers;
   signInFlow: SignInFlow;
   authorization: AuthorizationServer;
-  pairings: Pairings;
+  pairings: Remote<Pairings>;
   proxyTokens: ProxyTokens;
   keys: Keys;
   devices: Devices;
+  gateway: Gateway;
   engine: Engine;
   pipes: Pipes;
   music: Music;
@@ -76,7 +79,7 @@ export interface ApiParts
   routines: Routines;
   tls: TlsListener;
   meteo: OpenMeteo;
-  calls: RateLimit;
+  calls: Limit;
   callLog: Journal<'activity'>;
   transcripts: Journal<'transcripts'>;
 }

@@ -2,6 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
 import { VERSION } from '../../../src/base/version.ts';
 import { unauthorized } from '../../base/errors.ts';
+import type { Cluster } from '../../cluster/cluster.ts';
 import type { Connections } from '../../cluster/connections.ts';
 import { bearerOf } from '../../http/bearer.ts';
 import { hashOf } from '../../registry/accounts/tokens.ts';
@@ -14,13 +15,14 @@ export interface Measured {
   sessions: Sessions;
   connections: Connections;
   library: Library;
+  cluster: Cluster;
 }
 
 /** `/metrics` for Prometheus. No label holds a user's text. The library is loaded only by a platform that has a token. */
 export async function addMetrics(
   app: FastifyInstance,
   token: string,
-  { activity, sessions, connections, library }: Measured,
+  { activity, sessions, connections, library, cluster }: Measured,
 ): Promise<void> {
   const { default: prometheus } = await import('prom-client');
   const register = new prometheus.Registry();
@@ -36,6 +38,7 @@ export async function addMetrics(
   };
   gauge('linx_devices_online', 'Devices that have a link', () => connections.devicesOnline);
   gauge('linx_sessions', 'Open MCP sessions', () => sessions.size);
+  gauge('linx_nodes', 'Nodes that this one is in touch with, and itself', () => 1 + cluster.peers.length);
   gauge('linx_music_tracks', 'Tracks in the library', () => library.status.tracks);
   new prometheus.Gauge({ name: 'linx_info', help: 'The version', labelNames: ['version'], registers }).set(
     { version: VERSION },

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Temporal } from 'temporal-polyfill';
+import { usableSystemZone } from '../../../src/alarms/times.ts';
 import { LANGUAGES } from '../../../src/language/languages.ts';
 import { SERVICE_TEXT } from '../../../src/language/packs.ts';
-import { systemTimeZone } from '../../../src/linx/alarms.ts';
 import { invalidId } from '../../base/errors.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
+import type { Remote } from '../../cluster/cluster.ts';
 import { baseUrlOf } from '../../http/app.ts';
 import { isExposed } from '../../http/plain-http.ts';
 import { type Activations, type BoardIdentity, normalMac } from '../../registry/devices/activations.ts';
@@ -21,7 +22,7 @@ const BODY_BYTES = 64 << 10;
 /** What a board asks at each start, and while it waits for its code to be typed. It is never offered firmware. */
 export function addActivationRoutes(
   app: FastifyInstance,
-  activations: Activations,
+  activations: Remote<Activations>,
   boards: Boards,
   settings: PlatformSettings,
 ): void {
@@ -33,10 +34,9 @@ export function addActivationRoutes(
       async handler(request, reply): Promise<object> {
         const [identity, link] = [identityOf(request), linkOf(request, settings)];
         const paired = await activations.find(identity);
-        const store = paired && boards.get(paired.deviceRef)?.store;
-        if (store) store.link = link;
-        const { token, code } = paired ? { ...paired, code: undefined } : activations.offer(identity, link);
-        const now = Temporal.Now.zonedDateTimeISO(store?.timeZone ?? systemTimeZone());
+        const zone = paired && (await boards.noteStart(paired.deviceRef, link));
+        const { token, code } = paired ? { ...paired, code: undefined } : await activations.offer(identity, link);
+        const now = Temporal.Now.zonedDateTimeISO(zone ?? usableSystemZone());
         const message = `${SERVICE_TEXT[link.language].boards.activation}\n${code}`;
         reply.header('Cache-Control', 'no-store');
         return {

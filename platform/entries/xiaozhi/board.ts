@@ -55,7 +55,7 @@ export interface Attachment {
 
 /** What an account's boards may stream together. */
 export interface StreamLimits {
-  mayPlay(board: Board): boolean;
+  mayPlay(board: Board): boolean | Promise<boolean>;
   /** Throws once too much has been fetched. */
   count(accountId: string, bytes: number): void;
 }
@@ -67,6 +67,8 @@ export interface StreamLimits {
 export class Board implements LinkedSpeaker {
   grant: BoardRecord['grant'];
   attachment: Attachment | undefined;
+  readonly linkId: string;
+  readonly linkedAt = performance.now();
   readonly store: BoardStore;
   readonly speaker: Speaker;
   readonly reminders: Reminders;
@@ -82,6 +84,7 @@ export class Board implements LinkedSpeaker {
   constructor(record: BoardRecord, parts: BoardParts, limits: StreamLimits) {
     const [{ accountId }, { mixer }] = [record.grant, this];
     this.grant = record.grant;
+    this.linkId = record.grant.tokenId;
     this.store = new BoardStore(record, parts);
     this.gate = new StreamGate(parts.outbound, (bytes) => limits.count(accountId, bytes));
     this.#parts = parts;
@@ -144,6 +147,11 @@ export class Board implements LinkedSpeaker {
     return (this.speaker.music.playing?.state ?? 'paused') !== 'paused';
   }
 
+  /** It is asleep with no music that waits, so all that it has is stored. */
+  get isAtRest(): boolean {
+    return !this.attachment && !this.speaker.music.playing;
+  }
+
   /** Whether an alarm is near enough to keep the board awake for it. */
   get awaitsAlarm(): boolean {
     return (
@@ -169,7 +177,9 @@ export class Board implements LinkedSpeaker {
       const detail = `"${this.grant.device.id}" is asleep, and only its wake word or button wakes it. Nothing was sent`;
       throw new ApiError(409, 'device offline', detail).because('board_asleep');
     }
-    if (startsSound && !this.#limits.mayPlay(this)) {
+    // One process decides at once, so its results are executed in their order.
+    const hasRoom = !startsSound || this.#limits.mayPlay(this);
+    if (hasRoom !== true && !(await hasRoom)) {
       const [text, reason] = [this.words.tooManyStreams, "too many of the account's boards are playing"];
       this.speaker.speech.add({ text });
       return { funcs: run.map(({ name }) => ({ name, status: 'skipped', reason })), said: [text] };
@@ -238,7 +248,7 @@ export class Board implements LinkedSpeaker {
   async #findMusic(query: string): Promise<Playable[]> {
     const call = { name: 'play_music', arguments: { query } };
     const tracks = tracksIn(await this.#parts.gateway.agents.request('tools/call', call, { caller: this.caller }));
-    return this.#limits.mayPlay(this) ? tracks : [];
+    return (await this.#limits.mayPlay(this)) ? tracks : [];
   }
 }
 

@@ -1,57 +1,142 @@
 import type { Changes } from '../../cluster/changes.ts';
-import { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Cluster, Service } from '../../cluster/cluster.ts';
+import { type Limit, limitOf } from '../../cluster/shared-limit.ts';
+import type { BoardLink, BoardRecord } from '../../registry/devices/board-records.ts';
 import { Board, type StreamLimits } from './board.ts';
 import type { BoardParts } from './parts.ts';
 
-/** Every paired board. Each is here while it sleeps too, since its alarms and its card need it. */
+/** A board is taken up, or handed over, only under this lock. So one node holds it, and its alarms ring once. */
+const LOCK = 'boards';
+
+/** What each node offers of the boards that it holds. */
+interface BoardService {
+  /** All that it holds, or with `ref`, that one if it does. */
+  held(ref?: string): string[];
+  /** Gives up a board that has nothing in memory alone, and tells whether it did. */
+  handOver(ref: string): Promise<boolean>;
+  /** Gives the board's time zone. */
+  noteStart(ref: string, link: BoardLink): string | undefined;
+  playing(accountId: string, besideRef: string): number;
+}
+
+/** Every paired board. Each is held by some node while it sleeps too, since its alarms and its card need it. */
 export class Boards implements StreamLimits {
   readonly #parts: BoardParts;
+  readonly #cluster: Cluster;
   readonly #byRef = new Map<string, Board>();
-  readonly #traffic: RateLimit;
+  readonly #traffic: Limit;
+  readonly #own: BoardService = {
+    held: (ref) => (ref ? [ref].filter(() => this.#byRef.has(ref)) : [...this.#byRef.keys()]),
+    handOver: async (ref) => {
+      if (this.get(ref)?.isAtRest === false) return false;
+      await this.#drop(ref, 'another node serves the board');
+      return true;
+    },
+    noteStart: (ref, link) => {
+      const store = this.get(ref)?.store;
+      if (store) store.link = link;
+      return store?.timeZone;
+    },
+    playing: (accountId, besideRef) =>
+      [...this.#byRef].filter(
+        ([ref, board]) => ref !== besideRef && board.grant.accountId === accountId && board.isPlaying,
+      ).length,
+  };
+  readonly #others: Service<BoardService>;
+  #isClosed = false;
 
   constructor(parts: BoardParts, changes: Changes) {
+    const { cluster } = parts;
     this.#parts = parts;
-    this.#traffic = new RateLimit(parts.settings.boardTraffic, "MiB of an account's streams", 'an hour');
+    this.#cluster = cluster;
+    this.#others = cluster.offer('boards', this.#own);
+    this.#traffic = limitOf(cluster, parts.settings.boardTraffic, "MiB of an account's streams", 'an hour');
     for (const type of ['device.token-replaced', 'device.deleted'] as const)
       changes.on(type, ({ deviceRef }) => this.#drop(deviceRef, 'the board was unpaired'));
-    changes.on('board.paired', ({ deviceRef }) => this.load(deviceRef));
-    changes.on('device.updated', ({ deviceRef, agentId }) => {
-      const board = this.get(deviceRef);
-      if (!board) return;
-      board.grant = { ...board.grant, agentId };
-      parts.roles.reported(board);
-    });
-  }
-
-  /** Takes up every stored board, or with `deviceRef`, that one. */
-  async load(deviceRef?: string): Promise<void> {
-    const { records, connections, roles } = this.#parts;
-    for (const record of await records.list(deviceRef)) {
-      const board = new Board(record, this.#parts, this);
-      this.#byRef.set(record.grant.device.ref, board);
-      connections.boards.set(record.grant.device.ref, board);
-      roles.reported(board);
-    }
+    changes.on('board.paired', ({ deviceRef }, isOwn) => isOwn && this.#load(deviceRef));
+    changes.on('device.updated', ({ deviceRef, agentId }) => this.#move(deviceRef, agentId));
+    changes.on('missed', () => this.#load());
+    cluster.on('detached', () => void this.#dropAll('this node is out of touch with the others'));
   }
 
   get(deviceRef: string): Board | undefined {
     return this.#byRef.get(deviceRef);
   }
 
-  mayPlay(board: Board): boolean {
-    const others = [...this.#byRef.values()].filter(
-      (other) => other !== board && other.grant.accountId === board.grant.accountId && other.isPlaying,
-    );
-    return others.length < this.#parts.settings.boardStreams;
+  /** Has this node hold a board that has woken here. Gives the other node that must go on holding it, if one must. */
+  async bring(deviceRef: string): Promise<string | undefined> {
+    if (this.#byRef.has(deviceRef) || this.#cluster.isAlone) return undefined;
+    return this.#cluster.exclusively(LOCK, async () => {
+      const node = (await this.#others.ask('held', deviceRef)).find(({ value }) => value.length > 0)?.node;
+      if (node && !(await this.#others.at(node).handOver(deviceRef))) return node;
+      await this.#takeUp(deviceRef);
+      return undefined;
+    });
   }
 
+  /** Notes what a board's start told of it, and gives its time zone. */
+  async noteStart(deviceRef: string, link: BoardLink): Promise<string | undefined> {
+    const own = this.#own.noteStart(deviceRef, link);
+    return own ?? (await this.#others.ask('noteStart', deviceRef, link)).find(({ value }) => value)?.value;
+  }
+
+  mayPlay({ grant: { accountId, device } }: Board): boolean | Promise<boolean> {
+    const hasRoom = (elsewhere: number): boolean =>
+      elsewhere + this.#own.playing(accountId, device.ref) < this.#parts.settings.boardStreams;
+    if (this.#cluster.isAlone) return hasRoom(0);
+    const asked = this.#others.ask('playing', accountId, device.ref);
+    return asked.then((answers) => hasRoom(answers.reduce((sum, { value }) => sum + value, 0)));
+  }
+
+  /** A refusal that is still on its way meets the next bytes. */
   count(accountId: string, bytes: number): void {
-    this.#traffic.take(accountId, bytes / 2 ** 20);
+    this.#traffic.take(accountId, bytes / 2 ** 20)?.catch(() => {});
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#byRef.keys()].map((ref) => this.#drop(ref, 'the platform is stopping')));
+    this.#isClosed = true;
+    // Under the lock, no other node reads a board before its last change is stored.
+    const dropAll = (): Promise<void> => this.#dropAll('the platform is stopping');
+    if (this.#byRef.size > 0) await this.#cluster.exclusively(LOCK, dropAll).catch(dropAll);
     await this.#parts.audio.close();
+  }
+
+  #load(deviceRef?: string): Promise<void> {
+    return this.#cluster.exclusively(LOCK, () => this.#takeUp(deviceRef));
+  }
+
+  /** Takes up every stored board that no node holds, or with `deviceRef`, that one. Those held here are checked. */
+  async #takeUp(deviceRef?: string): Promise<void> {
+    const elsewhere = new Set((await this.#others.ask('held', deviceRef)).flatMap(({ value }) => value));
+    const records = await this.#parts.records.list(deviceRef);
+    const tokens = new Set(records.map(({ grant }) => grant.tokenId));
+    for (const ref of this.#own.held(deviceRef))
+      if (elsewhere.has(ref) || !tokens.has(this.get(ref)?.grant.tokenId ?? ''))
+        await this.#drop(ref, 'the board was unpaired');
+    for (const record of records) {
+      const { device, agentId } = record.grant;
+      const held = this.get(device.ref);
+      if (!held && !elsewhere.has(device.ref) && !this.#isClosed) this.#add(record);
+      else if (held && held.grant.agentId !== agentId) this.#move(device.ref, agentId);
+    }
+  }
+
+  #add(record: BoardRecord): void {
+    const board = new Board(record, this.#parts, this);
+    this.#byRef.set(record.grant.device.ref, board);
+    this.#parts.connections.boards.set(record.grant.device.ref, board);
+    this.#parts.roles.reported(board);
+  }
+
+  #move(deviceRef: string, agentId: string): void {
+    const board = this.get(deviceRef);
+    if (!board) return;
+    board.grant = { ...board.grant, agentId };
+    this.#parts.roles.reported(board);
+  }
+
+  async #dropAll(reason: string): Promise<void> {
+    await Promise.all(this.#own.held().map((ref) => this.#drop(ref, reason)));
   }
 
   async #drop(deviceRef: string, reason: string): Promise<void> {

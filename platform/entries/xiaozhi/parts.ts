@@ -1,8 +1,9 @@
 import type { Logger } from '../../../src/base/log.ts';
 import type { Memory } from '../../base/memory.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
+import type { Cluster } from '../../cluster/cluster.ts';
 import type { Connections } from '../../cluster/connections.ts';
-import type { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Limit } from '../../cluster/shared-limit.ts';
 import type { Engine } from '../../conversation/engine.ts';
 import type { Gateway } from '../../gateway/gateway.ts';
 import type { Pipes } from '../../gateway/pipes/pipes.ts';
@@ -23,8 +24,9 @@ export interface BoardParts {
   memory: Memory;
   outbound: Outbound;
   inFlight: InFlight;
+  cluster: Cluster;
   connections: Connections;
-  calls: RateLimit;
+  calls: Limit;
   records: BoardRecords;
   agents: Agents;
   roles: RoleSources;

@@ -185,7 +185,7 @@ export class Session implements Handlers, Attachment {
     const followsItsSound = performance.now() - this.#straySoundAt < WAKE_SOUND_MS;
     this.#activeAt = performance.now();
     if (response) {
-      this.#options.parts.calls.take(this.#board.grant.tokenId);
+      this.#count()?.catch((error) => this.#socket.fail(error));
       this.#board.speaker.speech.add({ text: response });
       this.#hasAsked = true;
     } else if (followsItsSound || isUsualWakeWord(text)) this.#wakeWord = text;
@@ -193,6 +193,12 @@ export class Session implements Handlers, Attachment {
       this.#microphone.cancel();
       this.#answer(text, false).catch((error) => this.#socket.fail(error));
     }
+  }
+
+  #count(): Promise<void> | undefined {
+    const { cluster, calls } = this.#options.parts;
+    const take = (): Promise<void> | undefined => calls.take(this.#board.grant.tokenId);
+    return cluster.whenCurrent()?.then(take) ?? take();
   }
 
   #interrupt(isByButton: boolean): void {
@@ -239,7 +245,7 @@ export class Session implements Handlers, Attachment {
 
   async #answer(text: string, isSpoken: boolean): Promise<void> {
     const turn = new AbortController();
-    this.#options.parts.calls.take(this.#board.grant.tokenId);
+    const counted = this.#count();
     this.#silence();
     this.#turn = turn;
     this.#listenUntil = 0;
@@ -248,7 +254,7 @@ export class Session implements Handlers, Attachment {
     this.#socket.send({ type: 'stt', text });
     this.#show('thinking');
     this.#update();
-    await this.#volume.read();
+    await Promise.all([counted, this.#volume.read()]);
     if (turn.signal.aborted) return;
     const end = await this.#turns.take(text, isSpoken, turn.signal);
     if (!end || this.#turn !== turn) return;

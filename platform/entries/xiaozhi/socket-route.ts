@@ -4,6 +4,7 @@ import { messageOf } from '../../../src/base/errors.ts';
 import { isOnPath } from '../../../src/base/launch.ts';
 import { forbidden, invalidBody, unauthorized } from '../../base/errors.ts';
 import { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Relay } from '../../cluster/relay.ts';
 import { bearerOf } from '../../http/bearer.ts';
 import { requireUpgrade, upgrade } from '../../http/upgrades.ts';
 import { MONO } from '../../providers/playback/mixer.ts';
@@ -24,7 +25,13 @@ const MAX_MESSAGE_BYTES = 128 << 10;
 const [MAX_FRAMES, MAX_MIB, MAX_SOUND_SECONDS] = [6000, 4, 120];
 
 /** The boards' WebSocket. A board's token opens this and nothing else. */
-export function addSocketRoute(app: FastifyInstance, tokens: Tokens, boards: Boards, parts: BoardParts): void {
+export function addSocketRoute(
+  app: FastifyInstance,
+  tokens: Tokens,
+  boards: Boards,
+  relay: Relay,
+  parts: BoardParts,
+): void {
   const server = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
   const [frames, traffic, sound] = [
     new RateLimit(MAX_FRAMES, 'frames'),
@@ -79,13 +86,15 @@ export function addSocketRoute(app: FastifyInstance, tokens: Tokens, boards: Boa
       const { authorization, 'device-id': mac, 'protocol-version': version = '1' } = request.headers;
       const token = bearerOf(authorization);
       const { tokenId, device } = await tokens.grantOf(token, ['board']);
-      const board = boards.get(device?.ref ?? '');
-      if (!board) throw unauthorized('the board was unpaired');
       if (mac && normalMac(String(mac)) !== device?.id.toLowerCase())
         throw forbidden('this token belongs to another board');
       if (version !== '1') throw invalidBody('Protocol-Version must be 1, in which a frame is bare audio');
       requireUpgrade(request);
-      parts.calls.take(`${tokenId} connect`);
+      const node = relay.mayRelay(request) && (await boards.bring(device?.ref ?? ''));
+      if (node) return relay.upgrade(node, request, reply);
+      await parts.calls.take(`${tokenId} connect`);
+      const board = boards.get(device?.ref ?? '');
+      if (!board) throw unauthorized('the board was unpaired');
       upgrade(server, reply, (socket) => serve(socket, board, token));
     });
 }

@@ -28,15 +28,21 @@ export class BoardTools {
 
   constructor(socket: BoardSocket, grant: Grant, pipes: Pipes, memory: Memory) {
     const transport = new BoardTransport(socket);
-    const server = new SingleLink(
+    const server: SingleLink = new SingleLink(
       { createTransport: () => transport, metaOf: () => ({}) },
-      { onChange: (list) => pipes.announce(grant, [list]), holding: () => memory.lists.holding(grant.accountId) },
+      {
+        onChange: (list) => pipes.listChanged(grant, server, list),
+        holding: () => memory.lists.holding(grant.accountId),
+      },
     );
     server.link.on('down', () => server.close());
     const listed = server.link
       .ready()
-      .then(() =>
-        Promise.all([server.list('tools', {}), pipes.add({ grant, name: SERVER_NAME, server, socket: transport })]),
+      .then(({ client }) =>
+        Promise.all([
+          server.list('tools', {}),
+          pipes.add({ grant, name: SERVER_NAME, server, socket: transport, instructions: client.getInstructions() }),
+        ]),
       )
       .then(
         ([tools]) => new Set(tools.keys()),

@@ -30,11 +30,11 @@ export class Turns {
     this.#parts = parts;
   }
 
-  /** Throws if the board has asked too often. */
-  recognise({ samples }: Recording, signal: AbortSignal, isEarly?: boolean): Promise<Recognition> {
+  /** Rejects if the board has asked too often. */
+  async recognise({ samples }: Recording, signal: AbortSignal, isEarly?: boolean): Promise<Recognition> {
     const [{ engine, recogniser, calls }, { caller, grant }] = [this.#parts, this.#board];
-    calls.take(`${grant.tokenId} hear`);
-    const about = { language: caller.language, isAnswer: engine.isAsking(caller), isEarly };
+    await calls.take(`${grant.tokenId} hear`);
+    const about = { language: caller.language, isAnswer: await engine.isAsking(caller), isEarly };
     return recogniseAudio(wavOf(samples, RATE).toString('base64'), about, recogniser, signal);
   }
 

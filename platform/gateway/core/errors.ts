@@ -1,7 +1,7 @@
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { shorten } from '../../../src/base/text.ts';
 import { plainMessage } from '../../../src/mcp/wire/errors.ts';
-import { OverBudget } from '../../base/budget.ts';
+import { ApiError } from '../../base/errors.ts';
 
 export const RESOURCE_NOT_FOUND = -32002;
 /** JSON-RPC's code for a server's own refusals. */
@@ -20,7 +20,7 @@ export class RpcError extends Error {
 
   static from(error: unknown): RpcError {
     if (error instanceof RpcError) return error;
-    if (error instanceof OverBudget) return new RpcError(REFUSED, error.detail);
+    if (error instanceof ApiError && [429, 503].includes(error.status)) return new RpcError(REFUSED, error.detail);
     if (error instanceof McpError) return new RpcError(error.code, plainMessage(error), error.data);
     return new RpcError(ErrorCode.InternalError, plainMessage(error));
   }

@@ -1,4 +1,5 @@
 import { heapSize } from '../../../src/base/json.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
 import type { ToolSettings } from '../../registry/instances/tool-config.ts';
@@ -13,7 +14,7 @@ import type { Configured } from './tool-rules.ts';
  */
 export async function pinTools(
   upstream: Configured,
-  { db, vault, pipes }: { db: Db; vault: Vault; pipes: Pipes },
+  { db, vault, pipes, changes }: { db: Db; vault: Vault; pipes: Pipes; changes: Changes },
   renamed?: ReadonlyMap<string, string>,
 ): Promise<void> {
   if (upstream.spec.tools.unpinned.size === 0 && !renamed) return;
@@ -45,5 +46,6 @@ export async function pinTools(
     })
     .where((eb) => eb.and({ id: spec.id, updated_at: spec.updatedAt }))
     .execute()
+    .then(() => changes.tellOthers({ type: 'instance.changed', instanceId: spec.id }))
     .catch(() => {});
 }

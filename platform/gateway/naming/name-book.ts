@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { LIST_NAMES, type ListName } from '../../../src/mcp/client/paging.ts';
 import type { Holding } from '../../base/budget.ts';
 import { longKey } from '../../db/migrations/long-keys.ts';
@@ -18,6 +19,12 @@ interface Page {
   byMember: Map<string, Map<string, Claim>>;
 }
 
+/** How a book is kept the same on all nodes. */
+export interface Sharing {
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result>;
+  tellOthers(): Promise<void>;
+}
+
 /** The names that one merged server has given out. They are stored, so that a restart moves none. */
 export class NameBook {
   /** Rises whenever a name is given up. */
@@ -30,19 +37,41 @@ export class NameBook {
   ) as Record<ListName, Page>;
   /** The changes still to write, by list and name. An entry with no claim erases the name. */
   readonly #unsaved = new Map<string, { list: ListName; name: string; claim?: Claim }>();
+  readonly #sharing: (Sharing & { inTurn: LimitFunction }) | undefined;
 
-  static async load(db: Db, scope: string, holding: Holding): Promise<NameBook> {
-    const book = new NameBook(db, scope, holding);
-    const rows = await db.selectFrom('names').selectAll().where('scope', '=', scope).execute();
-    for (const { list, name, member, original } of rows) book.add(list as ListName, { name, member, original });
-    book.#unsaved.clear();
-    return book;
-  }
-
-  private constructor(db: Db, scope: string, holding: Holding) {
+  constructor(db: Db, scope: string, holding: Holding, sharing?: Sharing) {
     this.#holding = holding;
     this.#db = db;
     this.#scope = scope;
+    this.#sharing = sharing && { ...sharing, inTurn: pLimit(1) };
+  }
+
+  /** Takes the names that are stored. */
+  async load(): Promise<this> {
+    const read = async (): Promise<void> => this.#replace(await this.#stored());
+    await (this.#sharing ? this.#sharing.inTurn(read) : read());
+    return this;
+  }
+
+  /** Every `add` and `release` happens in `work`. Among nodes, it sees what is stored, and holds only once it is saved. */
+  async change(work: () => void): Promise<void> {
+    if (!this.#sharing) {
+      work();
+      return this.save();
+    }
+    const { exclusively, inTurn, tellOthers } = this.#sharing;
+    const step = async (): Promise<boolean> => {
+      const rows = await this.#stored();
+      this.#replace(rows);
+      work();
+      if (this.#unsaved.size === 0) return false;
+      await this.#write().catch((error) => {
+        this.#replace(rows);
+        throw error;
+      });
+      return true;
+    };
+    if (await exclusively(() => inTurn(step))) await tellOthers();
   }
 
   get size(): number {
@@ -96,36 +125,49 @@ export class NameBook {
 
   /** Writes the changed names. It never rejects: with a full disk, tools still work, and the next save tries again. */
   async save(): Promise<void> {
-    if (this.#unsaved.size === 0) return;
+    if (this.#unsaved.size > 0 && !this.#sharing) await this.#write().catch(() => {});
+  }
+
+  #stored(): Promise<Tables['names'][]> {
+    return this.#db.selectFrom('names').selectAll().where('scope', '=', this.#scope).execute();
+  }
+
+  #replace(rows: Tables['names'][]): void {
+    const keyOf = (list: string, { name, member, original }: Claim): string =>
+      JSON.stringify([list, name, member, original]);
+    const stored = new Set(this.size > 0 ? rows.map((row) => keyOf(row.list, row)) : []);
+    this.release((claim, list) => !stored.has(keyOf(list, claim)));
+    for (const { list, name, member, original } of rows)
+      if (!this.named(list as ListName, name)) this.add(list as ListName, { name, member, original });
+    this.#unsaved.clear();
+  }
+
+  async #write(): Promise<void> {
     const changes = new Map(this.#unsaved);
     const scope = this.#scope;
-    try {
-      await this.#db.transaction().execute(async (tx) => {
-        const rows: Tables['names'][] = [];
-        for (const { list, name, claim } of changes.values()) {
-          if (claim) rows.push({ scope, list, ...claim });
-          else
-            await tx
-              .deleteFrom('names')
-              .where((eb) => eb.and({ scope, list, name }))
-              .execute();
-        }
-        while (rows.length > 0) {
+    await this.#db.transaction().execute(async (tx) => {
+      const rows: Tables['names'][] = [];
+      for (const { list, name, claim } of changes.values()) {
+        if (claim) rows.push({ scope, list, ...claim });
+        else
           await tx
-            .insertInto('names')
-            .values(rows.splice(0, ROWS_PER_INSERT))
-            .onConflict((conflict) =>
-              conflict.expression(longKey(tx, 'scope', 'list', 'name')).doUpdateSet((eb) => ({
-                member: eb.ref('excluded.member'),
-                original: eb.ref('excluded.original'),
-              })),
-            )
+            .deleteFrom('names')
+            .where((eb) => eb.and({ scope, list, name }))
             .execute();
-        }
-      });
-    } catch {
-      return;
-    }
+      }
+      while (rows.length > 0) {
+        await tx
+          .insertInto('names')
+          .values(rows.splice(0, ROWS_PER_INSERT))
+          .onConflict((conflict) =>
+            conflict.expression(longKey(tx, 'scope', 'list', 'name')).doUpdateSet((eb) => ({
+              member: eb.ref('excluded.member'),
+              original: eb.ref('excluded.original'),
+            })),
+          )
+          .execute();
+      }
+    });
     for (const [key, change] of changes) if (this.#unsaved.get(key) === change) this.#unsaved.delete(key);
   }
 }

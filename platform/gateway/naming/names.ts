@@ -21,6 +21,12 @@ export class Names {
     this.book = book;
   }
 
+  /** Whether `claim` would change the book. */
+  isDue(list: ListName, member: Member, items: Items): boolean {
+    const held = this.book.of(list, member.id);
+    return (held?.size ?? 0) > items.size + MAX_UNLISTED || [...items.keys()].some((original) => !held?.has(original));
+  }
+
   /** Gives a name to each item that has none yet. If there is no memory for them, it gives none, and returns why. */
   claim(list: ListName, member: Member, items: Items, members: readonly Member[]): string | undefined {
     const held = this.book.of(list, member.id);

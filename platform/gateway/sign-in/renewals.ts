@@ -1,8 +1,9 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { messageOf } from '../../../src/base/errors.ts';
 import { shorten } from '../../../src/base/text.ts';
 import type { OAuthSession } from '../../../src/mcp/client/oauth-types.ts';
 import { LinkError } from '../../../src/mcp/wire/errors.ts';
+import { KeyedQueue } from '../../base/keyed-queue.ts';
+import type { Cluster, Remote } from '../../cluster/cluster.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import type { SignIns } from '../../registry/instances/sign-ins.ts';
 import type { Target } from '../../registry/instances/spec.ts';
@@ -10,27 +11,25 @@ import type { Renew } from '../connections/credential.ts';
 import { Redactor } from '../sources/redactor.ts';
 import { loadOAuth, oauthFetch } from './oauth-fetch.ts';
 
-/** Refreshes stored sign-ins. A refresh token may work only once, so an instance's renewals go one at a time. */
+type Renewal = [instanceId: string, target: Target, refused: string | undefined];
+
+/** Refreshes stored sign-ins. A refresh token may work only once, so an instance's renewals go one at a time, on one node. */
 export class Renewals {
   readonly #signIns: SignIns;
   readonly #outbound: Outbound;
-  readonly #queues = new Map<string, LimitFunction>();
+  readonly #renewer: Remote<{ renew: (...args: Renewal) => Promise<OAuthSession | undefined> }>;
 
-  constructor(signIns: SignIns, outbound: Outbound) {
+  constructor(signIns: SignIns, outbound: Outbound, cluster: Cluster) {
+    const inTurn = new KeyedQueue();
+    this.#renewer = cluster.offerOnce('renewals', {
+      renew: (...args: Renewal) => inTurn.run(args[0], () => this.#renew(...args)),
+    });
     this.#signIns = signIns;
     this.#outbound = outbound;
   }
 
   of(instanceId: string, target: Target): Renew {
-    return async (refused) => {
-      const queue = this.#queues.get(instanceId) ?? pLimit(1);
-      this.#queues.set(instanceId, queue);
-      return queue(() =>
-        this.#renew(instanceId, target, refused).finally(
-          () => queue.pendingCount === 0 && this.#queues.delete(instanceId),
-        ),
-      );
-    };
+    return (refused) => this.#renewer.renew(instanceId, target, refused);
   }
 
   async #renew(instanceId: string, target: Target, refused: string | undefined): Promise<OAuthSession | undefined> {

@@ -20,6 +20,8 @@ import { renameUris } from './result-uris.ts';
 
 const NOUNS = { tools: 'tool', prompts: 'prompt', resources: 'resource', resourceTemplates: 'resource template' };
 
+type Part = readonly [Member, Items];
+
 interface Route {
   member: Member;
   original: string;
@@ -48,20 +50,27 @@ export class Merged implements Source {
     const lists = new Map(
       await Promise.all(asked.map(async (member) => [member, await member.list(list, call, freshness)] as const)),
     );
-    // The members are read again, as one that left during the wait must claim no names.
-    const members = this.#membersFor(call.caller);
-    const parts = members.map((member) => [member, lists.get(member) ?? NO_ITEMS] as const);
-    const [last, basis] = [this.#last.get(list)?.deref(), [this.#names.book.releases, ...parts.flat()]];
+    // The members are read again, as one that left during a wait must claim no names.
+    const partsNow = (): Part[] =>
+      this.#membersFor(call.caller).map((member) => [member, lists.get(member) ?? NO_ITEMS]);
+    const [{ book }, parts] = [this.#names, partsNow()];
+    const [last, basis] = [this.#last.get(list)?.deref(), this.#basisOf(parts)];
     const isSame =
       !this.#refusal && last?.basis.length === basis.length && last.basis.every((part, at) => part === basis[at]);
-    const merged = isSame ? last.merged : this.#merge(list, parts, members);
-    if (!isSame) this.#last.set(list, new WeakRef({ basis, merged }));
-    await this.#names.book.save();
+    let merged = isSame ? last.merged : NO_ITEMS;
+    if (isSame) await book.save();
+    else if (!parts.some(([member, items]) => this.#names.isDue(list, member, items)))
+      merged = this.#merge(list, parts);
+    else await book.change(() => (merged = this.#merge(list, partsNow())));
     return merged;
   }
 
-  #merge(list: ListName, parts: (readonly [Member, Items])[], members: readonly Member[]): Items {
-    const merged = new Map<string, JsonObject>();
+  #basisOf(parts: Part[]): unknown[] {
+    return [this.#names.book.releases, ...parts.flat()];
+  }
+
+  #merge(list: ListName, parts: Part[]): Items {
+    const [merged, members] = [new Map<string, JsonObject>(), parts.map(([member]) => member)];
     this.#refusal = undefined;
     for (const [member, items] of parts) {
       const refusal = this.#names.claim(list, member, items, members);
@@ -73,6 +82,7 @@ export class Merged implements Source {
         merged.set(name, name === original ? item : { ...item, [LISTS[list].key]: name });
       }
     }
+    this.#last.set(list, new WeakRef({ basis: this.#basisOf(parts), merged }));
     return merged;
   }
 

@@ -29,10 +29,6 @@ export class SingleLink implements Source {
     this.link = this.#channel.link;
   }
 
-  get instructionText(): string | undefined {
-    return this.#channel.instructions;
-  }
-
   list(list: ListName, call: Pick<Call, 'hops'>, freshness?: Freshness): Promise<Items> {
     return this.#catalog.get(list, call, freshness);
   }

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { now } from '../../base/clock.ts';
 import { ApiError } from '../../base/errors.ts';
-import { RateLimit } from '../../cluster/rate-limit.ts';
+import type { Cluster, Service } from '../../cluster/cluster.ts';
+import { type Limit, limitOf } from '../../cluster/shared-limit.ts';
 import { type Db, keyOf } from '../../db/schema.ts';
 import { SESSION_SECONDS } from '../../http/cookie.ts';
 import { isPassword } from './passwords.ts';
@@ -15,11 +16,14 @@ const MAX_SESSIONS = 100;
 /** The ways into the console: a password, a link that signs its holder in, and the link that creates the first admin. */
 export class SignIn {
   readonly #db: Db;
-  readonly #tries = new RateLimit(TRIES_PER_MINUTE, 'tries');
+  readonly #tries: Limit;
+  readonly #others: Service<{ useSetup(hash: string): number }>;
   #setup: { hash: string; until: number } | undefined;
 
-  constructor(db: Db) {
+  constructor(db: Db, cluster: Cluster) {
     this.#db = db;
+    this.#tries = limitOf(cluster, TRIES_PER_MINUTE, 'tries');
+    this.#others = cluster.offer('sign-in', { useSetup: (hash: string) => this.#useSetup(hash) });
   }
 
   /** Makes the token of the link that creates the first admin. It is kept in memory, so a restart ends it. */
@@ -31,13 +35,21 @@ export class SignIn {
 
   /** Runs `create` if `token` is the setup token, which is then used up unless `create` fails. */
   async setUp<Created>(token: string, create: () => Promise<Created>): Promise<Created> {
-    const setup = this.#setup;
-    if (setup?.hash !== hashOf(token) || performance.now() > setup.until) throw deadLink();
-    this.#setup = undefined;
+    const hash = hashOf(token);
+    const leftMs = this.#useSetup(hash) || (await this.#others.ask('useSetup', hash)).find(({ value }) => value)?.value;
+    if (!leftMs) throw deadLink();
     return create().catch((error) => {
-      this.#setup = setup;
+      this.#setup = { hash, until: performance.now() + leftMs };
       throw error;
     });
+  }
+
+  /** Uses up this node's setup token, if it is that one. Gives the milliseconds that it had left, or 0. */
+  #useSetup(hash: string): number {
+    if (this.#setup?.hash !== hash) return 0;
+    const leftMs = Math.max(0, this.#setup.until - performance.now());
+    this.#setup = undefined;
+    return leftMs;
   }
 
   async newLinkToken(accountId: string): Promise<string> {
@@ -58,7 +70,7 @@ export class SignIn {
 
   /** Returns the id of the account with this name and password. */
   async checkPassword(name: string, password: string, address: string): Promise<string> {
-    for (const key of [`from ${address}`, `as ${keyOf(name)}`]) this.#tries.take(key);
+    for (const key of [`from ${address}`, `as ${keyOf(name)}`]) await this.#tries.take(key);
     const row = await this.#db
       .selectFrom('accounts')
       .select(['id', 'password_hash', 'disabled'])

@@ -9,6 +9,13 @@ type TokenRow = Tables['tokens'];
 type TokenOwner = Pick<TokenRow, 'kind' | 'account_id'> &
   Partial<Pick<TokenRow, 'agent_id' | 'device_ref' | 'name' | 'expires_at'>>;
 
+type GrantRow = Pick<TokenRow, 'id' | 'kind' | 'account_id' | 'agent_id' | 'device_ref' | 'expires_at'> & {
+  disabled: number;
+  device_id: string | null;
+  device_agent_id: string | null;
+};
+
+const IDS_PER_QUERY = 1000;
 const KIND_NAMES = {
   key: 'an API key',
   agent: 'an agent token',
@@ -78,14 +85,7 @@ export class Tokens {
   }
 
   async grantOf(token: string, kinds: readonly Grant['kind'][]): Promise<Grant> {
-    const row = await this.#db
-      .selectFrom('tokens')
-      .innerJoin('accounts', 'accounts.id', 'tokens.account_id')
-      .leftJoin('devices', 'devices.id', 'tokens.device_ref')
-      .select(['tokens.id', 'kind', 'tokens.account_id', 'tokens.agent_id', 'device_ref', 'expires_at', 'disabled'])
-      .select(['devices.device_id', 'devices.agent_id as device_agent_id'])
-      .where('hash', '=', hashOf(token))
-      .executeTakeFirst();
+    const [row] = await this.#grantRows('hash', [hashOf(token)]);
     if (!row) throw unauthorized('the token is wrong, or was revoked');
     const kind = kinds.find((wanted) => wanted === row.kind);
     if (!kind) {
@@ -97,13 +97,37 @@ export class Tokens {
       kind,
       tokenId: row.id,
       accountId: row.account_id,
-      agentId: row.agent_id ?? row.device_agent_id ?? accountAsAgent(row.account_id),
+      agentId: agentOf(row),
       device: row.device_ref && row.device_id ? { ref: row.device_ref, id: row.device_id } : undefined,
       expiresAt: row.expires_at ?? undefined,
     };
     if (hasExpired(grant)) throw unauthorized(`the token expired at ${grant.expiresAt}. Get a new one`);
     return grant;
   }
+
+  /** Those of these grants that their tokens no longer give. */
+  async lapsed(grants: readonly Grant[]): Promise<Set<Grant>> {
+    const [ids, agents] = [[...new Set(grants.map(({ tokenId }) => tokenId))], new Map<string, string>()];
+    for (let at = 0; at < ids.length; at += IDS_PER_QUERY)
+      for (const row of await this.#grantRows('tokens.id', ids.slice(at, at + IDS_PER_QUERY)))
+        if (!row.disabled) agents.set(row.id, agentOf(row));
+    return new Set(grants.filter(({ tokenId, agentId }) => agents.get(tokenId) !== agentId));
+  }
+
+  #grantRows(column: 'hash' | 'tokens.id', values: string[]): Promise<GrantRow[]> {
+    return this.#db
+      .selectFrom('tokens')
+      .innerJoin('accounts', 'accounts.id', 'tokens.account_id')
+      .leftJoin('devices', 'devices.id', 'tokens.device_ref')
+      .select(['tokens.id', 'kind', 'tokens.account_id', 'tokens.agent_id', 'device_ref', 'expires_at', 'disabled'])
+      .select(['devices.device_id', 'devices.agent_id as device_agent_id'])
+      .where(column, 'in', values)
+      .execute();
+  }
+}
+
+function agentOf({ agent_id, device_agent_id, account_id }: GrantRow): string {
+  return agent_id ?? device_agent_id ?? accountAsAgent(account_id);
 }
 
 /** Throws for a disabled account. The status is not 401, which would tell a device that it was unpaired. */

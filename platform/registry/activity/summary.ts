@@ -20,7 +20,7 @@ export async function summarise(
   journal: Journal<'activity'>,
   { accountId, hours, filter }: { accountId: string; hours: number; filter: { device_id?: string } },
 ): Promise<HourSummary[]> {
-  await journal.flush();
+  await journal.flushAll();
   const since = new Date((Math.floor(Date.now() / HOUR_MS) - hours + 1) * HOUR_MS).toISOString();
   const rows = await db
     .selectFrom('activity')

@@ -9,7 +9,8 @@ import { now } from '../../base/clock.ts';
 import { ApiError, existing, noSuch, refuseIf } from '../../base/errors.ts';
 import { timestamps } from '../../base/fields.ts';
 import type { Changes } from '../../cluster/changes.ts';
-import { type Connections, isOnline, type LinkedSpeaker } from '../../cluster/connections.ts';
+import { isOnline, type LinkedSpeaker } from '../../cluster/connections.ts';
+import type { Speakers } from '../../cluster/speakers.ts';
 import { type Db, stamp, type Tables } from '../../db/schema.ts';
 import { isUniqueViolation } from '../../db/violations.ts';
 import { issueToken } from '../accounts/tokens.ts';
@@ -53,7 +54,7 @@ export interface DeviceLink {
 
 export interface DevicesOptions {
   db: Db;
-  connections: Connections;
+  speakers: Speakers;
   roles: RoleSources;
   caps: Caps;
   changes: Changes;
@@ -61,16 +62,16 @@ export interface DevicesOptions {
 
 export class Devices {
   readonly #db: Db;
-  readonly #connections: Connections;
+  readonly #speakers: Speakers;
   readonly #roles: RoleSources;
   readonly #caps: Caps;
   readonly #changes: Changes;
 
-  constructor({ db, connections, roles, caps, changes }: DevicesOptions) {
+  constructor({ db, speakers, roles, caps, changes }: DevicesOptions) {
     this.#roles = roles;
     this.#caps = caps;
     this.#db = db;
-    this.#connections = connections;
+    this.#speakers = speakers;
     this.#changes = changes;
   }
 
@@ -81,8 +82,8 @@ export class Devices {
       .where('account_id', '=', accountId)
       .orderBy('created_at')
       .execute();
-    const sources = await this.#roles.of(accountId);
-    return rows.map((row) => this.#view(row, sources.get(row.id)));
+    const [sources, linked] = [await this.#roles.of(accountId), await this.#speakers.find(rows.map(({ id }) => id))];
+    return rows.map((row) => viewOf(row, linked.get(row.id), sources.get(row.id)));
   }
 
   /** The account's devices, each with its link if it is online. With `deviceId`, only that one. */
@@ -93,16 +94,17 @@ export class Devices {
       .where((eb) => eb.and({ account_id: accountId, ...(deviceId && { device_key: deviceId.toLowerCase() }) }))
       .orderBy('created_at')
       .execute();
-    return rows.map(({ id, device_id, name }) => ({
-      ref: id,
-      deviceId: device_id,
-      name,
-      speaker: this.#connections.speakerOf(id),
-    }));
+    const linked = await this.#speakers.find(rows.map(({ id }) => id));
+    return rows.map(({ id, device_id, name }) => ({ ref: id, deviceId: device_id, name, speaker: linked.get(id) }));
+  }
+
+  /** The device's link to this node, if it has one. */
+  async speakerHere(accountId: string, deviceId: string): Promise<LinkedSpeaker | undefined> {
+    return this.#speakers.here((await rowIfAny(this.#db, accountId, deviceId))?.id ?? '');
   }
 
   async get(accountId: string, deviceId: string): Promise<Device> {
-    return this.#viewOf(await findRow(this.#db, accountId, deviceId));
+    return this.#shown(await findRow(this.#db, accountId, deviceId));
   }
 
   create(accountId: string, fields: DeviceFields, issue: TokenIssuer = issueDeviceToken): Promise<PairedDevice> {
@@ -113,7 +115,7 @@ export class Devices {
       await tx.insertInto('devices').values(row).execute().catch(refuseIf(isUniqueViolation, taken));
       await this.#caps.check(tx, 'devices', accountId);
       const token = await issue(tx, { account_id: accountId, device_ref: row.id });
-      return { ...this.#view(row), token };
+      return { ...viewOf(row), token };
     });
   }
 
@@ -130,7 +132,7 @@ export class Devices {
         ...(await this.create(accountId, { ...fields, name: fields.name ?? device_id }, issue)),
         returning: false,
       };
-    if (isOnline(this.#connections.speakerOf(known.id)))
+    if (isOnline(await this.#speakers.of(known.id)))
       throw existing('device', `"${known.name}" is online with the same id, ${device_id}`);
     await this.update(accountId, device_id, change);
     return { ...(await this.replaceToken(accountId, device_id, issue)), returning: true };
@@ -150,7 +152,7 @@ export class Devices {
       return changed;
     });
     await this.#changes.publish({ type: 'device.updated', deviceRef: row.id, agentId: row.agent_id });
-    return this.#viewOf(row);
+    return this.#shown(row);
   }
 
   async replaceToken(
@@ -164,7 +166,7 @@ export class Devices {
       return { row, token: await issue(tx, { account_id: accountId, device_ref: row.id }) };
     });
     await this.#changes.publish({ type: 'device.token-replaced', deviceRef: row.id });
-    return { ...(await this.#viewOf(row)), token };
+    return { ...(await this.#shown(row)), token };
   }
 
   async delete(accountId: string, deviceId: string): Promise<void> {
@@ -188,11 +190,15 @@ export class Devices {
   }
 
   /** `ofGroup` gives the tracks of the group in which a speaker plays, if it does. */
-  queue(accountId: string, deviceId: string, ofGroup: (ref: string) => Playable[] | undefined): Promise<Playable[]> {
+  queue(
+    accountId: string,
+    deviceId: string,
+    ofGroup: (ref: string) => Promise<Playable[] | undefined>,
+  ): Promise<Playable[]> {
     return this.#ask(
       accountId,
       deviceId,
-      async (speaker) => ofGroup(speaker.grant.device?.ref ?? '') ?? speaker.queue(),
+      async (speaker) => (await ofGroup(speaker.grant.device?.ref ?? '')) ?? speaker.queue(),
     );
   }
 
@@ -205,7 +211,7 @@ export class Devices {
     deviceId: string,
     ask: (speaker: LinkedSpeaker) => Promise<Answer>,
   ): Promise<Answer> {
-    const speaker = this.#connections.speakerOf((await findRow(this.#db, accountId, deviceId)).id);
+    const speaker = await this.#speakers.of((await findRow(this.#db, accountId, deviceId)).id);
     if (!speaker)
       throw new ApiError(409, 'device offline', `"${deviceId}" has no link to the platform. Nothing was sent`);
     return ask(speaker).catch((error) => {
@@ -218,24 +224,27 @@ export class Devices {
     });
   }
 
-  async #viewOf(row: Row): Promise<Device> {
-    return this.#view(row, (await this.#roles.of(row.account_id, row.id)).get(row.id));
+  async #shown(row: Row): Promise<Device> {
+    return viewOf(row, await this.#speakers.of(row.id), (await this.#roles.of(row.account_id, row.id)).get(row.id));
   }
+}
 
-  #view({ id, device_id, agent_id, name, created_at, updated_at }: Row, roleSource?: RoleSource): Device {
-    const speaker = this.#connections.speakerOf(id);
-    return {
-      device_id,
-      agent_id,
-      name,
-      online: isOnline(speaker),
-      board: speaker?.board ? { encrypted: speaker.board.isEncrypted } : null,
-      state: speaker?.state ?? null,
-      role_set_by: roleSource ?? null,
-      created_at,
-      updated_at,
-    };
-  }
+function viewOf(
+  { device_id, agent_id, name, created_at, updated_at }: Row,
+  speaker?: LinkedSpeaker,
+  roleSource?: RoleSource,
+): Device {
+  return {
+    device_id,
+    agent_id,
+    name,
+    online: isOnline(speaker),
+    board: speaker?.board ? { encrypted: speaker.board.isEncrypted } : null,
+    state: speaker?.state ?? null,
+    role_set_by: roleSource ?? null,
+    created_at,
+    updated_at,
+  };
 }
 
 async function issueDeviceToken(tx: Db, owner: Parameters<TokenIssuer>[1]): Promise<string> {

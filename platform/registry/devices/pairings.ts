@@ -48,7 +48,7 @@ interface Pairing {
   asked?: { claim: Claim; login?: Login };
 }
 
-/** Devices that wait for an owner to type their code. They live in memory: after a restart, each asks again. */
+/** Devices that wait for an owner to type their code. They live in one node's memory: after its restart, each asks again. */
 export class Pairings {
   readonly #devices: Devices;
   readonly #platform: { identity: PlatformIdentity };

@@ -4,7 +4,8 @@ import type { Logger } from '../../../src/base/log.ts';
 import { type Func, funcsResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import type { Changes } from '../../cluster/changes.ts';
-import type { Connections, LinkedSpeaker } from '../../cluster/connections.ts';
+import type { LinkedSpeaker } from '../../cluster/connections.ts';
+import type { Speakers } from '../../cluster/speakers.ts';
 import type { Db } from '../../db/schema.ts';
 
 /** A device may never run a result that it was sent, so its last few roles are kept beside the one that it holds. */
@@ -20,14 +21,15 @@ export interface RoleSource {
 /** Knows which instance gave each device its role, and takes the role back once that instance is unbound. */
 export class RoleSources {
   readonly #db: Db;
-  readonly #connections: Connections;
+  readonly #speakers: Speakers;
   readonly #log: Logger;
 
-  constructor(db: Db, connections: Connections, changes: Changes, log: Logger) {
+  constructor(db: Db, speakers: Speakers, changes: Changes, log: Logger) {
     this.#db = db;
-    this.#connections = connections;
+    this.#speakers = speakers;
     this.#log = log;
     changes.on('bindings.replaced', ({ agentId }) => this.#unbound(agentId));
+    changes.on('missed', () => this.#unbound());
   }
 
   /** Records who is giving a device this role: an instance, or its owner when `instanceId` is undefined. */
@@ -37,7 +39,7 @@ export class RoleSources {
     prompt: string,
   ): Promise<void> {
     const role = { device_ref, prompt_hash: hash('sha256', prompt) };
-    const isHeld = this.#connections.speakerOf(device_ref)?.state?.role_prompt === prompt;
+    const isHeld = (await this.#speakers.of(device_ref))?.state?.role_prompt === prompt;
     const work = async (tx: Db): Promise<void> => {
       const { numDeletedRows } = await tx
         .deleteFrom('role_sources')
@@ -90,17 +92,17 @@ export class RoleSources {
     this.#check(speaker).catch((error) => this.#warn(error));
   }
 
-  /** Ends the roles of instances that the agent no longer has. A device that is offline is told when it links. */
-  async #unbound(agentId: string): Promise<void> {
+  /** Ends the roles of instances that the agent, or any, no longer has. A device that is offline is told when it links. */
+  async #unbound(agentId?: string): Promise<void> {
     const rows = await this.#db
       .selectFrom('role_sources')
       .innerJoin('devices', 'devices.id', 'device_ref')
       .select('device_ref')
       .distinct()
-      .where((eb) => eb.and({ agent_id: agentId, ended: 1 }))
+      .where((eb) => eb.and({ ...(agentId && { agent_id: agentId }), ended: 1 }))
       .execute();
     for (const { device_ref } of rows) {
-      const speaker = this.#connections.speakerOf(device_ref);
+      const speaker = this.#speakers.here(device_ref);
       if (speaker?.state) this.reported(speaker);
     }
   }
@@ -122,7 +124,7 @@ export class RoleSources {
 
   /** Checks the device again later. A reset is sent again only if the device's state shows that it did not run. */
   #retry(speaker: LinkedSpeaker, ref: string): void {
-    setTimeout(() => this.#connections.speakerOf(ref) === speaker && this.reported(speaker), RETRY_MS).unref();
+    setTimeout(() => this.#speakers.here(ref) === speaker && this.reported(speaker), RETRY_MS).unref();
   }
 
   #warn(error: unknown): void {

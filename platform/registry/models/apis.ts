@@ -5,6 +5,7 @@ import { ApiError, invalidBody } from '../../base/errors.ts';
 import { extraBody, MAX_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from '../../base/extra-body.ts';
 import { httpUrl } from '../../base/fields.ts';
 import type { PlatformSettings } from '../../base/settings.ts';
+import type { Changes } from '../../cluster/changes.ts';
 import type { Db } from '../../db/schema.ts';
 import type { Vault } from '../../db/vault.ts';
 
@@ -77,17 +78,20 @@ export class Apis {
   readonly #db: Db;
   readonly #vault: Vault;
   readonly #settings: PlatformSettings;
-  readonly #stored = new Map<string, ApiConfig>();
+  readonly #changes: Changes;
+  #stored = new Map<string, ApiConfig>();
 
-  constructor(db: Db, vault: Vault, settings: PlatformSettings) {
+  constructor(db: Db, vault: Vault, settings: PlatformSettings, changes: Changes) {
+    for (const type of ['apis.changed', 'missed'] as const) changes.on(type, () => this.load());
+    this.#changes = changes;
     this.#db = db;
     this.#vault = vault;
     this.#settings = settings;
   }
 
   async load(): Promise<void> {
-    for (const { job, sealed_config } of await this.#db.selectFrom('apis').selectAll().execute())
-      this.#stored.set(job, this.#vault.unseal(sealed_config));
+    const rows = await this.#db.selectFrom('apis').selectAll().execute();
+    this.#stored = new Map(rows.map(({ job, sealed_config }) => [job, this.#vault.unseal(sealed_config)]));
   }
 
   get(job: Job): ApiConfig | undefined {
@@ -118,7 +122,6 @@ export class Apis {
           .values({ job, sealed_config: this.#vault.seal(config) })
           .execute();
     });
-    if (config) this.#stored.set(job, config);
-    else this.#stored.delete(job);
+    await this.#changes.publish({ type: 'apis.changed' });
   }
 }

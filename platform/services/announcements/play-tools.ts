@@ -67,13 +67,13 @@ export const PLAY_TOOLS: Tool<Parts>[] = [
         from ? await speakersCalled(parts, caller, from) : all,
         (link) => isOwn(link) !== (here === true),
       );
-      const session = source && parts.groupSessions.of(source.ref);
-      const tracks = session?.queue.rest ?? (await source?.speaker?.queue().catch(() => [])) ?? [];
+      const session = source && (await parts.groupSessions.of(source.ref));
+      const tracks = session?.tracks ?? (await source?.speaker?.queue().catch(() => [])) ?? [];
       if (!source || tracks.length === 0) return notFound(say.player.idle);
       const permitted = await allowed(funcsResult(playFuncs(tracks.slice(0, 1))), caller, parts.gateway());
       if (refusalOf(permitted)) return permitted as CallToolResult;
 
-      const playing = all.filter((link) => link.ref === source.ref || session?.members.has(link.ref));
+      const playing = all.filter((link) => link.ref === source.ref || session?.members.includes(link.ref));
       const targets = all.filter((link) => [...wanted, ...(keep ? playing : [])].some(({ ref }) => ref === link.ref));
       const controls = controlsFor(source.speaker?.state);
       const result = await playOn(
@@ -84,7 +84,7 @@ export const PLAY_TOOLS: Tool<Parts>[] = [
       );
       if (result.isError) return result;
       // Where it has arrived, it is a new queue.
-      if (session) await session.end();
+      if (session) await parts.groupSessions.end(session.id);
       else if (!targets.includes(source)) {
         if (isOwn(source)) return funcsResult([STOP], wordsOf(result));
         await send(parts.devices, [source], caller, () => funcsResult([STOP]));
@@ -102,8 +102,7 @@ export const PLAY_TOOLS: Tool<Parts>[] = [
       if (targets.length === 0) return noSpeaker(name, caller);
       const result = await allowed(funcsResult([STOP]), caller, parts.gateway());
       if (refusalOf(result)) return result as CallToolResult;
-      const members = targets.filter(({ ref }) => parts.groupSessions.of(ref));
-      for (const { ref } of members) parts.groupSessions.of(ref)?.drop(ref);
+      const members = await parts.groupSessions.drop(targets.map(({ ref }) => ref));
       return send(parts.devices, targets, caller, () => (members.length > 0 ? funcsResult([LEAVE, STOP]) : result));
     },
   }),

@@ -23,14 +23,14 @@ export interface SessionParts {
   snapserver: Snapserver;
   gate: StreamGate;
   ownUrl(url: string): string | undefined;
-  speakerOf(deviceRef: string): LinkedSpeaker | undefined;
+  findSpeakers(deviceRefs: string[]): Promise<Map<string, LinkedSpeaker>>;
   onPlace(place: Place): void;
   onEnd(): void;
 }
 
 interface Member {
-  /** The link on which it was last asked to join. */
-  invited?: LinkedSpeaker;
+  /** The `linkId` on which it was last asked to join. */
+  invited?: string;
   control?: WebSocket;
   audio?: WebSocket;
   isSilent?: boolean;
@@ -61,7 +61,7 @@ export class GroupSession {
   /** Gives the speaker's reason if it will not join. It rejects if the speaker does not answer. */
   async invite(ref: string, speaker: LinkedSpeaker, rejoin?: boolean): Promise<string | undefined> {
     const member = this.members.get(ref);
-    if (member) member.invited = speaker;
+    if (member) member.invited = speaker.linkId;
     const join: Func = { name: 'linx_group', arguments: { id: this.id, rejoin } };
     const [outcome] = (await speaker.push(funcsResult([join]))).funcs;
     if (outcome?.status === 'done') return undefined;
@@ -74,7 +74,7 @@ export class GroupSession {
     const isThere = ({ control, audio, isSilent }: Member): boolean => Boolean(control && (audio || isSilent));
     await this.#until(() => joining.every((ref) => !this.members.has(ref) || isThere(this.members.get(ref) ?? {})));
     if (this.#ended) return undefined;
-    this.#check = setInterval(() => this.#checkMembers(), CHECK_MS);
+    this.#check = setInterval(() => this.#checkMembers().catch(() => {}), CHECK_MS);
     this.queue.replace(...tracks);
     this.#tell();
     await this.#until(() => this.queue.playing?.state !== 'loading');
@@ -145,13 +145,15 @@ export class GroupSession {
   }
 
   /** A speaker that has restarted, or was off at the start, knows nothing of the group until it is asked. */
-  #checkMembers(): void {
-    for (const [ref, { control, invited }] of this.members) {
-      const speaker = this.#parts.speakerOf(ref);
-      if (control) this.#seenAt = performance.now();
-      else if (speaker && speaker !== invited) this.invite(ref, speaker, true).catch(() => {});
+  async #checkMembers(): Promise<void> {
+    const absent = [...this.members].flatMap(([ref, { control }]) => (control ? [] : [ref]));
+    if (absent.length < this.members.size) this.#seenAt = performance.now();
+    if (performance.now() - this.#seenAt > ABANDONED_MS) return this.end();
+    for (const [ref, speaker] of absent.length > 0 ? await this.#parts.findSpeakers(absent) : []) {
+      const member = this.members.get(ref);
+      if (member && !member.control && speaker.linkId !== member.invited)
+        this.invite(ref, speaker, true).catch(() => {});
     }
-    if (performance.now() - this.#seenAt > ABANDONED_MS) void this.end();
   }
 
   async #until(isSo: () => boolean): Promise<void> {

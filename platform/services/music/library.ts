@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { codeOf, messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { oneLine } from '../../../src/base/text.ts';
+import { Cluster, type Service } from '../../cluster/cluster.ts';
 import type { Db } from '../../db/schema.ts';
 import { describeFile } from './scan/describe.ts';
 import { inLanes } from './scan/lanes.ts';
@@ -18,6 +19,7 @@ const PROGRESS_MS = 5000;
 /** A request waits this long for a scan: enough for a small library, and short enough for a speaker. */
 const MAX_WAIT_MS = 3000;
 const MAX_NAMED = 50;
+const SCANNER = 'scanner';
 
 export const leftOutFile = z.object({ path: z.string(), reason: z.string() });
 export type LeftOutFile = z.output<typeof leftOutFile>;
@@ -41,7 +43,19 @@ export interface LibraryOptions {
   rescanMinutes: number;
 }
 
-/** Keeps the index in step with the music folder. It scans, since network mounts send no change events. */
+/** What the node that scans has found. The tracks themselves are in the database. */
+interface Findings extends Pick<Library, 'root' | 'playlists' | 'leftOut'> {
+  status: ScanStatus;
+  /** The id and fingerprint of each file that it offers. */
+  files: [string, string][];
+}
+
+type ScanStatus = Omit<LibraryStatus, 'tracks' | 'left_out'>;
+
+/**
+ * Keeps the index in step with the music folder. It scans, since network mounts send no change events. Of several
+ * nodes, one that has music scans, and the others take its findings.
+ */
 export class Library {
   readonly root: string;
   readonly index = new SearchIndex();
@@ -50,24 +64,38 @@ export class Library {
   leftOut: LeftOutFile[] = [];
   /** Called with a sentence about a scan's progress or result. */
   onScanReport: (news: string) => void;
+  /** The other node whose findings these are, if they are. */
+  scanner: string | undefined;
   readonly #options: LibraryOptions;
-  readonly #store: TrackStore;
+  readonly #db: Db;
+  readonly #cluster: Cluster;
+  readonly #others: Service<{ findings(): Findings; scan(): Promise<void>; scanned(): void }>;
+  #store: TrackStore;
   readonly #sideFiles: SideFiles;
   readonly #log: Logger;
   readonly #stopping = new AbortController();
   /** Every stored track, by id. That includes the tracks of an absent mount, which the index leaves out. */
   readonly #known = new Map<string, { path: string; fingerprint: string }>();
-  #status: Omit<LibraryStatus, 'tracks' | 'left_out'> = {
+  #status: ScanStatus = {
     scanning: { done: 0, total: 0 },
     scanned_at: null,
     problem: null,
   };
+  #hasStarted = false;
   #usable: Promise<void> | undefined;
   #work: Promise<void> = Promise.resolve();
   #waitingScan: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(db: Db, options: LibraryOptions, log: Logger) {
+  constructor(db: Db, options: LibraryOptions, log: Logger, cluster: Cluster = new Cluster()) {
+    this.#db = db;
+    this.#cluster = cluster;
+    this.#others = cluster.offer('library', {
+      findings: () => this.#findings(),
+      scan: () => this.#requestScan(),
+      scanned: () => this.#follow(),
+    });
+    for (const event of ['joined', 'left'] as const) cluster.on(event, () => this.#follow());
     this.root = options.root;
     this.#options = options;
     this.#store = new TrackStore(db, options.root);
@@ -82,6 +110,7 @@ export class Library {
   }
 
   start(): void {
+    this.#hasStarted = true;
     const loaded = this.#enqueue(() => this.#load(() => true));
     const scanned = this.#requestScan();
     this.#usable = loaded
@@ -98,7 +127,14 @@ export class Library {
 
   /** Scans now. A long scan goes on after this has resolved. */
   async rescan(): Promise<LibraryStatus> {
-    await waitBriefly(this.#requestScan());
+    const { scanner } = this;
+    const there =
+      scanner &&
+      this.#others
+        .at(scanner)
+        .scan()
+        .catch(() => {});
+    await waitBriefly(there ? there.then(() => this.#requestScan()) : this.#requestScan());
     return this.status;
   }
 
@@ -115,9 +151,9 @@ export class Library {
       this.#waitingScan = undefined;
       clearTimeout(this.#timer);
       try {
-        await this.#scan();
+        await this.#scanOrFollow();
       } finally {
-        this.#status.scanning = null;
+        if (!this.scanner) this.#status.scanning = null;
         const { rescanMinutes } = this.#options;
         if (rescanMinutes > 0) this.#timer = setTimeout(() => void this.#requestScan(), rescanMinutes * 60_000).unref();
       }
@@ -139,10 +175,68 @@ export class Library {
     }
   }
 
-  async #scan(): Promise<void> {
-    this.#status.scanning = { done: 0, total: 0 };
+  /** The scanner may have news, or may have gone. */
+  #follow(): void {
+    if (this.#hasStarted && !this.#cluster.holds(SCANNER) && !this.#stopping.signal.aborted) void this.#requestScan();
+  }
+
+  async #scanOrFollow(): Promise<void> {
+    let scanner = await this.#cluster.holderOf(SCANNER);
+    if (!scanner) {
+      this.#status.scanning = { done: 0, total: 0 };
+      const listing = await listFiles(this.root, this.#stopping.signal);
+      const hasMusic = listing.audio.size > 0 && !this.#options.isDemo;
+      if (hasMusic) scanner = await this.#cluster.claim(SCANNER);
+      if (!scanner) {
+        this.scanner = undefined;
+        if (listing.audio.size > 0 && this.#turnTo(this.root)) await this.#load(() => true);
+        await this.#scan(listing);
+        this.#status.scanning = null;
+        if (hasMusic) await this.#others.tell('scanned');
+        return;
+      }
+    }
+    await this.#take(await this.#others.at(scanner).findings());
+    this.scanner = scanner;
+  }
+
+  #findings(): Findings {
+    const { root, playlists, leftOut } = this;
+    const offered = [...this.#known].filter(([id]) => this.index.get(id));
+    return {
+      root,
+      playlists,
+      leftOut,
+      status: this.#status,
+      files: offered.map(([id, file]) => [id, file.fingerprint]),
+    };
+  }
+
+  async #take({ root, files, playlists, leftOut, status }: Findings): Promise<void> {
+    const offered = new Map(files);
+    this.#turnTo(root);
+    for (const id of this.#known.keys()) if (!offered.has(id)) this.#forget(id);
+    const isNew = (id: string): boolean => offered.get(id) !== this.#known.get(id)?.fingerprint || !this.index.get(id);
+    if (files.some(([id]) => isNew(id))) await this.#load((id) => offered.has(id) && isNew(id));
+    for (const _ of this.index.prepare()) await breathe(undefined, { signal: this.#stopping.signal });
+    [this.playlists, this.leftOut, this.#status] = [playlists, leftOut, status];
+  }
+
+  /** Tells whether the index was another folder's, and so is empty now. */
+  #turnTo(root: string): boolean {
+    if (root === this.#store.root) return false;
+    this.#store = new TrackStore(this.#db, root);
+    for (const id of this.#known.keys()) this.#forget(id);
+    return true;
+  }
+
+  #forget(id: string): void {
+    this.#known.delete(id);
+    this.index.remove(id);
+  }
+
+  async #scan(listing: Listing): Promise<void> {
     const { signal } = this.#stopping;
-    const listing = await listFiles(this.root, signal);
     if (listing.audio.size === 0) {
       this.#noteLeftOut(listing);
       const cause = listing.unreadable.get('');
@@ -168,7 +262,8 @@ export class Library {
     const returned = new Set(files.map(({ id }) => id).filter((id) => this.#known.has(id) && !this.index.get(id)));
     if (returned.size > 0) await this.#load((id) => returned.has(id));
     await this.#dropMissing(listing);
-    if (!this.#options.isDemo) await this.#store.forgetOtherRoots();
+    // Another node may have its music at another path, and may scan next.
+    if (!this.#options.isDemo && this.#cluster.isAlone) await this.#store.forgetOtherRoots();
     for (const _ of this.index.prepare()) await breathe(undefined, { signal });
 
     this.#noteLeftOut(listing);

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import send from '@fastify/send';
 import type { FastifyInstance, FastifyReply } from 'fastify';
@@ -5,6 +6,7 @@ import pLimit from 'p-limit';
 import { DAY_SECONDS } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
 import { absent } from '../../base/errors.ts';
+import type { Relay } from '../../cluster/relay.ts';
 import type { SignedRequest, SignedUrls } from '../../http/signed-urls.ts';
 import { coverOf } from './covers.ts';
 import { audioTypeOf, extensionOf } from './formats.ts';
@@ -15,7 +17,7 @@ import type { Track } from './track.ts';
 const MEDIA_PATH = /\/media\/([0-9a-f]+)\.\w+\?/;
 const COVER = '.cover';
 
-/** Serves the library's files and covers. */
+/** Serves the library's files and covers. A node that lacks a file has the node that found it serve it. */
 export class Media {
   readonly #library: Library;
   readonly #urls: SignedUrls;
@@ -39,7 +41,7 @@ export class Media {
     return this.#urls.urlOf(`${noise}.wav`, baseUrl);
   }
 
-  addRoute(app: FastifyInstance): void {
+  addRoute(app: FastifyInstance, relay: Relay): void {
     app.route<SignedRequest & { Params: { file: string } }>({
       method: ['GET', 'HEAD'],
       url: '/media/:file',
@@ -50,6 +52,9 @@ export class Media {
         if (noise) return reply.type('audio/wav').send(request.method === 'HEAD' ? undefined : noiseStream(noise));
         await this.#library.ready();
         const track = this.#library.index.get(file.replace(/\..*/, ''));
+        const { scanner, root } = this.#library;
+        if (scanner && relay.mayRelay(request) && !(track && (await stat(join(root, track.path)).catch(() => {}))))
+          return relay.request(scanner, request, reply);
         if (track && file.endsWith(COVER)) return this.#sendCover(track, reply);
         const path = track && encodeURI(join(this.#library.root, track.path));
         const sent = path

@@ -13,12 +13,12 @@ export interface StoredTrack extends KeyedTrack {
 
 /** The index of one music folder, as the database keeps it between starts. */
 export class TrackStore {
+  readonly root: string;
   readonly #db: Db;
-  readonly #root: string;
 
   constructor(db: Db, root: string) {
     this.#db = db;
-    this.#root = root;
+    this.root = root;
   }
 
   async *pages(): AsyncGenerator<StoredTrack[]> {
@@ -27,7 +27,7 @@ export class TrackStore {
       const rows = await this.#db
         .selectFrom('tracks')
         .selectAll()
-        .where('root', '=', this.#root)
+        .where('root', '=', this.root)
         .where('id', '>', after)
         .orderBy('id')
         .limit(PAGE)
@@ -44,7 +44,7 @@ export class TrackStore {
   async save(tracks: StoredTrack[]): Promise<void> {
     if (tracks.length === 0) return;
     const rows = tracks.map(({ track: { id, path, title, artist, album, genre, position, ...more }, ...file }) => ({
-      ...{ root: this.#root, id, path, title, artist, album, genre, position },
+      ...{ root: this.root, id, path, title, artist, album, genre, position },
       fingerprint: file.fingerprint,
       search_keys: JSON.stringify(file.keys),
       details: JSON.stringify({ ...more, parts: file.parts }),
@@ -66,10 +66,10 @@ export class TrackStore {
   async forgetOtherRoots(): Promise<void> {
     // Two ranges, as `!=` would read every row of this one.
     for (const side of ['<', '>'] as const)
-      await this.#db.deleteFrom('tracks').where('root', side, this.#root).execute();
+      await this.#db.deleteFrom('tracks').where('root', side, this.root).execute();
   }
 
   async #delete(db: Db, ids: string[]): Promise<void> {
-    await db.deleteFrom('tracks').where('root', '=', this.#root).where('id', 'in', ids).execute();
+    await db.deleteFrom('tracks').where('root', '=', this.root).where('id', 'in', ids).execute();
   }
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { type ClientCapabilities, ErrorCode, type LoggingLevel } from '@modelcontextprotocol/sdk/types.js';
 import { isObject, type JsonObject } from '../../../../src/base/json.ts';
 import { Cancellation } from '../../../../src/mcp/wire/cancellation.ts';
@@ -22,7 +21,7 @@ interface Question {
  * is answered with `input_required`, and the call is held here until the client repeats it with the answer.
  */
 export class OpenCall implements Connection {
-  readonly id: string = randomUUID();
+  readonly id: string;
   readonly grant: Grant;
   readonly isRequest = true;
   readonly signal = new Cancellation();
@@ -38,7 +37,14 @@ export class OpenCall implements Connection {
   #expiry: NodeJS.Timeout | undefined;
   #asked = 0;
 
-  constructor(grant: Grant, reply: ModernReply, stateOf: ((id: string) => string) | undefined, onEnd: () => void) {
+  constructor(
+    id: string,
+    grant: Grant,
+    reply: ModernReply,
+    stateOf: ((id: string) => string) | undefined,
+    onEnd: () => void,
+  ) {
+    this.id = id;
     this.grant = grant;
     this.#stateOf = stateOf;
     this.#onEnd = onEnd;

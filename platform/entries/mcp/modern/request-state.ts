@@ -26,10 +26,16 @@ export class RequestStates {
   }
 
   read(given: unknown): State {
+    const state = this.find(given);
+    if (!state) throw deadState();
+    return state;
+  }
+
+  /** Undefined for a state that has expired, or is not for this request. */
+  find(given: unknown): State | undefined {
     if (given === undefined) return {};
     const state = this.#signer.verify<State & { until: number }>(this.#purpose, String(given));
-    if (!state || state.until < Date.now()) throw deadState();
-    return state;
+    return state && state.until >= Date.now() ? state : undefined;
   }
 }
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { ErrorCode, type JSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import { heapSize, isObject, type JsonObject } from '../../../../src/base/json.ts';
@@ -7,6 +8,7 @@ import { argumentHeaders, paramHeadersOf } from '../../../../src/mcp/wire/routin
 import type { Grant } from '../../../base/grant.ts';
 import type { Memory } from '../../../base/memory.ts';
 import type { Signer } from '../../../base/signer.ts';
+import type { Cluster } from '../../../cluster/cluster.ts';
 import type { Connections } from '../../../cluster/connections.ts';
 import { RpcError } from '../../../gateway/core/errors.ts';
 import { hopsOf, refuseLoop } from '../../../gateway/core/hops.ts';
@@ -30,17 +32,32 @@ export interface Admitted {
   confirm(): Promise<unknown>;
 }
 
+export interface ModernParts {
+  cluster: Cluster;
+  connections: Connections;
+  memory: Memory;
+  signer: Signer;
+}
+
 /** Serves the modern revision, in which each request stands alone. */
 export class ModernServer {
+  readonly #cluster: Cluster;
   readonly #connections: Connections;
   readonly #memory: Memory;
   readonly #signer: Signer;
   readonly #open = new Map<string, OpenCall>();
 
-  constructor(connections: Connections, memory: Memory, signer: Signer) {
+  constructor({ cluster, connections, memory, signer }: ModernParts) {
+    this.#cluster = cluster;
     this.#connections = connections;
     this.#memory = memory;
     this.#signer = signer;
+  }
+
+  /** The other node that holds the call which this request goes on with, if one does. */
+  nodeOf(request: JSONRPCRequest, grant: Grant): string | undefined {
+    const held = new RequestStates(this.#signer, grant, request).find(request.params?.requestState)?.held;
+    return held && this.#cluster.ownerOf(held);
   }
 
   async serve(request: JSONRPCRequest, response: ServerResponse, admitted: Admitted): Promise<void> {
@@ -82,6 +99,7 @@ export class ModernServer {
     const takesInput = TAKES_INPUT.includes(request.method);
     const holding = this.#memory.requests.holding(grant.accountId);
     const open: OpenCall = new OpenCall(
+      this.#cluster.own(randomUUID()),
       grant,
       reply,
       takesInput ? (id) => states.write({ held: id }) : undefined,

@@ -79,7 +79,7 @@ async function player() {
     const start = async (bound) => {
       const started = new AgentServer(
         id,
-        await NameBook.load(db, id, new Budget(1e9, 'names').holding(id)),
+        await new NameBook(db, id, new Budget(1e9, 'names').holding(id)).load(),
         memberOf('local'),
       );
       await started.bind(bound);
