@@ -228,6 +228,7 @@ export function compose(
   const pipes = new Pipes({ db, connections, changes, cluster, inFlight, books, memory });
   const gateway: Gateway = new Gateway({
     ...{ db, vault, settings, services, connections, changes, pipes, books, activity, roles, memory },
+    ...{ cluster, inFlight },
     renewals: new Renewals(signIns, outbound, cluster),
   });
   const signInFlow = new SignInFlow(signIns, outbound, settings.publicUrl);

@@ -8,9 +8,11 @@ import { LazyMap } from '../base/lazy-map.ts';
 import type { Memory } from '../base/memory.ts';
 import type { PlatformSettings } from '../base/settings.ts';
 import type { Changes } from '../cluster/changes.ts';
+import type { Cluster } from '../cluster/cluster.ts';
 import type { Connections } from '../cluster/connections.ts';
 import type { Db } from '../db/schema.ts';
 import type { Vault } from '../db/vault.ts';
+import type { InFlight } from '../http/in-flight.ts';
 import { publicOnly } from '../http/public-addresses.ts';
 import type { ActivityLog } from '../registry/activity/log.ts';
 import { boundIds } from '../registry/agents/bound.ts';
@@ -28,6 +30,7 @@ import { Upstream } from './instances/upstream.ts';
 import type { NameBooks } from './naming/name-books.ts';
 import type { Pipes } from './pipes/pipes.ts';
 import type { Renewals } from './sign-in/renewals.ts';
+import { FarRemotes } from './sources/far-remotes.ts';
 import { Remote } from './sources/remote.ts';
 import type { BuiltinServer } from './sources/single.ts';
 import { linkToBuiltin, type SingleLink } from './sources/single.ts';
@@ -39,6 +42,8 @@ export interface GatewayOptions {
   services: readonly BuiltinServer[];
   connections: Connections;
   changes: Changes;
+  cluster: Cluster;
+  inFlight: InFlight;
   pipes: Pipes;
   books: NameBooks;
   activity: ActivityLog;
@@ -55,6 +60,7 @@ export class Gateway {
   readonly #options: GatewayOptions;
   readonly #builtins: Map<string, SingleLink>;
   readonly #pool: Pool;
+  readonly #far: FarRemotes;
   readonly #host: UpstreamHost;
   readonly #inTurn = new KeyedQueue();
   readonly #instances = new LazyMap((id) => this.#loadInstance(id));
@@ -64,6 +70,10 @@ export class Gateway {
     this.#options = options;
     this.#builtins = new Map(options.services.map((service) => [service.id, linkToBuiltin(service)]));
     this.#pool = new Pool(options.settings.upstreamsPerAccount);
+    this.#far = new FarRemotes(options.cluster, options.inFlight, (id) => {
+      const server = this.loaded(id)?.server;
+      return server instanceof Remote ? server : undefined;
+    });
     this.#host = {
       activity: options.activity,
       roles: options.roles,
@@ -216,7 +226,7 @@ export class Gateway {
   }
 
   #serverOf({ id, accountId, builtin, target }: InstanceSpec): Source {
-    const { settings, pipes, connections, memory, renewals } = this.#options;
+    const { settings, pipes, connections, memory, renewals, cluster } = this.#options;
     if (!target) return this.#builtins.get(builtin ?? '') ?? pipes.all;
     return new Remote({
       accountId,
@@ -226,7 +236,8 @@ export class Gateway {
       memory,
       renew: target.signInId ? renewals.of(id, target) : undefined,
       isWatched: () => this.#agentsWith(id).some((agent) => connections.hasAgent(agent.id)),
-      onChange: (list) => this.#announce(id, [list]),
+      onChange: (list) => void this.#far.outdate(id, list).then(() => this.#announce(id, [list])),
+      findElsewhere: cluster.isAlone ? undefined : (call) => this.#far.find(id, call),
     });
   }
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Paired } from './caller.ts';
-import { Caller } from './caller.ts';
+import { Caller, echoTogether } from './caller.ts';
 import { benchDir, each, median, percentile, printTable, ROUNDS, timesOf, until, verdict } from './harness.ts';
 import { ServedPlatform } from './platform.ts';
 import { cpuMs, rssKib } from './proc.ts';
@@ -10,14 +10,15 @@ import { Program } from './program.ts';
 
 const MCP_PROXY = { version: '6.7.19', folder: '.cache/mcp-proxy' };
 const [BUSY_DEVICES, IDLE_DEVICES] = [32, 1000];
-/** A process's CPU time includes its compiler's, which is at work for most of the warm-up. */
-const [WARM_UP_CALLS, BUSY_CALLS, SINGLE_CALLS] = [20_000, 20_000, 2000];
+/** The calls, counted from a start, over which each CPU figure is taken. It includes the compiler's work on them. */
+const STRETCHES = { first: [0, 1000], warm: [6400, 12_800], steady: [20_000, 40_000] } as const;
+const SINGLE_CALLS = 2000;
 /** Time for the sockets that carried the handshakes to close. */
 const SETTLE_MS = 8000;
 
 const NAMES = ['Linxbox', 'mcp-proxy', 'sdk-gateway', 'bare-relay'] as const;
 type Name = (typeof NAMES)[number];
-type Figures = Record<'cpu' | 'p50' | 'p99' | 'idle', number>;
+type Figures = Record<keyof typeof STRETCHES | 'p50' | 'p99' | 'idle', number>;
 
 interface Gateway {
   url: string;
@@ -56,15 +57,18 @@ export async function benchGateways(): Promise<void> {
 
 async function underLoad({ url, program }: Gateway, devices: Paired[]): Promise<Omit<Figures, 'idle'>> {
   const callers = await Promise.all(devices.map((paired) => Caller.open(url, paired)));
-  const drive = (calls: number): Promise<unknown> =>
-    Promise.all(callers.map((caller) => timesOf(calls / callers.length, () => caller.echo())));
-  await drive(WARM_UP_CALLS);
-  const before = cpuMs(program.pid);
-  await drive(BUSY_CALLS);
-  const cpu = (cpuMs(program.pid) - before) / BUSY_CALLS;
+  const cpu = { first: 0, warm: 0, steady: 0 };
+  let made = 0;
+  for (const [name, [from, to]] of Object.entries(STRETCHES)) {
+    await echoTogether(callers, from - made);
+    const before = cpuMs(program.pid);
+    await echoTogether(callers, to - from);
+    cpu[name as keyof typeof cpu] = (cpuMs(program.pid) - before) / (to - from);
+    made = to;
+  }
   const times = await timesOf(SINGLE_CALLS, async () => callers[0]?.echo());
   await end(program, callers);
-  return { cpu, p50: median(times), p99: percentile(times, 0.99) };
+  return { ...cpu, p50: median(times), p99: percentile(times, 0.99) };
 }
 
 async function idleKib({ url, program }: Gateway, devices: Paired[]): Promise<number> {
@@ -92,16 +96,20 @@ function report(figure: (name: Name, which: keyof Figures) => number): void {
     'Gateways',
     NAMES.map((name) => ({
       gateway: name,
-      [`CPU ms a call, ${BUSY_DEVICES} devices`]: figure(name, 'cpu').toFixed(3),
+      'CPU ms a call: the first 1,000': figure(name, 'first').toFixed(3),
+      'after 6,400': figure(name, 'warm').toFixed(3),
+      steady: figure(name, 'steady').toFixed(3),
       'p50 ms': figure(name, 'p50').toFixed(2),
       'p99 ms': figure(name, 'p99').toFixed(2),
       [`KiB an idle device, of ${IDLE_DEVICES}`]: figure(name, 'idle').toFixed(1),
     })),
   );
   const goals: [keyof Figures, Name, number][] = [
-    ['cpu', 'mcp-proxy', 1 / 3],
-    ['cpu', 'sdk-gateway', 1 / 3],
-    ['cpu', 'bare-relay', 1.25],
+    ['first', 'sdk-gateway', 1],
+    ['warm', 'sdk-gateway', 1 / 3],
+    ['steady', 'mcp-proxy', 1 / 3],
+    ['steady', 'sdk-gateway', 1 / 4],
+    ['steady', 'bare-relay', 1.25],
     ['p50', 'mcp-proxy', 1],
     ['p50', 'sdk-gateway', 1],
     ['p99', 'mcp-proxy', 1],

@@ -37,16 +37,16 @@ export async function medianMs(runs: number, work: () => Promise<unknown>): Prom
   return median(await timesOf(runs, work));
 }
 
-/** Does `work` for each number below `count`, with `atOnce` of them under way. */
+/** Does `work` for each number below `count`, in `atOnce` lanes. */
 export async function each<Result>(
   count: number,
   atOnce: number,
-  work: (index: number) => Promise<Result>,
+  work: (index: number, lane: number) => Promise<Result>,
 ): Promise<Result[]> {
   const results: Result[] = [];
   let next = 0;
-  const worker = async (): Promise<void> => {
-    for (let index = next++; index < count; index = next++) results[index] = await work(index);
+  const worker = async (_: unknown, lane: number): Promise<void> => {
+    for (let index = next++; index < count; index = next++) results[index] = await work(index, lane);
   };
   await Promise.all(Array.from({ length: atOnce }, worker));
   return results;

@@ -9,6 +9,7 @@ import { benchGateways } from './gateways.ts';
 import { benchGroup } from './group.ts';
 import { benchGrowth } from './growth.ts';
 import { benchIdle } from './idle.ts';
+import { benchNodes } from './nodes.ts';
 import { benchPlay } from './play.ts';
 import { benchSearch } from './search.ts';
 import { BENCH_FLAGS, BenchSetup } from './setup.ts';
@@ -27,6 +28,7 @@ type Bench = (setup: BenchSetup) => Promise<void>;
 
 const USUAL = new Map<string, Bench>([
   ['gateways', benchGateways],
+  ['nodes', benchNodes],
   ['crowd', benchCrowd],
   ['play', benchPlay],
   ['idle', benchIdle],

@@ -26,6 +26,8 @@ export class Refused extends Error {
 export class ServedPlatform {
   readonly key: string;
   url = '';
+  /** A balancer, to which API requests go in place of `url`. */
+  front: string | undefined;
   startMs = 0;
   program!: Program;
   readonly #dataDir: string;
@@ -48,8 +50,9 @@ export class ServedPlatform {
 
   /** Gives its API key. */
   addAdmin(): string {
+    const { cwd, env } = this.#options;
     const add = [PLATFORM, 'user', 'add', randomUUID(), '--admin', '--data-dir', this.#dataDir, '--json'];
-    return JSON.parse(execFileSync(process.execPath, add, { cwd: this.#options.cwd }).toString()).token;
+    return JSON.parse(execFileSync(process.execPath, add, { cwd, env: { ...process.env, ...env } }).toString()).token;
   }
 
   get pid(): number {
@@ -76,7 +79,7 @@ export class ServedPlatform {
     body?: JsonObject,
     signal?: AbortSignal,
   ): Promise<Data> {
-    const response = await fetch(`${this.url}${path}`, {
+    const response = await fetch(`${this.front ?? this.url}${path}`, {
       method,
       headers: { Authorization: `Bearer ${key}` },
       body: JSON.stringify(body),

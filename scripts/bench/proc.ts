@@ -14,10 +14,19 @@ export function rssKib(pid: number): number {
 
 /** User and system time, of all its threads. */
 export function cpuMs(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
-    .replace(/^.*\) /s, '')
-    .split(' ');
-  return (Number(fields[11]) + Number(fields[12])) * TICK_MS;
+  return timeIn(readFileSync(`/proc/${pid}/stat`, 'utf8'), 11);
+}
+
+/** With that of its children, the ended ones too. */
+export function familyCpuMs(pid: number): number {
+  const stats = [pid, ...childrenOf(pid)].map((each) => unlessGone(() => readFileSync(`/proc/${each}/stat`, 'utf8')));
+  return stats.reduce((sum, stat) => sum + timeIn(stat, 11) + timeIn(stat, 13), 0);
+}
+
+/** The sum of two neighbouring fields, counted from the one after the command's name. */
+function timeIn(stat: string, at: number): number {
+  const fields = stat.replace(/^.*\) /s, '').split(' ');
+  return (Number(fields[at] ?? 0) + Number(fields[at + 1] ?? 0)) * TICK_MS;
 }
 
 export function socketsOf(pid: number): number {

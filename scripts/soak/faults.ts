@@ -6,7 +6,9 @@ import { promisify } from 'node:util';
 import { until } from '../bench/harness.ts';
 import { childrenOf, commandOf } from '../bench/proc.ts';
 import type { Program } from '../bench/program.ts';
+import type { Daemon } from '../bench/servers/daemon.ts';
 import type { Dice } from './dice.ts';
+import { relaunch } from './fleet.ts';
 import type { Line } from './line.ts';
 import type { Speaker } from './speaker.ts';
 import type { Restartable, Upstream, World } from './world.ts';
@@ -42,7 +44,8 @@ export function targetsOf(world: World, only: RegExp): Target[] {
   return targets;
 }
 
-function allTargetsOf({ platform, remotes, pipe, speakers, folder }: World): Target[] {
+function allTargetsOf(world: World): Target[] {
+  const { remotes, pipe, speakers, folder } = world;
   const garbage = ({ tool }: Upstream): Record<string, Fault> => ({
     async garbage(ms): Promise<void> {
       writeFileSync(join(folder, `garbling-${tool}`), '');
@@ -50,15 +53,8 @@ function allTargetsOf({ platform, remotes, pipe, speakers, folder }: World): Tar
       rmSync(join(folder, `garbling-${tool}`));
     },
   });
-  const host = Object.assign(platform, { name: 'the platform' });
   return [
-    {
-      name: host.name,
-      sort: 'platform',
-      speakers,
-      faults: { ...hostFaults(host), ...freeze(host) },
-      restarts: { 'platform killed': restart(host, 'SIGKILL'), 'platform stopped': restart(host, 'SIGTERM') },
-    },
+    ...(world.backends ? nodeTargets(world, world.backends) : [platformTarget(world)]),
     ...remotes.map((remote) => ({
       name: remote.name,
       sort: 'remote',
@@ -79,6 +75,74 @@ function allTargetsOf({ platform, remotes, pipe, speakers, folder }: World): Tar
       restarts: { 'pipe killed': restart(pipe, 'SIGKILL') },
     },
     ...speakers.map(speakerTarget),
+  ];
+}
+
+function platformTarget({ platform, speakers }: World): Target {
+  const host = Object.assign(platform, { name: 'the platform' });
+  return {
+    name: host.name,
+    sort: 'platform',
+    speakers,
+    faults: { ...hostFaults(host), ...freeze(host) },
+    restarts: { 'platform killed': restart(host, 'SIGKILL'), 'platform stopped': restart(host, 'SIGTERM') },
+  };
+}
+
+/** The nodes are one target, so that no two faults restart the same one. Each fault draws its node. */
+function nodeTargets({ nodes, speakers }: World, { postgres, nats, lines }: NonNullable<World['backends']>): Target[] {
+  const hosts = nodes.map((node) => ({
+    name: 'a node',
+    get program(): Program {
+      return node.program;
+    },
+    launch: () => relaunch(node),
+  }));
+  const onAny = (all: Record<string, Fault>[], label: (kind: string) => string = String): Record<string, Fault> =>
+    Object.fromEntries(
+      Object.keys(all[0] ?? {}).map((kind): [string, Fault] => [
+        label(kind),
+        async (ms, dice) => dice.shuffled(all)[0]?.[kind]?.(ms, dice),
+      ]),
+    );
+  const crash =
+    (server: Daemon): Fault =>
+    async (ms) => {
+      await server.stop();
+      await sleep(ms);
+      await server.start();
+    };
+  const natsLines = lines.map((line) => {
+    const { 'cut link': cut, 'slow link': slow, '502s': refuse } = lineFaults(line);
+    return { 'cut from': cut, 'slow to': slow, 'kept from': refuse } as Record<string, Fault>;
+  });
+  return [
+    {
+      name: 'the nodes',
+      sort: 'nodes',
+      speakers,
+      faults: onAny(
+        hosts.map((host) => ({ ...hostFaults(host), ...freeze(host) })),
+        (kind) => `node: ${kind}`,
+      ),
+      restarts: {
+        ...onAny(hosts.map((host) => ({ 'node killed': restart(host, 'SIGKILL') }))),
+        async 'rolling restart'(_ms, dice): Promise<void> {
+          for (const host of hosts) await restart(host, 'SIGTERM')(0, dice);
+        },
+      },
+    },
+    {
+      name: "the nodes' servers",
+      sort: 'backends',
+      speakers,
+      faults: {
+        'database restarted': crash(postgres),
+        'NATS lost': crash(nats),
+        ...onAny(natsLines, (kind) => `node ${kind} NATS`),
+      },
+      restarts: {},
+    },
   ];
 }
 

@@ -6,7 +6,7 @@ export function rolesOf(mark: string): string[] {
 /** What was asked for, acknowledged and done, and each broken promise among that. */
 export class Ledger {
   readonly breaches: string[] = [];
-  readonly counts = { calls: 0, answered: 0, funcs: 0, writes: 0 };
+  readonly counts = { calls: 0, answered: 0, funcs: 0, writes: 0, revocations: 0 };
   readonly #roles = new Set<string>();
   readonly #acknowledged: string[] = [];
   readonly #lastRoles = new Map<string, string>();
@@ -51,6 +51,11 @@ export class Ledger {
   wrote(row: string, exists: boolean): void {
     this.#rows.set(row, exists);
     this.counts.writes++;
+  }
+
+  revoked(tokenId: string, wasAccepted: boolean): void {
+    this.counts.revocations++;
+    if (wasAccepted) this.breach(`The token ${tokenId} was accepted after it had been revoked`);
   }
 
   /** When all is quiet. `runs` are the marks of the calls that the servers ran. */

@@ -13,6 +13,7 @@ const { backWithin, warmUp, ...options } = new Command('npm run soak --')
   .description('Throws faults at a platform and its devices, on loopback. It needs Linux, mpv, arecord and PulseAudio.')
   .option('--devices <n>', 'device processes', count, 20)
   .option('--tls', "link the devices and the pipe to the platform's TLS port")
+  .option('--nodes', 'run three nodes, which needs PostgreSQL, NATS and HAProxy')
   .option('--faults <n>', 'faults to throw', count, 1000)
   .option('--seed <text>', 'chooses the faults, their order and their lengths', '1')
   .option('--only <pattern>', 'throw only the kinds of fault that match', (text) => new RegExp(text), /./)
@@ -22,6 +23,7 @@ const { backWithin, warmUp, ...options } = new Command('npm run soak --')
   .opts<{
     devices: number;
     tls?: boolean;
+    nodes?: boolean;
     faults: number;
     seed: string;
     only: RegExp;
@@ -64,7 +66,9 @@ printTable('The platform; the pipe; the most of any device', [
   { when: 'after', ...rowOf(after) },
 ]);
 
-const { calls, answered, funcs, writes } = ledger.counts;
-console.log(`\n${calls} calls and pushes, ${answered} answered, ${funcs} funcs run, ${writes} rows written.`);
+const { calls, answered, funcs, writes, revocations } = ledger.counts;
+console.log(
+  `\n${calls} calls and pushes, ${answered} answered, ${funcs} funcs run, ${writes} rows written, ${revocations} tokens revoked.`,
+);
 console.log([`Breaches: ${ledger.breaches.length}`, ...ledger.breaches].join('\n'));
 process.exit(ledger.breaches.length > 0 ? 1 : 0);

@@ -21,14 +21,19 @@ export interface Resources {
   commands: string[];
 }
 
-export async function measure({ platform, pipe, speakers, tag }: World): Promise<Resources> {
+export async function measure({ nodes, pipe, speakers, tag }: World): Promise<Resources> {
   const usageOf = async (name: string, { child, pid }: Program): Promise<Usage> => {
     child.send('heap');
     const [heap] = await once(child, 'message');
     return { name, heapMb: heap / 1e6, rssMb: rssKib(pid) / 1000, sockets: socketsOf(pid) };
   };
-  const hosts = [{ name: 'the platform', program: platform.program }, pipe, ...speakers];
-  const usages = await Promise.all(hosts.map(({ name, program }) => usageOf(name, program)));
+  // Devices move between nodes, so only the nodes' sum can be compared.
+  const ofNodes = await Promise.all(nodes.map(({ program }) => usageOf('', program)));
+  const sum = (figure: Exclude<keyof Usage, 'name'>): number => ofNodes.reduce((all, usage) => all + usage[figure], 0);
+  const usages = [
+    { name: 'the platform', heapMb: sum('heapMb'), rssMb: sum('rssMb'), sockets: sum('sockets') },
+    ...(await Promise.all([pipe, ...speakers].map(({ name, program }) => usageOf(name, program)))),
+  ];
   return { usages, commands: processesWith(tag).map(commandOf).sort() };
 }
 

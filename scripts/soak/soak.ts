@@ -7,9 +7,9 @@ import { targetsOf } from './faults.ts';
 import { Ledger } from './ledger.ts';
 import { leaksOf, measure, type Resources } from './resources.ts';
 import type { Speaker } from './speaker.ts';
-import { keepBusy, keepWriting } from './traffic.ts';
+import { keepBusy, keepRevoking, keepWriting } from './traffic.ts';
 import { type Blow, planWaves } from './waves.ts';
-import { buildWorld, type World } from './world.ts';
+import { buildWorld, type World, type WorldOptions } from './world.ts';
 
 /** A try that takes longer is given up for a new one, as a person would. */
 const TRY_MS = 3000;
@@ -19,10 +19,10 @@ const GIVE_UP_MS = 90_000;
 const REST_MS = 6000;
 /** A device's restart begins a new conversation, and the old one's upstream connections stay this long at most. */
 const LINGER_MS = 6 * 60_000;
+/** The nodes' pools of connections, to PostgreSQL and from HAProxy, differ by this many from one moment to the next. */
+const POOLED_SOCKETS = 12;
 
-export interface SoakOptions {
-  devices: number;
-  tls?: boolean;
+export interface SoakOptions extends WorldOptions {
   faults: number;
   seed: string;
   only: RegExp;
@@ -54,7 +54,7 @@ export class Soak {
       return await new Soak(options, world, ledger).#run();
     } finally {
       await Promise.all([world.pipe, ...world.speakers].map(({ program }) => program.stop()));
-      await world.rig.close();
+      await Promise.all([world.rig.close(), world.close()]);
     }
   }
 
@@ -76,14 +76,17 @@ export class Soak {
 
     const leaks = (): string[] => {
       const recent = this.#deviceKills.filter((time) => performance.now() - time < LINGER_MS);
-      return leaksOf(before, after, recent.length);
+      return leaksOf(before, after, recent.length + (world.backends ? POOLED_SOCKETS : 0));
     };
     for (let waited = 0; leaks().length > 0 && waited < GIVE_UP_MS; waited += REST_MS)
       after = await sleep(REST_MS).then(() => measure(world));
     for (const leak of leaks()) ledger.breach(leak);
 
-    await world.platform.program.stop('SIGKILL');
+    await Promise.all(world.nodes.map(({ program }) => program.stop('SIGKILL')));
+    await world.backends?.postgres.stop();
+    await world.backends?.postgres.start();
     await world.platform.launch();
+    world.platform.front = undefined;
     const { agents } = await world.platform.api<{ agents: { id: string }[] }>('GET', '/v1/agents');
     const runs = readFileSync(join(world.folder, 'runs'), 'utf8').trimEnd().split('\n');
     ledger.audit(new Set(agents.map(({ id }) => id)), runs);
@@ -94,6 +97,7 @@ export class Soak {
   async #whileBusy(work: () => Promise<void>): Promise<Resources> {
     const busy = new AbortController();
     const traffic = [
+      keepRevoking(this.#world, this.#ledger, busy.signal),
       keepWriting(this.#world.platform, this.#ledger, busy.signal),
       ...[...this.#abilities.values()].map((abilities) => keepBusy([...abilities.values()], busy.signal)),
     ];
@@ -154,7 +158,7 @@ export class Soak {
       };
       while (await work(AbortSignal.timeout(TRY_MS)).then(() => false, fail)) {
         if (performance.now() - since > GIVE_UP_MS) {
-          const logs = [speaker, this.#world.platform].flatMap(({ program }) => program.lines.slice(-10));
+          const logs = [speaker, ...this.#world.nodes].flatMap(({ program }) => program.lines.slice(-10));
           throw new Error(
             [
               `${speaker.name} is stuck after ${after}. It cannot ${ability}: ${trouble}`,

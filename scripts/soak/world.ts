@@ -5,9 +5,10 @@ import { resolve } from 'node:path';
 import { RATE, wavOf } from '../../src/audio/wav.ts';
 import { type JsonObject, parseJson } from '../../src/base/json.ts';
 import { benchDir, each } from '../bench/harness.ts';
-import { ServedPlatform } from '../bench/platform.ts';
+import type { ServedPlatform } from '../bench/platform.ts';
 import { Program, type ProgramOptions } from '../bench/program.ts';
 import { Rig } from '../bench/rig.ts';
+import { type Fleet, startAlone, startNodes } from './fleet.ts';
 import type { Ledger } from './ledger.ts';
 import { Line } from './line.ts';
 import { Speaker } from './speaker.ts';
@@ -30,12 +31,11 @@ export interface Upstream extends Restartable {
 }
 
 /** Everything that runs in a soak. Each link in it goes over a line of its own. */
-export interface World {
+export interface World extends Fleet {
   /** Where the servers note their calls, and learn that they are to send garbage. */
   folder: string;
   /** It is in the environment of every process that is the product's, or started by it. */
   tag: string;
-  platform: ServedPlatform;
   remotes: Upstream[];
   pipe: Upstream;
   speakers: Speaker[];
@@ -43,7 +43,13 @@ export interface World {
   rig: Rig;
 }
 
-export async function buildWorld({ devices, tls }: { devices: number; tls?: boolean }, ledger: Ledger): Promise<World> {
+export interface WorldOptions {
+  devices: number;
+  tls?: boolean;
+  nodes?: boolean;
+}
+
+export async function buildWorld({ devices, tls, nodes }: WorldOptions, ledger: Ledger): Promise<World> {
   const [folder, rig] = [benchDir(), new Rig(benchDir())];
   await rig.start();
   const watched = (name: string): ProgramOptions => ({
@@ -55,9 +61,8 @@ export async function buildWorld({ devices, tls }: { devices: number; tls?: bool
       if (level === 'error') ledger.breach(`${name} logged an error: ${msg} ${JSON.stringify(err)}`);
     },
   });
-  const tlsPort = tls ? await freePort() : 'off';
-  const platform = await ServedPlatform.start(benchDir(), [`--tls-port=${tlsPort}`], watched('the platform'));
-  const linkUrl = tls ? `https://127.0.0.1:${tlsPort}` : platform.url;
+  const fleet = await (nodes ? startNodes : startAlone)(tls, watched('the platform'));
+  const { platform, linkUrl } = fleet;
   const remotes = await Promise.all(['sse', 'http'].map((transport) => startRemote(transport, folder)));
   const agent = await platform.agent(...remotes.map(({ line }) => line.url));
   await addPhrase(platform, agent, remotes[0] as Upstream);
@@ -82,16 +87,7 @@ export async function buildWorld({ devices, tls }: { devices: number; tls?: bool
     const ownServer = index % 4 === 1 ? [MARKER, 'stdio', 'own', folder] : undefined;
     return new Speaker({ name, paired, line, isAloud: index % 2 === 0, ownServer, ledger, program: watched(name) });
   });
-  return { folder, tag: `SOAK=${folder}`, platform, remotes, pipe, speakers, trackUrl: await serveTrack(), rig };
-}
-
-/** The platform must come back on the same one. */
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
+  return { ...fleet, folder, tag: `SOAK=${folder}`, remotes, pipe, speakers, trackUrl: await serveTrack(), rig };
 }
 
 async function startRemote(transport: string, folder: string): Promise<Upstream> {

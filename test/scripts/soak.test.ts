@@ -11,6 +11,7 @@ function soundLedger() {
     ledger.acknowledged(role);
   }
   ledger.stored('A', 'A 1 2');
+  ledger.revoked('token', false);
   ledger.wrote('kept', true);
   ledger.wrote('deleted', false);
   ledger.audit(new Set(['kept']), ['A 1']);
@@ -25,6 +26,7 @@ test.for([
   ['lost the role', (ledger) => ledger.stored('A', 'A 1 1')],
   ['lost the role', (ledger) => ledger.stored('A', '')],
   ['kept was lost', (ledger) => ledger.audit(new Set(), [])],
+  ['after it had been revoked', (ledger) => ledger.revoked('token', true)],
   ['is back', (ledger) => ledger.audit(new Set(['kept', 'deleted']), [])],
   ['ran a call twice', (ledger) => ledger.audit(new Set(['kept']), ['A 1', 'A 1'])],
   [

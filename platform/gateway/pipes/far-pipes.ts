@@ -2,12 +2,12 @@ import type { JsonObject } from '../../../src/base/json.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import { LinkError } from '../../../src/mcp/wire/errors.ts';
 import type { Budget } from '../../base/budget.ts';
-import { ApiError } from '../../base/errors.ts';
 import type { Grant } from '../../base/grant.ts';
-import type { Cluster, Remote, Service } from '../../cluster/cluster.ts';
+import type { Cluster, Service } from '../../cluster/cluster.ts';
 import type { InFlight } from '../../http/in-flight.ts';
-import type { Call, Source, Unsubscribe, UpdateListener } from '../core/source.ts';
+import type { Call, Source } from '../core/source.ts';
 import { Catalog } from '../sources/catalog.ts';
+import { asLinkError, farSource, type SourceService, serveSources } from '../sources/far-source.ts';
 import { Pipe, type PipeFacts } from './pipe.ts';
 
 export interface FarPipesHost {
@@ -19,15 +19,12 @@ export interface FarPipesHost {
   onListChanged(grant: Grant, list: ListName): void;
 }
 
-interface PipeService {
+interface PipeService extends SourceService {
   added(node: string, pipes: PipeFacts[]): void;
   removed(key: string): void;
   outdated(key: string, lists: readonly ListName[]): void;
   confirm(key: string, ms: number): Promise<unknown>;
   list(key: string, list: ListName): Promise<[string, JsonObject][]>;
-  request(key: string, method: string, params: JsonObject, call: Call): Promise<JsonObject>;
-  /** Lasts until `call.signal` aborts. */
-  watch(key: string, uri: string, call: Call, onUpdate: UpdateListener, onBegun: () => void): Promise<void>;
 }
 
 /** Tells the other nodes of this node's pipes, and has a stand-in here for each of theirs. */
@@ -48,13 +45,7 @@ export class FarPipes {
       outdated: (key, lists) => this.#far.get(key)?.catalog.outdate(lists),
       confirm: (key, ms) => this.#ownPipe(key).end.confirm(ms),
       list: async (key, list) => [...(await this.#ownPipe(key).end.server.list(list, NO_CALL, 'recent'))],
-      request: (key, ...args) => inFlight.track(() => this.#ownPipe(key).end.server.request(...args)),
-      watch: async (key, uri, { signal, ...call }, onUpdate, onBegun) => {
-        const stop = await this.#ownPipe(key).end.server.subscribe(uri, onUpdate, call);
-        onBegun();
-        if (!signal?.aborted) await new Promise<void>((resolve) => signal?.addEventListener('abort', () => resolve()));
-        stop();
-      },
+      ...serveSources((key) => this.#own.get(key)?.end.server, inFlight),
     });
     cluster.on('joined', (node) => {
       const pipes = [...this.#own.values()].map(({ facts }) => facts);
@@ -104,7 +95,8 @@ export class FarPipes {
       isWatched: () => true,
     });
     const confirm = (ms: number): Promise<unknown> => there.confirm(key, ms).catch(() => {});
-    const pipe = new Pipe(facts, { server: sourceAt(there, key, catalog), confirm });
+    const server: Source = { ...farSource(there, key), list: (...args) => catalog.get(...args) };
+    const pipe = new Pipe(facts, { server, confirm });
     this.#far.set(key, { node, pipe, catalog });
     this.#host.onAdded(pipe);
   }
@@ -120,21 +112,3 @@ export class FarPipes {
 
 /** Lists are fetched for no caller. */
 const NO_CALL = {} as Call;
-
-function sourceAt(there: Remote<PipeService>, key: string, catalog: Catalog): Source {
-  return {
-    list: (list, call, freshness) => catalog.get(list, call, freshness),
-    request: (method, params, { caller, signal, peer, roundTrip, hops }) =>
-      there.request(key, method, params, { caller, signal, peer, roundTrip, hops }).catch(asLinkError),
-    subscribe: (uri, listener, { caller, hops }) =>
-      new Promise<Unsubscribe>((resolve, reject) => {
-        const end = new AbortController();
-        const onBegun = (): void => resolve(() => end.abort());
-        there.watch(key, uri, { caller, hops, signal: end.signal }, listener, onBegun).catch(asLinkError).catch(reject);
-      }),
-  };
-}
-
-function asLinkError(error: unknown): never {
-  throw error instanceof ApiError ? new LinkError('dropped', error.detail) : error;
-}

@@ -25,6 +25,7 @@ import type {
   UpdateListener,
 } from '../core/source.ts';
 import { Catalog } from './catalog.ts';
+import type { FarSource } from './far-source.ts';
 import { Redactor } from './redactor.ts';
 
 /** The longest wait between background dials of a server that is down. A call or a list dials at once. */
@@ -48,6 +49,8 @@ export interface RemoteOptions {
   /** Whether a linked client would hear of a change in its lists. */
   isWatched(): boolean;
   onChange(list: ListName): void;
+  /** On a node: finds the caller's connection to this server on another. */
+  findElsewhere: ((call: Call) => Promise<FarSource | undefined>) | undefined;
 }
 
 /** A server on the network. Real ones tie state to the connection, so each conversation gets its own. */
@@ -55,6 +58,11 @@ export class Remote implements Source {
   readonly health = new Health();
   /** The `WWW-Authenticate` of a refusal that a sign-in may cure. Empty if it had none. */
   challenge: string | undefined;
+  /** The server, over this node's own connections. */
+  readonly here: FarSource = {
+    request: (...args) => this.#request(...args),
+    subscribe: (...args) => this.#subscribe(...args),
+  };
   readonly #options: RemoteOptions;
   readonly #dialer: HttpDialer;
   readonly #catalog: Catalog;
@@ -90,18 +98,21 @@ export class Remote implements Source {
     return this.#catalog.get(list, call, freshness);
   }
 
-  async request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
-    const peer = call.peer && this.#faults ? this.#guarded(call.peer) : call.peer;
-    const result = await this.#contact('request', () =>
-      this.#conversation(call).request(method, this.#unblanked(method, params), { ...call, peer }),
-    );
-    return (result.isError === true ? this.#faults : this.#answers)?.redact(result) ?? result;
+  request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+    return this.#at(call, (source) => source.request(method, params, call));
   }
 
   subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
-    const real = this.#realNames.get('resources')?.get(uri) ?? uri;
-    const tell = (updated: string): void => listener(this.#answers?.redact(updated) ?? updated);
-    return this.#contact('request', () => this.#conversation(call).subscribe(real, tell, call));
+    return this.#at(call, (source) => source.subscribe(uri, listener, call));
+  }
+
+  /** Whether this node has a connection for the conversation with this key. */
+  serves(conversation: string): boolean {
+    return this.#open.has(conversation);
+  }
+
+  outdate(list: ListName): void {
+    this.#catalog.outdate([list]);
   }
 
   async instructions(): Promise<Instructions[]> {
@@ -112,6 +123,26 @@ export class Remote implements Source {
     this.#closed = true;
     this.#catalog.close();
     for (const pooled of this.#open.values()) pooled.close();
+  }
+
+  #at<Result>(call: Call, work: (source: FarSource) => Promise<Result>): Promise<Result> {
+    const { findElsewhere } = this.#options;
+    if (!findElsewhere || this.serves(conversationKey(call.caller))) return work(this.here);
+    return findElsewhere(call).then((far) => work(far ?? this.here));
+  }
+
+  async #request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+    const peer = call.peer && this.#faults ? this.#guarded(call.peer) : call.peer;
+    const result = await this.#contact('request', () =>
+      this.#conversation(call).request(method, this.#unblanked(method, params), { ...call, peer }),
+    );
+    return (result.isError === true ? this.#faults : this.#answers)?.redact(result) ?? result;
+  }
+
+  #subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
+    const real = this.#realNames.get('resources')?.get(uri) ?? uri;
+    const tell = (updated: string): void => listener(this.#answers?.redact(updated) ?? updated);
+    return this.#contact('request', () => this.#conversation(call).subscribe(real, tell, call));
   }
 
   async #fetch(list: ListName, onPage: (entries: unknown[]) => void): Promise<Items> {

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEither } from '../../../platform/storage.ts';
+import { POSTGRES_BIN, query, startPostgres } from '../../../scripts/bench/servers/postgres.ts';
 import { run, servePlatform } from '../../support/binaries.ts';
 import { closedPort } from '../../support/http.ts';
 import { apiClient, startOnSqlite, startPlatform } from '../../support/platform.ts';
-import { databaseOn, POSTGRES_BIN, query, startPostgres } from '../../support/postgres.ts';
+import { databaseOn } from '../../support/postgres.ts';
 import { storedRows } from '../../support/stored.ts';
 import { tempDir } from '../../support/system.ts';
 
