@@ -73,8 +73,13 @@ export async function startPlatform(flags = {}) {
   /** An account with one agent that has the built-in services. */
   const addUser = async (name, admin = false) => {
     const { id } = await platform.accounts.add({ name, admin });
-    const api = apiClient(url, (await platform.keys.add(id, `${name} key`)).token);
-    const agent = await api.ok('POST', '/v1/agents', { name: 'Home', builtins: true });
+    const { token } = await platform.keys.add(id, `${name} key`);
+    const agent = await apiClient(url, token).ok('POST', '/v1/agents', { name: 'Home', builtins: true });
+    return admit({ id, token, agent });
+  };
+  /** A user, as a client of this platform or node. */
+  const admit = ({ id, token, agent }) => {
+    const api = apiClient(url, token);
     const pair = (device_id = 'kitchen', agent_id = agent.id) => api.ok('POST', '/v1/devices', { device_id, agent_id });
     const agentToken = async () => (await api.ok('POST', `/v1/agents/${agent.id}/tokens`)).token;
     const bind = (...instances) =>
@@ -117,6 +122,7 @@ export async function startPlatform(flags = {}) {
     log,
     close,
     addUser,
+    admit,
     dataDir,
     databaseUrl: settings.databaseUrl,
     port: new URL(url).port,

@@ -17,7 +17,7 @@ const PACKAGES = {
 /** Skips the test unless these programs are installed. */
 export function needs({ skip }, ...programs) {
   const missing = programs.filter(
-    (name) => !process.env.PATH.split(delimiter).some((dir) => existsSync(join(dir, name))),
+    (name) => !`${process.env.PATH}:/usr/sbin`.split(delimiter).some((dir) => existsSync(join(dir, name))),
   );
   skip(missing.length > 0, `needs \`sudo apt install ${missing.map((name) => PACKAGES[name] ?? name).join(' ')}\``);
 }

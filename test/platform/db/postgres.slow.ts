@@ -16,7 +16,7 @@ async function postgres({ skip }) {
   skip(!POSTGRES_BIN, 'needs `sudo apt install postgresql`');
   const server = await startPostgres();
   onTestFinished(server.remove);
-  return { ...server, databaseUrl: await databaseOn(server.url, 'linx') };
+  return Object.assign(server, { databaseUrl: await databaseOn(server.url, 'linx') });
 }
 
 function keyFile(content) {

@@ -1,0 +1,194 @@
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect } from '@nats-io/transport-node';
+import pg from 'pg';
+import { expect, onTestFinished, test } from 'vitest';
+import { MIGRATIONS } from '../../../platform/db/migrate.ts';
+import { LOCKS } from '../../../platform/db/postgres/locks.ts';
+import { freePort } from '../../../scripts/bench/servers/free-port.ts';
+import { startHaproxy } from '../../../scripts/bench/servers/haproxy.ts';
+import { startNats } from '../../../scripts/bench/servers/nats.ts';
+import { query } from '../../../scripts/bench/servers/postgres.ts';
+import { Line } from '../../../scripts/soak/line.ts';
+import { run, servePlatform } from '../../support/binaries.ts';
+import { startDevice } from '../../support/device.ts';
+import { startBackends, startNodes } from '../../support/nodes.ts';
+import { apiClient, startPlatform } from '../../support/platform.ts';
+import { databaseOn } from '../../support/postgres.ts';
+import { rawClient } from '../../support/raw-client.ts';
+import { socketServer } from '../../support/sockets.ts';
+import { needs, tempDir } from '../../support/system.ts';
+
+const statusOf = async (url) => (await fetch(url)).status;
+const argsOf = ({ databaseUrl, natsUrl, secretKeyFile }) => [
+  '--database-url',
+  databaseUrl,
+  '--nats-url',
+  natsUrl,
+  '--secret-key-file',
+  secretKeyFile,
+];
+
+/** The second node reaches NATS over a line that can go wrong. */
+async function withLine(context) {
+  let line: Line;
+  const started = await startNodes(context, async (at, _nodes, { nats }) => {
+    if (at === 1) line = await Line.to(nats.url);
+    return at === 1 ? { natsUrl: line.url } : {};
+  });
+  const { nodes, users } = started;
+  const open = async () => {
+    const { id, token } = await users[0].ok('POST', `/v1/agents/${users[0].agent.id}/tokens`);
+    const client = await rawClient(nodes[1].mcpUrl, token);
+    await client.handshake();
+    const revoke = () => users[0].ok('DELETE', `/v1/agents/${users[0].agent.id}/tokens/${id}`);
+    return Object.assign(client, { revoke, ping: async () => (await client.post({ id: 0, method: 'ping' })).status });
+  };
+  return { ...started, line, open };
+}
+
+test('a node whose line to NATS falls silent accepts no token that was revoked meanwhile', async (context) => {
+  const { line, open } = await withLine(context);
+  const client = await open();
+  void line.strand();
+  await client.revoke();
+  expect(await client.ping()).not.toBe(202);
+  await expect.poll(client.ping).toBe(401);
+});
+
+test('a node that was cut off is alive but not ready, keeps its streams, and reloads before it serves', async (context) => {
+  const { nodes, users, line, open } = await withLine(context);
+  const [kept, revoked] = [await open(), await open()];
+  const tools = async () => (await kept.ask('tools/list')).result.tools.map(({ name }) => name);
+  await tools();
+  line.isRefusing = true;
+  line.cut();
+  await revoked.revoke();
+  await users[2].bind(await users[2].builtin('linx-local'));
+  await socketServer(await users[2].endpoint(), 'lamp', ['glow']);
+  await expect.poll(() => users[0].pipes()).toEqual(['lamp']);
+  expect(
+    await Promise.all([statusOf(`${nodes[1].url}/healthz`), statusOf(`${nodes[1].url}/readyz`), kept.ping()]),
+  ).toEqual([200, 503, 503]);
+
+  line.isRefusing = false;
+  await expect.poll(kept.ping).toBe(202);
+  expect([await revoked.ping(), await tools()]).toEqual([401, ['linx_chat', 'glow']]);
+});
+
+test("a killed node's call fails and is not sent again, and what it had committed holds", async (context) => {
+  const { flags, users, nodes } = await startNodes(context);
+  const doomed = await servePlatform([...argsOf(flags), '--data-dir', tempDir()]);
+  await users[0].bind(await users[0].builtin('linx-local'));
+  let calls = 0;
+  const endpoint = Object.assign(new URL(await users[0].endpoint()), { port: new URL(doomed.url).port });
+  await socketServer(endpoint.href, 'lamp', ['glow'], { methods: { 'tools/call': () => new Promise(() => calls++) } });
+  const { id, token } = await users[0].ok('POST', `/v1/agents/${users[0].agent.id}/tokens`);
+  const [client, unpublished] = [await users[1].client(), await rawClient(nodes[2].mcpUrl, token)];
+  await expect.poll(() => client.toolNames()).toContain('glow');
+  const called = client.say('glow').catch((error) => error.message);
+  await expect.poll(() => calls).toBe(1);
+
+  await query(flags.databaseUrl, `delete from tokens where id = '${id}'`);
+  await doomed.kill('SIGKILL');
+  expect([await called, calls]).toEqual([expect.stringContaining('may have run'), 1]);
+  await expect.poll(() => unpublished.ended).toBe(true);
+  expect(await users[2].pipes()).toEqual([]);
+});
+
+test('behind the HAProxy example, a rolling restart fails no request, and the speaker comes back', async (context) => {
+  needs(context, 'haproxy');
+  const { flags } = await startBackends(context);
+  const ports = await Promise.all([0, 1, 2].map(async () => [await freePort(), await freePort()]));
+  const serve = ([port, tlsPort]) =>
+    servePlatform([
+      ...argsOf(flags),
+      '--data-dir',
+      tempDir(),
+      `--port=${port}`,
+      `--tls-port=${tlsPort}`,
+      '--metrics-token=m',
+    ]);
+  const nodes = await Promise.all(ports.map(serve));
+  const haproxy = await startHaproxy(tempDir(), ports);
+  onTestFinished(() => haproxy.stop());
+  const added = await run('linx-platform', ['user', 'add', 'ann', '--json', ...argsOf(flags).toSpliced(2, 2)]);
+  const api = apiClient(haproxy.url, JSON.parse(added.stdout).token);
+  const agent = await api.ok('POST', '/v1/agents', { name: 'Home' });
+  const { token } = await api.ok('POST', '/v1/devices', { device_id: 'kitchen', agent_id: agent.id });
+  await startDevice({ url: `${haproxy.tlsUrl}/mcp`, token, deviceId: 'kitchen' });
+
+  const statuses = new Set();
+  let isOver = false;
+  const writing = (async () => {
+    for (; !isOver; await sleep(20))
+      statuses.add((await api.send('PUT', `/v1/agents/${agent.id}`, { name: randomUUID() })).status);
+  })();
+  for (const [at, node] of nodes.entries()) {
+    expect((await node.kill('SIGTERM')).code).toBe(0);
+    nodes[at] = await serve(ports[at]);
+    // HAProxy must have seen it come back.
+    await sleep(1000);
+  }
+  isOver = true;
+  await writing;
+  expect([...statuses]).toEqual([200]);
+  await expect.poll(async () => (await api.ok('GET', '/v1/devices/kitchen')).online).toBe(true);
+  const metrics = await Promise.all(
+    nodes.map(async ({ url }) => (await fetch(`${url}/metrics`, { headers: { Authorization: 'Bearer m' } })).text()),
+  );
+  const values = (name) => metrics.map((page) => Number(new RegExp(`^${name} (\\d+)`, 'm').exec(page)[1])).sort();
+  expect([values('linx_nodes'), values('linx_devices_online')]).toEqual([
+    [3, 3, 3],
+    [0, 0, 1],
+  ]);
+});
+
+test('a node is refused for another key, another NATS, an older neighbour, and wrong credentials', async (context) => {
+  const { flags, postgres } = await startBackends(context, ['--user', 'linx', '--pass', 'p@ss']);
+  const natsUrl = flags.natsUrl.replace('//', '//linx:p%40ss@');
+  const start = (more) => startPlatform({ ...flags, natsUrl, ...more });
+  await start();
+  const [otherKey, otherNats] = [join(tempDir(), 'key'), await startNats()];
+  onTestFinished(() => otherNats.stop());
+  writeFileSync(otherKey, randomUUID());
+  await expect(start({ secretKeyFile: otherKey })).rejects.toThrow('Give --secret-key-file the secret key');
+  await expect(start({ natsUrl: otherNats.url })).rejects.toThrow('none is on this --nats-url');
+  await expect(start({ natsUrl: natsUrl.replace('p%40ss', 'hunter2') })).rejects.toThrow(
+    /^(?!.*hunter2)--nats-url cannot be used.*Authorization/,
+  );
+  await expect(start({ natsUrl: undefined })).rejects.toThrow('give each a --nats-url');
+  await expect(start({ databaseUrl: undefined, secretKeyFile: undefined })).rejects.toThrow(
+    '--nats-url needs --database-url',
+  );
+
+  const databaseUrl = await databaseOn(postgres.url, 'older');
+  const older = new pg.Client(databaseUrl).on('error', () => {});
+  await older.connect();
+  await older.query(`select pg_advisory_lock_shared(${LOCKS.schema}, ${MIGRATIONS.length - 1})`);
+  await expect(start({ databaseUrl })).rejects.toThrow('An older Linxbox is serving');
+  await older.end();
+});
+
+test('another client of NATS can neither read a call nor have it run again', async (context) => {
+  const { nats, users } = await startNodes(context);
+  const speaker = await users[0].speaker();
+  const [stranger, seen] = [await connect({ servers: nats.url }), []];
+  onTestFinished(() => stranger.close());
+  const listening = stranger.subscribe('linx.>', {
+    callback: (_error, { subject, data }) => seen.push([subject, Buffer.from(data)]),
+  });
+  await stranger.flush();
+  await users[1].ok('POST', '/v1/devices/kitchen/say', { text: 'A secret.' });
+  await stranger.flush();
+  listening.unsubscribe();
+  for (const [subject, data] of seen)
+    for (const copy of [data, data.subarray(1), 'junk']) stranger.publish(subject, copy);
+  await stranger.flush();
+  await users[1].ok('POST', '/v1/devices/kitchen/say', { text: 'The end.' });
+  await speaker.wait('say', { text: 'The end.' });
+  expect([seen.length > 3, seen.some(([, data]) => data.includes('secret'))]).toEqual([true, false]);
+  expect(speaker.named('say').map(({ text }) => text)).toEqual(['A secret.', 'The end.']);
+});
