@@ -87,7 +87,7 @@ async function compareCalls(ways: Way[]): Promise<void> {
 /** One run. Each device's stream is on one node, and its requests go to the next. */
 async function measureIdle(nodes: ServedPlatform[], spent: () => Cost): Promise<void> {
   const nodeOf = (index: number): ServedPlatform => nodes[index % NODES] as ServedPlatform;
-  const agent = await nodeOf(0).agent();
+  const [agent, { key }] = [await nodeOf(0).agent(), nodeOf(0)];
   const devices = await each(IDLE_DEVICES, 8, () => nodeOf(0).pair(agent));
   const rss = (): number => nodes.reduce((sum, { pid }) => sum + rssKib(pid), 0);
   const before = rss();
@@ -98,12 +98,12 @@ async function measureIdle(nodes: ServedPlatform[], spent: () => Cost): Promise<
   const idle = await costEach(IDLE_DEVICES, spent, () => sleep(IDLE_MS));
   const grown = (rss() - before) / IDLE_DEVICES;
   const find = (index: number): Promise<unknown> =>
-    nodeOf(index + 1).api('GET', `/v1/devices/${devices[index]?.deviceId}`);
+    nodeOf(index + 1).apiAs(key, 'GET', `/v1/devices/${devices[index]?.deviceId}`);
   const lookups = 2000;
   const lookup = await costEach(lookups, spent, () => each(lookups, 8, find));
   let written = 0;
   const writeMs = await timed(() =>
-    each(lookups, 12, (index) => nodeOf(index).api('PUT', `/v1/agents/${agent}`, { name: `name ${++written}` })),
+    each(lookups, 12, (index) => nodeOf(index).apiAs(key, 'PUT', `/v1/agents/${agent}`, { name: `name ${++written}` })),
   );
   if (!callers.every(({ link }) => link.isUp)) throw new Error('The nodes dropped idle devices');
   for (const { link } of callers) link.close();
