@@ -203,6 +203,7 @@ export function compose(
     log,
     cluster,
   );
+  changes.on('missed', () => library.follow());
   const urls = new SignedUrls(secretKey(settings, 'media'));
   const media = new Media(library, urls);
   const music = {
@@ -229,7 +230,7 @@ export function compose(
   const gateway: Gateway = new Gateway({
     ...{ db, vault, settings, services, connections, changes, pipes, books, activity, roles, memory },
     ...{ cluster, inFlight },
-    renewals: new Renewals(signIns, outbound, cluster),
+    renewals: new Renewals(signIns, outbound, cluster, inFlight),
   });
   const signInFlow = new SignInFlow(signIns, outbound, settings.publicUrl);
   const toolConfigs = new ToolConfigs(registry.instances, gateway, pipes);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../src/base/log.ts';
 import { consoleLink } from '../src/linx/console.ts';
-import { ApiError, isDiskFault } from './base/errors.ts';
+import { ApiError, databaseUnavailable, isDiskFault } from './base/errors.ts';
 import { checkTogether, isLoopback, type PlatformSettings } from './base/settings.ts';
 import { compose, type Parts } from './compose.ts';
 import { ownCertificate } from './db/certificate.ts';
@@ -18,7 +18,6 @@ import { LOCAL, listOwnEntries } from './registry/store/builtins.ts';
 import type { Library } from './services/music/library.ts';
 import { openStorage, type Storage } from './storage.ts';
 
-/** A node that stops is unready for this long first, and still serves, so that a balancer can turn away from it. */
 const NOTICE_MS = 1500;
 
 /** The platform's life: `start` opens what is stored and sets the parts running, and `close` stops them. */
@@ -136,7 +135,10 @@ export class Platform {
 
   async #checkReady(): Promise<void> {
     if (this.#isStopping) throw stopping();
-    await this.#readDatabase();
+    const { cluster } = this.#storage;
+    // A node's read could wait behind another node's hung write, and then all would be unready at once.
+    if (cluster.isAlone) await this.#readDatabase();
+    else if (!cluster.hasDatabase) throw databaseUnavailable();
   }
 
   /** It waits behind any transaction, and so hangs if one does. */
@@ -144,11 +146,15 @@ export class Platform {
     await this.#storage.db.selectFrom('schema_version').select('version').executeTakeFirstOrThrow();
   }
 
+  /** Before a stop, a node is unready for a moment while it still serves, so that a balancer can turn away from it. */
+  async giveNotice(): Promise<void> {
+    this.#isStopping = true;
+    if (!this.#storage.cluster.isAlone) await sleep(NOTICE_MS);
+  }
+
   /** Calls that are under way get `drainMs` to finish. */
   async close(drainMs: number = 0): Promise<void> {
-    this.#isStopping = true;
     this.#stopAdvertising?.();
-    if (drainMs > 0 && !this.#storage.cluster.isAlone) await sleep(NOTICE_MS);
     await this.#parts.inFlight.drain(drainMs);
     this.#parts.routineClock.stop();
     await Promise.all([this.#parts.groupSessions.close(), this.#parts.boards.close()]);

@@ -93,6 +93,14 @@ export function existing(thing: string, detail: string): ApiError {
   return new ApiError(409, `existing ${thing}`, detail, 614);
 }
 
+export function databaseUnavailable(): ApiError {
+  return new ApiError(
+    503,
+    'database unavailable',
+    'the platform cannot reach its database. A change may have been made',
+  );
+}
+
 export function nodeLost(): ApiError {
   return new ApiError(503, 'node lost', "one of the platform's nodes was lost during this request, which may have run");
 }

@@ -50,6 +50,16 @@ export class Cluster extends EventEmitter<ClusterEvents> {
     return [];
   }
 
+  /** It knows of every change that was acknowledged a second ago or earlier. */
+  get isCurrent(): boolean {
+    return true;
+  }
+
+  /** False for a node that could not reach the database when it last tried. */
+  get hasDatabase(): boolean {
+    return true;
+  }
+
   /** Call it once all services are offered. It resolves once this node has loaded what it keeps in memory. */
   start(): Promise<void> {
     return this.reload();
@@ -57,7 +67,7 @@ export class Cluster extends EventEmitter<ClusterEvents> {
 
   async close(): Promise<void> {}
 
-  /** Gives a promise while this node may not know of every change. That rejects unless it soon does. */
+  /** Gives a promise unless this node is current. That rejects unless it soon is. */
   whenCurrent(): Promise<void> | undefined {
     return undefined;
   }
@@ -91,7 +101,7 @@ export class Cluster extends EventEmitter<ClusterEvents> {
     return undefined;
   }
 
-  /** Like `holderOf`, but with no other holder this node takes the role, and keeps it until it is detached. */
+  /** Like `holderOf`, but with no other holder this node takes the role, and keeps it until it loses NATS or the database. */
   async claim(_role: string): Promise<string | undefined> {
     return undefined;
   }
@@ -101,8 +111,8 @@ export class Cluster extends EventEmitter<ClusterEvents> {
     return work();
   }
 
-  /** Absent for a platform of one, which counts in its memory. */
-  share?(share: Share): Promise<Allowance>;
+  /** Absent for a platform of one, which counts in its memory. It gives undefined while the database is down. */
+  share?(share: Share): Promise<Allowance | undefined>;
 
   /** Marks an id as that of something in this node's memory. */
   own(id: string): string {

@@ -1,4 +1,3 @@
-import type { Allowance, Share } from '../base/allowance.ts';
 import type { Cluster } from './cluster.ts';
 import { overLimit, RateLimit, WINDOW_MS, type Window } from './rate-limit.ts';
 
@@ -7,6 +6,8 @@ export interface Limit {
   /** Counts one call, or `amount`. It throws, or gives a promise that rejects, once the limit has been reached. */
   take(key: string, amount?: number): Promise<void> | undefined;
 }
+
+type Sharer = NonNullable<Cluster['share']>;
 
 /** What this node has of one key's present window. */
 interface Part {
@@ -30,14 +31,14 @@ export function limitOf(cluster: Cluster, most: number, things: string = 'calls'
  * and shrink near the limit. The limit is never passed, but a share that one node leaves unused is lost to the others.
  */
 class SharedLimit implements Limit {
-  readonly #share: (share: Share) => Promise<Allowance>;
+  readonly #share: Sharer;
   readonly #most: number;
   readonly #things: string;
   readonly #window: Window;
   readonly #parts = new Map<string, Part>();
   #sweptAt = performance.now();
 
-  constructor(share: (share: Share) => Promise<Allowance>, most: number, things: string, window: Window) {
+  constructor(share: Sharer, most: number, things: string, window: Window) {
     this.#share = share;
     this.#most = most;
     this.#things = things;
@@ -74,7 +75,7 @@ class SharedLimit implements Limit {
   async #refill(key: string, part: Part): Promise<void> {
     const wanted = Math.max(1, Math.floor(Math.min(part.used, part.remaining / 16)));
     const share = { key: `${this.#things} ${key}`, wanted, most: this.#most, windowMs: WINDOW_MS[this.#window] };
-    const allowance = await this.#share(share).catch(() => undefined);
+    const allowance = await this.#share(share);
     part.left += allowance?.granted ?? wanted;
     part.remaining = allowance?.remaining ?? part.remaining - wanted;
     if (allowance) part.endsAt = performance.now() + allowance.endsInMs;

@@ -33,7 +33,7 @@ export async function serve({ settings, unused }: Resolved<typeof platformSettin
   });
   await runService(
     { checkHealth: () => platform.checkHealth(), close: () => platform.close(DRAIN_MS) },
-    Promise.race([stopped, lost]),
+    Promise.race([stopped.then(() => platform.giveNotice()), lost]),
     log,
   );
 }

@@ -23,10 +23,14 @@ export class NodeEngine extends Engine {
   constructor(options: EngineOptions, cluster: Cluster, inFlight: InFlight) {
     super(options);
     this.#others = cluster.offer<TurnService>('turns', {
-      held: (caller) => (inFlight.isDraining ? undefined : this.#held(caller)),
+      held: (caller) =>
+        !inFlight.isDraining && cluster.isCurrent && cluster.hasDatabase ? this.#held(caller) : undefined,
       turn: (input, call) =>
         inFlight
-          .track(() => super.turn(input, call))
+          .track(async () => {
+            await cluster.whenCurrent();
+            return super.turn(input, call);
+          })
           .catch((error) => (error instanceof TurnCancelled ? undefined : Promise.reject(error))),
     });
   }

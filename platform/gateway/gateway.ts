@@ -236,7 +236,10 @@ export class Gateway {
       memory,
       renew: target.signInId ? renewals.of(id, target) : undefined,
       isWatched: () => this.#agentsWith(id).some((agent) => connections.hasAgent(agent.id)),
-      onChange: (list) => void this.#far.outdate(id, list).then(() => this.#announce(id, [list])),
+      onChange: async (list, isNews) => {
+        if (isNews) await this.#far.outdate(id, list);
+        this.#announce(id, [list]);
+      },
       findElsewhere: cluster.isAlone ? undefined : (call) => this.#far.find(id, call),
     });
   }

@@ -3,29 +3,32 @@ import { ApiError } from '../base/errors.ts';
 
 /** The time left for the last answers to reach their sockets. */
 const FLUSH_MS = 100;
+const CHECK_MS = 20;
 
 /** The calls that are under way, so that a stop can let them finish. */
 export class InFlight {
   isDraining = false;
-  readonly #calls = new Set<Promise<unknown>>();
+  #count = 0;
+  #isOver = false;
 
-  async track<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.isDraining) throw stopping();
-    const call = work();
-    this.#calls.add(call);
+  /** With `isPartOfCall`, it is refused only once the stop has ended its wait. */
+  async track<Result>(work: () => Promise<Result>, isPartOfCall: boolean = false): Promise<Result> {
+    if (isPartOfCall ? this.#isOver : this.isDraining) throw stopping();
+    this.#count++;
     try {
-      return await call;
+      return await work();
     } finally {
-      this.#calls.delete(call);
+      this.#count--;
     }
   }
 
   /** Refuses new calls, and waits this long at most for the others. */
   async drain(ms: number): Promise<void> {
+    const [end, wasBusy] = [performance.now() + ms, this.#count > 0];
     this.isDraining = true;
-    if (this.#calls.size === 0) return;
-    await Promise.race([Promise.allSettled(this.#calls), sleep(ms, undefined, { ref: false })]);
-    await sleep(FLUSH_MS);
+    while (this.#count > 0 && performance.now() < end) await sleep(CHECK_MS);
+    this.#isOver = true;
+    if (wasBusy) await sleep(FLUSH_MS);
   }
 }
 

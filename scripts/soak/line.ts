@@ -63,7 +63,7 @@ export class Line {
     const slow = new Transform({
       transform: (chunk, _encoding, done) => {
         const pass = (): void => done(null, isJoined() ? chunk : undefined);
-        if (this.delayMs) setTimeout(pass, this.delayMs);
+        if (this.delayMs) setTimeout(pass, this.delayMs).unref();
         else pass();
       },
     });

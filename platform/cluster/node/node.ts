@@ -6,17 +6,20 @@ import { readJson } from '../../../src/base/json.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import type { Allowance, Share } from '../../base/allowance.ts';
 import { ApiError, nodeLost } from '../../base/errors.ts';
-import { Coordination } from '../../db/postgres/coordination.ts';
+import { Coordination, type Survey } from '../../db/postgres/coordination.ts';
 import { type Answer, Cluster, remote, type Service } from '../cluster.ts';
 import { Bus } from './bus.ts';
 import { Calls, type Frame } from './calls.ts';
 import { type Beat, LEASE_MS, Presence } from './presence.ts';
+import { Reloads } from './reloads.ts';
 
 /** How long a request waits for this node to become current. */
 const CURRENT_MS = 2000;
 /** How long a node that attaches waits to hear those that the database knows of. A start waits longer. */
 const [SETTLE_MS, FIRST_SETTLE_MS] = [1000, 6000];
-const RETRY_MS = 500;
+const SURVEY_MS = 400;
+/** A rate limit waits no longer for the database. */
+const SHARE_MS = 1000;
 
 export interface NodeOptions {
   natsUrls: readonly string[];
@@ -36,12 +39,11 @@ export class ClusterNode extends Cluster {
   readonly #roles = new Set<string>();
   readonly #own: Service<{ holds(role: string): boolean }>;
   readonly #progress = new EventEmitter().setMaxListeners(0);
-  /** Counts the times that it may have missed a change. It serves only when it has reloaded since the last. */
-  #missed = 1;
-  #reloadedAfter = 0;
-  #isReloadDue = false;
-  #reloading: Promise<void> | undefined;
-  #hasStarted = false;
+  readonly #reloads: Reloads;
+  /** What the database said when it was last asked. Undefined while it does not answer. */
+  #survey: Survey | undefined;
+  #unheard: number | undefined;
+  #surveying: NodeJS.Timeout | undefined;
   #isClosed = false;
 
   static async open({ natsUrls, databaseUrl, key, log }: NodeOptions): Promise<ClusterNode> {
@@ -66,9 +68,18 @@ export class ClusterNode extends Cluster {
     this.#presence = new Presence(bus, {
       onJoined: (node) => this.#onPeer('joined', node),
       onLeft: (node) => this.#onPeer('left', node),
-      onAttached: () => this.#reloadSoon(),
+      onAttached: () => this.#reloads.request(),
       onDetached: () => this.#onDetached(),
       onEcho: () => this.#progress.emit('change'),
+    });
+    this.#reloads = new Reloads({
+      reload: async (isBehind) => {
+        if (isBehind) await this.#settle(SETTLE_MS);
+        await this.reload();
+      },
+      canReload: () => this.#presence.isAttached,
+      onDone: () => this.#progress.emit('change'),
+      onFailure: (error) => this.#isClosed || log.warn(`This node cannot reload yet: ${messageOf(error)}`),
     });
     this.#own = this.offer('node', { holds: (role: string) => this.#roles.has(role) });
   }
@@ -91,33 +102,38 @@ export class ClusterNode extends Cluster {
       throw new UserError(
         'Other nodes serve this --database-url, but none is on this --nats-url. Give all the same NATS.',
       );
-    await this.reload();
-    this.#reloadedAfter = 1;
-    this.#hasStarted = true;
-    if (this.#missed > 1) this.#reloadSoon();
+    await this.#reloads.first(this.reload);
+    this.#surveyAgain();
   }
 
   override async close(): Promise<void> {
     this.#isClosed = true;
+    clearTimeout(this.#surveying);
     this.#presence.stop();
     await this.#bus.close();
-    await this.#reloading;
+    await this.#reloads.idle;
     await this.#database.close();
   }
 
+  override get isCurrent(): boolean {
+    return this.#presence.hasLease && !this.#reloads.isBehind;
+  }
+
+  override get hasDatabase(): boolean {
+    return this.#survey !== undefined;
+  }
+
   override whenCurrent(): Promise<void> | undefined {
-    const isCurrent = (): boolean => this.#presence.hasLease && this.#reloadedAfter === this.#missed;
-    if (isCurrent()) return undefined;
+    if (this.isCurrent) return undefined;
     if (this.#progress.listenerCount('change') === 0) this.#presence.beat();
-    return this.#until(isCurrent, CURRENT_MS).then((isSo) => {
+    return this.#until(() => this.isCurrent, CURRENT_MS).then((isSo) => {
       if (!isSo)
         throw new ApiError(503, 'node unavailable', 'this node is out of touch with the others. Nothing was done');
     });
   }
 
   override fallBehind(): void {
-    this.#missed++;
-    this.#reloadSoon();
+    this.#reloads.fallBehind();
   }
 
   override offer<Api extends object>(service: string, api: Api): Service<Api> {
@@ -158,21 +174,26 @@ export class ClusterNode extends Cluster {
     return this.#database.exclusively(key, work);
   }
 
-  override share(share: Share): Promise<Allowance> {
-    return this.#database.share(share);
+  override async share(share: Share): Promise<Allowance | undefined> {
+    if (!this.hasDatabase) return undefined;
+    return Promise.race([
+      this.#database.share(share).catch(() => undefined),
+      sleep(SHARE_MS, undefined, { ref: false }),
+    ]);
   }
 
   /**
-   * A node that is slow to answer is not waited for. Once a later beat of ours is back, NATS has the message, and a
-   * lease after that, every node has either heard it or stopped serving.
+   * A node that is slow to answer is not waited for: after a lease, it has either heard or stopped serving. One on
+   * the far side of a split in NATS has done neither, and so the database tells it to reload.
    */
-  async #told(answered: Promise<unknown>): Promise<void> {
-    const sentAt = performance.now();
-    let [isAnswered, timer] = [false, undefined as NodeJS.Timeout | undefined];
-    const isAlone = this.peers.length === 0;
-    const late = new Promise((resolve) => (timer = setTimeout(resolve, LEASE_MS)));
-    await Promise.race([answered.then(() => (isAnswered = true)), late]).finally(() => clearTimeout(timer));
-    if (isAnswered && !isAlone) return;
+  async #told(answered: Promise<unknown[]>): Promise<void> {
+    const [sentAt, others] = [performance.now(), Math.max(this.peers.length, (this.#survey?.nodes ?? 1) - 1)];
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<[]>((resolve) => (timer = setTimeout(resolve, LEASE_MS, [])));
+    const answers = await Promise.race([answered, late]).finally(() => clearTimeout(timer));
+    if (answers.length > 0 && answers.length >= others) return;
+    if (others > 0) await this.#database.noteUnheard().catch(() => {});
+    // Once a later beat is back, NATS has the message.
     this.#presence.beat();
     if (!(await this.#until(() => this.#presence.confirmedAt >= sentAt, CURRENT_MS))) throw nodeLost();
   }
@@ -193,48 +214,39 @@ export class ClusterNode extends Cluster {
     if (!this.#isClosed) this.#log.info({ node, nodes: this.peers.length + 1 }, `Node ${node} has ${event}`);
     this.emit(event, node);
     this.#progress.emit('change');
-    this.#reloadSoon();
+    this.#reloads.request();
   }
 
   #onDetached(): void {
     if (!this.#isClosed) this.#log.warn('This node is out of touch with NATS, and serves nothing until it is back.');
-    this.#missed++;
+    this.#reloads.fallBehind();
     this.#roles.clear();
     this.emit('detached');
   }
 
-  #reloadSoon(): void {
-    if (!this.#hasStarted) return;
-    this.#isReloadDue = true;
-    this.#reloading ??= this.#reloadWhileDue();
+  /** Gives the number of other nodes. A node that twice finds no database gives up its roles, which it could not serve. */
+  async #takeSurvey(): Promise<number> {
+    this.#survey = await this.#database.survey().catch((error) => {
+      if (!this.#survey) this.#roles.clear();
+      this.#survey = undefined;
+      throw error;
+    });
+    if (this.#survey.unheard !== (this.#unheard ?? this.#survey.unheard)) this.#reloads.request();
+    this.#unheard = this.#survey.unheard;
+    return Math.max(0, this.#survey.nodes - 1);
   }
 
-  async #reloadWhileDue(): Promise<void> {
-    let hasWarned = false;
-    await sleep(0);
-    while (this.#isReloadDue && this.#presence.isAttached) {
-      const missed = this.#missed;
-      this.#isReloadDue = false;
-      try {
-        if (this.#reloadedAfter !== missed) await this.#settle(SETTLE_MS);
-        await this.reload();
-        this.#reloadedAfter = missed;
-        this.#progress.emit('change');
-      } catch (error) {
-        if (!hasWarned && !this.#isClosed) this.#log.warn(`This node cannot reload yet: ${messageOf(error)}`);
-        hasWarned = this.#isReloadDue = true;
-        await sleep(RETRY_MS);
-      }
-    }
-    this.#reloading = undefined;
+  #surveyAgain(): void {
+    const again = (): void => this.#surveyAgain();
+    if (!this.#isClosed) this.#surveying = setTimeout(() => this.#takeSurvey().then(again, again), SURVEY_MS);
   }
 
   /** Waits to hear the other nodes, and what they hold. Gives false if there are some, and none was heard. */
   async #settle(ms: number): Promise<boolean> {
     const end = performance.now() + ms;
-    let others = await this.#database.otherNodes();
-    while (!(await this.#until(() => this.peers.length >= others, RETRY_MS)) && performance.now() < end)
-      others = await this.#database.otherNodes();
+    let others = await this.#takeSurvey();
+    while (!(await this.#until(() => this.peers.length >= others, SURVEY_MS)) && performance.now() < end)
+      others = await this.#takeSurvey();
     await this.#own.ask('holds', '');
     return others === 0 || this.peers.length > 0;
   }

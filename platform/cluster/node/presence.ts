@@ -12,7 +12,17 @@ const DETACHED_MS = GONE_MS - 1000;
 export interface Beat {
   /** When it was sent, by its sender's monotonic clock. */
   beat: number;
+  /** Counts its sender's beats. */
+  number?: number;
   isLast?: boolean;
+}
+
+interface Heard {
+  epoch: number;
+  at: number;
+  /** That of its latest beat. */
+  number: number | undefined;
+  isProbed?: boolean;
 }
 
 export interface PresenceListener {
@@ -35,8 +45,9 @@ export class Presence {
   confirmedAt = Number.NEGATIVE_INFINITY;
   readonly #bus: Bus;
   readonly #listener: PresenceListener;
-  readonly #heard = new Map<string, { epoch: number; at: number; isProbed?: boolean }>();
+  readonly #heard = new Map<string, Heard>();
   #detachedAt = 0;
+  #beats = 0;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(bus: Bus, listener: PresenceListener) {
@@ -62,11 +73,11 @@ export class Presence {
 
   beat(): void {
     this.#checkOwnSilence();
-    if (this.#timer) this.#send({ beat: performance.now() });
+    if (this.#timer) this.#send({ beat: performance.now(), number: ++this.#beats });
   }
 
   /** Notes a message of any kind, and tells whether to act on it. */
-  hear(from: string, epoch: number, { beat, isLast }: Partial<Beat>): boolean {
+  hear(from: string, epoch: number, { beat, number, isLast }: Partial<Beat>): boolean {
     this.#checkOwnSilence();
     if (from === this.#bus.id) {
       if (beat !== undefined && this.#timer) this.#onEcho(beat);
@@ -75,9 +86,14 @@ export class Presence {
     if (!this.isAttached) return false;
     if (isLast || this.#heard.get(from)?.epoch !== epoch) this.#drop(from);
     if (isLast) return false;
-    const isNew = !this.#heard.has(from);
-    this.#heard.set(from, { epoch, at: performance.now() });
-    if (isNew) {
+    const before = this.#heard.get(from);
+    // A route between two of NATS's servers loses messages with no sign to their clients.
+    if (number && before?.number && number !== before.number + 1) {
+      this.detach();
+      return false;
+    }
+    this.#heard.set(from, { epoch, at: performance.now(), number: number ?? before?.number });
+    if (!before) {
       this.peers = [...this.#heard.keys()];
       this.#listener.onJoined(from);
       this.beat();

@@ -12,13 +12,17 @@ import {
 } from 'kysely';
 import pg from 'pg';
 import { messageOf } from '../../../src/base/errors.ts';
-import { ApiError } from '../../base/errors.ts';
+import { databaseUnavailable } from '../../base/errors.ts';
 import { LOCKS } from './locks.ts';
 
 export const CONNECT_MS = 5000;
 /** A node that has hung in a transaction holds up the others' writes no longer than this. */
-const ABANDONED_MS = 8000;
+const ABANDONED_MS = 5000;
+/** A read waits no longer than this for earlier writes, which another node may be holding up. */
+const READ_WAIT_MS = 1000;
 const CONNECTIONS = 10;
+/** A connection that is silent for this long is given up. TCP would wait for a quarter of an hour. */
+const SILENT_MS = 60_000;
 /** Lost connections, a lack of them, and a server that is stopping or starting. */
 const UNAVAILABLE = /^(08|53300|57P|25P03)/;
 
@@ -48,13 +52,15 @@ const PARSERS: Record<number, (text: string) => unknown> = {
   [NUMERIC]: Number,
 };
 
-export function createPool(connectionString: string, max: number): pg.Pool {
+export function createPool(connectionString: string, max: number, silentMs: number = SILENT_MS): pg.Pool {
   const pool = new pg.Pool({
     connectionString,
     max,
+    query_timeout: silentMs,
     connectionTimeoutMillis: CONNECT_MS,
     idle_in_transaction_session_timeout: ABANDONED_MS,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     application_name: 'linxbox',
     types: { getTypeParser: (type: number) => PARSERS[type] ?? pg.types.getTypeParser(type) },
   });
@@ -70,12 +76,15 @@ class TurnTakingDriver implements Driver {
   readonly pool: pg.Pool;
   #writes: Promise<void> = Promise.resolve();
 
-  constructor(connectionString: string) {
-    this.pool = createPool(connectionString, CONNECTIONS);
+  constructor(connectionString: string, silentMs: number | undefined) {
+    this.pool = createPool(connectionString, CONNECTIONS, silentMs);
   }
 
   get writesDone(): Promise<void> {
-    return this.#writes;
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, READ_WAIT_MS);
+      void this.#writes.then(() => resolve(clearTimeout(timer)));
+    });
   }
 
   /** Resolves when it is the caller's turn, with the function that ends that. */
@@ -140,13 +149,15 @@ class Connection implements DatabaseConnection {
   async end(verb: 'commit' | 'rollback'): Promise<void> {
     if (!this.#open) return;
     const { client, endTurn } = this.#open;
+    let isSound = false;
     this.#open = undefined;
     try {
       const { command } = await client.query(verb).catch(rethrow);
+      isSound = true;
       // After any failed statement, PostgreSQL answers a commit by rolling back.
       if (command !== verb.toUpperCase()) throw new Error('the transaction was rolled back');
     } finally {
-      client.release();
+      client.release(!isSound);
       endTurn();
     }
   }
@@ -180,18 +191,15 @@ async function run<Row>(
 /** Whatever the server did not say itself is a fault of the way to it. */
 export function rethrow(error: unknown): never {
   if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? '')) throw error;
-  const refusal = new ApiError(
-    503,
-    'database unavailable',
-    'the platform cannot reach its database. A change may have been made',
-  );
+  const refusal = databaseUnavailable();
   refusal.cause = messageOf(error);
   throw refusal;
 }
 
-export function postgresDialect(url: string): Dialect {
+/** A `silentMs` of 0 lets a statement take any time. */
+export function postgresDialect(url: string, silentMs?: number): Dialect {
   return {
-    createDriver: () => new TurnTakingDriver(url),
+    createDriver: () => new TurnTakingDriver(url, silentMs),
     createAdapter: () => new PostgresAdapter(),
     createIntrospector: (db) => new PostgresIntrospector(db),
     createQueryCompiler: () => new Compiler(),

@@ -7,14 +7,15 @@ import { HELD_LOCKS, LOCKS } from './locks.ts';
 
 /** Opens the database, and makes or migrates its tables. */
 export async function openPostgres(url: string): Promise<Db> {
-  const db = new Kysely<Tables>({ dialect: postgresDialect(url) });
+  const patient = new Kysely<Tables>({ dialect: postgresDialect(url, 0) });
   try {
-    await refuseUnderOlder(db);
-    await migrate(db);
-    return db;
+    await refuseUnderOlder(patient);
+    await migrate(patient);
+    return new Kysely<Tables>({ dialect: postgresDialect(url) });
   } catch (error) {
-    await db.destroy();
     throw error instanceof UserError ? error : unusable(error);
+  } finally {
+    await patient.destroy();
   }
 }
 

@@ -21,11 +21,13 @@ export class Sessions {
   readonly #byId = new Map<string, Session>();
   /** Streamable HTTP sessions by account. They hold no socket, so only this count bounds them. */
   readonly #streamables = new Groups<StreamableServerTransport<unknown>>();
+  /** By token: those that are about to open. Other nodes count them, so that two cannot take the last place. */
+  readonly #opening = new Groups<object>();
   readonly #others: Service<{ count(tokenId: string): Count; endIdle(tokenId: string): boolean }>;
 
   constructor(connections: Connections, streamsPerToken: number, cluster: Cluster) {
     this.#others = cluster.offer('streams', {
-      count: (tokenId: string) => this.#count(tokenId),
+      count: (tokenId: string) => this.#count(tokenId, this.#opening.of(tokenId).size),
       endIdle: (tokenId: string) => this.#endIdle(tokenId),
     });
     this.#connections = connections;
@@ -42,6 +44,12 @@ export class Sessions {
 
   /** For `makeRoom`: the token's streams on the other nodes. At the limit, an idle one there may go. */
   async countElsewhere({ tokenId }: Grant): Promise<number> {
+    const attempt = {};
+    this.#opening.add(tokenId, attempt);
+    return this.#countElsewhere(tokenId).finally(() => this.#opening.delete(tokenId, attempt));
+  }
+
+  async #countElsewhere(tokenId: string): Promise<number> {
     const answers = await this.#others.ask('count', tokenId);
     const elsewhere = answers.reduce((sum, { value }) => sum + value.open, 0);
     const [here, node] = [this.#count(tokenId), answers.find(({ value }) => value.hasIdle)?.node];
@@ -82,8 +90,8 @@ export class Sessions {
       .filter(({ isIdle }) => isIdle);
   }
 
-  #count(tokenId: string): Count {
-    return { open: this.#streamsOf(tokenId).length, hasIdle: this.#idleOf(tokenId).length > 0 };
+  #count(tokenId: string, opening: number = 0): Count {
+    return { open: opening + this.#streamsOf(tokenId).length, hasIdle: this.#idleOf(tokenId).length > 0 };
   }
 
   /** Ends the token's oldest idle session, and tells whether it had one. */

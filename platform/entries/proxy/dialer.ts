@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import pLimit from 'p-limit';
 import { shorten } from '../../../src/base/text.ts';
 import { AnyRevisionTransport } from '../../../src/mcp/client/any-revision.ts';
 import type { LinkError } from '../../../src/mcp/wire/errors.ts';
@@ -86,21 +87,21 @@ function serveClient({ grant, envelope, socket }: Dialer, auth: McpAuth): void {
     close: () => socket.close(),
   };
   socket.onclose = () => transport.onclose?.();
-  socket.onmessage = (message) => {
-    const count = (): Promise<void> | undefined => auth.count(grant, message);
-    const pass = (): unknown => socket.failure ?? transport.onmessage?.(message, envelope);
-    const refuse = (error: unknown): void => {
+  const take = async (message: JSONRPCMessage): Promise<void> => {
+    try {
+      // Messages must not pile up while this node is out of touch.
+      await auth.cluster.whenCurrent()?.catch(() => socket.close());
+      if (socket.failure) return;
+      await auth.count(grant, message);
+      if (!socket.failure) transport.onmessage?.(message, envelope);
+    } catch (error) {
       const refusal = { code: REFUSED, message: (error as ApiError).detail };
       if (isRequest(message)) socket.send({ jsonrpc: '2.0', id: message.id, error: refusal }).catch(() => {});
-    };
-    try {
-      const counted = auth.cluster.whenCurrent()?.then(count) ?? count();
-      if (counted) counted.then(pass, refuse);
-      else pass();
-    } catch (error) {
-      refuse(error);
     }
   };
+  // They keep their order, or a cancellation could pass its call.
+  const inTurn = pLimit(1);
+  socket.onmessage = (message) => void inTurn(take, message);
   void auth.open({ grant, envelope }, transport);
 }
 

@@ -56,7 +56,10 @@ export class Boards implements StreamLimits {
     changes.on('board.paired', ({ deviceRef }, isOwn) => isOwn && this.#load(deviceRef));
     changes.on('device.updated', ({ deviceRef, agentId }) => this.#move(deviceRef, agentId));
     changes.on('missed', () => this.#load());
-    cluster.on('detached', () => void this.#dropAll('this node is out of touch with the others'));
+    // Another node may take these up. One that is awake is kept, as nobody could wake it again for its alarm.
+    cluster.on('detached', () => {
+      for (const [ref, { attachment }] of this.#byRef) if (!attachment) void this.#drop(ref, 'the board is asleep');
+    });
   }
 
   get(deviceRef: string): Board | undefined {
@@ -96,7 +99,8 @@ export class Boards implements StreamLimits {
   async close(): Promise<void> {
     this.#isClosed = true;
     // Under the lock, no other node reads a board before its last change is stored.
-    const dropAll = (): Promise<void> => this.#dropAll('the platform is stopping');
+    const dropAll = (): Promise<unknown> =>
+      Promise.all(this.#own.held().map((ref) => this.#drop(ref, 'the platform is stopping')));
     if (this.#byRef.size > 0) await this.#cluster.exclusively(LOCK, dropAll).catch(dropAll);
     await this.#parts.audio.close();
   }
@@ -107,18 +111,26 @@ export class Boards implements StreamLimits {
 
   /** Takes up every stored board that no node holds, or with `deviceRef`, that one. Those held here are checked. */
   async #takeUp(deviceRef?: string): Promise<void> {
-    const elsewhere = new Set((await this.#others.ask('held', deviceRef)).flatMap(({ value }) => value));
+    const answers = await this.#others.ask('held', deviceRef);
+    const elsewhere = new Map(answers.flatMap(({ node, value }) => value.map((ref) => [ref, node] as const)));
+    for (const [ref, node] of elsewhere) if (this.#byRef.has(ref)) await this.#settleWith(node, ref);
     const records = await this.#parts.records.list(deviceRef);
     const tokens = new Set(records.map(({ grant }) => grant.tokenId));
     for (const ref of this.#own.held(deviceRef))
-      if (elsewhere.has(ref) || !tokens.has(this.get(ref)?.grant.tokenId ?? ''))
-        await this.#drop(ref, 'the board was unpaired');
+      if (!tokens.has(this.get(ref)?.grant.tokenId ?? '')) await this.#drop(ref, 'the board was unpaired');
     for (const record of records) {
       const { device, agentId } = record.grant;
       const held = this.get(device.ref);
       if (!held && !elsewhere.has(device.ref) && !this.#isClosed) this.#add(record);
       else if (held && held.grant.agentId !== agentId) this.#move(device.ref, agentId);
     }
+  }
+
+  /** Both nodes hold the board, as they were out of touch. It stays where it is awake. */
+  async #settleWith(node: string, ref: string): Promise<void> {
+    const board = this.get(ref);
+    if (board?.attachment && (await this.#others.at(node).handOver(ref))) board.store.save();
+    else await this.#drop(ref, 'another node serves the board');
   }
 
   #add(record: BoardRecord): void {
@@ -133,10 +145,6 @@ export class Boards implements StreamLimits {
     if (!board) return;
     board.grant = { ...board.grant, agentId };
     this.#parts.roles.reported(board);
-  }
-
-  async #dropAll(reason: string): Promise<void> {
-    await Promise.all(this.#own.held().map((ref) => this.#drop(ref, reason)));
   }
 
   async #drop(deviceRef: string, reason: string): Promise<void> {

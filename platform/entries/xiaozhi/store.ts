@@ -36,7 +36,7 @@ export class BoardStore implements Profile {
     this.#parts = parts;
     this.#link = link;
     this.#untold = untold;
-    this.state = new State(saved, { write: () => this.#save(), onUnsaved: () => {} });
+    this.state = new State(saved, { write: () => this.save(), onUnsaved: () => {} });
   }
 
   get link(): BoardLink {
@@ -46,7 +46,7 @@ export class BoardStore implements Profile {
   set link(link: BoardLink) {
     if (isDeepStrictEqual(link, this.#link)) return;
     this.#link = link;
-    this.#save();
+    this.save();
   }
 
   get language(): Language {
@@ -70,11 +70,11 @@ export class BoardStore implements Profile {
 
   set untold(texts: readonly string[]) {
     this.#untold = texts.slice(-MAX_UNTOLD);
-    this.#save();
+    this.save();
   }
 
   /** Each write takes the state as it is by then. */
-  #save(): void {
+  save(): void {
     const { records, log } = this.#parts;
     const write = (): Promise<void> =>
       records.save(this.#ref, this.#link, { ...this.state.saved, untold: this.#untold });

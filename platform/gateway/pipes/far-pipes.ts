@@ -45,7 +45,7 @@ export class FarPipes {
       outdated: (key, lists) => this.#far.get(key)?.catalog.outdate(lists),
       confirm: (key, ms) => this.#ownPipe(key).end.confirm(ms),
       list: async (key, list) => [...(await this.#ownPipe(key).end.server.list(list, NO_CALL, 'recent'))],
-      ...serveSources((key) => this.#own.get(key)?.end.server, inFlight),
+      ...serveSources((key) => this.#own.get(key)?.end.server, cluster, inFlight),
     });
     cluster.on('joined', (node) => {
       const pipes = [...this.#own.values()].map(({ facts }) => facts);

@@ -4,6 +4,7 @@ import type { OAuthSession } from '../../../src/mcp/client/oauth-types.ts';
 import { LinkError } from '../../../src/mcp/wire/errors.ts';
 import { KeyedQueue } from '../../base/keyed-queue.ts';
 import type { Cluster, Remote } from '../../cluster/cluster.ts';
+import type { InFlight } from '../../http/in-flight.ts';
 import type { Outbound } from '../../http/outbound.ts';
 import type { SignIns } from '../../registry/instances/sign-ins.ts';
 import type { Target } from '../../registry/instances/spec.ts';
@@ -19,10 +20,11 @@ export class Renewals {
   readonly #outbound: Outbound;
   readonly #renewer: Remote<{ renew: (...args: Renewal) => Promise<OAuthSession | undefined> }>;
 
-  constructor(signIns: SignIns, outbound: Outbound, cluster: Cluster) {
+  constructor(signIns: SignIns, outbound: Outbound, cluster: Cluster, inFlight: InFlight) {
     const inTurn = new KeyedQueue();
     this.#renewer = cluster.offerOnce('renewals', {
-      renew: (...args: Renewal) => inTurn.run(args[0], () => this.#renew(...args)),
+      // A stop waits for it, or a token that the server has replaced would be lost.
+      renew: (...args: Renewal) => inFlight.track(() => inTurn.run(args[0], () => this.#renew(...args)), true),
     });
     this.#signIns = signIns;
     this.#outbound = outbound;

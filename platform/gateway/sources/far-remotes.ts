@@ -20,8 +20,9 @@ export class FarRemotes {
 
   constructor(cluster: Cluster, inFlight: InFlight, find: (instanceId: string) => Remote | undefined) {
     this.#others = cluster.offer<RemoteService>('remotes', {
-      ...serveSources((id) => find(id)?.here, inFlight),
-      serves: (id, conversation) => !inFlight.isDraining && find(id)?.serves(conversation) === true,
+      ...serveSources((id) => find(id)?.here, cluster, inFlight),
+      serves: (id, conversation) =>
+        !inFlight.isDraining && cluster.isCurrent && find(id)?.serves(conversation) === true,
       outdate: (id, list) => find(id)?.outdate(list),
     });
   }

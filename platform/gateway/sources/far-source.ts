@@ -2,11 +2,14 @@
 import type { JsonObject } from '../../../src/base/json.ts';
 import { LinkError } from '../../../src/mcp/wire/errors.ts';
 import { ApiError } from '../../base/errors.ts';
-import type { Remote } from '../../cluster/cluster.ts';
+import type { Cluster, Remote } from '../../cluster/cluster.ts';
 import type { InFlight } from '../../http/in-flight.ts';
 import type { Call, Source, Unsubscribe, UpdateListener } from '../core/source.ts';
 
-export type FarSource = Pick<Source, 'request' | 'subscribe'>;
+export interface FarSource extends Pick<Source, 'request'> {
+  /** `onLost` is called if the node that holds the subscription goes. */
+  subscribe(uri: string, listener: UpdateListener, call: Call, onLost?: () => void): Promise<Unsubscribe>;
+}
 
 /** `key` names the server on its node. */
 export interface SourceService {
@@ -16,16 +19,21 @@ export interface SourceService {
 }
 
 /** The holder's end. `find` gives undefined for a server that it no longer has. */
-export function serveSources(find: (key: string) => FarSource | undefined, inFlight: InFlight): SourceService {
-  const sourceOf = (key: string): FarSource => {
+export function serveSources(
+  find: (key: string) => FarSource | undefined,
+  cluster: Cluster,
+  inFlight: InFlight,
+): SourceService {
+  const sourceOf = async (key: string): Promise<FarSource> => {
+    await cluster.whenCurrent();
     const source = find(key);
     if (!source) throw new LinkError('dropped', 'its connection has ended');
     return source;
   };
   return {
-    request: (key, ...args) => inFlight.track(() => sourceOf(key).request(...args)),
+    request: (key, ...args) => inFlight.track(async () => (await sourceOf(key)).request(...args)),
     async watch(key, uri, { signal, ...call }, onUpdate, onBegun): Promise<void> {
-      const stop = await sourceOf(key).subscribe(uri, onUpdate, call);
+      const stop = await (await sourceOf(key)).subscribe(uri, onUpdate, call);
       onBegun();
       if (!signal?.aborted) await new Promise<void>((resolve) => signal?.addEventListener('abort', () => resolve()));
       stop();
@@ -37,11 +45,19 @@ export function farSource(there: Remote<SourceService>, key: string): FarSource 
   return {
     request: (method, params, { caller, signal, peer, roundTrip, hops }) =>
       there.request(key, method, params, { caller, signal, peer, roundTrip, hops }).catch(asLinkError),
-    subscribe: (uri, listener, { caller, hops }) =>
+    subscribe: (uri, listener, { caller, hops }, onLost) =>
       new Promise<Unsubscribe>((resolve, reject) => {
         const end = new AbortController();
-        const onBegun = (): void => resolve(() => end.abort());
-        there.watch(key, uri, { caller, hops, signal: end.signal }, listener, onBegun).catch(asLinkError).catch(reject);
+        let onFailure = reject;
+        const onBegun = (): void => {
+          onFailure = () => end.signal.aborted || onLost?.();
+          resolve(() => end.abort());
+        };
+        const watched = there.watch(key, uri, { caller, hops, signal: end.signal }, listener, onBegun);
+        watched.catch(asLinkError).then(
+          () => onFailure(),
+          (error) => onFailure(error),
+        );
       }),
   };
 }

@@ -48,7 +48,8 @@ export interface RemoteOptions {
   renew: Renew | undefined;
   /** Whether a linked client would hear of a change in its lists. */
   isWatched(): boolean;
-  onChange(list: ListName): void;
+  /** `isNews` is false if another node has told of it. A list that differs at each fetch must not go round for ever. */
+  onChange(list: ListName, isNews: boolean): void;
   /** On a node: finds the caller's connection to this server on another. */
   findElsewhere: ((call: Call) => Promise<FarSource | undefined>) | undefined;
 }
@@ -61,7 +62,7 @@ export class Remote implements Source {
   /** The server, over this node's own connections. */
   readonly here: FarSource = {
     request: (...args) => this.#request(...args),
-    subscribe: (...args) => this.#subscribe(...args),
+    subscribe: (uri, listener, call) => this.#subscribe(uri, listener, call),
   };
   readonly #options: RemoteOptions;
   readonly #dialer: HttpDialer;
@@ -72,6 +73,8 @@ export class Remote implements Source {
   readonly #answers: Redactor | undefined;
   /** For each list, the names that held a secret, by their blanked forms. */
   readonly #realNames = new Map<ListName, Map<string, string>>();
+  /** The lists that are outdated, or being fetched, on another node's word. */
+  readonly #hearsay = new Map<ListName, 'told' | 'fetched'>();
   readonly #credential: Credential | undefined;
   #instructions: string | undefined;
   #closed = false;
@@ -88,7 +91,8 @@ export class Remote implements Source {
         this.#faults = Redactor.of([token, ...inErrors], everywhere.length === 0);
       });
     this.#catalog = new Catalog({
-      ...options,
+      isWatched: options.isWatched,
+      onChange: (list) => options.onChange(list, !this.#hearsay.has(list)),
       holding: () => options.memory.lists.holding(options.accountId),
       fetch: async (list, onPage) => this.#blanked(list, await this.#contact(list, () => this.#fetch(list, onPage))),
     });
@@ -102,8 +106,24 @@ export class Remote implements Source {
     return this.#at(call, (source) => source.request(method, params, call));
   }
 
-  subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
-    return this.#at(call, (source) => source.subscribe(uri, listener, call));
+  /** One that was lost with another node is made again. An update may have been missed, so the listener is told. */
+  async subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
+    let [stop, isOver] = [undefined as Unsubscribe | undefined, false];
+    const start = async (): Promise<void> => {
+      stop = await this.#at(call, (source) => source.subscribe(uri, listener, call, renew));
+    };
+    const renew = (): void => {
+      if (isOver || this.#closed) return;
+      start().then(
+        () => (isOver ? stop?.() : listener(uri)),
+        () => setTimeout(renew, SECOND_TRY_MS).unref(),
+      );
+    };
+    await start();
+    return () => {
+      isOver = true;
+      stop?.();
+    };
   }
 
   /** Whether this node has a connection for the conversation with this key. */
@@ -111,7 +131,9 @@ export class Remote implements Source {
     return this.#open.has(conversation);
   }
 
+  /** Another node has found this list changed. */
   outdate(list: ListName): void {
+    this.#hearsay.set(list, 'told');
     this.#catalog.outdate([list]);
   }
 
@@ -146,6 +168,8 @@ export class Remote implements Source {
   }
 
   async #fetch(list: ListName, onPage: (entries: unknown[]) => void): Promise<Items> {
+    if (this.#hearsay.get(list) === 'told') this.#hearsay.set(list, 'fetched');
+    else this.#hearsay.delete(list);
     const channel = this.#channel(DISCOVERY_KEY, DISCOVERY);
     const items = await channel.list(list, onPage);
     this.#instructions = this.#answers ? this.#answers.redact(channel.instructions) : channel.instructions;

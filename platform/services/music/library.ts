@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { codeOf, messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { oneLine } from '../../../src/base/text.ts';
+import { ApiError, nodeLost } from '../../base/errors.ts';
 import { Cluster, type Service } from '../../cluster/cluster.ts';
 import type { Db } from '../../db/schema.ts';
 import { describeFile } from './scan/describe.ts';
@@ -93,9 +94,8 @@ export class Library {
     this.#others = cluster.offer('library', {
       findings: () => this.#findings(),
       scan: () => this.#requestScan(),
-      scanned: () => this.#follow(),
+      scanned: () => this.follow(),
     });
-    for (const event of ['joined', 'left'] as const) cluster.on(event, () => this.#follow());
     this.root = options.root;
     this.#options = options;
     this.#store = new TrackStore(db, options.root);
@@ -163,7 +163,10 @@ export class Library {
 
   #enqueue(job: () => Promise<void>): Promise<void> {
     this.#work = this.#work.then(job).catch((error) => {
-      if (!this.#stopping.signal.aborted) this.#report(`The music could not be indexed: ${messageOf(error)}`);
+      // A node that has lost touch with another follows again once it has reloaded.
+      const isPassing = error instanceof ApiError && error.message === nodeLost().message;
+      if (!this.#stopping.signal.aborted && !isPassing)
+        this.#report(`The music could not be indexed: ${messageOf(error)}`);
     });
     return this.#work;
   }
@@ -175,8 +178,8 @@ export class Library {
     }
   }
 
-  /** The scanner may have news, or may have gone. */
-  #follow(): void {
+  /** For a node: the scanner may have news, or may have gone. */
+  follow(): void {
     if (this.#hasStarted && !this.#cluster.holds(SCANNER) && !this.#stopping.signal.aborted) void this.#requestScan();
   }
 

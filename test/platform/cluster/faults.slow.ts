@@ -13,6 +13,7 @@ import { startNats } from '../../../scripts/bench/servers/nats.ts';
 import { query } from '../../../scripts/bench/servers/postgres.ts';
 import { Line } from '../../../scripts/soak/line.ts';
 import { run, servePlatform } from '../../support/binaries.ts';
+import { CHIME, pairBoard } from '../../support/boards.ts';
 import { startDevice } from '../../support/device.ts';
 import { startBackends, startNodes } from '../../support/nodes.ts';
 import { apiClient, startPlatform } from '../../support/platform.ts';
@@ -20,6 +21,8 @@ import { databaseOn } from '../../support/postgres.ts';
 import { rawClient } from '../../support/raw-client.ts';
 import { socketServer } from '../../support/sockets.ts';
 import { needs, tempDir } from '../../support/system.ts';
+import { toolServer } from '../../support/upstreams.ts';
+import { scriptedAudioApi } from '../../support/voice.ts';
 
 const statusOf = async (url) => (await fetch(url)).status;
 const argsOf = ({ databaseUrl, natsUrl, secretKeyFile }) => [
@@ -31,12 +34,13 @@ const argsOf = ({ databaseUrl, natsUrl, secretKeyFile }) => [
   secretKeyFile,
 ];
 
-/** The second node reaches NATS over a line that can go wrong. */
-async function withLine(context) {
+/** The second node reaches NATS, or the database, over a line that can go wrong. */
+async function withLine(context, flag = 'natsUrl', more = {}) {
   let line: Line;
-  const started = await startNodes(context, async (at, _nodes, { nats }) => {
-    if (at === 1) line = await Line.to(nats.url);
-    return at === 1 ? { natsUrl: line.url } : {};
+  const started = await startNodes(context, async (at, _nodes, { flags }) => {
+    if (at !== 1) return more;
+    line = await Line.to(flags[flag]);
+    return { ...more, [flag]: Object.assign(new URL(flags[flag]), { port: new URL(line.url).port }).href };
   });
   const { nodes, users } = started;
   const open = async () => {
@@ -76,6 +80,71 @@ test('a node that was cut off is alive but not ready, keeps its streams, and rel
   line.isRefusing = false;
   await expect.poll(kept.ping).toBe(202);
   expect([await revoked.ping(), await tools()]).toEqual([401, ['linx_chat', 'glow']]);
+});
+
+test('a node that loses the database is unready, and takes no part in what the others serve', async (context) => {
+  const { nodes, users, line } = await withLine(context, 'databaseUrl');
+  const [before, after] = [await toolServer('before', ['act']), await toolServer('after', ['act'])];
+  const instance = await users[0].subscribe('a', before.url);
+  await users[0].bind(instance);
+  const act = async (user) =>
+    JSON.stringify(await user.ok('POST', `/v1/mcps/${instance.id}/toolcall`, { name: 'act' }));
+  const chat = (user) => user.send('POST', `/v1/agents/${user.agent.id}/chat`, { text: 'hello', session_id: 'one' });
+  const pair = ({ url }) => apiClient(url).ok('POST', '/v1/pairings', { device_id: 'hall' });
+  await Promise.all([act(users[1]), chat(users[1]), pair(nodes[1])]);
+  line.isRefusing = true;
+  line.cut();
+  await users[0].ok('PUT', `/v1/mcps/${instance.id}`, { config: { sse: { url: after.url } } });
+  expect(await act(users[0])).toContain('after act');
+  await expect.poll(() => statusOf(`${nodes[1].url}/readyz`)).toBe(503);
+  expect((await chat(users[2])).status).toBe(200);
+  const claim = async () =>
+    users[0].send('POST', '/v1/pairings/claim', { code: (await pair(nodes[0])).code, agent_id: users[0].agent.id });
+  await expect.poll(async () => (await claim()).status, { interval: 1000 }).toBe(200);
+});
+
+test('calls go on when the database falls silent', async (context) => {
+  const { line, open } = await withLine(context, 'databaseUrl');
+  const client = await open();
+  await client.ask('tools/list');
+  line.delayMs = 600_000;
+  expect((await client.ask('tools/call', { name: 'get_time', arguments: {} })).id).toBe(3);
+  line.delayMs = 0;
+  line.cut();
+});
+
+test('a token that is revoked on one side of a split in NATS ends on the other, and the nodes meet again', async (context) => {
+  needs(context, 'nats-server');
+  const [first, second] = [await freePort(), await freePort()].map((port) => `nats://127.0.0.1:${port}`);
+  const line = await Line.to(first);
+  const member = (url, ...more) => startNats(['--cluster_name', 'c', '--cluster', url, '--no_advertise', ...more]);
+  const servers = [await member(first), await member(second, '--routes', line.url)];
+  onTestFinished(() => Promise.all(servers.map((server) => server.stop())));
+  const { nodes, users } = await startNodes(context, (at) => ({ natsUrl: servers[at % 2].url }));
+  await users[1].speaker();
+  const { id, token } = await users[0].ok('POST', `/v1/agents/${users[0].agent.id}/tokens`);
+  const client = await rawClient(nodes[1].mcpUrl, token);
+  await client.handshake();
+  line.isRefusing = true;
+  line.cut();
+  await users[0].ok('DELETE', `/v1/agents/${users[0].agent.id}/tokens/${id}`);
+  await expect.poll(() => client.ended).toBe(true);
+  line.isRefusing = false;
+  await expect.poll(async () => (await users[0].send('GET', '/v1/devices/kitchen')).data?.online).toBe(true);
+});
+
+test("an awake board's alarm rings through the loss of its node's link to NATS", async (context) => {
+  needs(context, 'ffmpeg');
+  const api = await scriptedAudioApi();
+  const { nodes, users, line } = await withLine(context, 'natsUrl', { ...api.asr, ...api.tts });
+  const board = await pairBoard(nodes[1].url, users[0], api);
+  await board.toggle();
+  await board.run('linx_alarm', { id: 'tea', at: 'PT5S' });
+  line.isRefusing = true;
+  line.cut();
+  await board.plays(CHIME);
+  line.isRefusing = false;
+  await expect.poll(async () => (await board.card()).online).toBe(true);
 });
 
 test("a killed node's call fails and is not sent again, and what it had committed holds", async (context) => {

@@ -1,6 +1,7 @@
 // Each request goes to a node that does not hold what it is about.
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { CONSOLE_HEADER } from '../../../src/linx/console.ts';
@@ -172,6 +173,42 @@ test('a name is kept by its first holder, whichever node gave it', async (contex
   }
 });
 
+test('a list that differs at each fetch does not go round the nodes for ever', async (context) => {
+  const { users } = await startNodes(context);
+  let fetches = 0;
+  const list = () => ({ tools: [{ name: 'act', description: `as of ${++fetches}`, inputSchema: { type: 'object' } }] });
+  const upstream = await toolServer('a', [], { methods: { 'tools/list': list } });
+  await users[0].bind(await users[0].subscribe('a', upstream.url));
+  const clients = await Promise.all(users.map((user) => user.client()));
+  for (const client of clients) await client.toolNames();
+  upstream.notify('tools/list_changed');
+  await expect.poll(() => clients.every((client) => client.heard('tools/list_changed').length > 0)).toBe(true);
+  await sleep(4000);
+  expect(fetches).toBeLessThanOrEqual(3 + 3 * 3);
+});
+
+test('a subscription that another node held outlives that node', async (context) => {
+  const { nodes, users } = await startNodes(context);
+  const upstream = await stockServer((server) => {
+    server.registerResource('door', 'home://door', {}, () => ({ contents: [{ uri: 'home://door', text: 'shut' }] }));
+    server.server.registerCapabilities({ resources: { subscribe: true } });
+    server.server.setRequestHandler(SubscribeRequestSchema, () => {
+      subscribed.push(server);
+      return {};
+    });
+  });
+  const subscribed = [];
+  await users[0].bind(await users[0].subscribe('a', upstream.url));
+  const options = { headers: { 'X-Linx-Device-Id': 'desk', 'X-Linx-Session-Id': 'one' } };
+  const [holder, client] = [await users[1].client(options), await users[0].client(options)];
+  await holder.readResource({ uri: 'home://door' });
+  await client.subscribeResource({ uri: 'home://door' });
+  await nodes[1].close();
+  await expect.poll(() => [subscribed.length, client.heard('resources/updated').length]).toEqual([2, 1]);
+  await subscribed[1].server.sendResourceUpdated({ uri: 'home://door' });
+  await expect.poll(() => client.heard('resources/updated')).toHaveLength(2);
+});
+
 test('an approval that one node asked for is given at another, once', async (context) => {
   const { users } = await startNodes(context);
   const upstream = await toolServer('door', ['unlock']);
@@ -222,6 +259,9 @@ test('rate limits and the limit on streams are one for all nodes', async (contex
   const clients = [];
   for (const { mcpUrl } of nodes) clients.push(await rawClient(mcpUrl, token));
   expect((await rawClient(nodes[1].mcpUrl, token)).status).toBe(429);
+  const other = await users[0].agentToken();
+  const rush = await Promise.all(Array.from({ length: 18 }, (_, at) => rawClient(nodes[at % 3].mcpUrl, other)));
+  expect(rush.filter(({ status }) => status === 200).length).toBeLessThanOrEqual(3);
   const call = (id) => clients[id % 3].post({ id, method: 'tools/call', params: { name: 'none' } });
   const statuses = (await Promise.all(Array.from({ length: 150 }, (_, id) => call(id)))).map(({ status }) => status);
   expect([202, 429].map((status) => statuses.filter((each) => each === status).length)).toEqual([100, 50]);
