@@ -76,7 +76,9 @@ export class Platform {
     await cluster.start();
 
     // TLS starts before plain HTTP, or a speaker that came at once would be told that there is no TLS.
-    await this.#parts.tls.start(ownCertificate.bind(null, db, settings), app.server, log);
+    const certificate = (): ReturnType<typeof ownCertificate> =>
+      cluster.exclusively('certificate', () => ownCertificate(db, settings));
+    await this.#parts.tls.start(certificate, app.server, log);
     await listen(app, settings);
     if (settings.mdns === 'on' && !isLoopback(settings))
       this.#stopAdvertising = await advertise(Number(new URL(this.url).port || 80), settings.publicUrl, log);

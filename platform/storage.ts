@@ -37,7 +37,7 @@ export async function openStorage(settings: PlatformSettings, log: Logger): Prom
   try {
     // The locks come first, or a newer Linxbox would migrate the database under one that still serves it.
     if (natsUrls) makeDataDir(dataDir);
-    else closers.push(lockDataDir(dataDir));
+    else closers.push(lockDataDir(dataDir, 'Stop it, or give this one its own --data-dir'));
     removeLeftovers(dataDir);
     if (databaseUrl) {
       const { lockDatabase } = await import('./db/postgres/serve-lock.ts');

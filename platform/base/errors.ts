@@ -97,7 +97,7 @@ export function databaseUnavailable(): ApiError {
   return new ApiError(
     503,
     'database unavailable',
-    'the platform cannot reach its database. A change may have been made',
+    'the platform cannot reach its database. If this was a change, it may have been made',
   );
 }
 

@@ -190,7 +190,9 @@ function parseNatsUrls(text: string): string[] {
   const isUsable = (url: string): boolean =>
     /^(nats|tls):\/\/[^/?#]+\/?$/i.test(url) && URL.canParse(url) && !/%(?![\da-f]{2})/i.test(url);
   if (urls.length === 0 || !urls.every(isUsable))
-    throw new UserError('use a URL such as nats://linx:PASSWORD@127.0.0.1:4222, or several with commas between');
+    throw new UserError(
+      'use a URL such as nats://linx:PASSWORD@127.0.0.1:4222, or several with commas between. Percent-encode the password',
+    );
   return urls;
 }
 

@@ -4,6 +4,7 @@ import { withSettings } from '../../src/cli/command.ts';
 import { path } from '../../src/cli/setting.ts';
 import { storageSettings } from '../base/settings.ts';
 import { backupPath, writeBackup } from '../db/backup.ts';
+import { warnIfMoved } from '../db/moved.ts';
 import { restore } from '../db/restore.ts';
 
 export function addBackupCommands(program: Command): void {
@@ -12,6 +13,7 @@ export function addBackupCommands(program: Command): void {
     storageSettings,
     async ({ settings }, [file]) => {
       refusePostgres(settings);
+      warnIfMoved(settings, console.error);
       const target = file ? path(file) : backupPath(settings.dataDir, 'linxbox');
       writeBackup(settings.dataDir, target);
       console.log(target);

@@ -7,6 +7,7 @@ import { required, secret } from '../../src/cli/setting.ts';
 import { databaseUrlParser, dataDirSetting as dataDir } from '../base/settings.ts';
 import { DATABASE_FILE } from '../db/backup.ts';
 import { lockDataDir } from '../db/lock.ts';
+import { markMoved } from '../db/moved.ts';
 import { openDatabase } from '../db/open.ts';
 import { secretFile } from '../db/secret.ts';
 import { Vault } from '../db/vault.ts';
@@ -38,6 +39,7 @@ async function move(settings: { dataDir: string; databaseUrl: string }): Promise
     try {
       const counts = await copyDatabase(from, to);
       await Vault.open(to, settings);
+      markMoved(settings.dataDir);
       return counts;
     } finally {
       await to.destroy();

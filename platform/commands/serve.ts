@@ -3,6 +3,7 @@ import { runService } from '../../src/base/systemd.ts';
 import { untilSignal } from '../../src/cli/command.ts';
 import type { Resolved } from '../../src/cli/resolve.ts';
 import { isLoopback, type platformSettings } from '../base/settings.ts';
+import { warnIfMoved } from '../db/moved.ts';
 import { Platform } from '../platform.ts';
 import { LINK_MINUTES } from '../registry/accounts/sign-in.ts';
 
@@ -12,6 +13,7 @@ const DRAIN_MS = 3500;
 export async function serve({ settings, unused }: Resolved<typeof platformSettings>): Promise<void> {
   const log = createServiceLogger(settings.logLevel);
   for (const warning of unused) log.warn(warning);
+  warnIfMoved(settings, (text) => log.warn(text));
 
   const stopped = untilSignal();
   const platform = await Platform.start(settings, log);

@@ -5,6 +5,7 @@ import { withSettings } from '../../src/cli/command.ts';
 import { toggle } from '../../src/cli/setting.ts';
 import type { Account } from '../base/grant.ts';
 import { storageSettings } from '../base/settings.ts';
+import { warnIfMoved } from '../db/moved.ts';
 import type { Db } from '../db/schema.ts';
 import { Accounts, accountName } from '../registry/accounts/accounts.ts';
 import { Keys } from '../registry/accounts/keys.ts';
@@ -46,6 +47,7 @@ export function addUserCommands(program: Command): void {
 }
 
 async function withDatabase(place: Parameters<typeof openEither>[0], work: (db: Db) => Promise<void>): Promise<void> {
+  warnIfMoved(place, console.error);
   const db = await openEither(place);
   await work(db).finally(() => db.destroy());
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
 import { systemTimeZone } from '../../src/linx/alarms.ts';
 import { fallsOn } from '../../src/linx/repeats.ts';
+import { ApiError } from '../base/errors.ts';
 import { isOnline } from '../cluster/connections.ts';
 import type { Devices } from '../registry/devices/devices.ts';
 import type { Routine, Routines } from '../registry/routines/routines.ts';
@@ -37,7 +38,8 @@ export class RoutineClock {
       for (const { accountId, routine } of await this.#options.routines.timed())
         this.#runIfDue(accountId, routine).catch(warn);
     };
-    this.#timer = setInterval(() => tick().catch(warn), TICK_MS).unref();
+    // A database that is down is no news of any routine.
+    this.#timer = setInterval(() => tick().catch((error) => error instanceof ApiError || warn(error)), TICK_MS).unref();
   }
 
   stop(): void {

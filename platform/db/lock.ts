@@ -8,7 +8,7 @@ import { isDiskFault } from '../base/errors.ts';
  * Lets one platform serve a data folder, as each keeps its agents and links in memory. SQLite's file lock goes with
  * the process, even one that is killed. Gives the function that releases it.
  */
-export function lockDataDir(dataDir: string): () => void {
+export function lockDataDir(dataDir: string, fix: string = 'Stop it first'): () => void {
   const file = join(dataDir, 'serve.lock');
   let lock: Sqlite.Database | undefined;
   makeDataDir(dataDir);
@@ -19,8 +19,7 @@ export function lockDataDir(dataDir: string): () => void {
     lock.exec('pragma journal_mode = memory; begin exclusive');
   } catch (error) {
     lock?.close();
-    if (codeOf(error) === 'SQLITE_BUSY')
-      throw new UserError(`Linxbox is already running on ${dataDir}. Stop it, or give this one its own --data-dir.`);
+    if (codeOf(error) === 'SQLITE_BUSY') throw new UserError(`Linxbox is already running on ${dataDir}. ${fix}.`);
     if (isDiskFault(error))
       throw new UserError(`${file} cannot be written (${messageOf(error)}). Free some space on its disk.`);
     throw unusable(dataDir, error);

@@ -10,6 +10,10 @@ const TAG_BYTES = 16;
 const [LAST_PIECE, MORE_PIECES] = [Buffer.of(0), Buffer.of(1)];
 const EVERY_NODE = 'all';
 const PROBE_MS = 1000;
+const FIXES: [RegExp, string][] = [
+  [/auth/i, "Check its user's name and password"],
+  [/tls|certificate/i, 'Use tls:// only for a server with a certificate that this machine trusts'],
+];
 
 export interface BusListener {
   /** A sender's epoch changes whenever it may have missed a message, or lost one of its own. */
@@ -47,7 +51,10 @@ export class Bus {
       ignoreAuthErrorAbort: true,
       noAsyncTraces: true,
     }).catch((error) => {
-      throw new UserError(`--nats-url cannot be used (${messageOf(error)}). Is nats-server running there?`);
+      const cause = messageOf(error);
+      const [, fix = 'Check that nats-server runs there, and its host'] =
+        FIXES.find(([sign]) => sign.test(cause)) ?? [];
+      throw new UserError(`--nats-url cannot be used (${cause}). ${fix}.`);
     });
     return new Bus(nats, key);
   }

@@ -68,7 +68,10 @@ export class ClusterNode extends Cluster {
     this.#presence = new Presence(bus, {
       onJoined: (node) => this.#onPeer('joined', node),
       onLeft: (node) => this.#onPeer('left', node),
-      onAttached: () => this.#reloads.request(),
+      onAttached: () => {
+        log.info({ node: this.id }, `This is node ${this.id}, and it is in touch with NATS`);
+        this.#reloads.request();
+      },
       onDetached: () => this.#onDetached(),
       onEcho: () => this.#progress.emit('change'),
     });
@@ -226,11 +229,14 @@ export class ClusterNode extends Cluster {
 
   /** Gives the number of other nodes. A node that twice finds no database gives up its roles, which it could not serve. */
   async #takeSurvey(): Promise<number> {
+    const wasLost = !this.#survey && this.#unheard !== undefined;
     this.#survey = await this.#database.survey().catch((error) => {
       if (!this.#survey) this.#roles.clear();
+      else if (!this.#isClosed) this.#log.warn('This node has lost the database.');
       this.#survey = undefined;
       throw error;
     });
+    if (wasLost) this.#log.info('This node has the database again.');
     if (this.#survey.unheard !== (this.#unheard ?? this.#survey.unheard)) this.#reloads.request();
     this.#unheard = this.#survey.unheard;
     return Math.max(0, this.#survey.nodes - 1);

@@ -5,6 +5,17 @@ import type { Db, Tables } from '../schema.ts';
 import { postgresDialect } from './dialect.ts';
 import { HELD_LOCKS, LOCKS } from './locks.ts';
 
+const FIXES: [RegExp, string][] = [
+  [/Invalid URL|URI malformed/i, 'Percent-encode its password, as %2F for "/" and %23 for "#"'],
+  [/password/i, "Check its user's name and password"],
+  [/pg_hba/, "Admit this machine in the server's pg_hba.conf"],
+  [/SSL|certificate/i, "Its sslmode must suit the server's TLS and certificate"],
+  [
+    /ECONN|ENOTFOUND|EAI_AGAIN|EHOST|ENETUN|timeout|starting up|shutting down/i,
+    'Check that PostgreSQL runs there, and its listen_addresses',
+  ],
+];
+
 /** Opens the database, and makes or migrates its tables. */
 export async function openPostgres(url: string): Promise<Db> {
   const patient = new Kysely<Tables>({ dialect: postgresDialect(url, 0) });
@@ -30,5 +41,6 @@ async function refuseUnderOlder(db: Db): Promise<void> {
 /** It never names the URL, which may hold a password. */
 export function unusable(error: unknown): UserError {
   const cause = error instanceof Error && typeof error.cause === 'string' ? error.cause : messageOf(error);
-  return new UserError(`--database-url cannot be used (${cause}). It must name a database that its user owns.`);
+  const [, fix = 'It must name a database that its user owns'] = FIXES.find(([sign]) => sign.test(cause)) ?? [];
+  return new UserError(`--database-url cannot be used (${cause}). ${fix}.`);
 }

@@ -167,9 +167,9 @@ test("a killed node's call fails and is not sent again, and what it had committe
   expect(await users[2].pipes()).toEqual([]);
 });
 
-test('behind the HAProxy example, a rolling restart fails no request, and the speaker comes back', async (context) => {
+test('behind the HAProxy example, a rolling restart fails no request, and a speaker outlasts the database', async (context) => {
   needs(context, 'haproxy');
-  const { flags } = await startBackends(context);
+  const { flags, postgres } = await startBackends(context);
   const ports = await Promise.all([0, 1, 2].map(async () => [await freePort(), await freePort()]));
   const serve = ([port, tlsPort]) =>
     servePlatform([
@@ -185,9 +185,13 @@ test('behind the HAProxy example, a rolling restart fails no request, and the sp
   onTestFinished(() => haproxy.stop());
   const added = await run('linx-platform', ['user', 'add', 'ann', '--json', ...argsOf(flags).toSpliced(2, 2)]);
   const api = apiClient(haproxy.url, JSON.parse(added.stdout).token);
-  const agent = await api.ok('POST', '/v1/agents', { name: 'Home' });
+  const certificates = await Promise.all(
+    nodes.map(async ({ url }) => (await apiClient(url).ok('GET', '/v1/tls')).certificate),
+  );
+  expect([...new Set(certificates)]).toEqual([expect.stringContaining('BEGIN CERTIFICATE')]);
+  const agent = await api.ok('POST', '/v1/agents', { name: 'Home', builtins: true });
   const { token } = await api.ok('POST', '/v1/devices', { device_id: 'kitchen', agent_id: agent.id });
-  await startDevice({ url: `${haproxy.tlsUrl}/mcp`, token, deviceId: 'kitchen' });
+  const speaker = await startDevice({ url: `${haproxy.tlsUrl}/mcp`, token, deviceId: 'kitchen' });
 
   const statuses = new Set();
   let isOver = false;
@@ -213,6 +217,14 @@ test('behind the HAProxy example, a rolling restart fails no request, and the sp
     [3, 3, 3],
     [0, 0, 1],
   ]);
+
+  const call = () => speaker.device.call('get_time', {});
+  await call();
+  await postgres.stop();
+  await expect.poll(() => statusOf(`${nodes[0].url}/readyz`)).toBe(503);
+  // HAProxy has found no node ready by then, and the speaker's idle connection has closed.
+  await sleep(5000);
+  expect([await statusOf(`${haproxy.url}/healthz`), (await call()).isError]).toEqual([200, undefined]);
 });
 
 test('a node is refused for another key, another NATS, an older neighbour, and wrong credentials', async (context) => {

@@ -52,6 +52,10 @@ test('a platform is moved whole, and goes on from where it was', async (context)
   moved.facts = moved.facts.filter(({ name }) => name !== 'key_check');
   expect(sorted(moved)).toEqual(sorted(await storedRows(old)));
   expect(await move()).toMatchObject({ code: 1, stderr: expect.stringContaining('is not empty') });
+  for (const command of [['backup'], ['user', 'key', 'ann']])
+    expect((await run('linx-platform', [...command, '--data-dir', old.dataDir])).stderr).toContain(
+      'was moved to PostgreSQL',
+    );
 
   const secretKeyFile = keyFile(readFileSync(join(old.dataDir, 'secret.key')));
   const { dataDir } = await startPlatform({ databaseUrl, secretKeyFile, port: old.port });
