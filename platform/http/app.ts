@@ -57,11 +57,15 @@ export function createApp({ trustProxy }: PlatformSettings, log: Logger): Fastif
   });
   // Every body is JSON, whatever its type says: `curl -d` calls it a form.
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser(
-    ['application/json', '*'],
-    { parseAs: 'buffer' },
-    async (_request: FastifyRequest, body: Buffer) => parseBody(body),
-  );
+  app.addContentTypeParser(['application/json', '*'], { parseAs: 'buffer' }, (_request, body: Buffer, done) => {
+    let parsed: unknown;
+    try {
+      parsed = parseBody(body);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done(null, parsed);
+  });
   return app;
 }
 

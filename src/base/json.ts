@@ -14,7 +14,10 @@ export function isObject(value: unknown): value is JsonObject {
 
 export function isTooDeep(value: unknown, levelsLeft: number = MAX_NESTING): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
+  if (levelsLeft === 0) return true;
+  if (Array.isArray(value)) return value.some((child) => isTooDeep(child, levelsLeft - 1));
+  for (const key in value) if (isTooDeep((value as JsonObject)[key], levelsLeft - 1)) return true;
+  return false;
 }
 
 /** The value that `text` holds, or undefined when it is not JSON, or has too many values. */

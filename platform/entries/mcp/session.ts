@@ -141,21 +141,22 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
     const holding = this.#host.memory.requests.holding(this.grant.accountId);
     holding.grow(REQUEST_BYTES + heapSize(request));
     try {
-      return await this.#answer(request, envelope, signal);
+      const { method, params: given = {} } = request;
+      const [hops, params] = [hopsOf(given), '_meta' in given ? withoutMeta(given) : given];
+      refuseLoop(hops);
+      const caller = callerOf(this.grant, envelope, this.transport.sessionId, this.state);
+      const call: Call = { caller, signal, peer: this.#peer(request, signal), hops };
+      if (method !== 'tools/call') return await this.#answer(method, params, call);
+      return forLegacyClient(await this.#source.request(method, params, call));
     } finally {
       holding.release();
     }
   }
 
-  async #answer(request: JSONRPCRequest, envelope: Envelope, signal: CancelSignal): Promise<JsonObject> {
-    const { _meta, ...params }: JsonObject = request.params ?? {};
-    const hops = hopsOf({ _meta });
-    refuseLoop(hops);
-    const caller = callerOf(this.grant, envelope, this.transport.sessionId, this.state);
-    const call: Call = { caller, signal, peer: this.#peer(request, signal), hops };
-    const list = LIST_OF.get(request.method);
-    if (list) return pageOf(list, await this.#source.list(list, call), params.cursor, hops);
-    switch (request.method) {
+  async #answer(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+    const list = LIST_OF.get(method);
+    if (list) return pageOf(list, await this.#source.list(list, call), params.cursor, call.hops ?? 0);
+    switch (method) {
       case 'initialize':
         return this.#welcome(params);
       case 'ping':
@@ -173,7 +174,7 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
         this.#logLevel = logLevelOf(params.level);
         return {};
       default:
-        return forLegacyClient(await this.#source.request(request.method, params, call));
+        return forLegacyClient(await this.#source.request(method, params, call));
     }
   }
 
@@ -248,6 +249,10 @@ export class Session implements Handlers<Envelope>, Client, LinkedSpeaker {
       },
     };
   }
+}
+
+function withoutMeta({ _meta, ...params }: JsonObject): JsonObject {
+  return params;
 }
 
 /** A modern server's structured content may be any JSON value, for which a legacy client would refuse the result. */

@@ -56,7 +56,9 @@ export class Channel {
   request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
     const { peer, signal, hops = 0 } = call;
     return this.#tracked(peer, (progressToken) => {
-      const _meta = { [HOPS_META]: hops + 1, ...this.#options.metaOf(call), ...(peer?.progress && { progressToken }) };
+      const _meta: JsonObject = { ...this.#options.metaOf(call) };
+      _meta[HOPS_META] = hops + 1;
+      if (peer?.progress) _meta.progressToken = progressToken;
       const send = (whole: JsonObject): Promise<JsonObject> =>
         this.link.request(method, whole, { timeoutMs: CALL_MS, signal });
       const begin = (): Promise<JsonObject> => {

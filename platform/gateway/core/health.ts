@@ -18,18 +18,27 @@ export class Health {
     return { state: this.#state, checked_at, last_error: this.#lastError };
   }
 
-  /** Notes how a request or a list went. An error that the server sent for one call is only that call's. */
+  /** Notes how a request or a list went. */
   async watch<Result>(what: ListName | 'request', work: Promise<Result>): Promise<Result> {
     try {
       const result = await work;
-      if (what === 'tools' || what === 'request') this.#lacksTools = false;
-      this.succeed();
+      this.answered(what);
       return result;
     } catch (error) {
-      this.#lacksTools ||= what === 'tools';
-      if (error instanceof LinkError ? error.fault !== 'cancelled' : what === 'tools') this.fail(plainMessage(error));
+      this.failed(what, error);
       throw error;
     }
+  }
+
+  answered(what: ListName | 'request'): void {
+    if (what === 'tools' || what === 'request') this.#lacksTools = false;
+    this.succeed();
+  }
+
+  /** An error that the server sent for one call is only that call's. */
+  failed(what: ListName | 'request', error: unknown): void {
+    this.#lacksTools ||= what === 'tools';
+    if (error instanceof LinkError ? error.fault !== 'cancelled' : what === 'tools') this.fail(plainMessage(error));
   }
 
   succeed(): this {

@@ -43,11 +43,16 @@ export class ToolRules {
     this.#host = host;
   }
 
-  async find(name: string, call: Call): Promise<FoundTool> {
+  /** Only a piped tool must be waited for. */
+  find(name: string, call: Call): FoundTool | Promise<FoundTool> {
     const ways = this.#host.waysTo(this.#upstream, call.caller);
     const piped = this.#piped;
     if (!piped)
       return { server: this.#upstream.server, key: undefined, original: name, settings: settingsOf(name, ways) };
+    return this.#findPiped(name, call, piped, ways);
+  }
+
+  async #findPiped(name: string, call: Call, piped: PipedSource, ways: readonly Configured[]): Promise<FoundTool> {
     let keys = await piped.keysFor(call.caller);
     if (!keys.of(name)) {
       await piped.list('tools', call, 'recent');

@@ -127,7 +127,8 @@ export class Upstream implements Member {
 
   async #callTool(name: string, given: JsonObject, call: Call): Promise<Answered> {
     const { planned, caller } = call;
-    const { server, key, settings } = await this.tools.find(name, call);
+    const found = this.tools.find(name, call);
+    const { server, key, settings } = found instanceof Promise ? await found : found;
     if (planned && (planned.server !== server || planned.key !== key)) throw new ToolChanged(name);
     if (settings?.enabled === false) throw new ToolDisabled(name);
     if (call.checkTool) call.checkTool((await server.list('tools', call)).get(name) ?? {});
@@ -137,7 +138,11 @@ export class Upstream implements Member {
       const detail = `${quoted(name)} needs the arguments: ${missing.join(', ')}`;
       return { result: errorResult(detail), outcome: 'refused', detail };
     }
-    const inward = { ...call, pipedKey: key, caller: this.isOurs ? { ...caller, instanceId: this.id } : caller };
+    const inward = this.isOurs
+      ? { ...call, caller: { ...caller, instanceId: this.id } }
+      : key
+        ? { ...call, pipedKey: key }
+        : call;
     let result = await server.request('tools/call', { name, arguments: args }, inward);
     const wanted = knownFuncsIn(result);
     let detail = this.dropFuncs(result, caller);

@@ -87,7 +87,11 @@ export class Merged implements Source {
   }
 
   async request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
-    const [member, inward] = await this.#inward(method, params, call);
+    // Nearly every request is a call of a tool that is known, which need wait for nothing.
+    const known = method === 'tools/call' && typeof params.name === 'string' && this.#find('tools', params.name, call);
+    const [member, inward]: [Member, JsonObject] = known
+      ? [known.member, { ...params, name: known.original }]
+      : await this.#inward(method, params, call);
     const result = await member.request(method, inward, call);
     const asked = method === 'resources/read' ? inward.uri : undefined;
     renameUris(result, (uri) => (uri === asked ? String(params.uri) : this.#outward(uri, member, call)));

@@ -153,12 +153,16 @@ export class Remote implements Source {
     return findElsewhere(call).then((far) => work(far ?? this.here));
   }
 
-  async #request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
-    const peer = call.peer && this.#faults ? this.#guarded(call.peer) : call.peer;
-    const result = await this.#contact('request', () =>
-      this.#conversation(call).request(method, this.#unblanked(method, params), { ...call, peer }),
+  #request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+    const guarded = call.peer && this.#faults ? { ...call, peer: this.#guarded(call.peer) } : call;
+    const answered = this.#contact('request', () =>
+      this.#conversation(call).request(method, this.#unblanked(method, params), guarded),
     );
-    return (result.isError === true ? this.#faults : this.#answers)?.redact(result) ?? result;
+    // A sign-in adds its token to the redactor while the request is under way.
+    if (!this.#faults && !this.#answers && !this.#credential) return answered;
+    return answered.then(
+      (result) => (result.isError === true ? this.#faults : this.#answers)?.redact(result) ?? result,
+    );
   }
 
   #subscribe(uri: string, listener: UpdateListener, call: Call): Promise<Unsubscribe> {
@@ -176,17 +180,22 @@ export class Remote implements Source {
     return items;
   }
 
-  #contact<Result>(what: ListName | 'request', work: () => Promise<Result>): Promise<Result> {
-    const safely = async (): Promise<Result> => {
-      try {
-        return await (this.#credential ? this.#credential.use(work) : work());
-      } catch (error) {
-        if (error instanceof LinkError) throw new LinkError(error.fault, this.#explain(error), error.status);
-        const { code, message, data } = RpcError.from(error);
-        throw new RpcError(code, this.#hide(message), this.#hide(data));
-      }
-    };
-    return this.health.watch(what, safely());
+  async #contact<Result>(what: ListName | 'request', work: () => Promise<Result>): Promise<Result> {
+    try {
+      const result = await (this.#credential ? this.#credential.use(work) : work());
+      this.health.answered(what);
+      return result;
+    } catch (error) {
+      const safe = this.#withoutSecrets(error);
+      this.health.failed(what, safe);
+      throw safe;
+    }
+  }
+
+  #withoutSecrets(error: unknown): Error {
+    if (error instanceof LinkError) return new LinkError(error.fault, this.#explain(error), error.status);
+    const { code, message, data } = RpcError.from(error);
+    return new RpcError(code, this.#hide(message), this.#hide(data));
   }
 
   /** A fault's message, with no key in it. It notes whether a sign-in would help, and then says so. */

@@ -79,19 +79,20 @@ export class Connection {
   }
 
   /** Sends a request once. Throws an `McpError` that the server sent, or a `LinkError`. */
-  async request(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
-    try {
-      if (this.#cause) throw this.#cause;
-      return await this.#requests.send(method, params, options);
-    } catch (error) {
-      if (!(error instanceof LinkError) || error.fault === 'cancelled') throw error;
-      // Only a call's own refusal shows that it did not run.
-      if (error.fault === 'expired' && error !== this.#cause) this.end(error);
-      else if (this.#cause) throw dropOf(this.#cause);
-      else if (error.status !== 429) void this.#probe();
-      throw error;
-    }
+  request(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
+    return (this.#cause ? Promise.reject(this.#cause) : this.#requests.send(method, params, options)).catch(
+      this.#failed,
+    );
   }
+
+  readonly #failed = (error: unknown): never => {
+    if (!(error instanceof LinkError) || error.fault === 'cancelled') throw error;
+    // Only a call's own refusal shows that it did not run.
+    if (error.fault === 'expired' && error !== this.#cause) this.end(error);
+    else if (this.#cause) throw dropOf(this.#cause);
+    else if (error.status !== 429) void this.#probe();
+    throw error;
+  };
 
   end(cause: LinkError): void {
     if (this.#cause) return;

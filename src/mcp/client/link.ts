@@ -75,14 +75,13 @@ export class Link extends EventEmitter<LinkEvents> {
    * A call that was in flight at a drop fails, since it may have run. Only one that the server turned away for its
    * forgotten session is sent again, after a new handshake.
    */
-  async request(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
-    const connection = this.#live ?? (await this.ready());
-    try {
-      return await connection.request(method, params, options);
-    } catch (error) {
-      if (!(error instanceof LinkError) || error.fault !== 'expired') throw error;
-      return (await this.ready()).request(method, params, options);
-    }
+  request(method: string, params: JsonObject | undefined, options: CallOptions): Promise<JsonObject> {
+    const send = (connection: Connection): Promise<JsonObject> => connection.request(method, params, options);
+    const again = (error: unknown): Promise<JsonObject> =>
+      error instanceof LinkError && error.fault === 'expired' ? this.ready().then(send) : Promise.reject(error);
+    return this.#live
+      ? send(this.#live).catch(again)
+      : this.ready().then((connection) => send(connection).catch(again));
   }
 
   /** Sends a notification if the link is up. */

@@ -14,9 +14,12 @@ import {
   OriginClient,
   type Poster,
   sessionRefusal,
+  withUserAgent,
 } from './http.ts';
 
 const OPEN_MS = 10_000;
+
+type Reading = { done: false; value: Buffer } | { done: true };
 
 /** The client side of MCP's HTTP+SSE transport. It lives for one stream and never reconnects: `Link` does that. */
 export class SseClientTransport implements LinkTransport {
@@ -34,6 +37,8 @@ export class SseClientTransport implements LinkTransport {
   #streamUrl: URL | undefined;
   #endpoint: URL | undefined;
   #poster: Poster | undefined;
+  /** The headers of the last POST, which are most often those of the next. */
+  #posting: Record<'given' | 'headers', Record<string, string>> | undefined;
   #unfinishedBytes = 0;
   #opening: { resolve(): void; reject(error: Error): void } | undefined;
 
@@ -51,7 +56,7 @@ export class SseClientTransport implements LinkTransport {
         fetch: () => this.#open().catch((error) => this.#abandon(error)),
       });
       source.addEventListener('endpoint', ({ data }) => this.#takeEndpoint(data));
-      source.addEventListener('message', ({ data }) => this.#receive(data));
+      source.onmessage = ({ data }) => this.#receive(data);
       // Deferred, because EventSource arms its reconnection timer after this event, and closing must clear it.
       source.addEventListener('error', () =>
         queueMicrotask(() => this.#end(new LinkError('dropped', 'the server closed the stream'))),
@@ -62,7 +67,10 @@ export class SseClientTransport implements LinkTransport {
 
   async send(message: JSONRPCMessage): Promise<void> {
     if (this.failure || !this.#endpoint) throw this.failure ?? new LinkError('dropped', 'the stream is not open');
-    const headers = { ...this.#options.headers(message), 'Content-Type': 'application/json' };
+    const given = this.#options.headers(message);
+    if (this.#posting?.given !== given)
+      this.#posting = { given, headers: withUserAgent({ ...given, 'Content-Type': 'application/json' }) };
+    const { headers } = this.#posting;
     try {
       const body = writeJson(message);
       if (!isRequest(message)) return await this.#http.notify(this.#endpoint, headers, body);
@@ -97,21 +105,38 @@ export class SseClientTransport implements LinkTransport {
     };
   }
 
+  /** Hands over each chunk as it comes. The stream's own async iterator would cost a call a twentieth more. */
   #bodyOf(response: IncomingMessage): FetchLikeResponse['body'] {
-    const chunks: AsyncIterator<Buffer> = response[Symbol.asyncIterator]();
-    const read = async (): Promise<{ done: false; value: Buffer } | { done: true }> => {
-      const { done, value } = await chunks.next();
-      if (done) return { done };
-      this.onactivity?.();
-      if (endsEvent(value)) this.#finishMessage();
-      else {
-        this.#unfinishedBytes += value.length;
-        if (this.#unfinishedBytes > MAX_MESSAGE_BYTES) this.#abandon(tooLarge());
-        if (!this.failure) await this.#meter?.add(value.length);
-      }
-      return { done: false, value };
+    const waiting: Reading[] = [];
+    let give: ((reading: Reading) => void) | undefined;
+    const offer = (reading: Reading): void => {
+      const taker = give;
+      give = undefined;
+      if (taker) taker(reading);
+      else waiting.push(reading);
     };
+    response.on('data', (value: Buffer) => {
+      this.onactivity?.();
+      const ready = this.#count(value);
+      if (!ready) return offer({ done: false, value });
+      response.pause();
+      void ready.then(() => {
+        offer({ done: false, value });
+        response.resume();
+      });
+    });
+    response.on('error', () => {}).once('close', () => offer({ done: true }));
+    const read = (): Promise<Reading> =>
+      waiting[0] ? Promise.resolve(waiting.shift() as Reading) : new Promise((resolve) => (give = resolve));
     return { getReader: () => ({ read, cancel: () => this.close() }) };
+  }
+
+  /** Gives a promise if the reading must wait for memory. */
+  #count(chunk: Buffer): Promise<void> | undefined {
+    if (endsEvent(chunk)) return void this.#finishMessage();
+    this.#unfinishedBytes += chunk.length;
+    if (this.#unfinishedBytes > MAX_MESSAGE_BYTES) this.#end(tooLarge());
+    return this.failure ? undefined : this.#meter?.add(chunk.length);
   }
 
   #takeEndpoint(reference: string): void {

@@ -46,7 +46,9 @@ export class EventStream {
       return;
     }
     this.#response.on('close', () => this.close());
-    startEvents(this.#response);
+    // It ends with its connection. Chunks would make four writes of each event.
+    this.#response.removeHeader('Transfer-Encoding');
+    startEvents(this.#response, { Connection: 'close' });
     this.#response.write(firstBytes);
     this.#heartbeat = setInterval(() => this.#beat(), heartbeatMs);
   }

@@ -224,7 +224,7 @@ test('behind the HAProxy example, a rolling restart fails no request, and a spea
   await expect.poll(() => statusOf(`${nodes[0].url}/readyz`)).toBe(503);
   // HAProxy has found no node ready by then, and the speaker's idle connection has closed.
   await sleep(5000);
-  expect([await statusOf(`${haproxy.url}/healthz`), (await call()).isError]).toEqual([200, undefined]);
+  expect([await statusOf(`${haproxy.url}/healthz`), (await call()).isError]).toEqual([200, false]);
 });
 
 test('a node is refused for another key, another NATS, an older neighbour, and wrong credentials', async (context) => {
