@@ -14,7 +14,8 @@ import type { Logger } from '../../src/base/log.ts';
 import type { Db, Tables } from './schema.ts';
 
 const FLUSH_MS = 1000;
-const ROWS_PER_INSERT = 32;
+/** An insert has a power of two of rows, so that few statements serve for all. */
+const MAX_ROWS_PER_INSERT = 256;
 const MAX_ROWS_PER_ACCOUNT = 100_000;
 const DAY_MS = 86_400_000;
 
@@ -143,8 +144,10 @@ export class Journal<Name extends JournalName> {
     for (const { account_id } of rows) this.#grown.add(account_id);
     await this.#guarded(() =>
       this.#db.transaction().execute(async (tx) => {
-        for (let at = 0; at < rows.length; at += ROWS_PER_INSERT)
-          await tx.executeQuery(this.#insertOf(rows.slice(at, at + ROWS_PER_INSERT)));
+        for (let [at, size] = [0, MAX_ROWS_PER_INSERT]; at < rows.length; at += size) {
+          while (at + size > rows.length) size /= 2;
+          await tx.executeQuery(this.#insertOf(rows.slice(at, at + size)));
+        }
       }),
     );
   }

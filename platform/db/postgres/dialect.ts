@@ -1,4 +1,5 @@
 // Has PostgreSQL behave as SQLite does, so that both take the same queries.
+import { hash } from 'node:crypto';
 import {
   type CompiledQuery,
   type DatabaseConnection,
@@ -41,7 +42,9 @@ class Compiler extends PostgresQueryCompiler {
 
 /** PostgreSQL stores no NUL in text. It is written as U+FFFF, a noncharacter, and "0". That one is then followed by "1". */
 function escaped(value: unknown): unknown {
-  return typeof value === 'string' ? value.replaceAll('\uffff', '\uffff1').replaceAll('\0', '\uffff0') : value;
+  return typeof value === 'string' && /[\0\uffff]/.test(value)
+    ? value.replaceAll('\uffff', '\uffff1').replaceAll('\0', '\uffff0')
+    : value;
 }
 
 const { TEXT, INT8, NUMERIC } = pg.types.builtins;
@@ -180,11 +183,19 @@ class Connection implements DatabaseConnection {
   }
 }
 
-async function run<Row>(
-  client: pg.Pool | pg.PoolClient,
-  { sql, parameters }: CompiledQuery,
-): Promise<QueryResult<Row>> {
-  const { rows, rowCount } = await client.query(sql, parameters.map(escaped)).catch(rethrow);
+/** By the trees of compiled queries. Null for one that has run once. */
+const statementNames = new WeakMap<object, string | null>();
+
+/** A query that its caller compiles once and runs again, as the logs do, is prepared. Planning it would cost a third. */
+function nameOf({ query, sql }: CompiledQuery): string | undefined {
+  const known = statementNames.get(query);
+  if (!known) statementNames.set(query, known === null ? hash('md5', sql) : null);
+  return known ?? undefined;
+}
+
+async function run<Row>(client: pg.Pool | pg.PoolClient, query: CompiledQuery): Promise<QueryResult<Row>> {
+  const statement = { name: nameOf(query), text: query.sql, values: query.parameters.map(escaped) };
+  const { rows, rowCount } = await client.query(statement).catch(rethrow);
   return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
 }
 

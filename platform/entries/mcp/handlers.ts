@@ -67,8 +67,10 @@ export function receiveSse(
   return auth.count(admission.grant, message)?.then(receive) ?? receive();
 }
 
+/** The writes of one turn of the event loop go out together, which wakes their readers less often. */
 export function accept(reply: FastifyReply): void {
-  reply.hijack().raw.writeHead(202, ['Content-Length', '0']).end();
+  const { raw } = reply.hijack();
+  setImmediate(() => raw.writeHead(202, ['Content-Length', '0']).end());
 }
 
 export const postModern: Handler = async (parts, admission, request, reply) => {
