@@ -8,7 +8,7 @@ export default defineConfig({
     globalSetup: 'test/support/postgres.ts',
     reporters: ['default', new SkipReporter()],
     // Deadlines for a hang, generous enough for a Pi. No test measures speed.
-    testTimeout: /slow|load/.test(process.env.SUITE ?? '') ? 150_000 : 60_000,
+    testTimeout: /slow|load|nodes/.test(process.env.SUITE ?? '') ? 150_000 : 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 20 } },
     // Most tests wait for sound or a socket. Loading the platform anew for each file would take a third of the time.
