@@ -73,6 +73,8 @@ export class Platform {
     void this.lost.then(() => log.error('Another Linxbox has taken over this --database-url, so this one stops.'));
     await this.#parts.upkeep.start(async () => !(await cluster.claim('upkeep')));
     await app.ready();
+    // The others serve meanwhile. A node that warmed up while it held the lock on writes would hold them all up.
+    if (!cluster.isAlone) await this.#parts.engine.warmUp();
     await cluster.start();
 
     // TLS starts before plain HTTP, or a speaker that came at once would be told that there is no TLS.
@@ -88,7 +90,7 @@ export class Platform {
     this.#parts.recogniser.start();
     this.#parts.synthesiser.start();
     this.#parts.routineClock.start();
-    void this.#parts.engine.warmUp();
+    if (cluster.isAlone) void this.#parts.engine.warmUp();
   }
 
   /** Where a client on this machine reaches it. */
