@@ -28,7 +28,8 @@ export function limitOf(cluster: Cluster, most: number, things: string = 'calls'
 
 /**
  * Takes a key's allowance from the database in shares, so that a busy key seldom costs a query. Shares grow with use
- * and shrink near the limit. The limit is never passed, but a share that one node leaves unused is lost to the others.
+ * and shrink near the limit. While the database answers, the limit is never passed. A share that one node leaves
+ * unused is lost to the others.
  */
 class SharedLimit implements Limit {
   readonly #share: Sharer;

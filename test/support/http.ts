@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
+import { freePort } from '../../scripts/bench/servers/free-port.ts';
 
 /** An HTTP server on loopback that records its requests. It can be stopped, and started again on its port. */
 export async function serve(handler) {
@@ -24,8 +25,4 @@ export async function serve(handler) {
 }
 
 /** A port on loopback where nothing listens. */
-export async function closedPort() {
-  const { port, stop } = await serve(() => {});
-  await stop();
-  return port;
-}
+export const closedPort = freePort;

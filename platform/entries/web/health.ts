@@ -17,10 +17,9 @@ export interface HealthParts {
 export function addHealthRoutes(app: FastifyInstance, { cluster, inFlight, checkReady }: HealthParts): void {
   if (!cluster.isAlone)
     app.addHook('onRequest', (request, _reply, done) => {
-      const current = cluster.whenCurrent();
-      if (current && !OWN_PATHS.includes(request.routeOptions.url ?? '')) return void current.then(() => done(), done);
-      current?.catch(() => {});
-      done();
+      const current = OWN_PATHS.includes(request.routeOptions.url ?? '') ? undefined : cluster.whenCurrent();
+      if (current) current.then(() => done(), done);
+      else done();
     });
   const method = ['GET', 'HEAD'];
   app.route({ method, url: '/healthz', handler: () => inFlight.track(async () => SUCCESS) });

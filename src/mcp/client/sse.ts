@@ -105,7 +105,7 @@ export class SseClientTransport implements LinkTransport {
     };
   }
 
-  /** Hands over each chunk as it comes. The stream's own async iterator would cost a call a twentieth more. */
+  /** Hands over each chunk as it comes. The stream's own async iterator would add promises to every call. */
   #bodyOf(response: IncomingMessage): FetchLikeResponse['body'] {
     const waiting: Reading[] = [];
     let give: ((reading: Reading) => void) | undefined;
