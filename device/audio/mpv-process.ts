@@ -10,6 +10,8 @@ import { outputOf } from './cards.ts';
 /** An mpv that owes an answer for this long is hung, and is killed. Its start on a cold Pi gets longer. */
 const ANSWER_MS = 3000;
 const FIRST_ANSWER_MS = 20_000;
+/** It is asked something this often, so that one which hangs while idle is replaced before it is needed. */
+const CHECK_MS = 10_000;
 
 const OPTIONS = [
   '--no-config',
@@ -80,7 +82,9 @@ export class MpvProcess {
     );
     this.#child = child;
     this.#channel = child?.stdio[3] as Duplex | undefined;
+    const checks = setInterval(() => this.send(['get_version']), CHECK_MS).unref();
     this.exited = (child ? this.#watch(child, listener) : failure.then(startFault)).then((cause) => {
+      clearInterval(checks);
       for (const { deadline } of this.#waiting.values()) clearTimeout(deadline);
       this.#channel?.destroy();
       listener.exited(cause);

@@ -106,7 +106,8 @@ class Pipe {
         clearTimeout(slow);
         upSince = performance.now();
         this.#quickestMs = Math.min(this.#quickestMs, upSince - startedAt);
-        this.#handshakeTimeoutMs = SPARE_MS + Math.max(4 * this.#quickestMs, 2 * (upSince - askedAt));
+        // The whole start includes our own dialling, so it is already more than the server needs.
+        this.#handshakeTimeoutMs = SPARE_MS + Math.max(this.#quickestMs, 2 * (upSince - askedAt));
         this.#logged.clear();
         this.#log.info(`Offering "${labelOf(this.#server)}" through the proxy`);
       },

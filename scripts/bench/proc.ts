@@ -34,6 +34,10 @@ export function socketsOf(pid: number): number {
   return targets.filter((target) => target.startsWith('socket:')).length;
 }
 
+export function isStopped(pid: number): boolean {
+  return /^State:\s+T/m.test(unlessGone(() => readFileSync(`/proc/${pid}/status`, 'utf8')));
+}
+
 export function commandOf(pid: number): string {
   return unlessGone(() => readFileSync(`/proc/${pid}/comm`, 'utf8')).trim();
 }

@@ -8,6 +8,7 @@ import { createLogger } from '../../src/base/log.ts';
 import type { Paired } from '../bench/caller.ts';
 import { LiveDevice } from '../bench/device.ts';
 import { benchDir } from '../bench/harness.ts';
+import { childrenOf, isStopped } from '../bench/proc.ts';
 import type { Program, ProgramOptions } from '../bench/program.ts';
 import type { Ledger } from './ledger.ts';
 import type { Line } from './line.ts';
@@ -63,9 +64,11 @@ export class Speaker {
     this.#device.onEvent = (event) => event.event === 'role.changed' && ledger.ran(this.id, event.role_prompt);
   }
 
-  /** Kills it, and checks what it had stored. */
+  /** Kills it, and checks what it had stored. A child that a fault has frozen is thawed, and must then end by itself. */
   async kill(): Promise<void> {
+    const frozen = childrenOf(this.program.pid).filter(isStopped);
     await this.program.stop('SIGKILL');
+    for (const pid of frozen.filter(isStopped)) process.kill(pid, 'SIGCONT');
     this.#options.ledger.stored(this.id, new StateFile(this.#stateDir, createLogger('warn')).saved.role_prompt);
   }
 

@@ -197,6 +197,17 @@ describe('mpv alone', () => {
     expect(log.lines).toEqual([`warn: ${cause}. Starting it again.`]);
   });
 
+  test('one that hangs while idle is replaced before it is needed', async (context) => {
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const { player, play, log } = await open('mpv', context);
+    await player.checkHealth();
+    process.kill(mpvs()[0], 'SIGSTOP');
+    await vi.waitUntil(() => vi.advanceTimersByTime(10_000) && log.lines[0], { timeout: 10_000, interval: 200 });
+    expect(log.lines).toEqual(['warn: mpv stopped answering. Starting it again.']);
+    await playsThrough(play((await toneServer(SHORT)).url));
+  });
+
   test("a server's playlist cannot open this machine's files", async (context) => {
     needs(context, 'ffmpeg');
     const { play } = await open('mpv', context);
