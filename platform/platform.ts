@@ -1,7 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../src/base/log.ts';
 import { consoleLink } from '../src/linx/console.ts';
 import { ApiError, databaseUnavailable, isDiskFault } from './base/errors.ts';
+import { untilIdle } from './base/idle.ts';
 import { checkTogether, isLoopback, type PlatformSettings } from './base/settings.ts';
 import { compose, type Parts } from './compose.ts';
 import { ownCertificate } from './db/certificate.ts';
@@ -74,7 +75,7 @@ export class Platform {
     await this.#parts.upkeep.start(async () => !(await cluster.claim('upkeep')));
     await app.ready();
     // The others serve meanwhile. A node that warmed up while it held the lock on writes would hold them all up.
-    if (!cluster.isAlone) await this.#parts.engine.warmUp();
+    if (!cluster.isAlone) await this.#parts.engine.warmUp(breathe);
     await cluster.start();
 
     // TLS starts before plain HTTP, or a speaker that came at once would be told that there is no TLS.
@@ -90,7 +91,8 @@ export class Platform {
     this.#parts.recogniser.start();
     this.#parts.synthesiser.start();
     this.#parts.routineClock.start();
-    if (cluster.isAlone) void this.#parts.engine.warmUp();
+    // After a restart, every speaker links again at once. They go first.
+    if (cluster.isAlone) void this.#parts.engine.warmUp(untilIdle);
   }
 
   /** Where a client on this machine reaches it. */

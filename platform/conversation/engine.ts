@@ -81,8 +81,8 @@ export class Engine {
     this.conversations = new Conversations(options.memory.conversationBytes);
   }
 
-  async warmUp(): Promise<void> {
-    for (const { reader } of INTERPRETERS) await reader.warmUp();
+  async warmUp(pause: () => Promise<unknown>): Promise<void> {
+    for (const { reader } of INTERPRETERS) await reader.warmUp(pause);
   }
 
   async turn(

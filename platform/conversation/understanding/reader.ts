@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../../src/base/json.ts';
 import { withHomophones } from '../../../src/language/fold.ts';
 import { TemplateCompiler } from '../../../src/language/rules-template.ts';
@@ -60,13 +59,15 @@ export class Reader {
     this.#answers = Object.fromEntries(answers);
   }
 
-  /** Compiles every rule ahead of the first turn. V8 does its share on use, apart for Latin text and for other. */
-  async warmUp(): Promise<void> {
+  /**
+   * Compiles every rule ahead of the first turn, with a `pause` before each. V8 does its share on use, apart for Latin
+   * text and for other.
+   */
+  async warmUp(pause: () => Promise<unknown>): Promise<void> {
     // Each costs megabytes of code, so only the kind of text that this language is written in is prepared.
     const sample = this.grammar.script.test('a') ? 'a' : '啊';
     for (const { patterns } of this.#rules) {
-      // An unreferenced immediate would not wake an idle process.
-      await sleep(0, undefined, { ref: false });
+      await pause();
       for (const pattern of patterns()) for (const text of [sample, sample]) pattern.test(text);
     }
   }

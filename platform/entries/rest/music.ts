@@ -11,7 +11,7 @@ import {
   viewOfAlbum,
   viewOfTrack,
 } from '../../services/music/browse.ts';
-import { type LibraryStatus, leftOutFile, libraryStatus } from '../../services/music/library.ts';
+import { type LibraryStatus, leftOutFile, libraryStatus } from '../../services/music/library-status.ts';
 import type { Music } from '../../services/music/service.ts';
 import type { Track } from '../../services/music/track.ts';
 import { playBody, resultOf } from './play-request.ts';

@@ -87,8 +87,10 @@ export class Boards implements StreamLimits {
     const hasRoom = (elsewhere: number): boolean =>
       elsewhere + this.#own.playing(accountId, device.ref) < this.#parts.settings.boardStreams;
     if (this.#cluster.isAlone) return hasRoom(0);
-    const asked = this.#others.ask('playing', accountId, device.ref);
-    return asked.then((answers) => hasRoom(answers.reduce((sum, { value }) => sum + value, 0)));
+    const check = async (): Promise<boolean> =>
+      hasRoom((await this.#others.ask('playing', accountId, device.ref)).reduce((sum, { value }) => sum + value, 0));
+    // The board starts before the lock's end has reached the database. With no database, boards play on without it.
+    return this.#cluster.hasDatabase ? this.#cluster.exclusively(`streams ${accountId}`, check).catch(check) : check();
   }
 
   /** A refusal that is still on its way meets the next bytes. */

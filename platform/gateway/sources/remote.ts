@@ -61,7 +61,7 @@ export class Remote implements Source {
   challenge: string | undefined;
   /** The server, over this node's own connections. */
   readonly here: FarSource = {
-    request: (...args) => this.#request(...args),
+    request: (method, params, call) => this.#request(method, params, call, conversationKey(call.caller)),
     subscribe: (uri, listener, call) => this.#subscribe(uri, listener, call),
   };
   readonly #options: RemoteOptions;
@@ -103,6 +103,8 @@ export class Remote implements Source {
   }
 
   request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+    const key = conversationKey(call.caller);
+    if (this.serves(key)) return this.#request(method, params, call, key);
     return this.#at(call, (source) => source.request(method, params, call));
   }
 
@@ -153,10 +155,14 @@ export class Remote implements Source {
     return findElsewhere(call).then((far) => work(far ?? this.here));
   }
 
-  #request(method: string, params: JsonObject, call: Call): Promise<JsonObject> {
+  #request(method: string, params: JsonObject, call: Call, key: string): Promise<JsonObject> {
     const guarded = call.peer && this.#faults ? { ...call, peer: this.#guarded(call.peer) } : call;
     const answered = this.#contact('request', () =>
-      this.#conversation(call).request(method, this.#unblanked(method, params), guarded),
+      (this.#open.get(key)?.channel ?? this.#conversation(call)).request(
+        method,
+        this.#unblanked(method, params),
+        guarded,
+      ),
     );
     // A sign-in adds its token to the redactor while the request is under way.
     if (!this.#faults && !this.#answers && !this.#credential) return answered;

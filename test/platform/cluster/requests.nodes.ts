@@ -5,12 +5,13 @@ import { SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { CONSOLE_HEADER } from '../../../src/linx/console.ts';
-import { toneWav, writeFile } from '../../support/audio.ts';
+import { toneServer, toneWav, writeFile } from '../../support/audio.ts';
 import { startBalancer } from '../../support/balancer.ts';
 import { FIRST, pairBoard } from '../../support/boards.ts';
 import { startDevice } from '../../support/device.ts';
 import { modernClient } from '../../support/modern-peers.ts';
 import { startBackends, startNodes } from '../../support/nodes.ts';
+import { scriptedAuthority } from '../../support/oauth.ts';
 import { musicFolder, startPlatform } from '../../support/platform.ts';
 import { rawClient } from '../../support/raw-client.ts';
 import { stockClient, stockServer, text } from '../../support/sdk-peers.ts';
@@ -311,6 +312,36 @@ test('a board wakes at any node with its music and its alarm, and outlives its n
   await putToSleep();
   await Promise.all([nodes[0].close(), nodes[2].close()]);
   await expect.poll(async () => (await board.card()).state?.alarms).toMatchObject([{ id: 'tea' }]);
+});
+
+test('boards that start at once on three nodes keep to one limit on streams', async (context) => {
+  needs(context, 'ffmpeg');
+  const api = await scriptedAudioApi();
+  const { nodes, users } = await startNodes(context, () => ({ ...api.asr, ...api.tts, boardStreams: 1 }));
+  const boards = [];
+  for (const [at, { url }] of nodes.entries()) boards.push(await pairBoard(url, users[at], api));
+  await Promise.all(boards.map((board) => board.connect()));
+  const track = { audio_url: `${(await toneServer(25)).url}/a.wav` };
+  for (let round = 0; round < 5; round++) {
+    const reports = await Promise.all(boards.map((board) => board.run('linx_play', track)));
+    expect(reports.map(({ funcs }) => funcs[0].status).sort()).toEqual(['done', 'skipped', 'skipped']);
+    await Promise.all(boards.map((board) => board.run('linx_stop')));
+  }
+});
+
+test('an OAuth sign-in begins at one node, returns to another, and is refreshed once for all', async (context) => {
+  const [{ users }, upstream] = [await startNodes(context), await scriptedAuthority()];
+  const path = `/v1/mcps/${(await users[0].subscribe('notes', upstream.url)).id}`;
+  const callAtAll = () =>
+    Promise.all(users.map(async (user) => (await user.send('POST', `${path}/toolcall`, { name: 'whoami' })).status));
+  expect(await callAtAll()).not.toContain(200);
+  const query = upstream.approve((await users[0].ok('POST', `${path}/sign-in`)).url);
+  const returns = await Promise.all(users.slice(1).map((user) => user.send('POST', '/v1/sign-ins', { query })));
+  expect(returns.map(({ status }) => status).sort()).toEqual([200, 400]);
+  expect(await callAtAll()).toEqual([200, 200, 200]);
+  upstream.script.access.clear();
+  expect(await callAtAll()).toEqual([200, 200, 200]);
+  expect([upstream.runs, upstream.script.grants.filter(({ refresh_token }) => refresh_token).length]).toEqual([6, 1]);
 });
 
 test("the first admin is created at any node, by one node's link, once", async (context) => {

@@ -1,7 +1,7 @@
 import { FileWarning, Music, RefreshCw, Shuffle } from 'lucide';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { LeftOutFile, LibraryStatus } from '../../../../services/music/library.ts';
+import type { LeftOutFile, LibraryStatus } from '../../../../services/music/library-status.ts';
 import type { TrackSummary } from '../../../../services/music/track.ts';
 import { ApiError, query } from '../../api.ts';
 import { change, useApi } from '../../data.ts';
