@@ -41,6 +41,21 @@ const sharedTagTables = {
 };
 
 /**
+ * Leaves out two parts of libraries that no command uses, but that tree shaking must keep: zod's translations, and the
+ * MCP SDK's schema compiler, whose place `noSchemaCompiler` takes. They would cost a device over 1 MB of memory.
+ * @type {import('esbuild').Plugin}
+ */
+const withoutUnusedParts = {
+  name: 'without-unused-parts',
+  setup({ onLoad }) {
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' }));
+    onLoad({ filter: /sdk.dist.esm.validation.ajv-provider\.js$/ }, () => ({
+      contents: 'export const AjvJsonSchemaValidator = undefined;',
+    }));
+  },
+};
+
+/**
  * Each command is built alone, so that no chunk of the device's holds the platform's libraries.
  * @param {keyof typeof COMMANDS} name
  * @returns {import('esbuild').BuildOptions}
@@ -57,13 +72,14 @@ export function commandOptions(name) {
     platform: 'node',
     target: 'node20.19',
     minifyWhitespace: true,
+    minifySyntax: true,
     // Node prints the line that a crash happened on.
     lineLimit: 200,
     // Node reads them only with --enable-source-maps. They point into the checkout, so they are not packaged.
     sourcemap: 'linked',
     sourcesContent: false,
     define: { __filename: 'import.meta.filename' },
-    plugins: [rawText, sharedTagTables],
+    plugins: [rawText, sharedTagTables, withoutUnusedParts],
     external: ['better-sqlite3', 'node-record-lpcm16', 'onnxruntime-node', 'pg-native'],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {

@@ -27,8 +27,8 @@ export function limitOf(cluster: Cluster, most: number, things: string = 'calls'
 }
 
 /**
- * Takes a key's allowance from the database in shares, so that a busy key seldom costs a query. Shares grow with use
- * and shrink near the limit. While the database answers, the limit is never passed. A share that one node leaves
+ * Takes a key's allowance from the database in shares, so that a busy key seldom costs a query. Shares begin at a 256th,
+ * grow with use and shrink near the limit. While the database answers, the limit is never passed. A share that one node leaves
  * unused is lost to the others.
  */
 class SharedLimit implements Limit {
@@ -74,7 +74,7 @@ class SharedLimit implements Limit {
 
   /** While the database is down, each node counts alone. */
   async #refill(key: string, part: Part): Promise<void> {
-    const wanted = Math.max(1, Math.floor(Math.min(part.used, part.remaining / 16)));
+    const wanted = Math.max(1, Math.floor(Math.min(Math.max(part.used, this.#most / 256), part.remaining / 16)));
     const share = { key: `${this.#things} ${key}`, wanted, most: this.#most, windowMs: WINDOW_MS[this.#window] };
     const allowance = await this.#share(share);
     part.left += allowance?.granted ?? wanted;

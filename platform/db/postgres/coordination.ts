@@ -92,7 +92,7 @@ export class Coordination {
   }
 
   async share({ key, wanted, most, windowMs }: Share): Promise<Allowance> {
-    const { used, ends_in_ms } = await this.#row<{ used: number; ends_in_ms: number }>(COUNT, [
+    const { used, ends_in_ms } = await this.#row<{ used: number; ends_in_ms: number }>('count', COUNT, [
       hash('sha256', key),
       wanted,
       windowMs,
@@ -102,11 +102,11 @@ export class Coordination {
   }
 
   survey(): Promise<Survey> {
-    return this.#row(SURVEY);
+    return this.#row('survey', SURVEY);
   }
 
   async noteUnheard(): Promise<void> {
-    await this.#row("select nextval('unheard_changes')");
+    await this.#row('unheard', "select nextval('unheard_changes')");
   }
 
   async close(): Promise<void> {
@@ -114,8 +114,9 @@ export class Coordination {
     await Promise.all([this.#pool.end(), this.#lockPool.end()]);
   }
 
-  async #row<Row>(text: string, values: unknown[] = []): Promise<Row> {
-    const query = { text, values, query_timeout: ANSWER_MS };
+  /** A query with a name is planned only once on each connection. */
+  async #row<Row>(name: string, text: string, values: unknown[] = []): Promise<Row> {
+    const query = { name, text, values, query_timeout: ANSWER_MS };
     return (await this.#pool.query(query).catch(rethrow)).rows[0];
   }
 }
