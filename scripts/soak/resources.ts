@@ -50,6 +50,9 @@ export function leaksOf(before: Resources, after: Resources, lingering: number):
         `The sockets of ${name} grew from ${was.sockets} to ${sockets}`,
     ];
   });
-  const [then, now] = [String(before.commands), String(after.commands)];
-  return [...leaks, then !== now && `The processes were ${then}, and are ${now}`].filter((leak) => leak !== false);
+  const strays = [...new Set([...before.commands, ...after.commands])].map((command) => {
+    const [then, now] = [before, after].map(({ commands }) => commands.filter((each) => each === command).length);
+    return then !== now && `There were ${then} processes of ${command}, and are ${now}`;
+  });
+  return [...leaks, ...strays].filter((leak) => leak !== false);
 }
