@@ -219,7 +219,7 @@ export function compose(
   const lists = new Lists(db, caps);
   const memories = new Memories(db, vault, caps);
   const services = setUpServices({
-    ...{ settings, log, db, caps, outbound, devices, places, urls },
+    ...{ settings, log, db, caps, outbound, devices, places, urls, cluster },
     ...{ music, feeds, episodeUrls, lists, memories, groups, groupSessions },
     gateway: (): Gateway => gateway,
   });

@@ -111,6 +111,11 @@ export class Cluster extends EventEmitter<ClusterEvents> {
     return work();
   }
 
+  /** Like `exclusively`, for work that must go on without the database. It waits a second at most for the lock. */
+  inTurn<Result>(_key: string, work: () => Promise<Result>): Promise<Result> {
+    return work();
+  }
+
   /** Absent for a platform of one, which counts in its memory. It gives undefined while the database is down. */
   share?(share: Share): Promise<Allowance | undefined>;
 

@@ -240,7 +240,9 @@ export class Gateway {
         if (isNews) await this.#far.outdate(id, list);
         this.#announce(id, [list]);
       },
-      findElsewhere: cluster.isAlone ? undefined : (call) => this.#far.find(id, call),
+      elsewhere: cluster.isAlone
+        ? undefined
+        : { find: (...args) => this.#far.find(id, ...args), challenge: () => this.#far.challenge(id) },
     });
   }
 

@@ -1,6 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Language } from '../../src/language/languages.ts';
 import { SERVICE_TEXT } from '../../src/language/packs.ts';
+import type { Cluster } from '../cluster/cluster.ts';
 import type { BuiltinServer } from '../gateway/sources/single.ts';
 import type { Builtin } from '../registry/store/builtins.ts';
 import type { GroupParts } from './announcements/send.ts';
@@ -19,11 +20,12 @@ import type { Lists } from './schedule/lists.ts';
 import { scheduleService } from './schedule/service.ts';
 import { weatherService } from './weather/service.ts';
 
-/** The platform makes these itself, because the REST API uses them too. */
+/** The platform makes these itself, because other parts use them too. */
 interface SharedParts extends GroupParts, Omit<News, 'log'> {
   music: Music;
   lists: Lists;
   memories: Memories;
+  cluster: Cluster;
 }
 
 /** Every built-in service, in the order in which the answer to "help" names them. Add a new one here. */

@@ -52,7 +52,7 @@ export function leaksOf(before: Resources, after: Resources, lingering: number):
   });
   const strays = [...new Set([...before.commands, ...after.commands])].map((command) => {
     const [then, now] = [before, after].map(({ commands }) => commands.filter((each) => each === command).length);
-    return then !== now && `There were ${then} processes of ${command}, and are ${now}`;
+    return then !== now && `The processes of ${command} went from ${then} to ${now}`;
   });
   return [...leaks, ...strays].filter((leak) => leak !== false);
 }

@@ -47,8 +47,8 @@ test.for([
   [{ heapMb: 13 }, ['node', 'mpv'], ['The heap of a device grew from 10.0 to 13.0 MB']],
   [{ rssMb: 80 }, ['node', 'mpv'], ['The RSS of a device grew from 50 to 80 MB']],
   [{ sockets: 4 }, ['node', 'mpv'], ['The sockets of a device grew from 3 to 4']],
-  [{}, ['node', 'mpv', 'mpv'], ['The processes were node,mpv, and are node,mpv,mpv']],
-  [{}, ['node'], ['The processes were node,mpv, and are node']],
+  [{}, ['node', 'mpv', 'mpv'], ['The processes of mpv went from 1 to 2']],
+  [{}, ['node'], ['The processes of mpv went from 1 to 0']],
 ])('what did not return is a leak: %j %j', ([change, commands, leaks]) => {
   const platform = { name: 'the platform', heapMb: 60, rssMb: 200, sockets: 9 };
   const device = { name: 'a device', heapMb: 10, rssMb: 50, sockets: 3 };

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import pg from 'pg';
+import { expect, onTestFinished } from 'vitest';
 import { startNats } from '../../scripts/bench/servers/nats.ts';
 import { POSTGRES_BIN, startPostgres } from '../../scripts/bench/servers/postgres.ts';
 import { startPlatform } from './platform.ts';
@@ -27,4 +28,14 @@ export async function startNodes(context, flagsOf = () => ({})) {
     nodes.push(await startPlatform({ ...backends.flags, ...(await flagsOf(at, nodes, backends)) }));
   const user = await nodes[0].addUser('ann', true);
   return { ...backends, nodes, users: nodes.map((node) => node.admit(user)) };
+}
+
+/** Holds the advisory lock with these keys, as a slow node would. */
+export async function holding(databaseUrl, keys) {
+  const client = new pg.Client(databaseUrl).on('error', () => {});
+  await client.connect();
+  onTestFinished(() => client.end());
+  await client.query(`select pg_advisory_lock(${keys})`);
+  const waiting = async () => (await client.query('select 1 from pg_locks where not granted')).rowCount;
+  return { isAwaited: () => expect.poll(waiting).toBeGreaterThan(0), release: () => client.end() };
 }

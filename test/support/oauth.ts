@@ -28,12 +28,16 @@ export async function guardedServer({ userOf, about, other }) {
     if (!request.url.startsWith('/mcp')) return other ? other(request, response) : response.writeHead(404).end();
     const token = request.headers.authorization?.slice('Bearer '.length);
     const user = token && (await userOf(token));
+    if (user && guarded.lacking)
+      return response
+        .writeHead(403, { 'WWW-Authenticate': `Bearer error="insufficient_scope", scope="${guarded.lacking}"` })
+        .end();
     if (user) return mcp(Object.assign(request, { auth: { token, extra: { user } } }), response);
     response
       .writeHead(401, { 'WWW-Authenticate': `Bearer resource_metadata="${http.url}/about"` })
       .end(`Bad token ${token}`);
   });
-  const guarded = { ...http, origin: http.url, url: `${http.url}/mcp`, runs: 0 };
+  const guarded = { ...http, origin: http.url, url: `${http.url}/mcp`, runs: 0, lacking: undefined };
   return guarded;
 }
 

@@ -18,8 +18,8 @@ const CURRENT_MS = 2000;
 /** How long a node that attaches waits to hear those that the database knows of. A start waits longer. */
 const [SETTLE_MS, FIRST_SETTLE_MS] = [1000, 6000];
 const SURVEY_MS = 400;
-/** A rate limit waits no longer for the database. */
-const SHARE_MS = 1000;
+/** A rate limit, or a lock that work can do without, waits no longer for the database. */
+const BRIEF_MS = 1000;
 
 export interface NodeOptions {
   natsUrls: readonly string[];
@@ -177,11 +177,17 @@ export class ClusterNode extends Cluster {
     return this.#database.exclusively(key, work);
   }
 
+  override inTurn<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
+    let begun: Promise<Result> | undefined;
+    const begin = (): Promise<Result> => (begun ??= work());
+    return Promise.race([this.exclusively(key, begin).catch(begin), sleep(BRIEF_MS, 0, { ref: false }).then(begin)]);
+  }
+
   override async share(share: Share): Promise<Allowance | undefined> {
     if (!this.hasDatabase) return undefined;
     return Promise.race([
       this.#database.share(share).catch(() => undefined),
-      sleep(SHARE_MS, undefined, { ref: false }),
+      sleep(BRIEF_MS, undefined, { ref: false }),
     ]);
   }
 
@@ -193,7 +199,13 @@ export class ClusterNode extends Cluster {
     const [sentAt, others] = [performance.now(), Math.max(this.peers.length, (this.#survey?.nodes ?? 1) - 1)];
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<[]>((resolve) => (timer = setTimeout(resolve, LEASE_MS, [])));
-    const answers = await Promise.race([answered, late]).finally(() => clearTimeout(timer));
+    const answers = await Promise.race([answered, late])
+      .catch(async (error) => {
+        // This node is cut off, but what it had to tell is committed.
+        await this.#database.noteUnheard().catch(() => {});
+        throw error;
+      })
+      .finally(() => clearTimeout(timer));
     if (answers.length > 0 && answers.length >= others) return;
     if (others > 0) await this.#database.noteUnheard().catch(() => {});
     // Once a later beat is back, NATS has the message.
@@ -214,10 +226,16 @@ export class ClusterNode extends Cluster {
   /** A node that comes or goes may have committed a change that it could not publish. */
   #onPeer(event: 'joined' | 'left', node: string): void {
     if (event === 'left') this.#calls.forget(node);
+    else if (node < this.id) for (const role of this.#roles) this.#yieldTo(node, role).catch(() => {});
     if (!this.#isClosed) this.#log.info({ node, nodes: this.peers.length + 1 }, `Node ${node} has ${event}`);
     this.emit(event, node);
     this.#progress.emit('change');
     this.#reloads.request();
+  }
+
+  /** During a split in NATS, each side gave the role to a node of its own. */
+  async #yieldTo(node: string, role: string): Promise<void> {
+    if ((await this.#own.at(node).holds(role)) && this.#roles.delete(role)) this.#reloads.request();
   }
 
   #onDetached(): void {

@@ -80,6 +80,8 @@ export class Board implements LinkedSpeaker {
   readonly #alarms: Alarms;
   readonly #doNotDisturb: DoNotDisturb;
   readonly #executor: Executor;
+  /** Set while a result waits for the other nodes to count their streams. Later results wait behind it. */
+  #deciding: Promise<unknown> | undefined;
 
   constructor(record: BoardRecord, parts: BoardParts, limits: StreamLimits) {
     const [{ accountId }, { mixer }] = [record.grant, this];
@@ -168,6 +170,7 @@ export class Board implements LinkedSpeaker {
 
   /** Resolves once what the result changed is stored. A board that is asleep takes only what needs no sound. */
   async execute(result: JsonObject): Promise<Report> {
+    while (this.#deciding) await this.#deciding;
     const { funcs, content } = planResult(result);
     const run = funcs.flatMap((step) => ('run' in step ? [step.run] : []));
     const startsSound = run.some(({ name }) => STARTING.includes(name));
@@ -177,8 +180,9 @@ export class Board implements LinkedSpeaker {
       const detail = `"${this.grant.device.id}" is asleep, and only its wake word or button wakes it. Nothing was sent`;
       throw new ApiError(409, 'device offline', detail).because('board_asleep');
     }
-    // One process decides at once, so its results are executed in their order.
     const hasRoom = !startsSound || this.#limits.mayPlay(this);
+    if (hasRoom instanceof Promise)
+      this.#deciding = Promise.allSettled([hasRoom]).then(() => (this.#deciding = undefined));
     if (hasRoom !== true && !(await hasRoom)) {
       const [text, reason] = [this.words.tooManyStreams, "too many of the account's boards are playing"];
       this.speaker.speech.add({ text });

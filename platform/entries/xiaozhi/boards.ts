@@ -89,8 +89,8 @@ export class Boards implements StreamLimits {
     if (this.#cluster.isAlone) return hasRoom(0);
     const check = async (): Promise<boolean> =>
       hasRoom((await this.#others.ask('playing', accountId, device.ref)).reduce((sum, { value }) => sum + value, 0));
-    // The board starts before the lock's end has reached the database. With no database, boards play on without it.
-    return this.#cluster.hasDatabase ? this.#cluster.exclusively(`streams ${accountId}`, check).catch(check) : check();
+    // The board starts before the lock's end has reached the database.
+    return this.#cluster.inTurn(`streams ${accountId}`, check);
   }
 
   /** A refusal that is still on its way meets the next bytes. */

@@ -3,6 +3,7 @@ import { LIST_NAMES, type ListName } from '../../../src/mcp/client/paging.ts';
 import type { Holding } from '../../base/budget.ts';
 import { longKey } from '../../db/migrations/long-keys.ts';
 import type { Db, Tables } from '../../db/schema.ts';
+import { ResourceLinks } from './resource-links.ts';
 
 const ROWS_PER_INSERT = 1000;
 
@@ -23,12 +24,15 @@ interface Page {
 export interface Sharing {
   exclusively<Result>(work: () => Promise<Result>): Promise<Result>;
   tellOthers(): Promise<void>;
+  findLink(uri: string): Promise<string | undefined>;
 }
 
 /** The names that one merged server has given out. They are stored, so that a restart moves none. */
 export class NameBook {
   /** Rises whenever a name is given up. */
   releases = 0;
+  /** These are kept only in memory. */
+  readonly links: ResourceLinks;
   readonly #db: Db;
   readonly #scope: string;
   readonly #holding: Holding;
@@ -40,6 +44,7 @@ export class NameBook {
   readonly #sharing: (Sharing & { inTurn: LimitFunction }) | undefined;
 
   constructor(db: Db, scope: string, holding: Holding, sharing?: Sharing) {
+    this.links = new ResourceLinks(sharing?.findLink);
     this.#holding = holding;
     this.#db = db;
     this.#scope = scope;

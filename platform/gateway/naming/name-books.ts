@@ -1,6 +1,6 @@
 import type { Budget } from '../../base/budget.ts';
 import type { Changes } from '../../cluster/changes.ts';
-import type { Cluster } from '../../cluster/cluster.ts';
+import type { Cluster, Service } from '../../cluster/cluster.ts';
 import type { Db } from '../../db/schema.ts';
 import { NameBook } from './name-book.ts';
 
@@ -10,6 +10,7 @@ export class NameBooks {
   readonly #budget: Budget;
   readonly #cluster: Cluster;
   readonly #changes: Changes;
+  readonly #others: Service<{ link(scope: string, uri: string): string | undefined }>;
   readonly #shared = new Map<string, NameBook>();
 
   constructor(db: Db, budget: Budget, cluster: Cluster, changes: Changes) {
@@ -17,6 +18,9 @@ export class NameBooks {
     this.#budget = budget;
     this.#cluster = cluster;
     this.#changes = changes;
+    this.#others = cluster.offer('names', {
+      link: (scope: string, uri: string) => this.#shared.get(scope)?.links.get(uri),
+    });
     changes.on('names.changed', ({ scope }) => this.#shared.get(scope)?.load());
     changes.on('missed', async () => {
       // Most devices never had a server of their own, and so have no names to read.
@@ -32,6 +36,7 @@ export class NameBooks {
     const book = new NameBook(this.#db, scope, holding, {
       exclusively: (work) => this.#cluster.exclusively(`names ${scope}`, work),
       tellOthers: () => this.#changes.tellOthers({ type: 'names.changed', scope }),
+      findLink: async (uri) => (await this.#others.ask('link', scope, uri)).find(({ value }) => value)?.value,
     });
     this.#shared.set(scope, book);
     return book.load();

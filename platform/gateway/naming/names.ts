@@ -1,5 +1,3 @@
-import { LRUCache } from 'lru-cache';
-import { heapSize } from '../../../src/base/json.ts';
 import { CHAT_TOOL } from '../../../src/linx/protocol.ts';
 import type { ListName } from '../../../src/mcp/client/paging.ts';
 import type { Items, Member } from '../core/source.ts';
@@ -8,14 +6,10 @@ import type { Claim, NameBook } from './name-book.ts';
 
 /** A member keeps names that it no longer lists, so that nobody takes them over, but only this many. */
 const MAX_UNLISTED = 1000;
-/** The memory for remembered resource links: enough for about a thousand. */
-const MAX_LINK_BYTES = 200_000;
 
 /** Decides what each member's tools, prompts and resources are called in a merged server, and reads those names back. */
 export class Names {
   readonly book: NameBook;
-  /** URIs that no list holds but a result has named, with their members. */
-  #links: LRUCache<string, string> | undefined;
 
   constructor(book: NameBook) {
     this.book = book;
@@ -61,7 +55,7 @@ export class Names {
     const { prefix, original = '' } = readUriAlias(uri);
     const aliased = members.find((member) => member.prefix === prefix);
     if (aliased) return { name: uri, member: aliased.id, original };
-    const member = this.#links?.get(uri);
+    const member = this.book.links.get(uri);
     return member === undefined ? undefined : { name: uri, member, original: uri };
   }
 
@@ -76,8 +70,7 @@ export class Names {
     };
     const owner = this.resolve(uri, members);
     if (owner) return isOwn(owner) ? uri : firstOf(uriAliases(member.prefix, uri), isUsable);
-    this.#links ??= new LRUCache({ maxSize: MAX_LINK_BYTES, sizeCalculation: (_member, link) => 100 + heapSize(link) });
-    this.#links.set(uri, member.id);
+    this.book.links.set(uri, member.id);
     return uri;
   }
 

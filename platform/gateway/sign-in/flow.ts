@@ -37,12 +37,13 @@ export class SignInFlow {
   /** Gives the page to which the owner's browser must go. `given` is a client that they registered themselves. */
   async start(upstream: Upstream, call: Call, given: OAuthClient | undefined): Promise<string> {
     const [{ id, server }, target] = [upstream, targetOf(upstream)];
-    const challengeOf = (): string | undefined => (server instanceof Remote ? server.challenge : undefined);
+    const challengeOf = async (): Promise<string | undefined> =>
+      server instanceof Remote ? server.findChallenge() : undefined;
     // The server's refusal says where to sign in.
-    if (!challengeOf()) await upstream.list('tools', call, 'live').catch(() => {});
+    if (!(await challengeOf())) await upstream.list('tools', call, 'live').catch(() => {});
     const stored = await this.#signIns.get(id, target.url);
     const oauth = await loadOAuth();
-    const wanted = { challenge: challengeOf(), held: stored.session?.scope };
+    const wanted = { challenge: await challengeOf(), held: stored.session?.scope };
     const found = await oauth
       .discover(new URL(serverOf(target.url)), wanted, oauthFetch(this.#outbound, target))
       .catch(failed);

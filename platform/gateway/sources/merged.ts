@@ -141,6 +141,7 @@ export class Merged implements Source {
     if (known) return known;
     const lists: ListName[] = list === 'resources' ? ['resourceTemplates', 'resources'] : [list];
     await Promise.all(lists.map((each) => this.list(each, call, 'recent')));
+    if (list === 'resources' && !this.#find(list, name, call)) await this.#names.book.links.fetch(name);
     const found = this.#find(list, name, call);
     if (found) return found;
     const faults = [...this.#membersFor(call.caller).map(({ fault }) => fault), this.#refusal].filter(Boolean);

@@ -50,8 +50,14 @@ export interface RemoteOptions {
   isWatched(): boolean;
   /** `isNews` is false if another node has told of it. A list that differs at each fetch must not go round for ever. */
   onChange(list: ListName, isNews: boolean): void;
-  /** On a node: finds the caller's connection to this server on another. */
-  findElsewhere: ((call: Call) => Promise<FarSource | undefined>) | undefined;
+  /** Absent for a platform of one. */
+  elsewhere: Elsewhere | undefined;
+}
+
+/** What the other nodes have of this server. See `FarRemotes`. */
+interface Elsewhere {
+  find(call: Call, openHere: () => unknown): Promise<FarSource | undefined>;
+  challenge(): Promise<string | undefined>;
 }
 
 /** A server on the network. Real ones tie state to the connection, so each conversation gets its own. */
@@ -133,6 +139,11 @@ export class Remote implements Source {
     return this.#open.has(conversation);
   }
 
+  /** The `challenge` that any node has met. */
+  async findChallenge(): Promise<string | undefined> {
+    return this.challenge || (await this.#options.elsewhere?.challenge()) || this.challenge;
+  }
+
   /** Another node has found this list changed. */
   outdate(list: ListName): void {
     this.#hearsay.set(list, 'told');
@@ -150,9 +161,9 @@ export class Remote implements Source {
   }
 
   #at<Result>(call: Call, work: (source: FarSource) => Promise<Result>): Promise<Result> {
-    const { findElsewhere } = this.#options;
-    if (!findElsewhere || this.serves(conversationKey(call.caller))) return work(this.here);
-    return findElsewhere(call).then((far) => work(far ?? this.here));
+    const { elsewhere } = this.#options;
+    if (!elsewhere || this.serves(conversationKey(call.caller))) return work(this.here);
+    return elsewhere.find(call, () => this.#conversation(call)).then((far) => work(far ?? this.here));
   }
 
   #request(method: string, params: JsonObject, call: Call, key: string): Promise<JsonObject> {

@@ -13,6 +13,7 @@ import {
 } from '../../../src/linx/funcs.ts';
 import { MAX_SPEED, MIN_SPEED, offset, type RepeatMode, repeatMode } from '../../../src/linx/protocol.ts';
 import type { Caller } from '../../base/caller.ts';
+import type { Cluster, Service as Peers } from '../../cluster/cluster.ts';
 import { asking, undoneBy } from '../common/dialogue.ts';
 import { type Service, type Tool, tool } from '../common/service.ts';
 import type { Library } from '../music/library.ts';
@@ -29,6 +30,8 @@ interface Player {
   library: Library;
   /** The volume that each caller had before it was muted, by `callerKey`. */
   muted: LRUCache<string, number>;
+  /** Tells the other nodes, as the caller's next request may come to any. */
+  others: Peers<{ note(key: string, volume: number): unknown }>;
 }
 
 const TOOLS: Tool<Player>[] = [
@@ -122,7 +125,7 @@ const TOOLS: Tool<Player>[] = [
     isPlainCommand: true,
     isWholeWith: ({ level, delta }) => (level ?? delta) !== undefined,
     changeable: ['level'],
-    run({ level, delta }, caller, { muted }): CallToolResult {
+    async run({ level, delta }, caller, { muted, others }): Promise<CallToolResult> {
       const { language, state } = caller;
       if (level === undefined && delta === undefined)
         return asking(notFound(SERVICE_TEXT[language].player.whichVolume), { slots: ['level'] });
@@ -130,7 +133,10 @@ const TOOLS: Tool<Player>[] = [
       // Checked here and not by the schema, so that "volume 150" gets a sentence.
       const size = level ?? Math.abs(delta ?? 0);
       if (size < 0 || size > 100) return errorResult(SERVICE_TEXT[language].player.range);
-      if (level === 0 && state?.volume) muted.set(callerKey(caller), state.volume);
+      if (level === 0 && state?.volume) {
+        muted.set(callerKey(caller), state.volume);
+        await others.tell('note', callerKey(caller), state.volume).catch(() => {});
+      }
       const func: Func = { name: 'linx_volume', arguments: level === undefined ? { delta } : { level } };
       const undo: Func[] = state ? [{ name: 'linx_volume', arguments: { level: state.volume } }] : [];
       return undoneBy(funcsResult([func]), { funcs: undo });
@@ -169,12 +175,16 @@ const TOOLS: Tool<Player>[] = [
   }),
 ];
 
-export const playerService: Service<Player, { music: Music }> = {
+export const playerService: Service<Player, { music: Music; cluster: Cluster }> = {
   id: 'player',
   name: 'linx-player',
   description: 'Stop, pause, skip, seek, repeat, set the volume, and ask what is playing',
   help: (text) => text.player.help,
-  setUp: ({ music }) => ({ library: music.jukebox.library, muted: new LRUCache({ max: MAX_MUTED }) }),
+  setUp({ music, cluster }): Player {
+    const muted = new LRUCache<string, number>({ max: MAX_MUTED });
+    const others = cluster.offer('muted', { note: (key: string, volume: number) => void muted.set(key, volume) });
+    return { library: music.jukebox.library, muted, others };
+  },
   tools: TOOLS.map((each) => ({ ...each, isPerSpeaker: true })),
 };
 

@@ -15,7 +15,7 @@ import { Line } from '../../../scripts/soak/line.ts';
 import { run, servePlatform } from '../../support/binaries.ts';
 import { CHIME, pairBoard } from '../../support/boards.ts';
 import { startDevice } from '../../support/device.ts';
-import { startBackends, startNodes } from '../../support/nodes.ts';
+import { holding, startBackends, startNodes } from '../../support/nodes.ts';
 import { apiClient, startPlatform } from '../../support/platform.ts';
 import { databaseOn } from '../../support/postgres.ts';
 import { rawClient } from '../../support/raw-client.ts';
@@ -82,6 +82,24 @@ test('a node that was cut off is alive but not ready, keeps its streams, and rel
   expect([await revoked.ping(), await tools()]).toEqual([401, ['linx_chat', 'glow']]);
 });
 
+test('a revocation holds on the others, though its node lost NATS before it could commit', async (context) => {
+  const { nodes, users, line, flags } = await withLine(context);
+  const tokens = `/v1/agents/${users[0].agent.id}/tokens`;
+  const { id, token } = await users[0].ok('POST', tokens);
+  const client = await rawClient(nodes[0].mcpUrl, token);
+  await client.handshake();
+  const writes = await holding(flags.databaseUrl, LOCKS.write);
+  const revoking = users[1].send('DELETE', `${tokens}/${id}`);
+  await writes.isAwaited();
+  line.isRefusing = true;
+  line.cut();
+  // The others reload when the node leaves, which must be over before the commit.
+  await sleep(3500);
+  await writes.release();
+  expect((await revoking).status).toBe(503);
+  await expect.poll(() => client.ended).toBe(true);
+});
+
 test('a node that loses the database is unready, and takes no part in what the others serve', async (context) => {
   const { nodes, users, line } = await withLine(context, 'databaseUrl');
   const [before, after] = [await toolServer('before', ['act']), await toolServer('after', ['act'])];
@@ -129,8 +147,18 @@ test('a token that is revoked on one side of a split in NATS ends on the other, 
   line.cut();
   await users[0].ok('DELETE', `/v1/agents/${users[0].agent.id}/tokens/${id}`);
   await expect.poll(() => client.ended).toBe(true);
+  const pair = ({ url }) => apiClient(url).send('POST', '/v1/pairings', { device_id: randomUUID() });
+  // Each side now keeps the pairing codes for itself.
+  for (const node of nodes.slice(0, 2))
+    await expect.poll(async () => (await pair(node)).status, { interval: 1000 }).toBe(200);
   line.isRefusing = false;
   await expect.poll(async () => (await users[0].send('GET', '/v1/devices/kitchen')).data?.online).toBe(true);
+  const claimElsewhere = async () =>
+    users[0].send('POST', '/v1/pairings/claim', {
+      code: (await pair(nodes[1])).data.code,
+      agent_id: users[0].agent.id,
+    });
+  await expect.poll(async () => (await claimElsewhere()).status, { interval: 1000 }).toBe(200);
 });
 
 test("an awake board's alarm rings through the loss of its node's link to NATS", async (context) => {

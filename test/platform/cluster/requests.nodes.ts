@@ -1,16 +1,19 @@
 // Each request goes to a node that does not hold what it is about.
 
+import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ReadResourceRequestSchema, SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { LOCKS } from '../../../platform/db/postgres/locks.ts';
+import { query } from '../../../scripts/bench/servers/postgres.ts';
 import { CONSOLE_HEADER } from '../../../src/linx/console.ts';
 import { toneServer, toneWav, writeFile } from '../../support/audio.ts';
 import { startBalancer } from '../../support/balancer.ts';
 import { FIRST, pairBoard } from '../../support/boards.ts';
 import { startDevice } from '../../support/device.ts';
 import { modernClient } from '../../support/modern-peers.ts';
-import { startBackends, startNodes } from '../../support/nodes.ts';
+import { holding, startBackends, startNodes } from '../../support/nodes.ts';
 import { scriptedAuthority } from '../../support/oauth.ts';
 import { musicFolder, startPlatform } from '../../support/platform.ts';
 import { rawClient } from '../../support/raw-client.ts';
@@ -327,6 +330,85 @@ test('boards that start at once on three nodes keep to one limit on streams', as
     expect(reports.map(({ funcs }) => funcs[0].status).sort()).toEqual(['done', 'skipped', 'skipped']);
     await Promise.all(boards.map((board) => board.run('linx_stop')));
   }
+});
+
+test("a board's stop does not overtake its play, which waits only a moment for a lock", async (context) => {
+  needs(context, 'ffmpeg');
+  const api = await scriptedAudioApi();
+  const { nodes, users, flags } = await startNodes(context, () => ({ ...api.asr, ...api.tts }));
+  const board = await pairBoard(nodes[0].url, users[0], api);
+  await board.connect();
+  const [{ id }] = (await query(flags.databaseUrl, 'select id from accounts')).rows;
+  const holder = await holding(
+    flags.databaseUrl,
+    `${LOCKS.keyed}, ${hash('sha256', `streams ${id}`, 'buffer').readInt32BE()}`,
+  );
+  const playing = board.run('linx_play', { audio_url: `${(await toneServer(25)).url}/a.wav` });
+  await holder.isAwaited();
+  await board.run('linx_stop');
+  expect((await playing).funcs).toMatchObject([{ status: 'done' }]);
+  expect((await board.card()).state.playing?.state ?? 'stopped').toBe('stopped');
+});
+
+test('a sign-in at one node asks for the scope that the server wanted of another', async (context) => {
+  const [{ users }, upstream] = [await startNodes(context), await scriptedAuthority()];
+  const path = `/v1/mcps/${(await users[0].subscribe('notes', upstream.url)).id}`;
+  const begin = async (user) => (await user.ok('POST', `${path}/sign-in`)).url;
+  await users[0].ok('POST', '/v1/sign-ins', { query: upstream.approve(await begin(users[0])) });
+  await Promise.all(users.map((user) => user.ok('POST', `${path}/toolcall`, { name: 'whoami' })));
+  upstream.lacking = 'write';
+  expect((await users[0].send('POST', `${path}/toolcall`, { name: 'whoami' })).detail).toContain('more permissions');
+  upstream.lacking = undefined;
+  for (const user of users) expect(new URL(await begin(user)).searchParams.get('scope')).toBe('write');
+});
+
+test("a result's link to an unlisted resource is read at any node", async (context) => {
+  const { nodes, users } = await startNodes(context);
+  const uri = 'notes://drafts/7';
+  const upstream = await stockServer((server) => {
+    server.registerTool('draft', {}, () => ({ content: [{ type: 'resource_link', uri, name: 'draft' }] }));
+    server.server.registerCapabilities({ resources: {} });
+    server.server.setRequestHandler(ReadResourceRequestSchema, () => ({ contents: [{ uri, text: 'Dear Ann' }] }));
+  });
+  await users[0].bind(await users[0].subscribe('a', upstream.url));
+  const token = await users[0].agentToken();
+  const clients = await Promise.all(nodes.map(({ mcpUrl }) => modernClient(mcpUrl, token)));
+  await clients[0].callTool({ name: 'draft', arguments: {} });
+  for (const client of clients)
+    expect((await client.readResource({ uri })).contents).toMatchObject([{ text: 'Dear Ann' }]);
+  await expect(clients[1].readResource({ uri: 'notes://drafts/8' })).rejects.toThrow('there is no resource');
+});
+
+test("a conversation's first calls share one connection, though they come to three nodes at once", async (context) => {
+  const { nodes, users } = await startNodes(context);
+  const upstream = await stockServer((server) => {
+    let count = 0;
+    server.registerTool('count', {}, () => text(String(++count)));
+  });
+  await users[0].bind(await users[0].subscribe('a', upstream.url));
+  for (let round = 0; round < 5; round++) {
+    const token = await users[0].agentToken();
+    const clients = await Promise.all(nodes.map(({ mcpUrl }) => modernClient(mcpUrl, token)));
+    await Promise.all(clients.map((client) => client.listTools()));
+    expect((await Promise.all(clients.map((client) => client.say('count')))).sort()).toEqual(['1', '2', '3']);
+  }
+});
+
+test('a speaker that was muted at one node gets its volume back at another', async (context) => {
+  const { nodes, users } = await startNodes(context);
+  const { token } = await users[0].pair();
+  const levelAt = async ({ mcpUrl }, volume, name, args) => {
+    const client = await rawClient(mcpUrl, token);
+    await client.handshake();
+    await client.post({
+      method: 'notifications/linx/state',
+      params: { volume, role_prompt: '', language: 'en', playing: null },
+    });
+    return (await client.ask('tools/call', { name, arguments: args })).result.structuredContent.funcs[0].arguments
+      .level;
+  };
+  await levelAt(nodes[0], 15, 'set_volume', { level: 0 });
+  expect(await levelAt(nodes[1], 0, 'unmute', {})).toBe(15);
 });
 
 test('an OAuth sign-in begins at one node, returns to another, and is refreshed once for all', async (context) => {
