@@ -11,6 +11,7 @@ import {
 import { z } from 'zod';
 import { messageOf } from '../../src/base/errors.ts';
 import type { Logger } from '../../src/base/log.ts';
+import { narrowWrite } from './narrow-write.ts';
 import type { Db, Tables } from './schema.ts';
 
 const FLUSH_MS = 1000;
@@ -49,6 +50,7 @@ export class Journal<Name extends JournalName> {
   readonly #inserts: CompiledQuery[] = [];
   #columns: string[] | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #flushed: Promise<void> = Promise.resolve();
   #isFailing = false;
 
   constructor(db: Db, table: Name, days: number, log: Logger) {
@@ -136,14 +138,20 @@ export class Journal<Name extends JournalName> {
     await Promise.all([this.flush(), this.flushOthers()]);
   }
 
-  async flush(): Promise<void> {
+  /** Resolves when all rows so far are written, also those that an earlier flush took. */
+  flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    this.#flushed = this.#flushed.then(() => this.#write());
+    return this.#flushed;
+  }
+
+  async #write(): Promise<void> {
     const rows = this.#unwritten.splice(0).filter(({ account_id }) => !this.#gone.has(account_id));
     if (rows.length === 0) return;
     for (const { account_id } of rows) this.#grown.add(account_id);
     await this.#guarded(() =>
-      this.#db.transaction().execute(async (tx) => {
+      narrowWrite(this.#db, undefined, async (tx) => {
         for (let [at, size] = [0, MAX_ROWS_PER_INSERT]; at < rows.length; at += size) {
           while (at + size > rows.length) size /= 2;
           await tx.executeQuery(this.#insertOf(rows.slice(at, at + size)));
@@ -167,7 +175,7 @@ export class Journal<Name extends JournalName> {
    * Runs a write and swallows its failure, so that a full disk loses log rows and fails no call. It logs the first
    * failure.
    */
-  async #guarded(work: () => Promise<void>): Promise<void> {
+  async #guarded(work: () => Promise<unknown>): Promise<void> {
     try {
       await work();
       this.#isFailing = false;

@@ -3,7 +3,7 @@ import type pg from 'pg';
 import type { Allowance, Share } from '../../base/allowance.ts';
 import { KeyedQueue } from '../../base/keyed-queue.ts';
 import { createPool, rethrow } from './dialect.ts';
-import { HELD_LOCKS, LOCKS } from './locks.ts';
+import { HELD_LOCKS, LOCKS, lockKeyOf } from './locks.ts';
 import { unusable } from './open.ts';
 
 /** Locks and counts each have their own connections, so that neither waits for the other, or for a write. */
@@ -78,9 +78,7 @@ export class Coordination {
       const send = (text: string): Promise<unknown> => (sent = sent.then(() => client.query(text)));
       let keeping: NodeJS.Timeout | undefined;
       try {
-        await send(
-          `begin; select pg_advisory_xact_lock(${LOCKS.keyed}, ${hash('sha256', key, 'buffer').readInt32BE()})`,
-        ).catch(rethrow);
+        await send(`begin; select pg_advisory_xact_lock(${LOCKS.keyed}, ${lockKeyOf(key)})`).catch(rethrow);
         keeping = setInterval(() => send('select 1').catch(() => {}), KEEP_MS);
         return await work();
       } finally {

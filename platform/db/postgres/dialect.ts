@@ -10,10 +10,13 @@ import {
   PostgresIntrospector,
   PostgresQueryCompiler,
   type QueryResult,
+  type TransactionSettings,
 } from 'kysely';
+import pLimit from 'p-limit';
 import pg from 'pg';
 import { messageOf } from '../../../src/base/errors.ts';
 import { databaseUnavailable } from '../../base/errors.ts';
+import { NARROW } from '../narrow-write.ts';
 import { LOCKS } from './locks.ts';
 
 export const CONNECT_MS = 5000;
@@ -22,6 +25,8 @@ const ABANDONED_MS = 5000;
 /** A read waits no longer than this for earlier writes, which another node may be holding up. */
 const READ_WAIT_MS = 1000;
 const CONNECTIONS = 10;
+/** Narrow writes leave the other connections to reads and ordinary writes. */
+const FOR_NARROW_WRITES = 4;
 /** A connection that is silent for this long is given up. TCP would wait for a quarter of an hour. */
 const SILENT_MS = 60_000;
 /** Lost connections, a lack of them, and a server that is stopping or starting. */
@@ -73,10 +78,12 @@ export function createPool(connectionString: string, max: number, silentMs: numb
 
 /**
  * Writes take turns, as on SQLite, so a transaction may check something and then rely on it. Within a process they wait
- * in order, and a read waits for those that were asked for before it. Between processes a lock does that.
+ * in order, and a read waits for those that were asked for before it. Between processes a lock does that,
+ * which narrow writes share.
  */
 class TurnTakingDriver implements Driver {
   readonly pool: pg.Pool;
+  readonly #narrowWrites = pLimit(FOR_NARROW_WRITES);
   #writes: Promise<void> = Promise.resolve();
 
   constructor(connectionString: string, silentMs: number | undefined) {
@@ -91,7 +98,8 @@ class TurnTakingDriver implements Driver {
   }
 
   /** Resolves when it is the caller's turn, with the function that ends that. */
-  async takeTurn(): Promise<() => void> {
+  async takeTurn(isNarrow: boolean): Promise<() => void> {
+    if (isNarrow) return new Promise((begin) => this.#narrowWrites(() => new Promise<void>(begin)));
     const earlier = this.#writes;
     let end = (): void => {};
     this.#writes = new Promise((resolve) => (end = resolve));
@@ -107,8 +115,8 @@ class TurnTakingDriver implements Driver {
 
   async releaseConnection(): Promise<void> {}
 
-  beginTransaction(connection: Connection): Promise<void> {
-    return connection.begin();
+  beginTransaction(connection: Connection, { isolationLevel }: TransactionSettings): Promise<void> {
+    return connection.begin(isolationLevel === NARROW);
   }
 
   commitTransaction(connection: Connection): Promise<void> {
@@ -135,12 +143,12 @@ class Connection implements DatabaseConnection {
     this.#driver = driver;
   }
 
-  async begin(): Promise<void> {
-    const endTurn = await this.#driver.takeTurn();
+  async begin(isNarrow: boolean = false): Promise<void> {
+    const endTurn = await this.#driver.takeTurn(isNarrow);
     let client: pg.PoolClient | undefined;
     try {
       client = await this.#driver.pool.connect();
-      await client.query(`begin; select pg_advisory_xact_lock(${LOCKS.write})`);
+      await client.query(`begin; select pg_advisory_xact_lock${isNarrow ? '_shared' : ''}(${LOCKS.write})`);
       this.#open = { client, endTurn };
     } catch (error) {
       client?.release(true);

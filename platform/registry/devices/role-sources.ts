@@ -3,9 +3,11 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { type Func, funcsResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
+import { KeyedQueue } from '../../base/keyed-queue.ts';
 import type { Changes } from '../../cluster/changes.ts';
 import type { LinkedSpeaker } from '../../cluster/connections.ts';
 import type { Speakers } from '../../cluster/speakers.ts';
+import { narrowWrite } from '../../db/narrow-write.ts';
 import type { Db } from '../../db/schema.ts';
 
 /** A device may never run a result that it was sent, so its last few roles are kept beside the one that it holds. */
@@ -23,6 +25,7 @@ export class RoleSources {
   readonly #db: Db;
   readonly #speakers: Speakers;
   readonly #log: Logger;
+  readonly #checks = new KeyedQueue();
 
   constructor(db: Db, speakers: Speakers, changes: Changes, log: Logger) {
     this.#db = db;
@@ -70,10 +73,7 @@ export class RoleSources {
         .where('id', 'not in', newest)
         .execute();
     };
-    await this.#db
-      .transaction()
-      .execute(work)
-      .catch((error) => this.#warn(error));
+    await narrowWrite(this.#db, device_ref, work).catch((error) => this.#warn(error));
   }
 
   /** The source of each role that an instance gave to one of the account's devices, by `devices.id`. */
@@ -89,7 +89,8 @@ export class RoleSources {
 
   /** Called when a device has linked, or has reported another role. */
   reported(speaker: LinkedSpeaker): void {
-    this.#check(speaker).catch((error) => this.#warn(error));
+    const ref = speaker.grant.device?.ref ?? '';
+    this.#checks.run(ref, () => this.#check(speaker, ref)).catch((error) => this.#warn(error));
   }
 
   /** Ends the roles of instances that the agent, or any, no longer has. A device that is offline is told when it links. */
@@ -107,19 +108,20 @@ export class RoleSources {
     }
   }
 
-  async #check(speaker: LinkedSpeaker): Promise<void> {
-    const ref = speaker.grant.device?.ref ?? '';
+  async #check(speaker: LinkedSpeaker, ref: string): Promise<void> {
     const rows = await this.#db.selectFrom('role_sources').selectAll().where('device_ref', '=', ref).execute();
     if (rows.length === 0) return;
     const reported = hash('sha256', speaker.state?.role_prompt ?? '');
     const held = rows.find(({ prompt_hash }) => prompt_hash === reported);
     if (held?.ended) void speaker.push(funcsResult([END_ROLE])).catch(() => this.#retry(speaker, ref));
     if (rows.every((row) => row.held === Number(row === held))) return;
-    await this.#db
-      .updateTable('role_sources')
-      .set((eb) => ({ held: eb.case().when('prompt_hash', '=', reported).then(1).else(0).end() }))
-      .where('device_ref', '=', ref)
-      .execute();
+    await narrowWrite(this.#db, ref, (tx) =>
+      tx
+        .updateTable('role_sources')
+        .set((eb) => ({ held: eb.case().when('prompt_hash', '=', reported).then(1).else(0).end() }))
+        .where('device_ref', '=', ref)
+        .execute(),
+    );
   }
 
   /** Checks the device again later. A reset is sent again only if the device's state shows that it did not run. */

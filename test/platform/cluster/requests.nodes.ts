@@ -1,11 +1,10 @@
 // Each request goes to a node that does not hold what it is about.
 
-import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadResourceRequestSchema, SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { LOCKS } from '../../../platform/db/postgres/locks.ts';
+import { LOCKS, lockKeyOf } from '../../../platform/db/postgres/locks.ts';
 import { query } from '../../../scripts/bench/servers/postgres.ts';
 import { CONSOLE_HEADER } from '../../../src/linx/console.ts';
 import { toneServer, toneWav, writeFile } from '../../support/audio.ts';
@@ -339,10 +338,7 @@ test("a board's stop does not overtake its play, which waits only a moment for a
   const board = await pairBoard(nodes[0].url, users[0], api);
   await board.connect();
   const [{ id }] = (await query(flags.databaseUrl, 'select id from accounts')).rows;
-  const holder = await holding(
-    flags.databaseUrl,
-    `${LOCKS.keyed}, ${hash('sha256', `streams ${id}`, 'buffer').readInt32BE()}`,
-  );
+  const holder = await holding(flags.databaseUrl, `${LOCKS.keyed}, ${lockKeyOf(`streams ${id}`)}`);
   const playing = board.run('linx_play', { audio_url: `${(await toneServer(25)).url}/a.wav` });
   await holder.isAwaited();
   await board.run('linx_stop');
@@ -402,7 +398,7 @@ test('a speaker that was muted at one node gets its volume back at another', asy
     await client.handshake();
     await client.post({
       method: 'notifications/linx/state',
-      params: { volume, role_prompt: '', language: 'en', playing: null },
+      params: { volume, role_prompt: '', language: 'en', playing: null, queued: 0 },
     });
     return (await client.ask('tools/call', { name, arguments: args })).result.structuredContent.funcs[0].arguments
       .level;

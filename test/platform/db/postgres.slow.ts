@@ -3,6 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { narrowWrite } from '../../../platform/db/narrow-write.ts';
+import { openPostgres } from '../../../platform/db/postgres/open.ts';
 import { openEither } from '../../../platform/storage.ts';
 import { POSTGRES_BIN, query, startPostgres } from '../../../scripts/bench/servers/postgres.ts';
 import { run, servePlatform } from '../../support/binaries.ts';
@@ -147,4 +149,25 @@ test("two processes' transactions take turns, and both may migrate at once", asy
   await Promise.all(Array.from({ length: 60 }, (_, at) => increment(dbs[at % 2])));
   expect(await dbs[1].selectFrom('facts').select('value').execute()).toEqual([{ value: '60' }]);
   await Promise.all(dbs.map((db) => db.destroy()));
+});
+
+test("a narrow write overlaps another owner's, but neither its own owner's nor an ordinary one", async (context) => {
+  const { databaseUrl } = await postgres(context);
+  const [first, second] = [await openPostgres(databaseUrl), await openPostgres(databaseUrl)];
+  onTestFinished(() => Promise.all([first.destroy(), second.destroy()]));
+  const ran = [];
+  const note = (name) => async () => ran.push(name);
+  const waiting = async () => (await query(databaseUrl, 'select 1 from pg_locks where not granted')).rowCount;
+  let end: () => void;
+  const slow = narrowWrite(first, 'kitchen', () => new Promise((resolve) => (end = resolve)));
+  await expect.poll(() => end).toBeDefined();
+  await Promise.all([narrowWrite(first, 'hall', note('hall')), narrowWrite(second, undefined, note('log'))]);
+  const same = narrowWrite(second, 'kitchen', note('kitchen'));
+  await expect.poll(waiting).toBe(1);
+  const ordinary = second.transaction().execute(note('ordinary'));
+  await expect.poll(waiting).toBe(2);
+  expect(ran.splice(0).sort()).toEqual(['hall', 'log']);
+  end();
+  await Promise.all([slow, same, ordinary]);
+  expect(ran).toEqual(['kitchen', 'ordinary']);
 });
