@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
+import { LOCKS, lockKeyOf } from './advisory-locks.ts';
 import { isPostgres } from './migrations/long-keys.ts';
-import { LOCKS, lockKeyOf } from './postgres/locks.ts';
 import type { Db } from './schema.ts';
 
 /** Kysely has no other way to tell its driver something about one transaction. */

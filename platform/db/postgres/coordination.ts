@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import type pg from 'pg';
 import type { Allowance, Share } from '../../base/allowance.ts';
 import { KeyedQueue } from '../../base/keyed-queue.ts';
+import { HELD_LOCKS, LOCKS, lockKeyOf } from '../advisory-locks.ts';
 import { createPool, rethrow } from './dialect.ts';
-import { HELD_LOCKS, LOCKS, lockKeyOf } from './locks.ts';
 import { unusable } from './open.ts';
 
 /** Locks and counts each have their own connections, so that neither waits for the other, or for a write. */

@@ -16,8 +16,8 @@ import pLimit from 'p-limit';
 import pg from 'pg';
 import { messageOf } from '../../../src/base/errors.ts';
 import { databaseUnavailable } from '../../base/errors.ts';
+import { LOCKS } from '../advisory-locks.ts';
 import { NARROW } from '../narrow-write.ts';
-import { LOCKS } from './locks.ts';
 
 export const CONNECT_MS = 5000;
 /** A node that has hung in a transaction holds up the others' writes no longer than this. */

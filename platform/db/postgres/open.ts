@@ -1,9 +1,9 @@
 import { Kysely, sql } from 'kysely';
 import { messageOf, UserError } from '../../../src/base/errors.ts';
+import { HELD_LOCKS, LOCKS } from '../advisory-locks.ts';
 import { MIGRATIONS, migrate } from '../migrate.ts';
 import type { Db, Tables } from '../schema.ts';
 import { postgresDialect } from './dialect.ts';
-import { HELD_LOCKS, LOCKS } from './locks.ts';
 
 const FIXES: [RegExp, string][] = [
   [/Invalid URL|URI malformed/i, 'Percent-encode its password, as %2F for "/" and %23 for "#"'],

@@ -1,8 +1,8 @@
 import pg from 'pg';
 import { UserError } from '../../../src/base/errors.ts';
+import { LOCKS } from '../advisory-locks.ts';
 import { MIGRATIONS } from '../migrate.ts';
 import { CONNECT_MS } from './dialect.ts';
-import { LOCKS } from './locks.ts';
 import { unusable } from './open.ts';
 
 const RETRY_MS = 500;

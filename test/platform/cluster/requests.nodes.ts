@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadResourceRequestSchema, SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { LOCKS, lockKeyOf } from '../../../platform/db/postgres/locks.ts';
+import { LOCKS, lockKeyOf } from '../../../platform/db/advisory-locks.ts';
 import { query } from '../../../scripts/bench/servers/postgres.ts';
 import { CONSOLE_HEADER } from '../../../src/linx/console.ts';
 import { toneServer, toneWav, writeFile } from '../../support/audio.ts';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 
 /**
- * The advisory locks, which are each database's own. `write` and `serve` are keys by themselves. `schema` is followed
+ * PostgreSQL's advisory locks, which are each database's own. `write` and `serve` are keys by themselves. `schema` is followed
  * by the version that a platform serves, and `keyed` and `rows` by a `lockKeyOf`.
  */
 export const LOCKS = { write: 1, serve: 2, schema: 3, keyed: 4, rows: 5 };
