@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const BUSY_SHARE = 0.5;
+const BUSY_SHARE = 0.25;
 const [GLANCE_MS, WATCH_MS] = [1, 200];
 
 /** Resolves when the process has little else to do. It does not keep the process alive. */
