@@ -82,8 +82,8 @@ export class Devices {
       .where('account_id', '=', accountId)
       .orderBy('created_at')
       .execute();
-    const [sources, linked] = [await this.#roles.of(accountId), await this.#speakers.find(rows.map(({ id }) => id))];
-    return rows.map((row) => viewOf(row, linked.get(row.id), sources.get(row.id)));
+    const [linked, sourceOf] = [await this.#speakers.find(rows.map(({ id }) => id)), await this.#roles.of(accountId)];
+    return rows.map((row) => viewOf(row, linked.get(row.id), sourceOf(row.id, linked.get(row.id))));
   }
 
   /** The account's devices, each with its link if it is online. With `deviceId`, only that one. */
@@ -225,7 +225,8 @@ export class Devices {
   }
 
   async #shown(row: Row): Promise<Device> {
-    return viewOf(row, await this.#speakers.of(row.id), (await this.#roles.of(row.account_id, row.id)).get(row.id));
+    const speaker = await this.#speakers.of(row.id);
+    return viewOf(row, speaker, (await this.#roles.of(row.account_id, row.id))(row.id, speaker));
   }
 }
 

@@ -3,6 +3,7 @@ import { messageOf } from '../../../src/base/errors.ts';
 import type { Logger } from '../../../src/base/log.ts';
 import { type Func, funcsResult } from '../../../src/linx/funcs.ts';
 import type { Caller } from '../../base/caller.ts';
+import { Groups } from '../../base/groups.ts';
 import { KeyedQueue } from '../../base/keyed-queue.ts';
 import type { Changes } from '../../cluster/changes.ts';
 import type { LinkedSpeaker } from '../../cluster/connections.ts';
@@ -19,6 +20,9 @@ export interface RoleSource {
   mcp_id: string;
   name: string;
 }
+
+/** The instance that gave a device its present role, if one did. `ref` is `devices.id`. */
+type SourceFinder = (ref: string, speaker: LinkedSpeaker | undefined) => RoleSource | undefined;
 
 /** Knows which instance gave each device its role, and takes the role back once that instance is unbound. */
 export class RoleSources {
@@ -76,15 +80,22 @@ export class RoleSources {
     await narrowWrite(this.#db, device_ref, work).catch((error) => this.#warn(error));
   }
 
-  /** The source of each role that an instance gave to one of the account's devices, by `devices.id`. */
-  async of(accountId: string, deviceRef?: string): Promise<Map<string, RoleSource>> {
+  /** Reads the sources of the roles of the account's devices, or of one. */
+  async of(accountId: string, deviceRef?: string): Promise<SourceFinder> {
     const rows = await this.#db
       .selectFrom('role_sources')
       .innerJoin('instances', 'instances.id', 'instance_id')
-      .select(['device_ref', 'instance_id', 'name'])
-      .where((eb) => eb.and({ account_id: accountId, held: 1, ended: 0, ...(deviceRef && { device_ref: deviceRef }) }))
+      .select(['device_ref', 'prompt_hash', 'held', 'instance_id', 'name'])
+      .where((eb) => eb.and({ account_id: accountId, ended: 0, ...(deviceRef && { device_ref: deviceRef }) }))
       .execute();
-    return new Map(rows.map(({ device_ref, instance_id, name }) => [device_ref, { mcp_id: instance_id, name }]));
+    const byDevice = new Groups<(typeof rows)[number]>();
+    for (const row of rows) byDevice.add(row.device_ref, row);
+    return (ref, speaker) => {
+      // `held` is written a moment after a device has reported its role, so it serves only while there is no report.
+      const reported = speaker?.state && hash('sha256', speaker.state.role_prompt);
+      const row = [...byDevice.of(ref)].find(({ prompt_hash, held }) => (reported ? prompt_hash === reported : held));
+      return row && { mcp_id: row.instance_id, name: row.name };
+    };
   }
 
   /** Called when a device has linked, or has reported another role. */
