@@ -409,16 +409,17 @@ test('a speaker that was muted at one node gets its volume back at another', asy
 
 test('an OAuth sign-in begins at one node, returns to another, and is refreshed once for all', async (context) => {
   const [{ users }, upstream] = [await startNodes(context), await scriptedAuthority()];
-  const path = `/v1/mcps/${(await users[0].subscribe('notes', upstream.url)).id}`;
-  const callAtAll = () =>
-    Promise.all(users.map(async (user) => (await user.send('POST', `${path}/toolcall`, { name: 'whoami' })).status));
-  expect(await callAtAll()).not.toContain(200);
-  const query = upstream.approve((await users[0].ok('POST', `${path}/sign-in`)).url);
+  const instance = await users[0].subscribe('notes', upstream.url);
+  await users[0].bind(instance);
+  const query = upstream.approve((await users[0].ok('POST', `/v1/mcps/${instance.id}/sign-in`)).url);
   const returns = await Promise.all(users.slice(1).map((user) => user.send('POST', '/v1/sign-ins', { query })));
   expect(returns.map(({ status }) => status).sort()).toEqual([200, 400]);
-  expect(await callAtAll()).toEqual([200, 200, 200]);
+  // Each client is a conversation of its own, so each node has a connection that is refused.
+  const clients = await Promise.all(users.map((user) => user.client()));
+  const callAtAll = () => Promise.all(clients.map((client) => client.say('whoami')));
+  expect(await callAtAll()).toEqual(['ann', 'ann', 'ann']);
   upstream.script.access.clear();
-  expect(await callAtAll()).toEqual([200, 200, 200]);
+  expect(await callAtAll()).toEqual(['ann', 'ann', 'ann']);
   expect([upstream.runs, upstream.script.grants.filter(({ refresh_token }) => refresh_token).length]).toEqual([6, 1]);
 });
 
