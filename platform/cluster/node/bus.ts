@@ -10,6 +10,7 @@ const TAG_BYTES = 16;
 const [LAST_PIECE, MORE_PIECES] = [Buffer.of(0), Buffer.of(1)];
 const EVERY_NODE = 'all';
 const PROBE_MS = 1000;
+const [REDIAL_MS, SURE_REDIAL_MS] = [250, 1000];
 const FIXES: [RegExp, string][] = [
   [/auth/i, "Check its user's name and password"],
   [/tls|certificate/i, 'Use tls:// only for a server with a certificate that this machine trusts'],
@@ -47,7 +48,7 @@ export class Bus {
       timeout: 2000,
       pingInterval: 2000,
       maxReconnectAttempts: -1,
-      reconnectTimeWait: 250,
+      reconnectDelayHandler: reconnectDelays(),
       ignoreAuthErrorAbort: true,
       noAsyncTraces: true,
     }).catch((error) => {
@@ -148,4 +149,17 @@ export class Bus {
       return undefined;
     }
   }
+}
+
+/**
+ * The client counts a delay from its last dial, by the wall clock. Once that clock has been set back, it would not dial
+ * again until the clock had caught up. So once a second the delay is one that has always passed.
+ */
+function reconnectDelays(): () => number {
+  let dueAt = 0;
+  return () => {
+    if (performance.now() < dueAt) return REDIAL_MS * (1 + Math.random() / 2);
+    dueAt = performance.now() + SURE_REDIAL_MS;
+    return Number.NEGATIVE_INFINITY;
+  };
 }

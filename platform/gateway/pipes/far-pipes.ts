@@ -10,6 +10,9 @@ import { Catalog } from '../sources/catalog.ts';
 import { asLinkError, farSource, type SourceService, serveSources } from '../sources/far-source.ts';
 import { Pipe, type PipeFacts } from './pipe.ts';
 
+/** A node that is out of touch for this long ends its pipes, which no other can reach. They then dial another. */
+const STRANDED_MS = 15_000;
+
 export interface FarPipesHost {
   cluster: Cluster;
   inFlight: InFlight;
@@ -54,6 +57,10 @@ export class FarPipes {
         .added(cluster.id, pipes)
         .catch(() => {});
     });
+    const endStranded = (): void => {
+      if (!cluster.isCurrent) for (const { end } of this.#own.values()) end.close?.();
+    };
+    cluster.on('detached', () => setTimeout(endStranded, STRANDED_MS).unref());
     cluster.on('left', (gone) => {
       for (const [key, { node }] of this.#far) if (node === gone) this.#remove(key);
     });

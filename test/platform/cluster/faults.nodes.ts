@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from '@nats-io/transport-node';
 import pg from 'pg';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LOCKS } from '../../../platform/db/advisory-locks.ts';
 import { MIGRATIONS } from '../../../platform/db/migrate.ts';
 import { freePort } from '../../../scripts/bench/servers/free-port.ts';
@@ -80,6 +80,20 @@ test('a node that was cut off is alive but not ready, keeps its streams, and rel
   line.isRefusing = false;
   await expect.poll(kept.ping).toBe(202);
   expect([await revoked.ping(), await tools()]).toEqual([401, ['linx_chat', 'glow']]);
+});
+
+test('a node that stays cut off ends its pipes, and finds NATS again though its clock was set back', async (context) => {
+  const { nodes, users, line } = await withLine(context);
+  await socketServer(await users[1].endpoint(), 'lamp', ['glow']);
+  await expect.poll(() => users[0].pipes()).toEqual(['lamp']);
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 3600_000 });
+  onTestFinished(() => vi.useRealTimers());
+  line.isRefusing = true;
+  line.cut();
+  await sleep(16_000);
+  line.isRefusing = false;
+  await expect.poll(() => statusOf(`${nodes[1].url}/readyz`)).toBe(200);
+  expect(await users[1].pipes()).toEqual([]);
 });
 
 test('a revocation holds on the others, though its node lost NATS before it could commit', async (context) => {
